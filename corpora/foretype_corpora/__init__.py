@@ -1,0 +1,25 @@
+"""A name or a path in, text out: the catalogue, the file readers and the splits."""
+
+from foretype_corpora.corpus import Corpus
+from foretype_corpora.decoding import Decoded, decode
+from foretype_corpora.english import english_pairs, english_words
+from foretype_corpora.errors import CorpusError
+from foretype_corpora.named import Entry, catalogue, is_named
+from foretype_corpora.obscenity import is_obscene
+from foretype_corpora.opening import open_corpus
+from foretype_corpora.splits import split_indices
+
+__all__ = [
+    "Corpus",
+    "CorpusError",
+    "Decoded",
+    "Entry",
+    "catalogue",
+    "decode",
+    "english_pairs",
+    "english_words",
+    "is_named",
+    "is_obscene",
+    "open_corpus",
+    "split_indices",
+]

@@ -1,0 +1,42 @@
+"""An opened source, and the one form in which its text comes out."""
+
+import unicodedata
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+
+from foretype_corpora.errors import CorpusError
+
+Report = Callable[[str], None]
+
+
+@dataclass(frozen=True)
+class Corpus:
+    """A source of text. Nothing is read until `texts` is iterated."""
+
+    name: str
+    """Short, for display."""
+    key: str
+    """The same for the same source, however it was spelled."""
+    stamp: str | None
+    """Changes whenever the text may have. None for a pipe."""
+    size: int
+    """Roughly the bytes of text, or 0 if unknown."""
+    personal: bool
+    """The user's own files or commits, not a public corpus."""
+    read: Callable[[], Iterable[str]] = field(repr=False, compare=False)
+    tokenizer: str | None = None
+    """The tokenizer that suits it, if the default does not."""
+
+    def texts(self) -> Iterator[str]:
+        """Documents or parts of them, in NFC with "\\n" line ends. No sentence spans two."""
+        empty = True
+        for text in self.read():
+            if text and not text.isspace():
+                empty = False
+                yield unicodedata.normalize("NFC", unify_line_ends(text))
+        if empty:
+            raise CorpusError(f"{self.name} holds no text. Choose a source with words in it.")
+
+
+def unify_line_ends(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text

@@ -1,0 +1,13 @@
+"""What can go wrong with a source."""
+
+
+class CorpusError(Exception):
+    """A source can't be read. The message names the cause and the fix."""
+
+
+class NotTextError(CorpusError):
+    """A binary file, which a folder or an archive passes over."""
+
+
+class TooLargeError(CorpusError):
+    """A source is past a limit. This also stops the folder or archive around it."""

@@ -1,0 +1,100 @@
+"""The user's files, folders and pipes as corpora."""
+
+import io
+import os
+import stat
+import sys
+from collections.abc import Iterator
+from functools import cache, partial
+from pathlib import Path
+
+from foretype_corpora.corpus import Corpus, Report
+from foretype_corpora.errors import CorpusError
+from foretype_corpora.filetypes import is_binary, is_hidden
+
+
+def open_path(path: Path, encoding: str | None, field: str | None, report: Report) -> Corpus:
+    status = path.stat()
+    key = str(path.resolve())
+    name = path.name if path.name.strip(".") else Path(key).name or key
+    if stat.S_ISDIR(status.st_mode):
+        return _open_folder(path.absolute(), name, encoding, field, report)
+    if not stat.S_ISREG(status.st_mode):
+        return _open_pipe(path, name, key, encoding, field, report)
+    path = path.absolute()
+
+    def read() -> Iterator[str]:
+        from foretype_corpora.formats.reading import read_source
+
+        return read_source(name, partial(path.open, "rb"), encoding, field, report)
+
+    stamp = f"{file_stamp(status)} {name} {encoding} {field!r}"
+    return Corpus(name, key, stamp, status.st_size, personal=True, read=read)
+
+
+def open_standard_input(encoding: str | None, field: str | None, report: Report) -> Corpus:
+    if sys.stdin is None:
+        raise CorpusError("Standard input is closed. Pipe text in, or give a file.")
+    return _open_pipe(None, "standard input", "-", encoding, field, report)
+
+
+def file_stamp(status: os.stat_result) -> str:
+    # The change time catches an edit whose tool put the modification time back.
+    return f"{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}"
+
+
+def _open_pipe(
+    path: Path | None, name: str, key: str, encoding: str | None, field: str | None, report: Report
+) -> Corpus:
+    @cache  # a pipe can be read only once, and a corpus any number of times
+    def content() -> bytes:
+        from foretype_corpora.formats.limits import drain
+
+        if path is None:
+            return drain(sys.stdin.buffer)
+        with path.open("rb") as stream:
+            return drain(stream)
+
+    def read() -> Iterator[str]:
+        from foretype_corpora.formats.reading import read_source
+
+        return read_source(name, lambda: io.BytesIO(content()), encoding, field, report)
+
+    return Corpus(name, key, None, 0, personal=True, read=read)
+
+
+def _open_folder(
+    folder: Path, name: str, encoding: str | None, field: str | None, report: Report
+) -> Corpus:
+    from hashlib import blake2b
+
+    paths = list(_walk(folder))
+    found = {label: path.stat() for label, path in paths if _may_be_text(label, path)}
+    listing = [(label, file_stamp(status)) for label, status in found.items()]
+    stamp = blake2b(ascii((listing, encoding, field)).encode(), digest_size=16).hexdigest()
+    size = sum(status.st_size for status in found.values())
+
+    def read() -> Iterator[str]:
+        from foretype_corpora.formats.reading import read_folder
+
+        files = [(label, partial(path.open, "rb")) for label, path in paths]
+        return read_folder(name, files, encoding, field, report)
+
+    return Corpus(name, str(folder.resolve()), stamp, size, personal=True, read=read)
+
+
+def _may_be_text(label: str, path: Path) -> bool:
+    return not is_hidden(label) and not is_binary(label) and path.is_file()
+
+
+def _walk(folder: Path, prefix: str = "") -> Iterator[tuple[str, Path]]:
+    """Files in a fixed order, and the folders that stay closed, so that those are counted too."""
+    for path in sorted(folder.iterdir()):
+        label = prefix + path.name
+        if is_hidden(path.name) or path.is_file():
+            yield label, path
+        elif path.is_dir() and not path.is_symlink():
+            if os.access(path, os.R_OK | os.X_OK):
+                yield from _walk(path, label + "/")
+            else:
+                yield label, path

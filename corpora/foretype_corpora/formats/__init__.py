@@ -1,0 +1,1 @@
+"""One module for each file type, imported when a file needs it. `filetypes` lists them."""

@@ -1,0 +1,75 @@
+"""The commit messages of the current repository."""
+
+import os
+import re
+import subprocess
+from collections.abc import Iterator
+
+from foretype_corpora.corpus import Corpus
+from foretype_corpora.errors import CorpusError
+
+_TRAILER = re.compile(
+    r"^(?:(?:[\w-]+-(?:by|to|on|id)|cc|fixes|closes|refs|link): .*"
+    r"|\(cherry picked from commit \w+\)|This reverts commit \w+\.)$\n?",
+    re.IGNORECASE | re.MULTILINE,
+)
+
+
+def in_repository() -> bool:
+    try:
+        _head()
+    except CorpusError:
+        return False
+    return True
+
+
+def open_git(own: bool) -> Corpus:
+    folder, commit = _head()
+    email = None
+    if own:
+        unset = (
+            "git has no user.email to tell your commits by. Set it with `git config user.email`."
+        )
+        email = _git("config", "user.email", problem=unset).strip().casefold()
+
+    def read() -> Iterator[str]:
+        log = _git(
+            *(
+                "--git-dir",
+                folder,
+                "log",
+                commit,
+                "--reverse",
+                "--no-merges",
+                "--no-show-signature",
+            ),
+            *("--encoding=UTF-8", "-z", "--format=%ae%n%B", "--"),
+            problem="git can't read this repository's history. Run `git log` to see why.",
+        )
+        commits = [entry.partition("\n") for entry in log.split("\0") if entry]
+        messages = [text for author, _, text in commits if email in (None, author.casefold())]
+        if own and not messages:
+            raise CorpusError(f"No commit here is by {email}. Check `git config user.email`.")
+        return (_TRAILER.sub("", message).strip() for message in messages)
+
+    return Corpus("git", f"git:{folder}", f"{commit} {email}", 0, personal=True, read=read)
+
+
+def _head() -> tuple[str, str]:
+    """The repository's folder, which its work trees share, and the commit that is checked out."""
+    problem = "The git corpus needs a repository with commits. Run this inside one."
+    found = _git("rev-parse", "--git-common-dir", "--verify", "HEAD", problem=problem)
+    folder, commit = found.rstrip("\n").rsplit("\n", 1)
+    return os.path.realpath(folder), commit
+
+
+def _git(*arguments: str, problem: str) -> str:
+    try:
+        done = subprocess.run(
+            ["git", *arguments], stdin=subprocess.DEVNULL, capture_output=True, check=True
+        )
+    except OSError as error:
+        raise CorpusError("The git corpus needs the git program. Install it.") from error
+    except subprocess.CalledProcessError as error:
+        raise CorpusError(problem) from error
+    return done.stdout.decode(errors="replace")
