@@ -1,0 +1,30 @@
+"""Everything that bad input can raise. Each message names the cause and the fix."""
+
+
+class Error(Exception):
+    """The base of Foretype's errors."""
+
+
+class SourceError(Error):
+    """Text that can't be found, read or used."""
+
+
+class ModelFileError(Error):
+    """A model or ARPA file that is missing, damaged or can't be written."""
+
+
+class OptionError(Error, ValueError):
+    """An option outside its range, or one that doesn't suit the model."""
+
+
+class GenerationError(Error):
+    """A request for sentences that the model can't meet."""
+
+
+class PersonalMemoryError(Error):
+    """A personal memory that can't be read or changed."""
+
+
+def require(condition: object, message: str) -> None:
+    if not condition:
+        raise OptionError(message)
