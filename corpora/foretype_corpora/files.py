@@ -4,8 +4,8 @@ import io
 import os
 import stat
 import sys
-from collections.abc import Iterator
-from functools import cache, partial
+from collections.abc import Callable, Iterator
+from functools import cache
 from pathlib import Path
 
 from foretype_corpora.corpus import Corpus, Report
@@ -26,7 +26,7 @@ def open_path(path: Path, encoding: str | None, field: str | None, report: Repor
     def read() -> Iterator[str]:
         from foretype_corpora.formats.reading import read_source
 
-        return read_source(name, partial(path.open, "rb"), encoding, field, report)
+        return read_source(name, _opener(path), encoding, field, report)
 
     stamp = f"{file_stamp(status)} {name} {encoding} {field!r}"
     return Corpus(name, key, stamp, status.st_size, personal=True, read=read)
@@ -77,10 +77,14 @@ def _open_folder(
     def read() -> Iterator[str]:
         from foretype_corpora.formats.reading import read_folder
 
-        files = [(label, partial(path.open, "rb")) for label, path in paths]
+        files = [(label, _opener(path)) for label, path in paths]
         return read_folder(name, files, encoding, field, report)
 
     return Corpus(name, str(folder.resolve()), stamp, size, personal=True, read=read)
+
+
+def _opener(path: Path) -> Callable[[], io.BufferedReader]:
+    return lambda: path.open("rb")
 
 
 def _may_be_text(label: str, path: Path) -> bool:

@@ -12,47 +12,16 @@ READERS = {
     "mbox": (".mbox", ".mbx"),
     "csv": (".csv", ".tsv"),
     "jsonl": (".jsonl", ".ndjson", ".json"),
-    "compressed": (".gz", ".bz2", ".xz"),
+    "compressed": (".gz", ".bz2", ".xz", ".tgz"),
     "zip": (".zip",),
-    "tar": (".tar", ".tgz"),
+    "tar": (".tar",),
 }
 
 # Some of these are text or zip files inside, but would give markup and not prose.
-_BINARY = frozenset(
-    [
-        ".pdf",
-        ".rtf",
-        ".doc",
-        ".odt",
-        ".ods",
-        ".odp",
-        ".pages",
-        ".epub",
-        ".xls",
-        ".xlsx",
-        ".ppt",
-        ".pptx",
-        ".png",
-        ".jpg",
-        ".jpeg",
-        ".gif",
-        ".svg",
-        ".webp",
-        ".heic",
-        ".mp3",
-        ".wav",
-        ".mp4",
-        ".mov",
-        ".mkv",
-        ".iso",
-        ".dmg",
-        ".exe",
-        ".so",
-        ".pyc",
-        ".jar",
-        ".whl",
-        ".foretype",
-    ]
+_BINARY = (
+    *(".pdf", ".rtf", ".doc", ".odt", ".ods", ".odp", ".pages", ".epub", ".xls", ".xlsx", ".pptx"),
+    *(".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".heic", ".mp3", ".wav", ".mp4", ".mov"),
+    *(".mkv", ".iso", ".dmg", ".exe", ".so", ".pyc", ".jar", ".whl", ".foretype"),
 )
 
 

@@ -5,32 +5,37 @@ from functools import cache
 
 # No innocent word holds one of these.
 _ANYWHERE = r"""
-    fuck|fvck|phuck|bitch|biatch|porn|assh[oa]|arseh|cocksuck|dickhead|dildo|blowjob|handjob
-    |gangbang|cumshot|masturbat|g[ao]ddam|faggot|whore(?!v)|shit(?!ake|tim|su|zu|ic|e)|slut
+    fuck|fvck|phuck|bitch|biatch|porn|asshole|arsehole|cocksuck|dickhead|dildo|blowjob|handjob
+    |gangbang|cumshot|masturbat|goddam|faggot|whore(?!v|hound)|whori[ns]|slut
+    |shit(?!a|tim|ta|su|zu|ic|e[a-z])
 """
-# These count only as a whole word, with or without an ending: "class" and "cocktail" stay.
-_STEMS = r"""
-    (?:dumb|jack|bad|smart|fat|kick|half|lard|wise)?-?ass|arse|bastard|bollock|bugger|cock|cunt|cum
-    |dick|douche|douchebag|puss(?:y|ie)|tit|titt(?:y|ie)|boob|boobie|boner|butthole|twat|wanker
-    |nigg(?:er|a|ah|uh)|fag|dyke|kike|spic|chink|gook|wop|dago|wetback|coon|paki|jap|darkie
-    |darky|honky|raghead|towelhead|trann(?:y|ie)|shemale|retard|libtard|skank|milf|turd|prick
-    |hooker|org(?:y|ie)|clit|thot|upskirt|creampie|jerkoff|schlong|poofter|golliwog|wog|squaw
-    |negro|negress|pickaninn(?:y|ie)|lesbo|mofo|hardon|bukkake|hentai|camgirl|sexcam|shite
+# The rest count only as a whole word, so that "class" and "cocktail" stay.
+_NOUNS = r"""
+    asshat|asswipe|bastard|bollock|cock|cunt|dick|douche|douchebag|puss(?:y|ie)|tit|titt(?:y|ie)
+    |boob|boobie|boner|butthole|twat|skank|milf|turd|prick|hooker|org(?:y|ie)|clit|thot|upskirt
+    |creampie|jerkoff|schlong|mofo|hardon|camgirl|sexcam|nymph(?:o|et)|sexpot|jism
+    |nigg(?:er|a|ah|uh)|fag|dyke|kike|spic|chink|gook|wop|dago|wetback|coon|paki|jap|dark(?:y|ie)
+    |honky|raghead|towelhead|trann(?:y|ie)|shemale|retard|libtard|poofter|(?:golli)?wog|squaw|negro
+    |pickaninn(?:y|ie)|lesbo|homo|sodomite|beaner|spaz
 """
-_VERBS = r"piss|wank|jizz|damn|crap|crapp|shag|shagg|fuk|fukk|fck|fuc|fuq|effin"
-_WORDS = r"""
-    asses|(?:dumb|jack|bad|smart)asses|half-?assed|assed|retarded|buggered|cumming|shat|dammit|damnit
-    |crappy|crappier|crappiest|pissy|skanky|douchey|horny|fellatio|cunnilingus|xxx|bdsm|livesex
-    |negroes|niggaz|wtf|stfu|gtfo|lmfao|omfg|af|ffs|\w+\*+(?:k|t|ck|ch|king|ing)
+_VERBS = "piss|wank|jizz|damn|crapp?|shagg?|bugger|cum|fukk?|fck|fuq|sodomi[sz]e?"
+_OTHERS = r"""
+    (?:dumb|jack|bad|smart|fat|kick|half|lard|wise)?-?(?:ass(?:e[sd])?|arse[sd]?)
+    |retarded|cumming|shat|dam[mn]it|crapp(?:y|ier|iest)|pissy|skanky|douchey|horny|boobed|buggery
+    |fellatio|cunnilingus|xxx|bdsm|bukkake|hentai|(?:live|cyber)sex|(?:zoo|copro)philia|effing?
+    |negr(?:oes|oid|ess)|jewess|niggaz|wtf|stfu|gtfo|lmfao|omfg|ffs
 """
+# "damning" and "cumin" would pass for forms of the verbs.
+_INNOCENT = frozenset({"damning", "cumin", "crapes", "craped"})
 
 
 def is_obscene(word: str) -> bool:
     """Whether a lower-case word is an obscenity or a slur, in any of its forms."""
-    return _pattern().search(word) is not None
+    anywhere, whole = _patterns()
+    return bool(anywhere.search(word) or whole.fullmatch(word)) and word not in _INNOCENT
 
 
 @cache
-def _pattern() -> re.Pattern[str]:
-    whole = rf"(?:{_STEMS})s?|(?:{_VERBS})(?:s|es|ed|ing?|ers?)?|{_WORDS}"
-    return re.compile(rf"{_ANYWHERE}|^(?:{whole})(?:['’]s?)?$", re.VERBOSE)
+def _patterns() -> tuple[re.Pattern[str], re.Pattern[str]]:
+    whole = rf"(?:(?:{_NOUNS})s?|(?:{_VERBS})(?:s|es|ed|ing?|ers?)?|{_OTHERS})(?:['’]s?)?"
+    return re.compile(_ANYWHERE, re.VERBOSE), re.compile(whole, re.VERBOSE)

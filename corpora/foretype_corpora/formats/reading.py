@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from importlib import import_module
+from pathlib import PurePosixPath
 from typing import IO
 
 from foretype_corpora.corpus import Report
@@ -50,7 +51,10 @@ def read_folder(
     return _named(name, _read_each(files, read, report))
 
 
-def read_members(archive: Item, files: Files) -> Iterator[str]:
+def read_members(archive: Item, files: list[tuple[str, Opener]]) -> Iterator[str]:
+    # The order of a folder's files, so that packing a folder does not change its splits.
+    files = sorted(files, key=lambda file: PurePosixPath(file[0]).parts)
+
     def read(label: str, opener: Opener) -> Iterator[str]:
         with opener() as stream:
             yield from read_inner(archive, label, stream)
@@ -97,7 +101,7 @@ def _named(name: str, texts: Iterator[str]) -> Iterator[str]:
         raise type(error)(f"{name}: {error}") from error
     except OSError as error:
         raise CorpusError(
-            f"{name}: Can't read it ({error.strerror or error}). Check the file and its permissions."
+            f"{name}: Can't read it ({error.strerror or error}). Check it and its permissions."
         ) from error
 
 

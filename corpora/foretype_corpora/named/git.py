@@ -27,9 +27,7 @@ def open_git(own: bool) -> Corpus:
     folder, commit = _head()
     email = None
     if own:
-        unset = (
-            "git has no user.email to tell your commits by. Set it with `git config user.email`."
-        )
+        unset = "Can't tell which commits are yours. Set `git config user.email`."
         email = _git("config", "user.email", problem=unset).strip().casefold()
 
     def read() -> Iterator[str]:

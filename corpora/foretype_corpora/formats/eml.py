@@ -1,0 +1,69 @@
+"""What the sender of a mail wrote: no headers, quoted replies, signature or attachments."""
+
+import re
+from codecs import BOM_UTF8
+from collections.abc import Iterator
+from email import message_from_bytes
+from email.message import Message
+from typing import cast
+
+from foretype_corpora.corpus import unify_line_ends
+from foretype_corpora.decoding import decode
+from foretype_corpora.formats.html import html_prose
+from foretype_corpora.formats.item import Item
+
+# Nothing below one of these lines is the sender's own.
+_END = re.compile(
+    r"""^(?:--\ ?$
+    |\ *-{2,}\ ?(?:Original\ Message|Forwarded\ (?:message|by))
+    |Begin\ forwarded\ message:
+    |(?:_{10,}\n+)?\*?(?:From|Von|De)\ ?:\*?\ .*\n+\*?(?:Sent|Date|To|Gesendet|Envoyé|Enviado)\ ?:
+    |Sent\ from\ my\ .{1,30}$|Get\ Outlook\ for\ )""",
+    re.IGNORECASE | re.MULTILINE | re.VERBOSE,
+)
+# "On Monday, Ann wrote:" may be wrapped. In any language it has a year or an address, and a colon.
+_ATTRIBUTION = re.compile(
+    r"^(?:On .{0,200}\d.{0,200}\n?.{0,200}wrote:"
+    r"|.{0,200}(?:\b20\d\d\b|@|wrote).{0,200}:(?=\n+>))[ \t]*$",
+    re.MULTILINE,
+)
+# Labels that mail programs use for more than they say. None leaves the choice to `decode`.
+_LABELS: dict[str | None, str | None] = {
+    "us-ascii": None,
+    "unknown-8bit": None,
+    "iso-8859-1": "cp1252",
+    "ks_c_5601-1987": "cp949",
+    "euc-kr": "cp949",
+    "gb2312": "gbk",
+}
+_QUOTED = re.compile(r"^ *>.*", re.MULTILINE)
+
+
+def read(item: Item) -> Iterator[str]:
+    yield own_words(item.stream.read().removeprefix(BOM_UTF8), item.encoding)
+
+
+def own_words(mail: bytes, encoding: str | None) -> str:
+    bodies = {part.get_content_type(): part for part in reversed(_parts(message_from_bytes(mail)))}
+    if "text/plain" in bodies:
+        text = _body(bodies["text/plain"], encoding)
+    elif "text/html" in bodies:
+        text = html_prose(_body(bodies["text/html"], encoding), unread=["blockquote"])
+    else:
+        return ""
+    text = _END.split(text, maxsplit=1)[0]
+    return _QUOTED.sub("", _ATTRIBUTION.sub("", text)).strip()
+
+
+def _parts(message: Message) -> list[Message]:
+    """The parts of the mail itself, not those of an attached one."""
+    payload = message.get_payload() if message.is_multipart() else None
+    if message.get_content_maintype() == "multipart" and isinstance(payload, list):
+        return [leaf for part in payload if isinstance(part, Message) for leaf in _parts(part)]
+    return [] if message.get_content_disposition() == "attachment" else [message]
+
+
+def _body(part: Message, encoding: str | None) -> str:
+    data = cast(bytes, part.get_payload(decode=True))
+    declared = part.get_content_charset()
+    return unify_line_ends(decode(data, encoding or _LABELS.get(declared, declared)).text)

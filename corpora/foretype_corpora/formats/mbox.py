@@ -1,0 +1,40 @@
+"""A mailbox: the sender's own words in each mail."""
+
+import re
+from collections.abc import Iterator
+from typing import IO
+
+from foretype_corpora.errors import CorpusError
+from foretype_corpora.formats.eml import own_words
+from foretype_corpora.formats.item import Item
+
+_POSTMARK = re.compile(rb"(?:\xef\xbb\xbf)?From \S* .*\d\d:\d\d.* \d{4}\b|From \s*$")
+_ESCAPED = re.compile(rb">+From ")
+
+
+def read(item: Item) -> Iterator[str]:
+    problems, mails = [], 0
+    for mail in _mails(item.stream):
+        mails += 1
+        try:
+            yield own_words(mail, item.encoding)
+        except CorpusError as error:
+            problems.append(error)
+    if problems and len(problems) == mails:
+        raise problems[0]
+    if problems:
+        item.report(f"Passed over {len(problems):,} of {mails:,} mails, for a wrong encoding")
+
+
+def _mails(stream: IO[bytes]) -> Iterator[bytes]:
+    # The mailbox module needs a path, which a pipe or a file inside an archive lacks.
+    lines: list[bytes] = []
+    for line in stream:
+        if _POSTMARK.match(line):
+            if lines:
+                yield b"".join(lines)
+            lines = []
+        else:
+            lines.append(line[1:] if _ESCAPED.match(line) else line)
+    if lines:
+        yield b"".join(lines)
