@@ -1,0 +1,53 @@
+"""Text and numbers as they are shown, in the app and by the commands."""
+
+import math
+
+_CONTROL_PICTURES = 0x2400
+_BIDI_CONTROLS = [*range(0x202A, 0x202F), *range(0x2066, 0x206A)]
+_STAND_INS = {
+    **{code: _CONTROL_PICTURES + code for code in range(0x20)},
+    **dict.fromkeys([*range(0x80, 0xA0), *_BIDI_CONTROLS, *range(0xD800, 0xE000)], 0xFFFD),
+    0x7F: ord("␡"),
+    0x2028: ord("↵"),
+    0x2029: ord("¶"),
+}
+_STAND_INS_IN_PROSE = {code: shown for code, shown in _STAND_INS.items() if chr(code) not in "\t\n"}
+_EIGHTHS = " ▏▎▍▌▋▊▉"
+_ORDER_NAMES = {1: "unigram", 2: "bigram", 3: "trigram"}
+
+
+def visible(text: str, *, multiline: bool = False) -> str:
+    """`text` with a one-cell stand-in for each control character, so its length is unchanged.
+
+    `multiline` keeps newlines and tabs.
+    """
+    if text.isprintable():
+        return text
+    return text.translate(_STAND_INS_IN_PROSE if multiline else _STAND_INS)
+
+
+def percent(probability: float) -> str:
+    """At most six cells wide. Only a true zero shows as 0%."""
+    if probability == 0:
+        return "0%"
+    if probability < 0.0001:
+        return "<0.01%"
+    return f"{probability:.2%}" if probability < 0.001 else f"{probability:.1%}"
+
+
+def number(value: float | None, digits: int = 1) -> str:
+    if value is None or math.isnan(value):
+        return "–"
+    text = f"{value:z,.{digits}f}" if abs(value) < 1e9 else f"{value:.{digits}e}"
+    return text.replace("inf", "∞").replace("-", "−")
+
+
+def bar(fraction: float, width: int) -> str:
+    """A bar padded to `width` cells. Anything above zero shows."""
+    eighths = max(round(min(fraction, 1) * width * 8), 1) if fraction > 0 and width > 0 else 0
+    full, rest = divmod(eighths, 8)
+    return ("█" * full + _EIGHTHS[rest].strip()).ljust(width)
+
+
+def order_name(order: int) -> str:
+    return _ORDER_NAMES.get(order, f"{order}-gram")

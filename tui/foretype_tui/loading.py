@@ -1,0 +1,52 @@
+"""Loads a model in a thread, so that the app starts and takes keys meanwhile."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Mapping, Sequence
+from concurrent.futures import Future
+from typing import TYPE_CHECKING, Any
+
+import foretype
+from foretype.errors import Error
+from foretype.results import Progress
+
+if TYPE_CHECKING:
+    from foretype import Model
+
+
+class LoadCancelled(Error):
+    """A load that was given up, or overtaken by a later one."""
+
+
+class Loading:
+    """Starts at once. `result` gives the model or the error."""
+
+    def __init__(self, specs: Sequence[str], options: Mapping[str, Any], *, cache: bool) -> None:
+        self.specs = list(specs)
+        self.options = dict(options)
+        self.progress = Progress("Opening the model", 0.0)
+        self.notes: list[str] = []
+        self.cancelled = False
+        self.result: Future[Model] = Future()
+        self.result.set_running_or_notify_cancel()
+        # A daemon, so that quitting never waits for training.
+        threading.Thread(target=self._load, args=(cache,), daemon=True).start()
+
+    def _load(self, cache: bool) -> None:
+        try:
+            options = {**self.options, "cache": cache, "report": self._report}
+            self.result.set_result(foretype.load_blend(self.specs, **options))
+        except Exception as error:  # noqa: BLE001 - raised again where the result is awaited
+            self.result.set_exception(error)
+
+    def check(self) -> None:
+        if self.cancelled:
+            raise LoadCancelled("Loading was cancelled.")
+
+    def _report(self, progress: Progress) -> None:
+        self.check()
+        if progress.fraction is None:
+            self.notes.append(progress.message)
+        else:
+            self.progress = progress

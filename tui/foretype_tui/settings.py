@@ -1,0 +1,85 @@
+"""The settings file: theme, default model and remapped keys."""
+
+import json
+import re
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+import foretype
+from foretype.errors import Error
+from foretype.paths import settings_file
+
+
+class SettingsError(Error):
+    """A settings file that can't be read or changed."""
+
+
+@dataclass(frozen=True)
+class Settings:
+    theme: str = "textual-dark"
+    model: str = "everyday"
+    keys: dict[str, str] = field(default_factory=dict)  # binding id → keys, comma-separated
+
+
+def load_settings() -> Settings:
+    text = _read()
+    return _parse(text) if text else Settings()
+
+
+def save_setting(name: Literal["theme", "model"], value: str) -> None:
+    """Change one line, so that the user's comments and layout stay."""
+    text = _read()
+    line = f"{name} = {json.dumps(value, ensure_ascii=False)}"
+    old_line = rf"""(?m)^[ \t]*["']?{name}["']?[ \t]*=[ \t]*("(\\.|[^"\\])*"|'[^']*')"""
+    top, *tables = re.split(r"(?m)^(?=[ \t]*\[)", text, maxsplit=1)
+    top, replaced = re.subn(old_line, lambda _: line, top, count=1)
+    text = "".join([top if replaced else f"{line}\n{top}", *tables])
+    _parse(text)
+    try:
+        settings_file().parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        foretype.write_atomically(settings_file(), [text.encode()])
+    except OSError as error:
+        raise _problem(f"{error.strerror}. The {name} holds for this run only.") from error
+
+
+def _read() -> str:
+    try:
+        return settings_file().read_bytes().decode("utf-8-sig")
+    except (FileNotFoundError, NotADirectoryError):
+        return ""
+    except OSError as error:
+        raise _problem(f"{error.strerror}. Make it a readable file, or delete it.") from error
+    except UnicodeError as error:
+        raise _problem("not UTF-8. Save it as UTF-8.") from error
+
+
+def _parse(text: str) -> Settings:
+    import tomllib
+
+    try:
+        table = tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        raise _problem(f"{error}. Mend that line, or delete the file.") from error
+    keys = table.pop("keys", {})
+    if not isinstance(keys, dict):
+        raise _problem('keys must be a table: [keys], then lines like "write.save" = "f9".')
+    if unknown := table.keys() - {"theme", "model"}:
+        raise _problem(f"unknown setting {min(unknown)!r}. There are theme, model and [keys].")
+    keys = _flatten(keys)
+    for name, value in (table | keys).items():
+        if not isinstance(value, str) or not value.strip():
+            raise _problem(f"{name!r} must be some text in quotes.")
+    return Settings(**table, keys=keys)
+
+
+def _flatten(table: dict[str, Any], prefix: str = "") -> dict[str, Any]:
+    """TOML reads an unquoted `write.save` as a table inside a table."""
+    flat: dict[str, Any] = {}
+    for name, value in table.items():
+        inner = isinstance(value, dict)
+        flat |= _flatten(value, f"{prefix}{name}.") if inner else {prefix + name: value}
+    return flat
+
+
+def _problem(message: str) -> SettingsError:
+    return SettingsError(f"{settings_file()}: {message}")

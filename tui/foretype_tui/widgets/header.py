@@ -1,0 +1,63 @@
+"""The top line: the screens' tabs, the model and whether it is learning."""
+
+from __future__ import annotations
+
+from pathlib import PurePath
+from typing import TYPE_CHECKING
+
+from rich.style import Style
+from rich.text import Text
+
+from foretype_tui.display import bar, order_name, visible
+from foretype_tui.widgets.lines import Lines, spread
+from foretype_tui.widgets.tints import BOLD, MUTED, UNDERLINE, tints
+
+if TYPE_CHECKING:
+    from foretype_tui.app import ForetypeApp
+
+
+class Header(Lines):
+    DEFAULT_CSS = "Header { dock: top; height: 1; padding: 0 1; background: $panel; }"
+
+    app: ForetypeApp
+
+    def on_mount(self) -> None:
+        self.app.status_changed.subscribe(self, lambda _: self.refresh())
+
+    def draw(self, width: int) -> list[Text]:
+        current = tints(self.app).accent + BOLD + UNDERLINE
+        tabs = Text()
+        for mode in self.app.MODES:
+            style = current if mode == self.app.current_mode else MUTED
+            tabs.append(mode.title(), style + Style.from_meta({"@click": f"app.show('{mode}')"}))
+            tabs.append("  ")
+        return [spread(tabs, self._status(width - tabs.cell_len - 1), width)]
+
+    @property
+    def link_style(self) -> Style:
+        """Tabs keep their own look, not a link's."""
+        return Style()
+
+    def _status(self, width: int) -> Text:
+        """Details are dropped as the room shrinks; the state of learning never is."""
+        app = self.app
+        details: list[str] = []
+        if app.loading_model:
+            name = "loading " + bar(app.loading_model.progress.fraction or 0, 8).replace(" ", "·")
+        elif app.ready:
+            model = app.model.plain if app.plain else app.model
+            name = visible(PurePath(model.name).name if model.name.startswith("/") else model.name)
+            details = [order_name(model.order), model.smoothing]
+        else:
+            name = "no model"
+        state = ["plain"] * app.plain + [app.learning_state]
+        while details and Text(" · ".join([name, *details, *state])).cell_len > width:
+            details.pop()
+        learning = app.learning_state == "learning"
+        ending = Text.assemble(
+            (" · ".join(["", *details, ""]), MUTED),
+            (" · ".join(state), tints(app).levels[0 if learning else 2]),
+        )
+        title = Text(name)
+        title.truncate(max(width - ending.cell_len, 1), overflow="ellipsis")
+        return Text.assemble(title, ending)

@@ -1,0 +1,43 @@
+"""The base of the small panels that are redrawn at every key."""
+
+from rich.text import Text
+from textual.geometry import Region
+from textual.strip import Strip
+from textual.widget import Widget
+
+
+class Lines(Widget):
+    """Shows the lines that `draw` returns, cut to fit. It needs a height from CSS.
+
+    Unlike `Static.update`, a `refresh` here never lays the screen out again.
+    """
+
+    ALLOW_SELECT = False
+    _lines: list[Text]
+
+    def draw(self, width: int) -> list[Text]:
+        raise NotImplementedError
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        self._lines = self.draw(self.size.width)
+        return super().render_lines(crop)
+
+    def render_line(self, y: int) -> Strip:
+        style, width = self.rich_style, self.size.width
+        if y >= len(self._lines):
+            return Strip.blank(width, style)
+        line = self._lines[y]
+        # Text.render drops the base style of a text that has no spans.
+        strip = Strip(Text.assemble(line).render(self.app.console))
+        return strip.adjust_cell_length(width).apply_style(style)
+
+
+def fitted(text: Text, width: int) -> Text:
+    """`text` padded or cut to exactly `width` cells."""
+    text.truncate(max(width, 1), overflow="ellipsis", pad=True)
+    return text
+
+
+def spread(left: Text, right: Text, width: int) -> Text:
+    """One line with a text at each edge. The left one gives way."""
+    return Text.assemble(fitted(left, width - right.cell_len - 1), " ", right)

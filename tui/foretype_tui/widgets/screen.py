@@ -1,0 +1,54 @@
+"""What every screen has: the header, the footer and entries in the command palette."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+from typing import TYPE_CHECKING
+
+from textual.app import ComposeResult, SystemCommand
+from textual.binding import ActiveBinding
+from textual.screen import Screen
+
+from foretype_tui.widgets.footer import Footer
+from foretype_tui.widgets.header import Header
+
+if TYPE_CHECKING:
+    from foretype_tui.app import ForetypeApp
+
+
+class BaseScreen(Screen[None]):
+    """A screen implements `compose_body`, and may set `HELP` to a few lines for the help panel.
+
+    A binding with an id can be remapped, and is listed in help and in the palette: by its
+    tooltip if it has one, since a description must be short enough for the footer.
+    """
+
+    app: ForetypeApp
+
+    def compose(self) -> ComposeResult:
+        yield Header()
+        yield from self.compose_body()
+        yield Footer()
+
+    def compose_body(self) -> ComposeResult:
+        raise NotImplementedError
+
+    def named_bindings(self) -> list[tuple[str, ActiveBinding]]:
+        """Each action that has a key now, with its keys as they are shown."""
+        groups: dict[str, list[ActiveBinding]] = {}
+        for active in self.active_bindings.values():
+            if active.binding.id and active.enabled:
+                groups.setdefault(active.binding.id, []).append(active)
+        display = self.app.get_key_display
+        return [
+            (" ".join(dict.fromkeys(display(each.binding) for each in group)), group[0])
+            for group in groups.values()
+        ]
+
+    def commands(self) -> Iterator[SystemCommand]:
+        """The palette's entries. A screen adds its actions that have no key."""
+        for keys, (node, binding, *_) in self.named_bindings():
+            if binding.id != "app.palette":
+                run = partial(self.app.run_action, binding.action, node)
+                yield SystemCommand(binding.tooltip or binding.description, keys, run)

@@ -1,0 +1,1 @@
+"""The Write screen: an editor with suggestions."""
