@@ -6,6 +6,10 @@ from dataclasses import dataclass
 
 from foretype_corpora.errors import CorpusError, NotTextError
 
+TYPE_CHECKING = False  # importing typing would double this package's import time
+if TYPE_CHECKING:
+    from charset_normalizer import CharsetMatch
+
 # Left to choose among all it knows, charset-normalizer garbles Windows-1252.
 _CANDIDATES = ["utf_8", "utf_16", "cp1252", "cp949"]
 _BOM = "\ufeff"
@@ -29,13 +33,10 @@ def decode(data: bytes, encoding: str | None = None) -> Decoded:
         matches = from_bytes(
             data, cp_isolation=_CANDIDATES, threshold=math.inf, preemptive_behaviour=False
         )
-        # The library's ranking takes "£5" for Korean, so valid UTF-8 goes first.
-        match = min(
-            matches, key=lambda m: not (m.bom or "utf_8" in m.could_be_from_charset), default=None
-        )
+        match = min(matches, key=_rank, default=None)
         if match is None:
             raise NotTextError("Not text in a known encoding. If it is text, pass --encoding.")
-        encoding = "utf_8" if "utf_8" in match.could_be_from_charset else match.encoding
+        encoding = match.encoding
     codec = _without_implied_bom(codec_name(encoding), data)
     try:
         text = data.decode(codec)
@@ -47,6 +48,12 @@ def decode(data: bytes, encoding: str | None = None) -> Decoded:
         raise NotTextError("Binary data, not text. If it is UTF-16, pass --encoding utf-16-le.")
     bom = _BOM.encode(codec) if text.startswith(_BOM) else b""
     return Decoded(text.removeprefix(_BOM), codec, bom)
+
+
+def _rank(match: "CharsetMatch") -> tuple[bool, bool, bool]:
+    """The library takes "£5" in UTF-8, or one "I’m" in a long file, for Korean."""
+    stray_korean = match.encoding == "cp949" and match.multi_byte_usage < 0.01
+    return not match.bom, match.encoding != "utf_8", stray_korean
 
 
 def codec_name(encoding: str) -> str:

@@ -71,7 +71,7 @@ def chitchat_file() -> Path:
 
 # Description, size and licence of the corpora that need no download.
 _LOCAL = {
-    "chitchat": ("Casual chat between students, from BYU's PCC lab", 12_000_000, "MIT"),
-    "python-docs": ("Python's language reference and library docstrings", 1_500_000, "PSF"),
+    "chitchat": ("Casual chat between students, from BYU's PCC lab", 12_700_000, "MIT"),
+    "python-docs": ("Python's language reference and library docstrings", 630_000, "PSF"),
     "git": ("Commit messages of the current repository", 0, "The repository's own"),
 }

@@ -8,7 +8,8 @@ from foretype_corpora.corpus import unify_line_ends
 # The packages mix encodings, and NLTK's own readers garble these files.
 _ENCODINGS = {
     "2005-Bush.txt": "cp950",
-    "firefox.txt": "latin-1",
+    "chesterton-ball.txt": "cp1252",
+    "firefox.txt": "cp1252",
     "pirates.txt": "cp1252",
     "shakespeare-caesar.txt": "latin-1",
 }
@@ -21,7 +22,7 @@ _SPEAKER = re.compile(
     r"^ +(?:Caes |(?:\d[. ]?|Y\.|Old )?[A-Za-z]+(?: within| sings)?\. |\d\.? )?", re.MULTILINE
 )
 _ENTRANCE = re.compile(
-    r"(?:^|(?<=[.:?!] ))(?:Enter|Exit|Exeunt|Manet|Actus|Sc[oa]?ena|FINIS)\b.*",
+    r"(?:^|(?<=[.:?!] ))(?:Enter|Exit|Low Alarums|Exeunt|Manet|Actus|Sc[oa]?ena|FINIS)\b.*",
     re.MULTILINE | re.DOTALL,
 )
 # What else happens on stage stands in a short paragraph of its own.
@@ -34,7 +35,7 @@ _BUSINESS = re.compile(
 
 def edit(package: str, file: str, data: bytes) -> str:
     encoding = _ENCODINGS.get(file, "latin-1" if package == "reuters" else "utf-8")
-    text = unify_line_ends(data.decode(encoding, errors="replace"))
+    text = unify_line_ends(data.decode(encoding, errors="ignore"))
     match package:
         case "brown":
             return _untagged(text)
@@ -90,6 +91,7 @@ def _news(text: str) -> str:
 
 
 def _posts(file: str, text: str) -> str:
+    text = re.sub("[\x80-\x9f\ufffd]", "", text)  # left by a wrong conversion at the source
     if file in _SCRIPTS:
         text = re.sub(r"(?im)\[[^\]\n]*\]|^scene\b.*|^[^:\n.!?]{1,40}: ", "", text)
     return "\n\n".join(filter(None, map(str.strip, text.split("\n"))))

@@ -49,11 +49,11 @@ SHELF = {
         "brown", r"c[a-z]\d\d", "American prose of 1961, tokenized", 6_130_000, "Non-commercial use"
     ),
     "reuters": Holding(
-        "reuters", r"(training|test)/\d+", "Business news of 1987", 8_000_000, "Research use"
+        "reuters", r"(training|test)/\d+", "Business news of 1987", 7_800_000, "Research use"
     ),
     "inaugural": Holding("inaugural", r"\d.*\.txt", "US inaugural addresses", 807_000),
     "webtext": Holding(
-        "webtext", r"\w+\.txt", "Forum posts, scripts, ads and reviews", 1_700_000, "Not stated"
+        "webtext", r"\w+\.txt", "Forum posts, scripts, ads and reviews", 1_540_000, "Not stated"
     ),
     "names": Holding(
         "names", r"(fe)?male\.txt", "First names", 56_000, "Free with credit", "characters"
