@@ -1,6 +1,7 @@
 """An opened source, and the one form in which its text comes out."""
 
-import unicodedata
+import os
+import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 
@@ -29,14 +30,26 @@ class Corpus:
 
     def texts(self) -> Iterator[str]:
         """Documents or parts of them, in NFC with "\\n" line ends. No sentence spans two."""
+        from unicodedata import normalize
+
         empty = True
         for text in self.read():
             if text and not text.isspace():
                 empty = False
-                yield unicodedata.normalize("NFC", unify_line_ends(text))
+                yield normalize("NFC", unify_line_ends(_without_colours(text)))
         if empty:
             raise CorpusError(f"{self.name} holds no text. Choose a source with words in it.")
 
 
+def file_stamp(status: os.stat_result) -> str:
+    # The change time catches an edit whose tool put the modification time back.
+    return f"{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}"
+
+
 def unify_line_ends(text: str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
+def _without_colours(text: str) -> str:
+    """Text saved from a terminal keeps its colour codes, which would be read as "32mThe"."""
+    return re.sub(r"\x1b\[[\d;]*m", "", text) if "\x1b" in text else text

@@ -1,7 +1,6 @@
 """Bytes to text."""
 
 import codecs
-import math
 from dataclasses import dataclass
 
 from foretype_corpora.errors import CorpusError, NotTextError
@@ -31,7 +30,7 @@ def decode(data: bytes, encoding: str | None = None) -> Decoded:
 
         # No threshold: text that is mostly symbols is still text.
         matches = from_bytes(
-            data, cp_isolation=_CANDIDATES, threshold=math.inf, preemptive_behaviour=False
+            data, cp_isolation=_CANDIDATES, threshold=float("inf"), preemptive_behaviour=False
         )
         match = min(matches, key=_rank, default=None)
         if match is None:
@@ -44,7 +43,8 @@ def decode(data: bytes, encoding: str | None = None) -> Decoded:
         raise CorpusError(
             f"Not valid {encoding} text. Pass the right --encoding, or leave it out."
         ) from error
-    if "\0" in text:
+    # Exports leave a stray NUL in text; binary data is full of them.
+    if b"\0" in data and text.count("\0") > max(1, len(text) // 100):
         raise NotTextError("Binary data, not text. If it is UTF-16, pass --encoding utf-16-le.")
     bom = _BOM.encode(codec) if text.startswith(_BOM) else b""
     return Decoded(text.removeprefix(_BOM), codec, bom)

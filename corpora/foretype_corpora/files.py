@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from functools import cache
 from pathlib import Path
 
-from foretype_corpora.corpus import Corpus, Report
+from foretype_corpora.corpus import Corpus, Report, file_stamp
 from foretype_corpora.errors import CorpusError
 from foretype_corpora.filetypes import is_binary, is_hidden
 
@@ -36,11 +36,6 @@ def open_standard_input(encoding: str | None, field: str | None, report: Report)
     if sys.stdin is None:
         raise CorpusError("Standard input is closed. Pipe text in, or give a file.")
     return _open_pipe(None, "standard input", "-", encoding, field, report)
-
-
-def file_stamp(status: os.stat_result) -> str:
-    # The change time catches an edit whose tool put the modification time back.
-    return f"{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}"
 
 
 def _open_pipe(

@@ -6,7 +6,6 @@ from pathlib import Path
 from foretype_corpora.corpus import Corpus, Report
 from foretype_corpora.decoding import codec_name
 from foretype_corpora.errors import CorpusError
-from foretype_corpora.files import open_path, open_standard_input
 from foretype_corpora.named import is_named, names, open_named
 
 
@@ -24,6 +23,8 @@ def open_corpus(
     `field` picks a table's text column, `own` keeps only the user's commits in `git`, and `report`
     receives short notes for the user.
     """
+    from foretype_corpora.files import open_path, open_standard_input
+
     report = report or (lambda note: None)
     encoding = None if encoding is None else codec_name(encoding)
     spelled = os.fspath(source)

@@ -1,6 +1,5 @@
 """Which sentences go to the training, dev and test parts."""
 
-import math
 from collections.abc import Sequence
 from itertools import accumulate, pairwise
 
@@ -24,7 +23,7 @@ def split_indices(
 
 
 def _sizes(count: int, ratio: Sequence[float]) -> list[int]:
-    if not 0 < sum(ratio) < math.inf or min(ratio) < 0:
+    if not 0 < sum(ratio) < float("inf") or min(ratio) < 0:
         raise CorpusError("A split needs shares of 0 or more, not all 0, such as 80/10/10.")
     needed = sum(share > 0 for share in ratio)
     if count < needed:

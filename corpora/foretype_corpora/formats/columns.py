@@ -7,7 +7,8 @@ from foretype_corpora.errors import CorpusError
 
 SAMPLE_ROWS = 1000
 _TEXT_NAME = re.compile(r"(?:\w+[ ._])?(?:text|body|content|message|sentence|comment|review)s?")
-_WORD = re.compile(r"(?<!\S)[^\w\s]?[^\W\d_]")
+# A word's start, or two characters of a script that has no spaces.
+_WORD = re.compile(r"[\u3040-\u9fff]{2}|(?<!\S)[^\w\s]?[^\W\d_]")
 _PROSE_WORDS = 3
 _CLEAR_LEAD = 3
 
@@ -29,12 +30,16 @@ def choose_column(names: Sequence[str], columns: Sequence[Sequence[str]], field:
         raise CorpusError(f"No column holds words. Pass --field with {_choices(names)}.")
     most = max(worded, key=words.__getitem__)
     rivals = [at for at in worded if _CLEAR_LEAD * words[at] > words[most]]
-    named = [at for at in rivals if _TEXT_NAME.fullmatch(folded[at])]
+    named = [at for at in rivals if is_text_name(names[at])]
     prose = [at for at in rivals if words[at] >= _PROSE_WORDS * sum(map(bool, columns[at]))]
     for candidates in (named, prose, worded):
         if len(candidates) == 1:
             return candidates[0]
     raise CorpusError(f"Can't tell which column is the text. Pass --field with {_choices(names)}.")
+
+
+def is_text_name(name: str) -> bool:
+    return bool(_TEXT_NAME.fullmatch(name.strip().casefold()))
 
 
 def count_words(cell: str) -> int:

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
 from foretype_corpora.errors import CorpusError
-from foretype_corpora.formats.columns import SAMPLE_ROWS, choose_column, count_words
+from foretype_corpora.formats.columns import SAMPLE_ROWS, choose_column, count_words, is_text_name
 from foretype_corpora.formats.item import Item
 from foretype_corpora.formats.limits import MAX_BYTES
 from foretype_corpora.formats.plain import parts
@@ -81,10 +81,11 @@ def _rows(lines: Iterable[str], separator: str, literal: bool) -> Iterator[Row]:
 
 
 def _below_title(rows: list[Row], width: int) -> list[Row]:
-    """A title fills fewer cells than the header below it does."""
+    """A title fills fewer cells than the header below it does, unless there is only one column."""
     filled = [sum(map(bool, row)) for row in rows[:10]]
     for at, row in enumerate(rows[:10]):
-        if len(row) >= width and any(row[1:]) and 2 * filled[at] >= max(filled):
+        spans = len(row) >= width and any(row[1:]) and 2 * filled[at] >= max(filled)
+        if spans or (max(filled) == 1 and is_text_name(row[0])):
             return rows[at:]
     return rows
 

@@ -7,14 +7,13 @@ from email import message_from_bytes
 from email.message import Message
 from typing import cast
 
-from foretype_corpora.corpus import unify_line_ends
-from foretype_corpora.decoding import decode
+from foretype_corpora.formats.charsets import declared_encoding
 from foretype_corpora.formats.html import html_prose
-from foretype_corpora.formats.item import Item
+from foretype_corpora.formats.item import Item, as_text
 
 # Nothing below one of these lines is the sender's own.
 _END = re.compile(
-    r"""^(?:--\ ?$
+    r"""^(?:--\ *$
     |\ *-{2,}\ ?(?:Original\ Message|Forwarded\ (?:message|by))
     |Begin\ forwarded\ message:
     |(?:_{10,}\n+)?\*?(?:From|Von|De)\ ?:\*?\ .*\n+\*?(?:Sent|Date|To|Gesendet|Envoyé|Enviado)\ ?:
@@ -23,19 +22,10 @@ _END = re.compile(
 )
 # "On Monday, Ann wrote:" may be wrapped. In any language it has a year or an address, and a colon.
 _ATTRIBUTION = re.compile(
-    r"^(?:On .{0,200}\d.{0,200}\n?.{0,200}wrote:"
-    r"|.{0,200}(?:\b20\d\d\b|@|wrote).{0,200}:(?=\n+>))[ \t]*$",
+    r"^(?>On .*?\d).*(?:\n.*)??wrote: *$"
+    r"|^(?=.*: *\n+>)(?=.*(?:\b20\d\d\b|@|wrote)).*",
     re.MULTILINE,
 )
-# Labels that mail programs use for more than they say. None leaves the choice to `decode`.
-_LABELS: dict[str | None, str | None] = {
-    "us-ascii": None,
-    "unknown-8bit": None,
-    "iso-8859-1": "cp1252",
-    "ks_c_5601-1987": "cp949",
-    "euc-kr": "cp949",
-    "gb2312": "gbk",
-}
 _QUOTED = re.compile(r"^ *>.*", re.MULTILINE)
 
 
@@ -65,5 +55,4 @@ def _parts(message: Message) -> list[Message]:
 
 def _body(part: Message, encoding: str | None) -> str:
     data = cast(bytes, part.get_payload(decode=True))
-    declared = part.get_content_charset()
-    return unify_line_ends(decode(data, encoding or _LABELS.get(declared, declared)).text)
+    return as_text(data, encoding or declared_encoding(part.get_content_charset()))

@@ -4,11 +4,14 @@ import re
 from collections.abc import Collection, Iterator
 from html.parser import HTMLParser
 
-from foretype_corpora.formats.item import Item
+from foretype_corpora.formats.charsets import declared_encoding
+from foretype_corpora.formats.gutenberg import without_boilerplate
+from foretype_corpora.formats.item import Item, as_text
 
 _UNREAD = frozenset(
     {"script", "style", "title", "template", "noscript", "svg", "nav", "select", "pre", "code"}
 )
+_CHARSET = re.compile(rb"""<meta[^>]*charset=["']?([\w-]+)""", re.IGNORECASE)
 _BLOCK = re.compile(
     "p|div|h[1-6r]|li|[oud]l|d[dt]|t[dhr]|table|caption|blockquote|pre|section|article|aside|main"
     "|header|footer|nav|figcaption|address|summary|details|button|form|center"
@@ -16,7 +19,10 @@ _BLOCK = re.compile(
 
 
 def read(item: Item) -> Iterator[str]:
-    yield html_prose(item.text())
+    data = item.stream.read()
+    label = _CHARSET.search(data, 0, 2048)
+    declared = declared_encoding(label[1].decode().lower() if label else None)
+    return without_boilerplate([html_prose(as_text(data, item.encoding or declared))])
 
 
 def html_prose(markup: str, unread: Collection[str] = ()) -> str:

@@ -22,4 +22,9 @@ class Item:
     """How many archives it is inside."""
 
     def text(self) -> str:
-        return unify_line_ends(decode(self.stream.read(), self.encoding).text)
+        return as_text(self.stream.read(), self.encoding)
+
+
+def as_text(data: bytes, encoding: str | None) -> str:
+    text = unify_line_ends(decode(data, encoding).text)
+    return text.replace("\0", "") if b"\0" in data else text

@@ -10,8 +10,8 @@ from foretype_corpora.formats.columns import SAMPLE_ROWS, choose_column
 from foretype_corpora.formats.item import Item
 
 _NOT_BLANK = re.compile(r"\S")
-# JSON can spell half of a surrogate pair, which no text can hold.
-_SURROGATE = re.compile("[\ud800-\udfff]")
+# JSON can spell a NUL, or half of a surrogate pair.
+_NOT_TEXT = re.compile("[\0\ud800-\udfff]")
 
 
 def read(item: Item) -> Iterator[str]:
@@ -26,7 +26,7 @@ def read(item: Item) -> Iterator[str]:
     chosen = names[choose_column(names, list(columns.values()), item.field)]
     for name, text in chain.from_iterable(chain(sample, records)):
         if name == chosen:
-            yield text if text.isascii() else _SURROGATE.sub("", text)
+            yield _NOT_TEXT.sub("", text)
 
 
 def _values(text: str) -> Iterator[object]:

@@ -29,7 +29,7 @@ def read(item: Item) -> Iterator[str]:
 def _mails(stream: IO[bytes]) -> Iterator[bytes]:
     # The mailbox module needs a path, which a pipe or a file inside an archive lacks.
     lines: list[bytes] = []
-    for line in stream:
+    for line in (line for block in stream for line in block.splitlines(keepends=True)):
         if _POSTMARK.match(line):
             if lines:
                 yield b"".join(lines)

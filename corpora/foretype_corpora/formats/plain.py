@@ -1,13 +1,13 @@
 """Plain text, a part at a time, so that a file of any size needs little memory."""
 
 import io
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Iterator
 from typing import IO
 
-from foretype_corpora.corpus import unify_line_ends
 from foretype_corpora.decoding import decode
 from foretype_corpora.formats.gutenberg import without_boilerplate
-from foretype_corpora.formats.item import Item
+from foretype_corpora.formats.item import Item, as_text
 
 PART_BYTES = 2_000_000
 _NEAR = 100_000
@@ -21,14 +21,12 @@ def parts(item: Item) -> Iterator[str]:
     """The whole text in order, cut only at line ends."""
     stream, encoding = item.stream, item.encoding
     block = stream.read(PART_BYTES)
-    if b"\0" in block:
-        # UTF-16 can't be cut at a byte. Binary data is refused on its first block.
-        if encoding is None and not block.startswith((b"\xff\xfe", b"\xfe\xff")):
-            decode(block)
+    if block.startswith((BOM_UTF16_LE, BOM_UTF16_BE)) or (encoding and b"\0" in block):
+        # UTF-16 can't be cut at a byte.
         stream = io.BytesIO(decode(block + stream.read(), encoding).text.encode())
         block, encoding = stream.read(PART_BYTES), "utf-8"
     for part in _cut(block, stream):
-        yield unify_line_ends(decode(part, encoding).text)
+        yield as_text(part, encoding)
 
 
 def _cut(block: bytes, stream: IO[bytes]) -> Iterator[bytes]:

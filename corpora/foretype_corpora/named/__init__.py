@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
 
-from foretype_corpora.corpus import Corpus, Report
-from foretype_corpora.files import file_stamp
+from foretype_corpora.corpus import Corpus, Report, file_stamp
 from foretype_corpora.packaged import packaged_file
 
 

@@ -17,11 +17,11 @@ _SEPARATORS = bytes.maketrans(
     string.punctuation.encode() + string.digits.encode() + string.ascii_uppercase.encode(),
     b" " * (len(string.punctuation) + len(string.digits)) + string.ascii_lowercase.encode(),
 )
-# The first pattern is a cheap way to rule out the second.
+# Links, addresses, phone numbers and starred-out swearing. The first pattern is a cheap screen.
 _MAY_HOLD_CONTACT = re.compile(r"[0-9@*/.](?:(?<!\.)|\w)")
 _CONTACT = re.compile(
     r"""https?:|www\.|\w\.(?:com|org|net|edu|gov|io|be|ly|gl|gg|co|tv|fm|uk)\b|\w@\w|\s@\w
-    |@\s*(?:gmail|yahoo|hotmail)|\b[a-z]\w*\*+(?:ck|t|k|ch)(?:ing|ed|s)?\b
+    |@\s*(?:gmail|yahoo|hotmail)|\b[a-z]\w*(?:\*{2}|\*c?[kt])
     |\d{3}\W{0,3}\d{3}\W{0,3}\d{4}|\b\d{3}[-.]\d{4}\b
     |\b\d{2,5}\ (?:[nsew]|north|south|east|west)\.?,?\ \d{2,5}\b
     |\b\d{2,5}\ (?:\w+\.?\ ){1,2}(?:street|st|avenue|ave|road|rd|blvd|lane|ln|dr|(?-i:Drive))\b
@@ -81,6 +81,7 @@ def _judge_words(chats: list[bytes]) -> tuple[set[bytes], set[bytes]]:
     unknown = spread.keys() - {word.encode() for word, _ in english_words()}
     mashed = {word for word in unknown if _is_mashed(word)}
     rare = {word for word in unknown if spread[word] < _CHATS_FOR_A_WORD}
+    rare -= {word for word in rare if _SOUND.fullmatch(word)}
     banned = {word for word in spread if is_obscene(word.decode())}
     return banned | mashed | rare, banned | {word for word in mashed if len(word) > 5}
 

@@ -26,6 +26,7 @@ def download(package: str, folder: Path, report: Report) -> Path:
                 report(f"Downloading {package}: {shown}%")
     except (OSError, ValueError, HTTPException, ParseError) as error:
         raise _failure(archive, error) from error
+    report(f"Downloaded {package}")
     return archive
 
 
