@@ -1,0 +1,190 @@
+"""Reads an ARPA file into a model."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from foretype.arpa import unescape
+from foretype.arpa.lines import READ_ERRORS, sections
+from foretype.arrays import Floats, Ints, fill, group, in_parallel
+from foretype.errors import ModelFileError
+from foretype.level import Level
+from foretype.lexicon import END_ID, START_ID, UNKNOWN_ID, Lexicon
+from foretype.ngram import NGramModel
+from foretype.pieces import Cut, Grouped, Registry, cut_at_spaces
+from foretype.results import Progress, Report
+from foretype.smoothing import MAX_ORDER, Stored
+from foretype.table import Table
+from foretype.tokenizers import tokenizer_named
+from foretype.tokenizers.base import END, START
+
+_MISSING_UNKNOWN = -100.0  # KenLM's log-probability for <unk> when a file has none
+_LONGEST_NUMBER = 32
+_COUNT = re.compile(rb"ngram\s+(\d+)\s*=\s*(\d+)")
+
+
+class _Entries(NamedTuple):
+    words: Ints  # a row for each n-gram
+    logprobs: Floats
+    backoffs: Floats
+
+
+def read_arpa(path: Path, tokenizer: str, report: Report) -> NGramModel:
+    rules = tokenizer_named(tokenizer)
+    try:
+        spellings, orders = _parse(path, report)
+        tokens = [unescape(spelling) for spelling in spellings]
+        for marker in (START, END):
+            if marker not in tokens:
+                raise ValueError(f"it has no {marker}")
+        if rules.folds_case and rules.normalise_all(tokens) != tokens:
+            raise ModelFileError(
+                f"{path} has capitals, which the {tokenizer} tokenizer ignores. "
+                "Use --tokenizer nltk or whitespace."
+            )
+        # Some writers spell it in capitals.
+        tokens = [
+            "<unk>" if token == "<UNK>" and "<unk>" not in tokens else token for token in tokens
+        ]
+        lexicon = Lexicon.of(rules, tokens, {})
+        levels = _levels(orders, lexicon.find_all(tokens), lexicon.size)
+    except UnicodeDecodeError as error:
+        raise ModelFileError(f"{path} is damaged, or is not in UTF-8. Convert it.") from error
+    except (ValueError, *READ_ERRORS) as error:
+        raise ModelFileError(f"{path} is not a sound ARPA file: {error}.") from error
+    return NGramModel(path.name, lexicon, levels, Stored())
+
+
+def _parse(path: Path, report: Report) -> tuple[list[str], list[_Entries]]:
+    declared: dict[int, int] = {}
+    ended = False
+
+    def blocks() -> Iterator[tuple[int, bytes]]:
+        nonlocal ended
+        for heading, block in sections(path):
+            if heading == "data\\":
+                declared.update((int(order), int(count)) for order, count in _COUNT.findall(block))
+            elif heading.endswith("-grams:"):
+                if (order := int(heading.partition("-")[0])) not in declared:
+                    raise ValueError(f"its header does not list the {order}-grams")
+                if not 1 <= order <= MAX_ORDER:
+                    raise ValueError(f"it has order {order}, and the limit is {MAX_ORDER}")
+                yield order, block
+            elif heading:
+                ended = True
+                return
+
+    registry = Registry()
+    parts: dict[int, list[_Entries]] = defaultdict(list)
+    counted: dict[int, int] = defaultdict(int)
+    words = 0
+    for order, grouped, logprobs, backoffs in in_parallel(_parse_block, blocks()):
+        numbers = registry.number(grouped).take(grouped.member).reshape(-1, order)
+        if order == 1:
+            words = len(registry.pieces)
+        elif len(registry.pieces) > words:
+            raise ValueError(f"{registry.pieces[-1][:40]!r} is in a {order}-gram but is no 1-gram")
+        parts[order].append(_Entries(numbers, logprobs, backoffs))
+        counted[order] += len(logprobs)
+        if counted[order] > declared[order]:
+            break
+        report(
+            Progress(f"Reading {path.name}", sum(counted.values()) / (sum(declared.values()) or 1))
+        )
+    if not declared or sorted(declared) != list(range(1, len(declared) + 1)):
+        raise ValueError("it has no \\data\\ header that lists orders 1 and up")
+    for order, count in declared.items():
+        if counted[order] != count or not parts[order]:
+            found = "more" if counted[order] > count else f"{counted[order]:,}"
+            raise ValueError(f"its header lists {count:,} {order}-grams, and it holds {found}")
+    if not ended:
+        raise ValueError("it stops before \\end\\")
+    joined = (
+        map(np.concatenate, zip(*parts.pop(order), strict=True)) for order in sorted(declared)
+    )
+    return registry.pieces, [_Entries(*columns) for columns in joined]
+
+
+def _parse_block(numbered: tuple[int, bytes]) -> tuple[int, Grouped, Floats, Floats]:
+    order, block = numbered
+    cut = cut_at_spaces(block)
+    first = cut.line_starts()
+    first[:1] = True
+    lines = np.flatnonzero(first)
+    fields = np.diff(lines, append=len(first))
+    weighted = fields == order + 2
+    if len(wrong := np.flatnonzero(~weighted & (fields != order + 1))):
+        line = cut.pick(slice(lines[wrong[0]], lines[wrong[0]] + min(fields[wrong[0]], 12)))
+        raise ValueError(
+            f"{' '.join(line.strings())[:60]!r} is not a {order}-gram with its weights"
+        )
+    logprobs, backoffs = _numbers(cut.pick(lines)), np.zeros(len(lines))
+    backoffs[weighted] = _numbers(cut.pick(lines[weighted] + order + 1))
+    if not ((logprobs <= 1e-5).all() and (backoffs < 100).all()):
+        raise ValueError(f"a {order}-gram has a probability above 1, or a weight that is no number")
+    words = cut.pick(np.add.outer(lines, np.arange(1, order + 1)).ravel())
+    return order, Grouped.of(words), logprobs, backoffs
+
+
+def _numbers(cut: Cut) -> Floats:
+    longest = int(cut.lengths.max(initial=1))
+    if longest > _LONGEST_NUMBER:
+        raise ValueError("a weight is not a number")
+    columns = [cut.eight_bytes(cut.starts + at, cut.lengths - at) for at in range(0, longest, 8)]
+    try:
+        return np.column_stack(columns).view(f"S{8 * len(columns)}").ravel().astype(float)
+    except ValueError:
+        raise ValueError("a weight is not a number") from None
+
+
+def _levels(orders: list[_Entries], ids: Ints, width: int) -> list[Level]:
+    words, logprobs, backoffs = orders.pop(0)
+    if len(words) != len(set(ids.tolist())):
+        raise ValueError("a 1-gram is listed twice")
+    kept, passing = np.zeros(width), np.ones(width)
+    kept[UNKNOWN_ID] = 10**_MISSING_UNKNOWN
+    kept[ids[words[:, 0]]], passing[ids[words[:, 0]]] = 10**logprobs, 10**backoffs
+    kept[START_ID] = 0
+    levels = [_level(Table(np.arange(width), width), kept, np.zeros(1))]
+    while orders:
+        words, logprobs, backoffs = orders.pop(0)
+        words = ids.take(words)
+        keys = _keys(words, levels)
+        # IRSTLM lists n-grams such as `<s> <s>`, which no sentence can reach.
+        reachable = np.ones(len(keys), bool)
+        for earlier, later in zip(words.T, words.T[1:], strict=False):
+            reachable &= (earlier != END_ID) & (later != START_ID)
+        if (reachable & (keys // width == len(levels[-1].table))).any():
+            raise ValueError(f"a {len(levels) + 1}-gram's context is not listed")
+        rows = np.flatnonzero(reachable)
+        listed = len(rows)
+        rows = rows[group(keys[rows])[0]]
+        rows = rows[keys[rows].argsort(kind="stable")]  # nearly sorted already, so this is quick
+        keys = keys[rows]
+        if len(rows) < listed or (keys[1:] == keys[:-1]).any():
+            raise ValueError(f"a {len(levels) + 1}-gram is listed twice")
+        levels.append(_level(Table(keys, width), np.exp(np.log(10) * logprobs[rows]), passing))
+        if orders:
+            passing = np.exp(np.log(10) * backoffs[rows])
+    return levels
+
+
+def _keys(words: Ints, levels: list[Level]) -> Ints:
+    def compute(block: slice) -> Ints:
+        contexts: Ints = words[block, 0].astype(np.int64)
+        for column, level in enumerate(levels[1:], 1):
+            contexts = level.table.find(contexts, words[block, column])
+        return contexts * levels[0].table.width + words[block, -1]
+
+    return fill(np.empty(len(words), np.int64), compute)
+
+
+def _level(table: Table, probs: Floats, passing: Floats) -> Level:
+    profiles = np.arange(len(passing) + 1, dtype=np.uint32)
+    return Level(
+        table, None, None, probs, profiles, np.ones(len(profiles)), np.append(passing, 1.0)
+    )

@@ -1,0 +1,145 @@
+"""Sorting and searching, arranged so that large jobs stay in the cache and use every core."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain, islice
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+Ints = NDArray[np.integer[Any]]
+Floats = NDArray[np.floating[Any]]
+Flags = NDArray[np.bool_]
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+# Each thread holds its own scratch arrays, so more would cost memory for little gain.
+THREADS = min(os.cpu_count() or 1, 4)
+BLOCK = 1 << 20
+_WORTH_SORTING = 2048
+
+
+def in_parallel(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+    """`map` on threads (NumPy releases the GIL), in order, reading only a little ahead."""
+    items = iter(items)
+    first = list(islice(items, 2))
+    if len(first) < 2:
+        yield from map(work, first)
+        return
+    from concurrent.futures import Future, ThreadPoolExecutor
+
+    with ThreadPoolExecutor(THREADS) as pool:
+        running: deque[Future[Result]] = deque()
+        for item in chain(first, items):
+            running.append(pool.submit(work, item))
+            if len(running) > THREADS:
+                yield running.popleft().result()
+        while running:
+            yield running.popleft().result()
+
+
+def blocks(length: int, size: int = BLOCK) -> list[slice]:
+    return [slice(start, min(start + size, length)) for start in range(0, length, size)]
+
+
+def fill(out: NDArray[Any], compute: Callable[[slice], Any], size: int = BLOCK) -> NDArray[Any]:
+    """Sets `out[block] = compute(block)` for each block, so that temporaries stay small."""
+
+    def store(block: slice) -> None:
+        out[block] = compute(block)
+
+    deque(in_parallel(store, blocks(len(out), size)), maxlen=0)
+    return out
+
+
+def run_heads(values: NDArray[Any]) -> Flags:
+    """Marks the first of each run of equal values."""
+    heads = np.ones(len(values), bool)
+    np.not_equal(values[1:], values[:-1], out=heads[1:])
+    return heads
+
+
+def sort(values: Ints) -> Ints:
+    """Sorts in place; a large array is cut at its median and each half gets a thread."""
+    if len(values) < BLOCK:
+        values.sort()
+        return values
+    middle = len(values) // 2
+    values.partition(middle)
+    deque(in_parallel(np.ndarray.sort, [values[:middle], values[middle:]]), maxlen=0)
+    return values
+
+
+def distinct(values: Ints) -> Ints:
+    """The different values, ascending. Sorts `values` in place."""
+    return values.compress(run_heads(sort(values)))
+
+
+def tally(values: Ints) -> tuple[Ints, Ints]:
+    """The different values, ascending, and how often each occurs. Sorts `values` in place."""
+    starts = np.flatnonzero(run_heads(sort(values)))
+    counts = np.empty(len(starts), np.int32)
+    np.subtract(starts[1:], starts[:-1], out=counts[:-1], casting="unsafe")
+    counts[-1:] = len(values) - starts[-1:]
+    return values.take(starts), counts
+
+
+def group(keys: Ints) -> tuple[Ints, Ints]:
+    """Returns `examples` and `member`, such that `keys[examples][member] == keys`.
+
+    Sorting keys that carry their position in the low bits is ten times faster than `argsort`.
+    Keys too wide for that lose their low bits for the sort, so the examples are only nearly
+    sorted and nearly distinct; the equation above always holds. Keys must not be negative.
+    """
+    position_bits = len(keys).bit_length()
+    lost_bits = max(0, int(keys.max(initial=0)).bit_length() + position_bits - 63)
+    order = keys >> lost_bits
+    order <<= position_bits
+    order |= np.arange(len(keys))
+    order.sort()
+    order &= (1 << position_bits) - 1
+    heads = run_heads(keys.take(order))
+    member = np.empty(len(keys), np.intp)
+    member[order] = heads.cumsum(dtype=np.int32)
+    member -= 1
+    return order.compress(heads), member
+
+
+def look_up(search: Callable[[Ints], Ints], keys: Ints) -> Ints:
+    """`search(keys)`, but a long list is searched once per distinct key and in ascending order."""
+    if len(keys) < _WORTH_SORTING:
+        return search(keys)
+    examples, member = group(keys)
+    return search(keys.take(examples)).take(member)
+
+
+def ranges(starts: Ints, lengths: Ints) -> Ints:
+    """The concatenation of `arange(start, start + length)` for each pair."""
+    ends = lengths.cumsum()
+    return np.repeat(starts - ends + lengths, lengths) + np.arange(ends[-1] if len(ends) else 0)
+
+
+def narrowest(values: Ints) -> Ints:
+    return values.astype(np.min_scalar_type(int(values.max(initial=0))))
+
+
+def best(scores: Floats, count: int) -> list[int]:
+    """Where the `count` highest positive scores are; of equal scores, the earlier comes first."""
+    if count > 16:
+        floor = np.partition(scores, -count)[-count] if count < len(scores) else 0.0
+        leaders = np.flatnonzero((scores >= floor) & (scores > 0))
+        return list(leaders[np.argsort(-scores[leaders], kind="stable")][:count].tolist())
+    # A few vectorised passes beat a partition. The scores are put back afterwards.
+    found: dict[int, float] = {}
+    while len(found) < count and len(scores):
+        place = int(scores.argmax())
+        if (score := scores.item(place)) <= 0:
+            break
+        found[place] = score
+        scores[place] = 0
+    for place, score in found.items():
+        scores[place] = score
+    return list(found)

@@ -1,0 +1,76 @@
+"""One order of a smoothed model: its n-grams, and the weights that turn them into probabilities."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from foretype.arrays import Flags, Floats, Ints
+from foretype.forecast import Forecast, Layer
+from foretype.table import Table
+
+
+class Terms(NamedTuple):
+    """P = `share` + `passed` × `lower`, for each position of a stream."""
+
+    entries: Ints
+    found: Flags
+    denominators: Floats
+    share: Floats
+    passed: Floats
+    lower: Floats
+    prob: Floats
+
+
+@dataclass(frozen=True)
+class Level:
+    table: Table
+    # By slot. An ARPA model has no counts, and keeps its probabilities in `kept`.
+    occurrences: Ints | None
+    continuations: Ints | None
+    kept: Floats
+    # By profile, which contexts with equal weights share. The last context stands for unseen ones.
+    profiles: Ints
+    denominators: Floats
+    passed: Floats
+
+    def terms(self, contexts: Ints, words: Ints, lower: Floats, backs_off: bool = False) -> Terms:
+        entries = self.table.find(contexts, words)
+        found = entries < len(self.table)
+        profiles = self.profiles.take(contexts)
+        denominators, passed = self.denominators.take(profiles), self.passed.take(profiles)
+        share = np.zeros(len(entries))
+        if len(self.table):
+            slots = self.table.slots(np.minimum(entries, len(self.table) - 1))
+            np.multiply(self.kept.take(slots), found, out=share)
+            share /= denominators
+        if backs_off:
+            passed *= share == 0
+        return Terms(entries, found, denominators, share, passed, lower, share + passed * lower)
+
+    def denominator(self, context: int) -> float:
+        return float(self.denominators.item(self.profiles.item(context)))
+
+    def has(self, context: int) -> bool:
+        """Whether any word was seen after a context."""
+        start, end = self.table.bounds(context)
+        return bool(start < end)
+
+    def state(self) -> dict[str, Any]:
+        return {**vars(self), "table": vars(self.table)}
+
+    @classmethod
+    def restore(cls, state: dict[str, Any]) -> "Level":
+        return cls(**{**state, "table": Table(**state["table"])})
+
+
+def forecast_after(
+    levels: Sequence[tuple[int, Level, int]], base: Floats, backs_off: bool = False
+) -> Forecast:
+    """`terms` for every next word at once, given (order, level, context), shortest first."""
+    layers, weight = [], 1.0
+    for order, level, context in reversed(levels):
+        layers.append(Layer(level, context, weight / level.denominator(context), order))
+        weight *= level.passed.item(level.profiles.item(context))
+    return Forecast([(weight, base)], layers[::-1], backs_off)

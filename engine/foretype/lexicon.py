@@ -1,0 +1,154 @@
+"""The vocabulary: tokens and their ids, sorted so that a typed prefix is a range of ids."""
+
+import re
+import unicodedata
+from bisect import bisect_left
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property, lru_cache
+from itertools import repeat
+from typing import Any
+
+import numpy as np
+
+from foretype.arrays import Flags, Ints
+from foretype.tokenizers import tokenizer_named
+from foretype.tokenizers.base import END, START, UNKNOWN, Tokenizer, as_text
+
+SPECIALS = (UNKNOWN, START, END)
+UNKNOWN_ID, START_ID, END_ID, FIRST_WORD = range(4)
+
+_ACCENTS = re.compile("[\u0300-\u036f]")
+_AFTER_EVERYTHING = "\U0010ffff"
+_FEW = 64  # look-ups; until then, bisection is cheaper than building a dictionary
+
+
+def fold(text: str) -> str:
+    """The spelling without case or accents."""
+    if text.isascii():
+        return text.lower()
+    return _ACCENTS.sub("", unicodedata.normalize("NFKD", text).casefold()).replace("’", "'")
+
+
+def _pack(strings: Iterable[str]) -> Ints:
+    return np.frombuffer("\0".join(strings).encode(errors="surrogatepass"), np.uint8)
+
+
+def _unpack(packed: Ints) -> list[str]:
+    return packed.tobytes().decode(errors="surrogatepass").split("\0")
+
+
+class Lexicon:
+    def __init__(self, tokenizer: Tokenizer, size: int, tokens: Ints, forms: Ints) -> None:
+        self.tokenizer = tokenizer
+        self.size = size
+        self._packed_tokens, self._packed_forms = tokens, forms
+        self._look_ups = 0
+        self.span = lru_cache(maxsize=4096)(self._span)
+
+    @classmethod
+    def of(cls, tokenizer: Tokenizer, tokens: Iterable[str], forms: Mapping[str, str]) -> "Lexicon":
+        """`forms` gives the usual spelling of the tokens that have capitals."""
+        words = sorted(set(tokens).difference(SPECIALS))
+        words.sort(key=fold)
+        words[:0] = SPECIALS
+        usual = _pack(map(forms.get, words, repeat("")) if forms else [])
+        lexicon = cls(tokenizer, len(words), _pack(words), usual)
+        lexicon.tokens = words
+        return lexicon
+
+    @classmethod
+    def union(cls, lexicons: Sequence["Lexicon"]) -> "Lexicon":
+        """All their tokens, each spelled as in the first lexicon that has it."""
+        forms: dict[str, str] = {}
+        for lexicon in reversed(lexicons):
+            forms.update(zip(lexicon.tokens, lexicon.forms, strict=True))
+        changed = {token: form for token, form in forms.items() if form != token}
+        return cls.of(lexicons[0].tokenizer, forms, changed)
+
+    @cached_property
+    def tokens(self) -> list[str]:
+        return _unpack(self._packed_tokens)
+
+    @cached_property
+    def forms(self) -> list[str]:
+        """Each token as it is usually written inside a sentence."""
+        if not len(self._packed_forms):
+            return self.tokens
+        return [form or token for form, token in zip(self._usual, self.tokens, strict=True)]
+
+    def form(self, word: int) -> str:
+        """`forms[word]`, without the cost of making them all."""
+        return (len(self._packed_forms) and self._usual[word]) or self.tokens[word]
+
+    @cached_property
+    def _usual(self) -> list[str]:
+        return _unpack(self._packed_forms)
+
+    @cached_property
+    def index(self) -> dict[str, int]:
+        return dict(zip(self.tokens, range(self.size), strict=True))
+
+    @cached_property
+    def wordlike(self) -> Flags:
+        """Marks the tokens that begin with a letter or a digit."""
+        packed = self._packed_tokens
+        initials = packed[np.append(0, np.flatnonzero(packed == 0) + 1)]
+        marks: Flags = np.array([chr(byte).isalnum() for byte in range(256)])[initials]
+        for place in np.flatnonzero(initials > 127).tolist():
+            marks[place] = self.tokens[place][0].isalnum()
+        return marks
+
+    def find(self, token: str) -> int:
+        """The id of a token as it is counted, or −1."""
+        self._look_ups += 1
+        if self._look_ups > _FEW:
+            return self.index.get(token, -1)
+        if token in SPECIALS:
+            return SPECIALS.index(token)
+        place = bisect_left(self.tokens, (fold(token), token), FIRST_WORD, key=_sort_key)
+        return place if place < self.size and self.tokens[place] == token else -1
+
+    def id_of(self, token: str) -> int:
+        """The id of a token as someone wrote it, or −1. Markers stand for themselves."""
+        return self.find(self.tokenizer.normalise(token))
+
+    def encode(self, tokens: Iterable[str]) -> list[int]:
+        """The ids of the tokens inside a sentence, with −1 for an unknown one."""
+        normalise = self.tokenizer.normalise
+        return [self.find(as_text(normalise(token))) for token in tokens]
+
+    def find_all(self, tokens: Sequence[str]) -> Ints:
+        return np.fromiter(map(self.index.get, tokens, repeat(-1)), np.int32, len(tokens))
+
+    def _span(self, prefix: str) -> range:
+        """The ids of the words that begin with a prefix, whatever their case and accents."""
+        if not prefix:
+            return range(FIRST_WORD, self.size)
+        folded = fold(prefix)
+        low = bisect_left(self.tokens, folded, FIRST_WORD, key=fold)
+        return range(low, bisect_left(self.tokens, folded + _AFTER_EVERYTHING, low, key=fold))
+
+    def state(self) -> dict[str, Any]:
+        return {
+            "tokenizer": self.tokenizer.name,
+            "size": self.size,
+            "tokens": self._packed_tokens,
+            "forms": self._packed_forms,
+        }
+
+    @classmethod
+    def restore(cls, state: dict[str, Any]) -> "Lexicon":
+        tokenizer = tokenizer_named(state["tokenizer"])
+        return cls(tokenizer, state["size"], state["tokens"], state["forms"])
+
+
+def _sort_key(token: str) -> tuple[str, str]:
+    return fold(token), token
+
+
+def sentence_blocks(ids: Ints, size: int) -> list[slice]:
+    """Cuts a stream of whole sentences into blocks of about `size` tokens, between sentences."""
+    starts = np.flatnonzero(ids == START_ID)
+    wanted = starts.take(starts.searchsorted(np.arange(0, len(ids), size)), mode="clip")
+    edges = sorted({*wanted.tolist(), len(ids)})
+    return [slice(start, end) for start, end in zip(edges, edges[1:], strict=False)]

@@ -1,0 +1,106 @@
+"""Lists a text's n-grams with their counts."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from foretype.arrays import Ints
+from foretype.capacity import check_fits
+from foretype.counting import count_ngrams
+from foretype.errors import require
+from foretype.lexicon import END_ID, FIRST_WORD, START_ID
+from foretype.results import Report, silent
+from foretype.smoothing import check_order
+from foretype.sources import Reading, Source
+from foretype.tokenizers import tokenizer_named
+from foretype.tokenizers.base import START
+from foretype.vocabulary import choose_vocabulary
+
+
+@dataclass(frozen=True, slots=True)
+class NGram:
+    tokens: tuple[str, ...]
+    count: int
+
+
+@dataclass(frozen=True)
+class Listing:
+    ngrams: list[NGram]
+    tokens: int  # in the text, without markers
+    types: int
+    total: int  # n-grams in the text, with repeats
+    seen: int  # different n-grams
+    possible: int
+
+
+def ngrams(
+    source: Source,
+    n: int = 2,
+    *,
+    padded: bool = False,
+    in_order: bool = False,
+    context: str | None = None,
+    limit: int | None = None,
+    tokenizer: str | None = None,
+    encoding: str | None = None,
+    field: str | None = None,
+    report: Report = silent,
+) -> Listing:
+    """Most frequent first or, `in_order`, as a window slides over each sentence.
+
+    `padded` adds n−1 `<s>` and one `</s>`. `context` keeps the n-grams that begin with it.
+    """
+    check_order(n)
+    require(limit is None or limit >= 0, f"The limit must be 0 or more, not {limit}.")
+    reading = Reading(source, encoding, field, report)
+    rules = tokenizer_named(reading.tokenizer_name(tokenizer))
+    lexicon, ids = choose_vocabulary(reading.stream(rules), rules)
+    check_fits(len(ids), n)
+    starts = np.flatnonzero(ids == START_ID)
+    openings = starts.repeat(np.diff(starts, append=len(ids)))
+    depths = np.arange(len(ids)) - openings
+    ends = np.flatnonzero(depths > 0 if padded else (depths >= n) & (ids != END_ID))
+
+    def column(positions: Ints, place: int) -> Ints:
+        return ids[np.maximum(positions - (n - 1 - place), openings[positions])]
+
+    kinds = _kinds(ids, lexicon.size, n, depths)[ends]
+    counts = np.bincount(kinds)
+    seen, total = int(np.count_nonzero(counts)), len(ends)
+    if context is not None:
+        markers = [START_ID] * context.count(START)
+        words = rules.sentences(context.replace(START, ""))
+        wanted = markers + lexicon.encode(token.text for found in words for token in found)
+        require(
+            len(wanted) <= n,
+            f"The context has {len(wanted)} tokens, so it needs n of {len(wanted) + 1}, not {n}.",
+        )
+        require(padded or not markers, "Only padded n-grams hold <s>. Add --padded.")
+        for place, word in enumerate(wanted):
+            matching = column(ends, place) == word
+            ends, kinds = ends[matching], kinds[matching]
+    if not in_order:
+        first = np.full(len(counts), -1)
+        first[kinds[::-1]] = np.arange(len(kinds))[::-1]
+        chosen = np.sort(first[first >= 0])
+        chosen = chosen[np.argsort(-counts[kinds[chosen]], kind="stable")]
+        ends, kinds = ends[chosen], kinds[chosen]
+    ends, kinds = ends[:limit], kinds[:limit]
+    forms = np.array(lexicon.forms, object)
+    rows = zip(*(forms[column(ends, place)].tolist() for place in range(n)), strict=True)
+    types = lexicon.size - FIRST_WORD + int((ids == 0).any())
+    possible = sum(types**length for length in range(n)) * (types + 1) if padded else types**n
+    listed = list(map(NGram, rows, counts[kinds].tolist()))
+    return Listing(listed, len(ids) - 2 * len(starts), types, total, seen, possible)
+
+
+def _kinds(ids: Ints, width: int, n: int, depths: Ints) -> Ints:
+    """A number for the padded n-gram that ends at each position; equal n-grams get the same."""
+    entries: Ints = ids.astype(np.int64)
+    kinds, used = entries, width
+    tables = [level.table for level in count_ngrams(ids, width, n)]
+    for depth, table in enumerate(tables[1:], 1):
+        entries = np.append(len(table), table.find(entries[:-1], ids[1:]))
+        kinds = np.where(depths >= depth, entries + used, kinds)
+        used += len(table)
+    return kinds

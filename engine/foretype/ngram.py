@@ -1,0 +1,193 @@
+"""The n-gram model: one level for each order, each passing its spare probability to the next."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from foretype.arrays import Floats, Ints
+from foretype.errors import OptionError, require
+from foretype.fingerprint import Fingerprint
+from foretype.forecast import Forecast
+from foretype.level import Level, Terms, forecast_after
+from foretype.lexicon import START_ID, UNKNOWN_ID, Lexicon
+from foretype.model import Chances, Model
+from foretype.results import Part, Step
+from foretype.smoothing import MIXTURE, Method, Stored, check_order, method_named
+
+if TYPE_CHECKING:
+    from foretype.sampling.counted import Counted
+
+
+@dataclass(eq=False, repr=False)
+class NGramModel(Model):
+    name: str
+    lexicon: Lexicon
+    levels: list[Level]
+    method: Method
+    tokens: int = 0
+    fingerprint: Fingerprint | None = None
+
+    def __post_init__(self) -> None:
+        self.order = len(self.levels)
+        self.smoothing = self.method.name
+        self.uniform = 1 / (self.lexicon.size - 1)  # <s> is never predicted
+
+    def terms(self, ids: Ints) -> Iterator[Terms]:
+        """The calculation at each order, for each position of a stream."""
+        terms = Terms(*(column.take(ids) for column in self._unigram_terms))
+        yield terms
+        within_reach = np.ones(len(ids), bool)
+        for shorter, level in zip(self.levels, self.levels[1:], strict=False):
+            contexts = np.concatenate([[len(shorter.table)], terms.entries[:-1]])
+            if self.method.recurses:
+                terms = level.terms(contexts, ids, terms.prob, self.method.backs_off)
+            else:
+                # Such a method uses one order only: the highest that fits in the sentence so far.
+                within_reach = np.append(False, within_reach[:-1]) & (ids != START_ID)
+                own = level.terms(contexts, ids, np.full(len(ids), self.uniform))
+                terms = own._replace(prob=np.where(within_reach, own.prob, terms.prob))
+            yield terms
+
+    @cached_property
+    def _unigram_terms(self) -> Terms:
+        words = np.arange(self.lexicon.size)
+        uniform = np.where(words == START_ID, 0.0, self.uniform)
+        return self.levels[0].terms(np.zeros_like(words), words, uniform, self.method.backs_off)
+
+    def chances(self, ids: Ints) -> Chances:
+        if len(ids) and self.order > 1:
+            order, evidence = np.ones(len(ids), np.uint8), []
+            for length, terms in enumerate(self.terms(ids), 1):
+                if length > 1:
+                    np.putmask(order, terms.found, length)
+                    evidence.append(terms.denominators)
+            return Chances(terms.prob, order, evidence)
+        return Chances(self._unigram_terms.prob.take(ids), np.ones(len(ids), np.uint8), [])
+
+    def contexts(self, history: Sequence[int]) -> list[tuple[int, Level, int]]:
+        """(order, level, context) for orders 2 and up, as far as the history reaches."""
+        found = []
+        if START_ID in (history := history[-self.order :]):
+            history = history[len(history) - 1 - history[::-1].index(START_ID) :]
+        for order in range(2, min(self.order, len(history) + 1) + 1):
+            entry, *rest = history[1 - order :]
+            for level, word in zip(self.levels[1:], rest, strict=False):
+                entry = level.table.find_one(entry, word)
+            found.append((order, self.levels[order - 1], entry))
+        return found
+
+    def forecast(self, history: Sequence[int]) -> Forecast:
+        contexts = self.contexts(history)
+        if self.method.recurses or not contexts:
+            forecast = forecast_after(contexts, self._unigram_terms.prob, self.method.backs_off)
+        else:
+            forecast = forecast_after(contexts[-1:], self._unigram_terms.lower)
+            forecast.silent = contexts[:-1]
+        seen = [level.denominator(context) for _, level, context in contexts]
+        forecast.evidence = seen + [1.0] * (self.order - 1 - len(seen))
+        return forecast
+
+    def usable(self, history: Sequence[int]) -> Sequence[int]:
+        if self.method.unseen_context_passes:
+            return history
+        seen = [order for order, level, context in self.contexts(history) if level.has(context)]
+        return history[len(history) + 1 - max(seen, default=1) :]
+
+    @cached_property
+    def _counted(self) -> Counted:
+        from foretype.sampling.counted import Counted
+
+        return Counted(self)
+
+    def options(self, ids: Sequence[int], backward: bool = False) -> Iterator[tuple[Ints, Floats]]:
+        return self._counted.before(ids) if backward else self._counted.after(ids)
+
+    def counts_after(self, history: Sequence[int]) -> dict[int, int] | None:
+        if self.levels[0].occurrences is None:
+            return None
+        words, counts = next(self.options(history))
+        return dict(zip(words.tolist(), counts.astype(int).tolist(), strict=True))
+
+    def draw_many(self, windows: Ints, rolls: Floats) -> Ints:
+        return self._counted.draw_many(windows, rolls)
+
+    def breakdown(self, ids: Ints) -> tuple[list[Step], list[Part]]:
+        from foretype.explaining import ngram_steps
+
+        return ngram_steps(self, ids), []
+
+    @property
+    def plain(self) -> NGramModel:
+        return self
+
+    @property
+    def sizes(self) -> list[int]:
+        return [len(level.table) for level in self.levels]
+
+    @property
+    def knows_unknown(self) -> bool:
+        unigrams = self.levels[0]
+        if unigrams.occurrences is None:
+            return any(level.has(UNKNOWN_ID) for level in self.levels[1:2])
+        return bool(unigrams.occurrences[unigrams.table.slots(np.array([UNKNOWN_ID]))][0])
+
+    def reestimate(
+        self, order: int | None = None, smoothing: str | None = None, parameter: float | None = None
+    ) -> NGramModel:
+        from foretype.counting import Counts
+        from foretype.estimation import estimate
+
+        order = self.order if order is None else order
+        check_order(order)
+        require(
+            order <= self.order,
+            f"{self.name} holds counts up to order {self.order}. Train again for order {order}.",
+        )
+        require(
+            smoothing != MIXTURE,
+            f"A mixture is learned from text, and {self.name} holds only counts. Train it again.",
+        )
+        same_method = smoothing in (None, self.smoothing) and parameter is None
+        if same_method and order == self.order:
+            return self
+        method = (
+            self.method if same_method else method_named(smoothing or self.smoothing, parameter)
+        )
+        counts = []
+        for level in self.levels[:order]:
+            if level.occurrences is None or level.continuations is None:
+                raise OptionError(
+                    f"{self.name} came from an ARPA file, so it has no counts to reuse."
+                )
+            counts.append(Counts(level.table, level.occurrences, level.continuations))
+        levels = estimate(counts, method, self.lexicon.size - 1)
+        return NGramModel(self.name, self.lexicon, levels, method, self.tokens, self.fingerprint)
+
+    def state(self) -> dict[str, Any]:
+        return {
+            "kind": "ngram",
+            "name": self.name,
+            "lexicon": self.lexicon.state(),
+            "levels": [level.state() for level in self.levels],
+            "smoothing": self.smoothing,
+            "parameter": self.method.parameter,
+            "tokens": self.tokens,
+            "fingerprint": self.fingerprint and vars(self.fingerprint),
+        }
+
+    @classmethod
+    def restore(cls, state: dict[str, Any], lexicon: Lexicon | None = None) -> NGramModel:
+        stored = state["smoothing"] == Stored.name
+        return cls(
+            state["name"],
+            lexicon or Lexicon.restore(state["lexicon"]),
+            [Level.restore(level) for level in state["levels"]],
+            Stored() if stored else method_named(state["smoothing"], state["parameter"]),
+            state["tokens"],
+            state["fingerprint"] and Fingerprint(**state["fingerprint"]),
+        )

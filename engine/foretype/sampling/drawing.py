@@ -1,0 +1,122 @@
+"""One draw: the options, shaped by the knobs, and a roll of the dice."""
+
+import math
+import os
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from foretype.arrays import Floats, Ints, best
+from foretype.errors import GenerationError, require
+from foretype.lexicon import END_ID, UNKNOWN_ID, Lexicon
+from foretype.model import Model
+
+
+@dataclass(frozen=True)
+class Knobs:
+    temperature: float = 1.0
+    top_k: int | None = None
+    top_p: float | None = None
+    greedy: bool = False
+    smoothed: bool = False
+
+    def __post_init__(self) -> None:
+        require(
+            0 <= self.temperature < math.inf,
+            f"The temperature must be 0 or more, not {self.temperature}.",
+        )
+        require(
+            self.top_k is None or self.top_k >= 1, f"top-k must be 1 or more, not {self.top_k}."
+        )
+        require(
+            self.top_p is None or 0 < self.top_p <= 1,
+            f"top-p must be above 0 and at most 1, not {self.top_p}.",
+        )
+
+    @property
+    def certain(self) -> bool:
+        return self.greedy or self.temperature == 0 or self.top_k == 1
+
+    def shape(self, words: Ints, weights: Floats) -> tuple[Ints, Floats]:
+        """Temperature first, then top-k, then top-p of what is left."""
+        if self.certain:
+            return words[[weights.argmax()]], np.ones(1)
+        if self.temperature != 1:
+            weights = (weights / weights.max()) ** (1 / self.temperature)
+        if self.top_k is not None or self.top_p is not None:
+            kept = np.array(best(weights, self.top_k or len(weights)))
+            if self.top_p is not None:
+                running = weights[kept].cumsum()
+                kept = kept[: running.searchsorted(self.top_p * running[-1] * (1 - 1e-12)) + 1]
+            words, weights = words[kept], weights[kept]
+        return words, weights
+
+
+def as_phrases(lexicon: Lexicon, words: Iterable[str]) -> dict[str, list[int]]:
+    """The ids of each word or phrase, with −1 for an unknown token."""
+    phrases = {}
+    for text in [words] if isinstance(words, str) else words:
+        whole = lexicon.id_of(text)
+        tokens = [token.text for found in lexicon.tokenizer.sentences(text) for token in found]
+        require(tokens, f"{text!r} holds no word to include or avoid.")
+        phrases[text] = [whole] if whole > END_ID else lexicon.encode(tokens)
+    return phrases
+
+
+class Drawer:
+    def __init__(self, model: Model, knobs: Knobs, avoid: Iterable[str], seed: int | None) -> None:
+        require(
+            seed is None or (isinstance(seed, int) and seed >= 0),
+            f"The seed must be a whole number, 0 or more, not {seed!r}.",
+        )
+        self.model, self.knobs = model, knobs
+        self.seed = int.from_bytes(os.urandom(3)) % 1_000_000 if seed is None else seed
+        self.random = np.random.default_rng(self.seed)
+        phrases = [
+            ids for ids in as_phrases(model.lexicon, avoid).values() if min(ids) > UNKNOWN_ID
+        ]
+        self.avoided = {ids[0] for ids in phrases if len(ids) == 1}
+        self.avoided_phrases = [ids for ids in phrases if len(ids) > 1]
+
+    def choices(
+        self, ids: Sequence[int], banned: Collection[int] = (), backward: bool = False
+    ) -> tuple[Ints, Floats]:
+        """What may be drawn next to `ids`. A shorter context serves when all options are banned."""
+        banned = [*banned, *self.avoided, *self._completing_a_phrase(ids, backward)]
+        for words, weights in self._options(ids, backward):
+            if banned:
+                allowed = ~np.isin(words, banned)
+                words, weights = words[allowed], weights[allowed]
+            if weights.any():
+                return self.knobs.shape(words, weights)
+        raise GenerationError("Every word that could come next is to be avoided. Avoid fewer.")
+
+    def _completing_a_phrase(self, ids: Sequence[int], backward: bool) -> Iterator[int]:
+        for phrase in self.avoided_phrases:
+            if backward and list(ids[: len(phrase) - 1]) == phrase[1:]:
+                yield phrase[0]
+            elif not backward and list(ids[1 - len(phrase) :]) == phrase[:-1]:
+                yield phrase[-1]
+
+    def _options(self, ids: Sequence[int], backward: bool) -> Iterator[tuple[Ints, Floats]]:
+        if self.knobs.smoothed and not backward:
+            words = range(END_ID, self.model.lexicon.size)
+            forecast = self.model.forecast(self.model.usable(ids))
+            yield np.arange(words.start, words.stop), forecast.over(words)
+        yield from self.model.options(ids, backward)
+
+    def draw(self, ids: Sequence[int], banned: Collection[int] = (), backward: bool = False) -> int:
+        words, weights = self.choices(ids, banned, backward)
+        return int(words[pick(weights, self.random.random())])
+
+    def draw_many(self, windows: Ints) -> Ints | None:
+        """The same draw for a whole batch at once, when no knob is turned."""
+        turned = self.knobs != Knobs() or self.avoided or self.avoided_phrases
+        return None if turned else self.model.draw_many(windows, self.random.random(len(windows)))
+
+
+def pick(weights: Floats, roll: float) -> int:
+    """Lays the weights end to end, and finds the one at a fraction `roll` of the way along."""
+    running = weights.cumsum()
+    return int(running.searchsorted(roll * running[-1], "right"))

@@ -1,0 +1,223 @@
+"""Batches of sentences that meet a request."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from foretype.errors import GenerationError, require
+from foretype.lexicon import END_ID, START_ID, UNKNOWN_ID
+from foretype.results import Sentence
+from foretype.sampling.drawing import Drawer, as_phrases
+from foretype.sampling.including import lead_up_to
+from foretype.sampling.prompt import Prompt
+
+LONGEST = 1000  # tokens; a text without sentence ends would never stop
+MOST_SENTENCES = 1_000_000
+_WORTH_A_BATCH = 64
+_TRIES_FOR_STYLE = 6  # then quotes are mended, not drawn again
+_TRIES = 400
+_TOKENS_WASTED = 100_000
+
+
+@dataclass(frozen=True)
+class Request:
+    count: int
+    sentences: int
+    min_length: int | None
+    max_length: int | None
+    include: Iterable[str]
+    original: bool
+
+    def __post_init__(self) -> None:
+        limits = {"count": MOST_SENTENCES, "sentences": 1000}
+        limits |= {"min_length": LONGEST, "max_length": MOST_SENTENCES}
+        for name, limit in limits.items():
+            value = getattr(self, name)
+            require(
+                value is None
+                or (isinstance(value, int) and (name != "min_length") <= value <= limit),
+                f"{name.replace('_', '-')} must be a whole number from 1 to {limit:,}, not {value!r}.",
+            )
+        require(
+            self.count * self.sentences <= MOST_SENTENCES,
+            f"One call makes at most {MOST_SENTENCES:,} sentences. Ask for fewer.",
+        )
+        require(
+            (self.min_length or 0) <= (self.max_length or LONGEST),
+            f"The least length, {self.min_length}, is above the greatest, {self.max_length}.",
+        )
+
+
+class _Made(NamedTuple):
+    forms: Sequence[str]
+    recited: bool | None
+
+
+def generate(drawer: Drawer, text: str, request: Request) -> list[Sentence]:
+    prompt = Prompt(drawer.model, text)
+    blank = Prompt(drawer.model, "")
+    targets = _targets(drawer, request, prompt)
+    # Included words are dealt out over a paragraph's sentences.
+    columns = [
+        _Batch(
+            drawer, blank if place else prompt, request, targets[place :: request.sentences]
+        ).make()
+        for place in range(request.sentences)
+    ]
+    if request.sentences == 1:
+        return [prompt.sentence((forms,), recited, drawer.seed) for forms, recited in columns[0]]
+    return [
+        prompt.sentence([made.forms for made in row], _mostly_recited(row), drawer.seed)
+        for row in zip(*columns, strict=True)
+    ]
+
+
+def _mostly_recited(paragraph: Sequence[_Made]) -> bool | None:
+    if paragraph[0].recited is None:
+        return None
+    return sum(len(forms) if recited else -len(forms) for forms, recited in paragraph) > 0
+
+
+def _targets(drawer: Drawer, request: Request, prompt: Prompt) -> list[list[int]]:
+    model = drawer.model
+    targets = []
+    for text, ids in as_phrases(model.lexicon, request.include).items():
+        if min(ids) <= UNKNOWN_ID:
+            raise GenerationError(f"{text!r} is unknown to {model.name}, so it can't be included.")
+        if drawer.avoided.intersection(ids) or ids in drawer.avoided_phrases:
+            raise GenerationError(f"{text!r} can't be both included and avoided.")
+        if not _contains(prompt.history, ids):
+            targets.append(ids)
+    return targets
+
+
+def _contains(ids: list[int], phrase: list[int]) -> bool:
+    return any(ids[start : start + len(phrase)] == phrase for start in range(len(ids)))
+
+
+class _Batch:
+    """Draws sentences, and draws again for those that fall short."""
+
+    def __init__(
+        self, drawer: Drawer, prompt: Prompt, request: Request, targets: list[list[int]]
+    ) -> None:
+        self._drawer, self._prompt, self._request = drawer, prompt, request
+        self._targets = targets
+        given = len(prompt.history) - 1
+        self._least = max((request.min_length or 0) - given, 0 if given else 1)
+        self._most = LONGEST if request.max_length is None else request.max_length - given
+        needed = sum(map(len, targets))
+        if self._most < needed:
+            raise GenerationError(
+                f"The prompt and the words to include take {given + needed} tokens, "
+                f"and the greatest length is {request.max_length}. Raise it."
+            )
+        if request.original and prompt.recited([[]]) == [None]:
+            raise GenerationError(
+                f"{drawer.model.name} has no fingerprint of its training text, "
+                "so original sentences can't be told from recited ones."
+            )
+
+    def make(self) -> list[_Made]:
+        made: list[_Made] = []
+        failures: Counter[str] = Counter()
+        tries = fruitless = wasted = 0
+        while wanted := self._request.count - len(made):
+            tries += 1
+            fussy = tries < _TRIES_FOR_STYLE and not self._drawer.knobs.certain
+            drawn = self._draw(wanted if fruitless < _TRIES_FOR_STYLE else 8)
+            fruitless += len(drawn)
+            for ids, recited in zip(drawn, self._prompt.recited(drawn), strict=True):
+                forms = self._prompt.forms(ids)
+                mended = self._prompt.mended(forms)
+                if fault := self._fault(ids, mended, recited):
+                    failures[fault] += 1
+                    wasted += len(ids)
+                elif not fussy or (mended is forms and self._follows_on(forms)):
+                    made.append(_Made(mended, recited))
+                    fruitless = wasted = 0
+            del made[self._request.count :]
+            if failures and (fruitless > _TRIES or wasted > _TOKENS_WASTED):
+                raise GenerationError(failures.most_common(1)[0][0])
+        return made
+
+    def _fault(self, ids: list[int], forms: Sequence[str], recited: bool | None) -> str | None:
+        request = self._request
+        if len(forms) < self._least:
+            return f"No sentence reached {request.min_length or 1} tokens. Lower the least length."
+        if request.max_length is not None and len(forms) > self._most:
+            return (
+                f"No sentence ended within {request.max_length} tokens. Raise the greatest length."
+            )
+        if request.original and recited:
+            return (
+                f"Every sentence drawn recites {self._drawer.model.name}. "
+                "Use a lower order, more text or smoothed sampling."
+            )
+        if self._targets and any(_contains(ids, each) for each in self._drawer.avoided_phrases):
+            return "The words to include lead only to a phrase to avoid. Avoid fewer."
+        return None
+
+    def _follows_on(self, forms: Sequence[str]) -> bool:
+        """After a prompt that ends with a space, a comma would look wrong."""
+        spaced = self._prompt.text[-1:] == " "
+        return not (spaced and forms and self._drawer.model.tokenizer.attaches(forms[0]))
+
+    def _draw(self, count: int) -> list[list[int]]:
+        steered = self._targets or self._request.min_length or self._request.max_length
+        if count >= _WORTH_A_BATCH and not steered and (drawn := self._draw_together(count)):
+            return drawn
+        return [self._draw_one() for _ in range(count)]
+
+    def _draw_one(self) -> list[int]:
+        drawer = self._drawer
+        ids = list(self._prompt.history)
+        given = len(ids)
+        for done, place in enumerate(drawer.random.permutation(len(self._targets)).tolist()):
+            if not _contains(ids, target := self._targets[place]):
+                room = self._most - (len(ids) - given) - sum(map(len, self._targets))
+                ids += lead_up_to(drawer, ids, target, room // (len(self._targets) - done))
+        taken: dict[tuple[int, ...], list[int]] = {}
+        while (length := len(ids) - given) < self._most:
+            banned = [END_ID] if length < self._least else []
+            if drawer.knobs.certain:
+                # Without chance, a context met twice would loop for ever, so it takes another way.
+                ways = taken.setdefault(tuple(ids[len(ids) + 1 - drawer.model.order :]), [])
+                ways.append(word := drawer.draw(ids, banned + ways))
+            else:
+                word = drawer.draw(ids, banned)
+            if word == END_ID:
+                return ids[given:]
+            ids.append(word)
+        # At the limit the sentence ends if it may; one token more marks it as too long.
+        words, weights = next(drawer.model.options(ids))
+        may_end = self._request.max_length is None or weights[words == END_ID].any()
+        return ids[given:] if may_end else [*ids[given:], int(words[0])]
+
+    def _draw_together(self, count: int) -> list[list[int]] | None:
+        reach = self._drawer.model.order - 1
+        padded = [START_ID] * reach + self._prompt.history
+        windows = np.tile(np.array(padded[len(padded) - reach :], np.int64), (count, 1))
+        alive = np.arange(count)
+        owners, columns = [], []
+        while len(alive) and len(columns) < LONGEST:
+            if (words := self._drawer.draw_many(windows)) is None:
+                return None
+            going = words != END_ID
+            alive, words = alive[going], words[going]
+            windows = np.column_stack([windows[going], words])[:, 1:]
+            owners.append(alive)
+            columns.append(words)
+        lengths = np.bincount(np.concatenate(owners), minlength=count)
+        starts = lengths.cumsum() - lengths
+        ids = np.empty(lengths.sum(), np.int64)
+        for step, (alive, words) in enumerate(zip(owners, columns, strict=True)):
+            ids[starts[alive] + step] = words
+        flat = ids.tolist()
+        return [
+            flat[at : at + length]
+            for at, length in zip(starts.tolist(), lengths.tolist(), strict=True)
+        ]

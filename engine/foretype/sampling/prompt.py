@@ -1,0 +1,82 @@
+"""A prompt, and how sampled ids are written after it."""
+
+from collections.abc import Sequence
+from functools import partial
+
+import numpy as np
+
+from foretype import capitals
+from foretype.cursor import read_cursor
+from foretype.lexicon import END_ID, START_ID
+from foretype.model import Model
+from foretype.results import Score, Sentence, Token
+from foretype.sampling.balancing import MARKS, balanced
+from foretype.scoring import end_after, score_tokens
+from foretype.suggestions import history_at, written
+
+_WHOLE_SENTENCE = 1000  # tokens
+
+
+class Prompt:
+    def __init__(self, model: Model, text: str) -> None:
+        self.model, self.text = model, text
+        self.cursor = read_cursor(model.tokenizer, text, _WHOLE_SENTENCE, complete=False)
+        self.history = history_at(model.lexicon, self.cursor)
+        self._before = [model.tokenizer.normalise(word) for word in self.cursor.words()]
+        self._open = not MARKS.isdisjoint(self._before)
+
+    def forms(self, ids: Sequence[int]) -> Sequence[str]:
+        forms = self.model.lexicon.forms
+        return [forms[word] for word in ids]
+
+    def mended(self, forms: Sequence[str]) -> Sequence[str]:
+        """The same object if its quotes and brackets are in pairs, else a copy in which they are."""
+        if not self.model.tokenizer.prose or (not self._open and MARKS.isdisjoint(forms)):
+            return forms
+        mended = balanced(forms, self._before)
+        return forms if mended == forms else mended
+
+    def write(self, forms: Sequence[str]) -> str:
+        tokenizer = self.model.tokenizer
+        if not forms:
+            return self.text
+        if self.text:
+            return self.text + written(tokenizer, self.text, self.cursor, forms)
+        return tokenizer.write(
+            capitals.with_first_capital(forms) if tokenizer.folds_case else forms
+        )
+
+    def sentence(
+        self, parts: Sequence[Sequence[str]], recited: bool | None, seed: int, ended: bool = True
+    ) -> Sentence:
+        """The prompt with the forms that finish its sentence, and any sentences after that."""
+        text = self.write(parts[0])
+        if len(parts) > 1:
+            blank = Prompt(self.model, "")
+            between = " " if self.model.tokenizer.prose else "\n"
+            text = between.join([text, *map(blank.write, parts[1:])])
+        return Sentence(text, recited, seed, partial(self._score, text, parts, ended))
+
+    def _score(self, text: str, parts: Sequence[Sequence[str]], ended: bool) -> Score:
+        """Scores the tokens that were drawn, which reading the text again might cut otherwise."""
+        sentences = []
+        tokens, place = list(self.cursor.tokens), len(self.text)
+        for forms in parts:
+            for form in forms:
+                while self.model.tokenizer.separator and text[place] in " \n":
+                    place += 1
+                place += text[place] == "\n"
+                # Only NLTK's quotes are written shorter than they are counted.
+                end = place + (1 if form in ("``", "''") and text[place] == '"' else len(form))
+                shown = text[place:end]
+                tokens.append(Token(shown if shown.lower() == form.lower() else form, place, end))
+                place = end
+            sentences.append([*tokens, end_after(tokens)] if ended else tokens)
+            tokens = []
+        return score_tokens(self.model, sentences)
+
+    def recited(self, drawn: Sequence[Sequence[int]]) -> Sequence[bool | None]:
+        ids = []
+        for words in drawn:
+            ids += [START_ID, *self.history[1:], *words, END_ID]
+        return self.model.recited(np.array(ids, np.int32)) or [None] * len(drawn)

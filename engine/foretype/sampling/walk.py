@@ -1,0 +1,59 @@
+"""Sampling by hand: see the distribution, draw or choose a token, back up."""
+
+from foretype.arrays import best
+from foretype.errors import require
+from foretype.lexicon import END_ID
+from foretype.results import Draw, Follower, Sentence
+from foretype.sampling.drawing import Drawer, pick
+from foretype.sampling.prompt import Prompt
+
+
+class Walk:
+    def __init__(self, drawer: Drawer, prompt: str) -> None:
+        self._drawer = drawer
+        self._lexicon = drawer.model.lexicon
+        self._prompt = Prompt(drawer.model, prompt)
+        self._drawn: list[int] = []
+        self.seed = drawer.seed
+
+    @property
+    def done(self) -> bool:
+        return self._drawn[-1:] == [END_ID]
+
+    @property
+    def text(self) -> str:
+        return self._prompt.write(self._prompt.forms(self._words))
+
+    @property
+    def _words(self) -> list[int]:
+        return self._drawn[:-1] if self.done else self._drawn
+
+    def choices(self, k: int = 10) -> list[Follower]:
+        """The likeliest tokens of the distribution that the next step draws from."""
+        if self.done:
+            return []
+        words, weights = self._drawer.choices(self._prompt.history + self._drawn)
+        probs = weights / weights.sum()
+        return [Follower(self._lexicon.form(words[at]), float(probs[at])) for at in best(probs, k)]
+
+    def step(self, token: str | None = None) -> Draw:
+        """Draws the next token, or takes the one given."""
+        require(not self.done, "The sentence has ended. Back up, or start another.")
+        words, weights = self._drawer.choices(self._prompt.history + self._drawn)
+        if token is None:
+            roll = self._drawer.random.random()
+            word = int(words[pick(weights, roll)])
+        else:
+            roll, word = None, self._lexicon.id_of(token)
+            require(word >= END_ID, f"{token!r} is not in the model's vocabulary.")
+        self._drawn.append(word)
+        prob = float(weights[words == word].sum() / weights.sum())
+        return Draw(self._lexicon.form(word), prob, roll)
+
+    def back(self) -> None:
+        del self._drawn[-1:]
+
+    def sentence(self) -> Sentence:
+        [recited] = self._prompt.recited([self._words])
+        forms = self._prompt.forms(self._words)
+        return self._prompt.sentence([forms], recited, self.seed, self.done)

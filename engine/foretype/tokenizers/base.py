@@ -1,0 +1,135 @@
+"""What a tokenizer does. The base class is the `whitespace` tokenizer.
+
+Text is first cut at spaces into *pieces*, and every rule looks at one piece, or at two neighbours.
+So training applies the rules once per distinct piece, and typing applies the same rules in turn.
+"""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+from enum import IntEnum
+from functools import lru_cache
+
+from foretype.results import Token
+
+START, END, UNKNOWN = "<s>", "</s>", "<unk>"
+
+_PIECE = re.compile(r"[^\x00\t-\r ]+")
+_LINE = re.compile(r"[^\r\n]+")
+
+
+class Edge(IntEnum):
+    """How firmly one side of a piece holds on to its sentence.
+
+    A sentence ends between two pieces when the tail of the first exceeds the head of the second.
+    """
+
+    LOOSE = 0  # a tail that ends nothing; a head that can start a sentence
+    WEAK = 1  # a tail such as `etc.` or `!"`; a head in lower case
+    FIRM = 2  # a tail such as `.`; a head such as `)`, which never starts a sentence
+
+
+class Tokenizer:
+    name = "whitespace"
+    separator = " "
+    prose = False  # finds sentences within lines, and writes punctuation as people do
+    folds_case = False
+    splits_last_piece_differently = False
+    piece_pattern = _PIECE
+
+    def __init__(self) -> None:
+        self._analyse = lru_cache(maxsize=50_000)(self._analyse_piece)
+
+    def join_lines(self, text: str) -> str:
+        """Replaces the line ends that don't end a sentence with spaces."""
+        return text
+
+    def space_pieces(self, text: str) -> str:
+        """Puts an ASCII space wherever `piece_pattern` cuts, for the bulk reader."""
+        return text
+
+    def split(self, piece: str, last: bool) -> list[str]:
+        """The tokens of a piece; `last` says that it ends its sentence."""
+        return [piece]
+
+    def edges(self, piece: str) -> tuple[Edge, Edge]:
+        """The piece's head and tail."""
+        return Edge.LOOSE, Edge.LOOSE
+
+    def tidy(self, token: str) -> str:
+        """The token in its own case, with one spelling for what looks the same."""
+        return unicodedata.normalize("NFC", token)
+
+    def normalise(self, token: str) -> str:
+        """The spelling under which a token is counted."""
+        return self.tidy(token).lower() if self.folds_case else self.tidy(token)
+
+    def normalise_all(self, tokens: list[str]) -> list[str]:
+        if not self.folds_case and unicodedata.is_normalized("NFC", " ".join(tokens)):
+            return tokens
+        return list(map(self.normalise, tokens))
+
+    def typed_prefix(self, text: str, sentence: Sequence[Token]) -> int:
+        """Where the half-typed word at the end of `text` starts; `len(text)` if there is none."""
+        return sentence[-1].start if sentence and sentence[-1].end == len(text) else len(text)
+
+    def attaches(self, token: str) -> bool:
+        """Whether a token takes no space before it."""
+        return False
+
+    def write(self, tokens: Sequence[str], after: Sequence[str] = ()) -> str:
+        """Tokens as text, to follow the tokens `after` in their sentence."""
+        return self.separator.join(["", *tokens] if after else tokens)
+
+    def sentences(self, text: str) -> list[list[Token]]:
+        """The sentences of a text, each token with its place."""
+        return self.joined_sentences(self.join_lines(text))
+
+    def joined_sentences(self, joined: str, offset: int = 0) -> list[list[Token]]:
+        """`sentences`, for a text that has been through `join_lines`."""
+        found = []
+        for line in _LINE.finditer(joined):
+            for pieces in self._sentence_pieces(joined, *line.span()):
+                tokens = [
+                    Token(token, at + start, at + end)
+                    for piece in pieces
+                    for at in (offset + piece.start(),)
+                    for token, start, end in self._analyse(
+                        piece[0], self.splits_last_piece_differently and piece is pieces[-1]
+                    )[0]
+                ]
+                if tokens := without_markers(tokens):
+                    found.append(tokens)
+        return found
+
+    def _sentence_pieces(self, text: str, start: int, end: int) -> Iterator[list[re.Match[str]]]:
+        pieces: list[re.Match[str]] = []
+        tail = Edge.LOOSE
+        for piece in self.piece_pattern.finditer(text, start, end):
+            _, head, next_tail = self._analyse(piece[0], False)
+            if tail > head:
+                yield pieces
+                pieces = []
+            pieces.append(piece)
+            tail = next_tail
+        yield pieces
+
+    def _analyse_piece(self, piece: str, last: bool) -> tuple[list[Token], Edge, Edge]:
+        tokens, start = [], 0
+        for token in self.split(piece, last):
+            # NLTK respells a straight quote, and only that, so a token not in place is one long.
+            end = start + (len(token) if piece.startswith(token, start) else 1)
+            tokens.append(Token(token, start, end))
+            start = end
+        return tokens, *self.edges(piece)
+
+
+def without_markers(tokens: list[Token]) -> list[Token]:
+    first = bool(tokens) and tokens[0].text == START
+    last = bool(tokens) and tokens[-1].text == END
+    return tokens[first : len(tokens) - last] if first or last else tokens
+
+
+def as_text(token: str) -> str:
+    """A marker inside a sentence is ordinary text, and needs a spelling of its own."""
+    return "\\" + token if token in (START, END) else token

@@ -1,0 +1,112 @@
+"""From text to a model: read, choose the vocabulary, count, estimate."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from foretype.arrays import Flags, Ints
+from foretype.capacity import check_fits
+from foretype.counting import count_ngrams
+from foretype.errors import SourceError, require
+from foretype.estimation import estimate
+from foretype.evaluation import encode_stream
+from foretype.fingerprint import Fingerprint
+from foretype.lexicon import START_ID, Lexicon
+from foretype.model import Model
+from foretype.ngram import NGramModel
+from foretype.results import Progress, Report, silent
+from foretype.smoothing import MIXTURE, KneserNey, Method, check_order, method_named
+from foretype.sources import Reading, Source
+from foretype.tokenizers import tokenizer_named
+from foretype.vocabulary import choose_vocabulary
+
+_BYTES_PER_TOKEN = 7  # generous, so that only a hopeless job is refused before it is read
+
+
+@dataclass(frozen=True)
+class Text:
+    """A training text, as ids."""
+
+    name: str
+    lexicon: Lexicon
+    ids: Ints
+
+    def ngram(
+        self, order: int, method: Method, prune: int = 0, report: Report = silent
+    ) -> NGramModel:
+        report(Progress("Counting", 0.0))
+        fingerprint = Fingerprint.of(self.ids)
+        counts = count_ngrams(self.ids, self.lexicon.size, order)
+        report(Progress("Counting", 0.7))
+        levels = estimate(counts, method, self.lexicon.size - 1, prune)
+        tokens = int(np.count_nonzero(self.ids != START_ID))
+        return NGramModel(self.name, self.lexicon, levels, method, tokens, fingerprint)
+
+
+def train(
+    source: Source,
+    order: int = 3,
+    smoothing: str = KneserNey.name,
+    tokenizer: str | None = None,
+    *,
+    parameter: float | None = None,
+    min_count: int = 1,
+    vocab_size: int | None = None,
+    prune: int = 0,
+    tune: Source | None = None,
+    encoding: str | None = None,
+    field: str | None = None,
+    report: Report = silent,
+) -> Model:
+    """Trains on a path, a corpus name, an iterable of texts or an iterable of token lists.
+
+    The tokenizer is `words`, except that token lists are taken as they stand.
+    """
+    check_order(order)
+    mixture = smoothing == MIXTURE
+    method = method_named(KneserNey.name if mixture else smoothing, parameter)
+    require(isinstance(prune, int) and prune >= 0, f"prune must be 0 or more, not {prune!r}.")
+    require(not prune or method.recurses, f"{smoothing} can't be pruned: it has no lower orders.")
+    require(not (prune and mixture), "A mixture can't be pruned. Use --min-count or --vocab-size.")
+    require(
+        tune is None or mixture or (method.candidates and parameter is None),
+        f"{smoothing} has nothing left to tune. Tuning suits mixture, lidstone and absolute.",
+    )
+    reading = Reading(source, encoding, field, report)
+    tuning = None if tune is None else Reading(tune, encoding, field, report)
+    rules = tokenizer_named(reading.tokenizer_name(tokenizer))
+    check_fits(reading.size // _BYTES_PER_TOKEN, order, mixture)
+    try:
+        # Token lists keep their case, which a tokenizer that folds it would no longer find.
+        if reading.has_token_lists and rules.folds_case:
+            rules = tokenizer_named("whitespace")
+        stream = reading.stream(rules)
+        check_fits(len(stream.ids), order, mixture)
+        text = Text(reading.name, *choose_vocabulary(stream, rules, min_count, vocab_size))
+        del stream
+        held_out = None if tuning is None else encode_stream(text.lexicon, tuning.stream(rules))
+        if mixture:
+            from foretype.mixture.training import train_mixture
+
+            return train_mixture(text, order, held_out, report)
+        model = text.ngram(order, method, prune, report)
+    except MemoryError:
+        raise SourceError("Memory ran out. Use a lower --order, or less text.") from None
+    return model if held_out is None else tuned(model, held_out)
+
+
+def known_tokens(model: Model, ids: Ints) -> Flags:
+    """Marks what a held-out perplexity covers: not `<s>`, nor `<unk>` unless it was trained on."""
+    marks: Flags = ids != START_ID if model.knows_unknown else ids > START_ID
+    return marks
+
+
+def known_logprob(model: Model, ids: Ints) -> float:
+    with np.errstate(divide="ignore"):
+        return float(np.log2(model.chances(ids).prob[known_tokens(model, ids)]).sum())
+
+
+def tuned(model: NGramModel, held_out: Ints) -> NGramModel:
+    """The model with the parameter, if it has one, that best predicts held-out text."""
+    variants = (model.reestimate(parameter=value) for value in model.method.candidates)
+    return max(variants, key=lambda variant: known_logprob(variant, held_out), default=model)

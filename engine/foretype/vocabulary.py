@@ -1,0 +1,65 @@
+"""Chooses a model's vocabulary from its training text."""
+
+import numpy as np
+
+from foretype import capitals
+from foretype.arrays import Ints, best, blocks, fill, in_parallel
+from foretype.errors import require
+from foretype.lexicon import FIRST_WORD, START_ID, UNKNOWN_ID, Lexicon
+from foretype.stream import Stream
+from foretype.tokenizers.base import Tokenizer
+
+# People drop capitals far more often than they add them, so a capital counts for more.
+_CAPITAL_WEIGHT = 1.5
+
+
+def choose_vocabulary(
+    stream: Stream, tokenizer: Tokenizer, min_count: int = 1, size: int | None = None
+) -> tuple[Lexicon, Ints]:
+    """The lexicon, and the stream in its ids, with `<unk>` for the words left out."""
+    for name, value in (("min_count", min_count), ("vocab_size", 1 if size is None else size)):
+        require(isinstance(value, int) and value >= 1, f"{name} must be 1 or more, not {value!r}.")
+    uses = _count(stream.ids, len(stream.spellings))
+    tokens = tokenizer.normalise_all(stream.spellings)
+    forms = _usual_forms(stream, tokens, uses, tokenizer) if tokenizer.folds_case else {}
+    lexicon = Lexicon.of(tokenizer, [tokens[used] for used in np.flatnonzero(uses).tolist()], forms)
+    ids = np.maximum(lexicon.find_all(tokens), UNKNOWN_ID)
+    if min_count > 1 or size is not None:
+        counts = np.bincount(ids, uses, lexicon.size)
+        counts[:FIRST_WORD] = counts[counts < min_count] = 0
+        kept = best(counts, size or lexicon.size)
+        require(kept, f"No word occurs {min_count} times. Lower --min-count.")
+        lexicon = Lexicon.of(tokenizer, [lexicon.tokens[place] for place in kept], forms)
+        ids = np.maximum(lexicon.find_all(tokens), UNKNOWN_ID)
+    return lexicon, translate(stream.ids, ids)
+
+
+def translate(ids: Ints, table: Ints) -> Ints:
+    return fill(np.empty(len(ids), table.dtype), lambda block: table.take(ids[block]))
+
+
+def _count(ids: Ints, size: int) -> Ints:
+    counts = in_parallel(lambda block: np.bincount(ids[block], minlength=size), blocks(len(ids)))
+    return sum(counts, np.zeros(size, np.int64))
+
+
+def _usual_forms(
+    stream: Stream, tokens: list[str], uses: Ints, tokenizer: Tokenizer
+) -> dict[str, str]:
+    opens = np.fromiter(map(capitals.is_opening, tokens), bool, len(tokens))
+    opens[START_ID] = True
+    leading = _count(stream.ids[1:][translate(stream.ids[:-1], opens)], len(tokens))  # type: ignore[arg-type]
+    votes: dict[str, float] = {}
+    forms: dict[str, str] = {}
+    plain: dict[str, int] = {}
+    for spelling, token, total, led in zip(
+        stream.spellings, tokens, uses.tolist(), leading.tolist(), strict=True
+    ):
+        if spelling == token or (form := tokenizer.tidy(spelling)) == token:
+            plain[token] = plain.get(token, 0) + total
+        elif count := total if led and capitals.is_evidence(form, leading=True) else total - led:
+            votes[form] = votes.get(form, 0) + count * _CAPITAL_WEIGHT
+            rival = forms.setdefault(token, form)
+            if (votes[form], form) > (votes[rival], rival):
+                forms[token] = form
+    return {token: form for token, form in forms.items() if votes[form] > plain.get(token, 0)}
