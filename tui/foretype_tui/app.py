@@ -1,29 +1,28 @@
-"""The app: its screens, the live model and the keys that work everywhere."""
+"""The app: its screens, and the keys and commands that work on all of them."""
 
 from __future__ import annotations
 
-import asyncio
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable
 from functools import partial
 from importlib import import_module
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
-from textual.app import App, SystemCommand
+from textual.app import SystemCommand
 from textual.binding import Binding, BindingType
-from textual.notifications import SeverityLevel
+from textual.events import Event, Key, Paste
 from textual.screen import Screen
-from textual.signal import Signal
 
-import foretype
-from foretype.paths import memory_file
-from foretype_tui.display import visible
-from foretype_tui.loading import Loading
-from foretype_tui.settings import Settings
+from foretype.errors import Error
+from foretype_tui.live import ModelApp
+from foretype_tui.loading import LoadCancelled, Loading, absolute_spec
+from foretype_tui.settings import Settings, save_setting
+from foretype_tui.widgets.ordered import OrderedKeys
 from foretype_tui.widgets.screen import BaseScreen
+from foretype_tui.write.file import TextFile
 from foretype_tui.write.screen import WriteScreen
 
 if TYPE_CHECKING:
-    from foretype import Model, Predictor
+    from foretype import Model
 
 
 def _lazy(name: str) -> Callable[[], Screen[Any]]:
@@ -31,15 +30,19 @@ def _lazy(name: str) -> Callable[[], Screen[Any]]:
     return lambda: getattr(import_module(f"foretype_tui.{name}.screen"), f"{name.title()}Screen")()
 
 
-class ForetypeApp(App[str]):
+class ForetypeApp(ModelApp):
     TITLE = "Foretype"
     CSS_PATH = "app.tcss"
     DEFAULT_MODE = "write"
+    INLINE_PADDING = 0
     MODES: ClassVar[dict[str, str | Callable[[], Screen[Any]]]] = {
         "write": lambda: WriteScreen(),
     }
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("ctrl+t", "next_screen", "Screen", tooltip="Next screen", id="app.screen"),
+        Binding("ctrl+o", "pick_model", "Model", tooltip="Choose a model", id="app.model"),
+        Binding("ctrl+p", "command_palette", "Commands", priority=True, id="app.palette"),
+        Binding("ctrl+b,ctrl+underscore", "help", "Help", id="app.help"),
         Binding("ctrl+q", "quit", "Quit", priority=True, id="app.quit"),
     ]
 
@@ -47,47 +50,78 @@ class ForetypeApp(App[str]):
         self,
         model: Model | None = None,
         *,
+        loading: Loading | None = None,
+        file: TextFile | None = None,
         settings: Settings | None = None,
         private: bool = False,
+        inline: bool = False,
         sandbox: bool = False,
     ) -> None:
-        """`sandbox` reads and writes none of the user's settings, memory, drafts or files."""
-        super().__init__()
+        """Give a `model`, or the `loading` of one.
+
+        `sandbox` reads and writes none of the user's settings, memory, drafts or files.
+        """
+        super().__init__(private=private, sandbox=sandbox)
+        self.file = file
         self.settings = settings or Settings()
-        self.private = private
-        self.sandbox = sandbox
-        self.plain = False
-        self.paused = False
-        self.model_specs: list[str] = []
-        self.model_options: dict[str, Any] = {}
-        self.loading_model: Loading | None = None
-        self.predictor: Predictor | None = None
-        self.model_changed: Signal[Model] = Signal(self, "model-changed")
-        self.status_changed: Signal[None] = Signal(self, "status-changed")
+        self.inline = inline
+        self.loading_model = loading
+        self.failure: Error | None = None  # why the app could not start
+        if self.settings.theme in self.available_themes:
+            self.theme = self.settings.theme
         if model is not None:
             self.use_model(model)
 
-    @property
-    def ready(self) -> bool:
-        """Whether there is a model yet. Only Write is shown until there is."""
-        return self.predictor is not None
+    async def on_mount(self) -> None:
+        if self.settings.theme not in self.available_themes:
+            self.say(
+                f"There is no theme {self.settings.theme!r}. The palette lists them.", "warning"
+            )
+        if self.settings.keys:
+            self.call_after_refresh(self._check_key_names)
+        self.watch(self, "theme", self._keep_theme, init=False)
+        if self.loading_model:
+            self.run_worker(self._load_first_model(self.loading_model))
+        await self.write_screen.desk.offer_draft()
 
-    @property
-    def model(self) -> Model:
-        assert self.predictor is not None
-        return self.predictor.model
+    def on_load(self) -> None:
+        self.set_keymap(self.settings.keys)
 
-    @property
-    def scorer(self) -> Model | Predictor:
-        """Where the numbers on the Write screen come from."""
-        assert self.predictor is not None
-        return self.model.plain if self.plain else self.predictor
+    def on_unmount(self) -> None:
+        if self.predictor:
+            self.predictor.close()
 
-    @property
-    def learning_state(self) -> str:
-        if self.sandbox:
-            return "demo"
-        return "private" if self.private else "paused" if self.paused else "learning"
+    async def on_event(self, event: Event) -> None:
+        if (
+            isinstance(event, Key | Paste)
+            and not event.is_forwarded
+            and isinstance(self.screen, OrderedKeys)
+        ):
+            self.app_focus = True
+            await self.screen.take(event)
+        else:
+            await super().on_event(event)
+
+    async def _load_first_model(self, loading: Loading) -> None:
+        try:
+            await self.finish_loading(loading)
+        except LoadCancelled:
+            return  # the user has chosen another
+        except Error as error:
+            if self.write_screen.desk.modified:
+                self.say(error, "error")
+            else:
+                self.failure = error
+                self.exit(return_code=1)
+
+    def _check_key_names(self) -> None:
+        """The other screens' ids go unchecked, since those screens are not imported yet."""
+        owners = (self, self.write_screen, self.write_screen.editor)
+        known = {each.id for owner in owners for each in Binding.make_bindings(owner.BINDINGS)}
+        others = tuple(f"{mode}." for mode in self.MODES if mode != "write")
+        for name in self.settings.keys:
+            if name not in known and not name.startswith(others):
+                self.say(f"The settings remap {name!r}, which is no action. See help.", "warning")
 
     @property
     def write_screen(self) -> WriteScreen:
@@ -101,63 +135,41 @@ class ForetypeApp(App[str]):
 
     @property
     def cursor_offset(self) -> int:
-        return self.write_screen.cursor_offset
+        return self.write_screen.editor.cursor
 
     def send_to_write(self, text: str) -> None:
         self.switch_mode("write")
         self.write_screen.insert_generated(text)
 
-    def use_model(
-        self, model: Model, specs: Sequence[str] = (), options: Mapping[str, Any] | None = None
-    ) -> None:
-        """Make `model` the live one. `specs` and `options` say how to load it again."""
-        if self.predictor is not None:
-            self.predictor.close()
-        memory = None if self.sandbox else memory_file()
-        self.predictor = foretype.Predictor(model, memory, private=self.private)
-        self.model_specs = list(specs) or [model.name]
-        self.model_options = dict(options or {})
-        self.announce_model()
-
-    def announce_model(self) -> None:
-        self.model_changed.publish(self.model)
-        self.status_changed.publish(None)
-
-    async def load_model(self, specs: Sequence[str], **options: Any) -> None:
-        """Load in a thread, with progress in the header. Raises `foretype.Error`."""
-        await self._finish(Loading(specs, options, cache=not self.private))
-
-    async def _finish(self, loading: Loading) -> None:
-        if self.loading_model:
-            self.loading_model.cancelled = True
-        self.loading_model = loading
-        ticker = self.set_interval(0.1, partial(self.status_changed.publish, None))
-        try:
-            model = await asyncio.wrap_future(loading.result)
-            loading.check()
-        finally:
-            loading.cancelled = True
-            ticker.stop()
-            if self.loading_model is loading:
-                self.loading_model = None
-            self.status_changed.publish(None)
-        self.use_model(model, loading.specs, loading.options)
-        for note in loading.notes:
-            self.say(note)
-
-    def say(self, message: object, severity: SeverityLevel = "information") -> None:
-        """A toast that shows `message` as text, never as markup."""
-        timeout = 3 if severity == "information" else 10
-        text = visible(str(message), multiline=True)
-        self.notify(text, severity=severity, timeout=timeout, markup=False)
-
     def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
         if isinstance(screen, BaseScreen):
             yield from screen.commands()
         for mode in self.MODES:
-            if mode != self.current_mode:
+            if mode != self.current_mode and not self.inline:
                 yield SystemCommand(f"Go to {mode.title()}", "", partial(self.action_show, mode))
         yield SystemCommand("Change the theme", "", self.action_change_theme)
+        if len(self.model_specs) == 1 and not (self.private or self.sandbox):
+            yield SystemCommand("Make this corpus or model the default", "", self._keep_model)
+
+    def _keep_theme(self, theme: str) -> None:
+        self._keep_setting("theme", theme)
+
+    def _keep_model(self) -> None:
+        if self._keep_setting("model", absolute_spec(self.model_specs[0])):
+            self.say(f"{self.model_specs[0]} is now the default.")
+
+    def _keep_setting(self, name: Literal["theme", "model"], value: str) -> bool:
+        if self.private or self.sandbox:
+            return False
+        try:
+            save_setting(name, value)
+        except Error as error:
+            self.say(error, "warning")
+            return False
+        return True
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return not (self.inline and action in ("next_screen", "show"))
 
     async def action_show(self, mode: str) -> None:
         if self.ready:
@@ -168,3 +180,17 @@ class ForetypeApp(App[str]):
     async def action_next_screen(self) -> None:
         modes = list(self.MODES)
         await self.action_show(modes[(modes.index(self.current_mode) + 1) % len(modes)])
+
+    async def action_pick_model(self) -> None:
+        from foretype_tui.picker import Picker
+
+        await self.push_screen(Picker())
+
+    async def action_help(self) -> None:
+        from foretype_tui.help import Help
+
+        if isinstance(self.screen, BaseScreen):
+            await self.push_screen(Help(self.screen))
+
+    async def action_quit(self) -> None:
+        await self.write_screen.desk.quit()

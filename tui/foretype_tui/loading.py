@@ -5,6 +5,7 @@ from __future__ import annotations
 import threading
 from collections.abc import Mapping, Sequence
 from concurrent.futures import Future
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import foretype
@@ -50,3 +51,8 @@ class Loading:
             self.notes.append(progress.message)
         else:
             self.progress = progress
+
+
+def absolute_spec(spec: str) -> str:
+    """A name for the model that holds in any folder."""
+    return str(Path(spec).absolute()) if Path(spec).exists() else spec

@@ -27,7 +27,7 @@ class Header(Lines):
     def draw(self, width: int) -> list[Text]:
         current = tints(self.app).accent + BOLD + UNDERLINE
         tabs = Text()
-        for mode in self.app.MODES:
+        for mode in [] if self.app.inline else self.app.MODES:
             style = current if mode == self.app.current_mode else MUTED
             tabs.append(mode.title(), style + Style.from_meta({"@click": f"app.show('{mode}')"}))
             tabs.append("  ")

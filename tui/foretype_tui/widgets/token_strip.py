@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from rich.cells import cell_len
+from rich.style import Style
 from rich.text import Text
 
 from foretype.results import TokenScore
@@ -37,8 +38,8 @@ class TokenStrip(Lines):
         for index in self._fitting(width - len(_HEADINGS[0]) + _GAP):
             token = self.tokens[index]
             tint = styles.of(token) + (BOLD + UNDERLINE if index == self.selected else None)
-            cells = _cells(token)
-            for line, cell, style in zip(lines, cells, (tint, "", MUTED), strict=False):
+            row_styles = (tint, Style.null(), MUTED)
+            for line, cell, style in zip(lines, _cells(token), row_styles, strict=False):
                 line.append(fitted(Text.assemble((cell, style)), _width(token) - _GAP))
                 line.append(" " * _GAP)
         return lines

@@ -1,19 +1,146 @@
-"""The Write screen."""
+"""The Write screen: what each key and command does."""
 
-from textual.app import ComposeResult
-from textual.widgets import TextArea
+import time
+from collections.abc import Iterator
+from typing import ClassVar
 
-from foretype_tui.widgets.screen import BaseScreen
+from textual.app import SystemCommand
+from textual.binding import BindingType
+from textual.events import Key, Paste
+
+from foretype.errors import Error
+from foretype_tui.widgets.ordered import OrderedKeys
+from foretype_tui.write import bindings
+from foretype_tui.write.view import WriteView
 
 
-class WriteScreen(BaseScreen):
-    def compose_body(self) -> ComposeResult:
-        self.editor = TextArea()
-        yield self.editor
+class WriteScreen(OrderedKeys, WriteView):
+    BINDINGS: ClassVar[list[BindingType]] = bindings.BINDINGS
+    HELP = bindings.HELP
 
-    @property
-    def cursor_offset(self) -> int:
-        return len(self.editor.get_text_range((0, 0), self.editor.cursor_location))
+    async def take(self, event: Key | Paste) -> None:
+        self.set_focus(self.editor)
+        self.last_key = time.monotonic()
+        await super().take(event)
+        if not self.app.message_queue_size:  # in a burst, only the last key needs drawing
+            self.update()
+
+    async def take_character(self, character: str) -> None:
+        self.typist.type(character)
+
+    def take_paste(self, text: str) -> None:
+        self.editor.paste(text)
 
     def insert_generated(self, text: str) -> None:
-        self.editor.insert(text)
+        editor = self.editor
+        editor.move_cursor(editor.cursor_location)  # so that a selection is not replaced
+        after_word = bool(editor.text[: editor.cursor][-1:].strip())
+        editor.paste(" " * after_word + text)
+
+    def commands(self) -> Iterator[SystemCommand]:
+        yield from super().commands()
+        if not self.app.sandbox:
+            yield SystemCommand("Save under another name", "", self.desk.save_as)
+        if self.desk.awaited:
+            yield SystemCommand("Abort", "Leave with status 1", self.action_abort)
+        yield SystemCommand("Copy all the text", "", lambda: self._copy(self.editor.text))
+        yield SystemCommand("Insert a tab character", "", lambda: self.typist.type("\t"))
+
+    def action_accept(self) -> None:
+        if suggestion := self.suggestion():
+            self.typist.accept(suggestion)
+            self.update()
+
+    def action_pick(self, rank: int) -> None:
+        if suggestion := self.suggestion(rank - 1):
+            self.typist.accept(suggestion)
+            self.update()
+
+    def action_accept_word(self) -> None:
+        """Only straight after typing, so that moving through the text never changes it."""
+        editor = self.editor
+        wanted = editor.just_edited and editor.cursor_at_end_of_line
+        if wanted and (suggestion := self.suggestion()) and self.completion(suggestion):
+            self.typist.accept(suggestion, one_word=True)
+        else:
+            editor.action_cursor_right()
+
+    def action_next(self, step: int = 1) -> None:
+        if (reading := self.reading) and reading.outlook and reading.outlook.suggestions:
+            reading.highlighted = (reading.highlighted + step) % len(reading.outlook.suggestions)
+            self.editor.just_edited = True
+            self.typist.keys += 1
+            self.update()
+
+    def action_previous(self) -> None:
+        self.action_next(-1)
+
+    def action_sample(self) -> None:
+        if (reading := self.reading) and reading.outlook:
+            try:
+                self.typist.sample(self.desk.prose())
+            except Error as error:
+                self.app.say(error)
+
+    def action_plain(self) -> None:
+        if self.app.ready:
+            self.app.plain = not self.app.plain
+            self.app.status_changed.publish(None)
+            self.reread()
+
+    def action_pause(self) -> None:
+        if self.app.private:
+            self.app.say("Nothing is learned in a private run.")
+        else:
+            self.app.paused = not self.app.paused
+            self.app.status_changed.publish(None)
+
+    def action_forget(self) -> None:
+        app = self.app
+        if app.predictor is None or (suggestion := self.suggestion()) is None:
+            return
+        if app.plain:
+            app.say("The plain model forgets nothing. Switch back to forget a word.")
+            return
+        word = suggestion.text.strip()
+        try:
+            app.predictor.forget(word)
+        except Error as error:
+            app.say(error, "error")
+            return
+        app.say(f"“{word}” is forgotten{' for this run' * (app.private or app.sandbox)}.")
+        app.report_memory_problem()
+        self.reread()
+
+    def action_new_line(self) -> None:
+        self.typist.type("\n")
+
+    async def action_enter(self) -> None:
+        await self.action_save() if self.desk.prints else self.action_new_line()
+
+    async def action_save(self) -> None:
+        if self.desk.prints:
+            self.typist.drop_automatic_space()
+        await self.desk.save()
+
+    async def action_copy(self) -> None:
+        if self.editor.selected_text:
+            self._copy(self.editor.selected_text)
+        elif self.desk.awaited:
+            await self.action_abort()
+        else:
+            self.app.action_help_quit()
+
+    async def action_escape(self) -> None:
+        if self.desk.prints:
+            await self.action_abort()
+        else:
+            self.editor.move_cursor(self.editor.cursor_location)
+            self.app.clear_notifications()
+
+    async def action_abort(self) -> None:
+        await self.desk.quit(abort=True)
+
+    def _copy(self, text: str) -> None:
+        self.app.copy_to_clipboard(text)
+        self.app.say("Copied.")

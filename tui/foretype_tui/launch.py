@@ -1,0 +1,69 @@
+"""Starts the app from the command line."""
+
+from __future__ import annotations
+
+import gc
+import signal
+import sys
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from foretype.errors import Error
+from foretype_tui.loading import Loading
+from foretype_tui.settings import load_settings
+from foretype_tui.write.file import TextFile
+
+if TYPE_CHECKING:
+    from foretype_tui.app import ForetypeApp
+
+
+def run_app(
+    file: Path | None,
+    models: Sequence[str],
+    options: Mapping[str, Any],
+    *,
+    private: bool,
+    inline: bool,
+    encoding: str | None,
+) -> int:
+    """Run until the user leaves, and return the exit status."""
+    # Imports make many objects and no garbage; collecting meanwhile only slows the start.
+    gc.disable()
+    try:
+        settings = load_settings()
+        opened = TextFile.open(file, encoding) if file else None
+        if not (sys.stdin.isatty() and sys.stderr.isatty()):
+            raise Error("The app needs a terminal. For pipes, see the commands in foretype --help.")
+        loading = Loading(models or [settings.model], options, cache=not private)
+        from foretype_tui.app import ForetypeApp
+
+        app = ForetypeApp(
+            loading=loading, file=opened, settings=settings, private=private, inline=inline
+        )
+        gc.freeze()
+    finally:
+        gc.enable()
+    _keep_draft_on_signals(app)
+    text = app.run(inline=inline)
+    if app.failure:
+        raise app.failure
+    if text is not None:
+        print(text)
+    return app.return_code or 0
+
+
+def _keep_draft_on_signals(app: ForetypeApp) -> None:
+    def terminate(number: int, frame: object) -> None:
+        app.exit(return_code=128 + number)
+
+    def hang_up(number: int, frame: object) -> None:
+        """The terminal is gone, and an orderly exit would wait on it."""
+        if app.screen_stack:
+            app.write_screen.desk.close()
+        signal.signal(number, signal.SIG_DFL)
+        signal.raise_signal(number)
+
+    signal.signal(signal.SIGTERM, terminate)
+    if sys.platform != "win32":
+        signal.signal(signal.SIGHUP, hang_up)

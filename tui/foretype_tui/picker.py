@@ -1,0 +1,167 @@
+"""Chooses the live model: a corpus or a file, an order and a method. The text stays."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.events import Click
+from textual.widgets import OptionList, Static
+from textual.widgets.option_list import Option
+
+import foretype
+from foretype.errors import Error
+from foretype_tui.display import bar, visible
+from foretype_tui.loading import LoadCancelled
+from foretype_tui.widgets.dialogs import Dialog, Field
+from foretype_tui.widgets.lines import Lines, fitted
+from foretype_tui.widgets.tints import BOLD, MUTED, tints
+
+if TYPE_CHECKING:
+    from foretype_tui.app import ForetypeApp
+
+
+class Source(NamedTuple):
+    specs: tuple[str, ...]
+    description: str
+
+
+class Stepper(Lines, can_focus=True):
+    """One of a few values. None stands for the model's own."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("left", "step(-1)", "Previous"),
+        Binding("right", "step(1)", "Next"),
+    ]
+
+    def __init__(self, label: str, values: Sequence[object], value: object) -> None:
+        super().__init__()
+        self._label, self._values = label, [None, *values]
+        self.value = value if value in values else None
+
+    def action_step(self, step: int) -> None:
+        self.value = self._values[(self._values.index(self.value) + step) % len(self._values)]
+        self.refresh()
+
+    def on_click(self, event: Click) -> None:
+        self.action_step(-1 if event.x <= 10 else 1)
+
+    def draw(self, width: int) -> list[Text]:
+        style = tints(self.app).accent + BOLD if self.has_focus else ""
+        return [
+            Text.assemble((f" {self._label:8}", MUTED), (f"‹ {self.value or 'default'} ›", style))
+        ]
+
+
+class Picker(Dialog):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("down", "move(1)", "Next"),
+        Binding("up", "move(-1)", "Previous"),
+        Binding("pagedown", "move(8)", "Next page"),
+        Binding("pageup", "move(-8)", "Previous page"),
+        Binding("enter", "submit", "Load"),
+    ]
+
+    app: ForetypeApp
+
+    def __init__(self) -> None:
+        super().__init__()
+        options = self.app.model_options
+        self._field = Field("Type to search, or give the path of a file or folder")
+        self._list = OptionList(compact=True)
+        self._list.can_focus = False
+        self._order = Stepper("order", range(1, foretype.MAX_ORDER + 1), options.get("order"))
+        self._method = Stepper("method", list(foretype.SMOOTHING), options.get("smoothing"))
+        self._status = Static()
+        self._known = _sources(tuple(self.app.model_specs))
+        self._listed: list[Source] = []
+        self._search: str | None = None
+
+    def compose(self) -> ComposeResult:
+        with self.box("Choose a model", "↑↓ corpus · tab ←→ order, method · enter load · esc"):
+            yield from (self._field, self._list, self._order, self._method, self._status)
+
+    def on_mount(self) -> None:
+        self.set_focus(self._field)
+        self._filter()
+        self.app.status_changed.subscribe(self, lambda _: self._show_progress())
+
+    def on_input_changed(self) -> None:
+        self._filter()
+
+    def on_option_list_option_selected(self) -> None:
+        self.action_submit()
+
+    def _filter(self) -> None:
+        search = self._field.value.strip()
+        if search == self._search:
+            return
+        self._search = search
+        listed = [each for each in self._known if search.lower() in " ".join(each.specs).lower()]
+        listed.sort(key=lambda each: each.specs != (search,))
+        if search and not (listed and listed[0].specs == (search,)):
+            path = Path(search).expanduser() if search.startswith("~/") else Path(search)
+            typed = Source((str(path),), "a text, model or ARPA file, or a folder")
+            listed.insert(0 if os.path.exists(path) else len(listed), typed)  # noqa: PTH110
+        self._listed = listed
+        self._list.set_options(Option(_label(each)) for each in listed)
+        self._list.highlighted = 0
+
+    def action_move(self, step: int) -> None:
+        self._filter()
+        self._list.highlighted = max((self._list.highlighted or 0) + step, 0)
+
+    def action_submit(self) -> None:
+        self._filter()
+        specs = list(self._listed[self._list.highlighted or 0].specs)
+        # The tokenizer and the like belong to the corpus that they were given for.
+        options = dict(self.app.model_options) if specs == self.app.model_specs else {}
+        if self._method.value != options.get("smoothing"):
+            options.pop("parameter", None)
+        options |= {"order": self._order.value, "smoothing": self._method.value}
+        self.run_worker(self._load(specs, options), exclusive=True)
+
+    async def _load(self, specs: list[str], options: dict[str, Any]) -> None:
+        given = {name: value for name, value in options.items() if value is not None}
+        try:
+            await self.app.load_model(specs, **given)
+        except LoadCancelled:
+            return
+        except Error as error:
+            self._status.update(
+                Text(visible(str(error), multiline=True), tints(self.app).levels[3])
+            )
+        else:
+            if self.app.screen is self:
+                self.app.pop_screen()
+
+    def _show_progress(self) -> None:
+        if loading := self.app.loading_model:
+            progress = loading.progress
+            done = bar(progress.fraction or 0, 20).replace(" ", "·")
+            self._status.update(
+                Text.assemble((done, tints(self.app).primary), " ", visible(progress.message))
+            )
+
+
+def _sources(current: tuple[str, ...]) -> list[Source]:
+    sources: dict[tuple[str, ...], str] = {
+        ("everyday",): "chat and general English: the best for writing"
+    }
+    for entry in foretype.corpora():
+        sources.setdefault(
+            (entry.name,), entry.description + " (not here yet)" * (not entry.present)
+        )
+    first = {current: sources.get(current, "in use")} if current else {}
+    return [Source(specs, description) for specs, description in (first | sources).items()]
+
+
+def _label(source: Source) -> Text:
+    name = Text(" " + visible(" + ".join(source.specs)))
+    name = fitted(name, max(name.cell_len + 2, 18))
+    return Text.assemble(name, (source.description, MUTED), no_wrap=True, overflow="ellipsis")

@@ -1,0 +1,126 @@
+"""Small questions over a screen."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from typing import ClassVar
+
+from rich.style import Style
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Vertical
+from textual.events import Click
+from textual.screen import ModalScreen
+from textual.widgets import Input, Static
+
+from foretype_tui.display import visible
+from foretype_tui.widgets.ordered import OrderedKeys
+from foretype_tui.widgets.tints import BOLD, tints
+
+
+class Dialog(OrderedKeys, ModalScreen[None]):
+    """A box in the middle of the screen. Typing goes to its Input, if it has one."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "close", "Close")]
+
+    def box(self, title: str, keys: str) -> Vertical:
+        box = Vertical(classes="panel box")
+        box.border_title, box.border_subtitle = title, keys
+        return box
+
+    async def take_character(self, character: str) -> None:
+        self.take_paste(character)
+
+    def take_paste(self, text: str) -> None:
+        for field in self.query(Input):
+            self.set_focus(field)
+            field.replace(visible(text.strip("\r\n")), *field.selection)
+
+    async def action_close(self) -> None:
+        self.app.pop_screen()
+
+
+@dataclass(frozen=True, slots=True)
+class Choice:
+    key: str  # a letter, "escape", or "" for none
+    label: str
+    action: Callable[[], Awaitable[None]] | None = None
+
+
+class Question(Dialog):
+    """Escape takes the last choice."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("down,tab", "move(1)", "Next"),
+        Binding("up,shift+tab", "move(-1)", "Previous"),
+        Binding("enter", "choose", "Choose"),
+    ]
+
+    def __init__(self, title: str, message: str, *choices: Choice) -> None:
+        super().__init__()
+        self._heading, self.message, self.choices = title, message, choices
+        self._highlighted = 0
+        self._body = Static()
+
+    def compose(self) -> ComposeResult:
+        self.action_move(0)
+        with self.box(self._heading, "↑↓ enter"):
+            yield self._body
+
+    def action_move(self, step: int) -> None:
+        self._highlighted = (self._highlighted + step) % len(self.choices)
+        accent = tints(self.app).accent
+        lines = [Text(visible(self.message, multiline=True)), Text()]
+        for index, choice in enumerate(self.choices):
+            chosen = index == self._highlighted
+            line = Text.assemble(
+                ("▸ " if chosen else "  ", accent),
+                (f"{choice.key[:3]:4}", accent + BOLD),
+                (choice.label, BOLD if chosen else ""),
+            )
+            line.stylize(Style.from_meta({"choice": index}))
+            lines.append(line)
+        self._body.update(Text("\n").join(lines))
+
+    async def take_character(self, character: str) -> None:
+        keys = [choice.key for choice in self.choices]
+        if character.lower() in keys:
+            await self.action_choose(keys.index(character.lower()))
+
+    def on_click(self, event: Click) -> None:
+        if "choice" in event.style.meta:
+            self.app.call_later(self.action_choose, event.style.meta["choice"])
+
+    async def action_choose(self, index: int | None = None) -> None:
+        if self.app.screen is self:
+            self.app.pop_screen()
+            if action := self.choices[self._highlighted if index is None else index].action:
+                await action()
+
+    async def action_close(self) -> None:
+        await self.action_choose(-1)
+
+
+class Field(Input):
+    """An Input whose Enter goes straight to its dialog."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "screen.submit", "Submit")]
+
+    def __init__(self, placeholder: str) -> None:
+        super().__init__(placeholder=placeholder, select_on_focus=False, compact=True)
+
+
+class TextPrompt(Dialog):
+    def __init__(self, title: str, hint: str, then: Callable[[str], Awaitable[None]]) -> None:
+        super().__init__()
+        self._heading, self._then = title, then
+        self._field = Field(hint)
+
+    def compose(self) -> ComposeResult:
+        with self.box(self._heading, "enter to go on · esc to go back"):
+            yield self._field
+
+    async def action_submit(self) -> None:
+        if answer := self._field.value.strip():
+            self.app.pop_screen()
+            await self._then(answer)

@@ -1,0 +1,27 @@
+"""Screens that take their keys strictly in the order they were pressed.
+
+Textual passes a key through several queues, so that in a burst a binding runs after letters
+that were typed later. The app hands keys to these screens directly, one at a time.
+"""
+
+from textual.events import Key, Paste
+from textual.screen import Screen
+
+
+class OrderedKeys:
+    """A mixin for a screen."""
+
+    async def take(self, event: Key | Paste) -> None:
+        assert isinstance(self, Screen)
+        if isinstance(event, Paste):
+            self.take_paste(event.text)
+        elif event.is_printable and event.character:
+            await self.take_character(event.character)
+        elif active := self.active_bindings.get(event.key):
+            await self.app.run_action(active.binding.action, active.node)
+
+    async def take_character(self, character: str) -> None:
+        raise NotImplementedError
+
+    def take_paste(self, text: str) -> None:
+        raise NotImplementedError

@@ -1,0 +1,40 @@
+"""The Write screen's keys, in the footer's order, and its help."""
+
+from textual.binding import Binding, BindingType
+
+from foretype_tui.write.reading import SUGGESTIONS
+
+
+def _bind(key: str, action: str, name: str, tooltip: str, *, show: bool = True) -> Binding:
+    # Priority puts these before the editor's own keys.
+    identifier = "write." + action.translate(str.maketrans("_(", "--", ")"))
+    return Binding(key, action, name, show, priority=True, tooltip=tooltip, id=identifier)
+
+
+BINDINGS: list[BindingType] = [
+    _bind("tab", "accept", "Accept", "Accept the highlighted suggestion"),
+    _bind("ctrl+n", "next", "Next", "Highlight the next suggestion"),
+    _bind("ctrl+g", "sample", "Sample", "Sample the rest of the sentence, or another"),
+    _bind("ctrl+s", "save", "Save", "Save"),
+    _bind("right", "accept_word", "Word", "Accept one word, while typing at a line's end"),
+    _bind("ctrl+r", "plain", "Plain", "Switch to the plain n-gram model, or back"),
+    _bind("ctrl+l", "pause", "Pause", "Pause or resume learning"),
+    _bind("ctrl+f", "forget", "Forget", "Forget the highlighted suggestion for good"),
+    _bind("shift+tab", "previous", "Previous", "Highlight the previous suggestion", show=False),
+    *(
+        _bind(f"f{rank}", f"pick({rank})", "Pick", f"Accept suggestion {rank}", show=False)
+        for rank in range(1, SUGGESTIONS + 1)
+    ),
+    _bind("ctrl+c", "copy", "Copy", "Copy the selection", show=False),
+    _bind("ctrl+j", "new_line", "New line", "Start a new line", show=False),
+    Binding("enter", "enter", "Done", show=False, priority=True),
+    Binding("escape", "escape", "Cancel", show=False),
+]
+
+HELP = """\
+The grey text is the model's best guess. A percentage is the chance of that word after the \
+underlined ones, and 3-gram means that all three were seen together. ✎ marks a correction. \
+</s> is the chance that the sentence ends here.
+
+Perplexity is how many words the model was choosing between, on average. Each word's tint and \
+bar show its surprise, −log₂ p."""

@@ -1,0 +1,202 @@
+"""Everything that outlasts the screen: saving, drafts, learning and leaving."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from foretype_tui.widgets.dialogs import Choice, Question, TextPrompt
+from foretype_tui.write.drafts import Draft
+from foretype_tui.write.editor import Editor
+from foretype_tui.write.file import CannotEncode, ChangedOnDisk, FileError, TextFile
+from foretype_tui.write.git_message import GitMessage, without
+from foretype_tui.write.learning import Learner
+from foretype_tui.write.marks import OTHER, Marked
+
+if TYPE_CHECKING:
+    from foretype_tui.app import ForetypeApp
+
+_KEEP_EDITING = Choice("escape", "Keep editing")
+
+
+class Desk:
+    def __init__(self, app: ForetypeApp, editor: Editor, on_saved: Callable[[], None]) -> None:
+        self._app = app
+        self._editor = editor
+        self._on_saved = on_saved
+        self.file = app.file
+        self.git = GitMessage.of(app.file)
+        self.prints = app.inline and app.file is None  # the text goes to standard output
+        self.awaited = self.prints or self.git is not None
+        self._saved_text = editor.text
+        self._ever_saved = False
+        self._leaving = False
+        self._learner = Learner()
+        self._draft = self._new_draft()
+        self._drafted_version = 0
+        self._draft_failed = False
+        # One thread, so that a draft's writing and its removal happen in the order asked.
+        self._disk = ThreadPoolExecutor(max_workers=1)
+
+    @property
+    def modified(self) -> bool:
+        return self._editor.text != self._saved_text
+
+    def comments(self) -> list[tuple[int, int]]:
+        return self.git.comments(self._editor.text) if self.git else []
+
+    def prose(self) -> str:
+        """The text that is scored and learned. Its offsets are the document's."""
+        return without(self._editor.text, self.comments())
+
+    async def save(self, *, leave: bool = False) -> None:
+        if self._app.sandbox:
+            self._app.say("Nothing is saved during a demo.")
+        elif self.prints:
+            self._learn(leaving=True)
+            self._leave(0, result=self._editor.text)
+        elif self.file is None:
+            await self.save_as(leave=leave)
+        else:
+            await self._write(self.file, leave)
+
+    async def save_as(self, *, leave: bool = False) -> None:
+        async def named(name: str) -> None:
+            path = Path(name).expanduser() if name.startswith("~/") else Path(name)
+            await self._write((self.file or TextFile(path.absolute())).renamed(path), leave)
+
+        await self._app.push_screen(TextPrompt("Save as", "A name, such as notes.txt", named))
+
+    async def _write(self, file: TextFile, leave: bool, overwrite: bool = False) -> None:
+        try:
+            saved = file.save(self._editor.document.marked.stored(), overwrite=overwrite)
+        except FileError as error:
+            choices = [Choice("a", "Save under another name", partial(self.save_as, leave=leave))]
+            if isinstance(error, CannotEncode):
+                convert = partial(self._write, file.as_utf8(), leave, overwrite)
+                choices.insert(0, Choice("u", "Save as UTF-8", convert))
+            if isinstance(error, ChangedOnDisk):
+                choices.append(Choice("o", "Overwrite it", partial(self._write, file, leave, True)))
+            await self._app.push_screen(Question("Not saved", str(error), *choices, _KEEP_EDITING))
+            return
+        self.file, self._saved_text, self._ever_saved = saved, self._editor.text, True
+        self._on_disk(Draft.remove)
+        self._draft = self._new_draft()
+        self._learn(leaving=leave)
+        self._on_saved()
+        if leave:
+            self._leave(0)
+
+    async def quit(self, *, abort: bool = False) -> None:
+        """Where a caller waits for the text, leaving without it gives status 1."""
+        awaited = self.awaited
+        unconfirmed = bool(self.git and not self._ever_saved and self.prose().strip())
+        if self._app.sandbox or not (self.modified or (unconfirmed and not abort)):
+            failed = awaited and (abort or not self._ever_saved)
+            self._learn(leaving=True)
+            self._leave(int(failed))
+            return
+        keep, drop = "Save and quit", "Discard and quit"
+        if awaited:
+            keep, drop = "Print it and quit" if self.prints else "Use this message", "Abort"
+
+        async def discard(learn: bool) -> None:
+            if learn:
+                self._learn(leaving=True)
+            self._leave(int(awaited))
+
+        choices = [
+            Choice("s", keep, partial(self.save, leave=True)),
+            Choice("d", drop, partial(discard, True)),
+        ]
+        if self._unlearned(leaving=True):
+            choices.append(Choice("n", f"{drop}, learning nothing", partial(discard, False)))
+        message = "The text is not saved." if self.modified else "The message is unchanged."
+        await self._app.push_screen(Question("Quit", message, *choices, _KEEP_EDITING))
+
+    def _leave(self, status: int, result: str | None = None) -> None:
+        self._leaving = True
+        self._on_disk(Draft.remove)
+        self._app.exit(result, status)
+
+    def _unlearned(self, *, leaving: bool) -> list[tuple[int, int]]:
+        predictor, editor = self._app.predictor, self._editor
+        if predictor is None or self._app.private or self._app.sandbox:
+            return []
+        prose = self.prose() + "\n" * (leaving and self.prints)  # printing ends the line
+        cursor = None if leaving else editor.cursor
+        return self._learner.pending(predictor, prose, editor.document.marks, cursor)
+
+    def _learn(self, *, leaving: bool) -> None:
+        if self._app.predictor and (spans := self._unlearned(leaving=leaving)):
+            document = self._editor.document
+            learn = partial(self._learner.learn, self._app.predictor)
+            document.marks = learn(document.text, document.marks, spans)
+            self._app.report_memory_problem()
+
+    def _new_draft(self) -> Draft | None:
+        if self._app.private or self._app.sandbox:
+            return None
+        return Draft(self.file.path if self.file else None)
+
+    def keep_draft(self) -> None:
+        document = self._editor.document
+        if document.version != self._drafted_version and not self._leaving:
+            self._drafted_version = document.version
+            text = document.marked
+            self._on_disk((lambda draft: draft.write(text)) if self.modified else Draft.remove)
+
+    def close(self) -> None:
+        """However the app ends, text that was neither saved nor discarded stays in the draft."""
+        self.keep_draft()
+        self._on_disk(Draft.release)
+        self._disk.shutdown()
+        self._draft = None
+
+    def _on_disk(self, job: Callable[[Draft], None]) -> None:
+        if self._draft:
+            self._disk.submit(job, self._draft).add_done_callback(self._report_draft)
+
+    def _report_draft(self, job: Future[None]) -> None:
+        if (error := job.exception()) and not self._draft_failed:
+            self._draft_failed = True
+            self._app.say(f"No draft can be kept, so save often. {error}", "warning")
+
+    async def offer_draft(self) -> None:
+        try:
+            found = self._draft.adopt() if self._draft else None
+        except OSError as error:
+            self._app.say(f"Drafts can't be read. {error}", "warning")
+            return
+        if found is None:
+            return
+
+        async def restore(text: Marked = found.text) -> None:
+            self._editor.put(text, OTHER, 0, len(self._editor.text))
+            self._editor.move_cursor(self._editor.document.location(len(self.prose().rstrip("\n"))))
+
+        async def discard() -> None:
+            self._on_disk(Draft.remove)
+
+        async def leave_for_later() -> None:
+            self._on_disk(Draft.release)
+            self._draft = self._new_draft()
+
+        when = time.strftime("%d %b %H:%M", time.localtime(found.written))
+        start = " ".join(found.text[:500].split())
+        message = f"Unsaved text from {when}:\n“{start[:100]}{'…' * (len(start) > 100)}”"
+        file = self.file
+        if file and not self.git and file.path.exists():
+            newer = file.path.stat().st_mtime > found.written
+            message += f"\n{file.path.name} has changed since then." * newer
+        # No letter discards: this question may meet keys that were meant for the editor.
+        choices = [
+            Choice("", "Restore it", restore),
+            Choice("", "Discard it", discard),
+            Choice("escape", "Ask me next time", leave_for_later),
+        ]
+        await self._app.push_screen(Question("A draft was found", message, *choices))

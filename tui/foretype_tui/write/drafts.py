@@ -1,0 +1,92 @@
+"""Unsaved text, kept on disk in case the app or its terminal dies.
+
+Each app writes a draft of its own and holds a lock beside it. The system drops the lock however
+the app ends, so a draft that can be locked has been abandoned.
+"""
+
+import hashlib
+import json
+import os
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+from typing import BinaryIO
+
+import foretype
+from foretype.paths import drafts_folder
+from foretype_tui.write.marks import Marked
+
+
+@dataclass(frozen=True)
+class Abandoned:
+    text: Marked
+    written: float
+
+
+class Draft:
+    """The draft of one file, or of unnamed text. Methods raise OSError."""
+
+    def __init__(self, file: Path | None) -> None:
+        name = os.fsencode(os.path.realpath(file)) if file else b""
+        self._prefix = hashlib.sha256(name).hexdigest()[:16]
+        self._path = drafts_folder() / f"{self._prefix}-{os.urandom(6).hex()}.json"
+        self._lock: BinaryIO | None = None
+
+    def adopt(self) -> Abandoned | None:
+        """Make the newest abandoned draft of this file our own."""
+        found = drafts_folder().glob(f"{self._prefix}-*.json")
+        for path in sorted(found, key=lambda path: path.stat().st_mtime, reverse=True):
+            if (lock := _lock(path)) is None:
+                continue
+            if (text := _read(path)) is None:
+                lock.close()
+                continue
+            self._path, self._lock = path, lock
+            return Abandoned(text, path.stat().st_mtime)
+        return None
+
+    def write(self, text: Marked) -> None:
+        if self._lock is None:
+            self._path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            self._lock = _lock(self._path)
+        data = json.dumps({"text": text, "marks": text.marks}).encode()
+        foretype.write_atomically(self._path, [data], private=True)
+
+    def remove(self) -> None:
+        if self._lock is not None:
+            self._path.unlink(missing_ok=True)
+            self.release()
+            self._path.with_suffix(".lock").unlink(missing_ok=True)
+
+    def release(self) -> None:
+        """Leave the draft for a later run to offer."""
+        if self._lock is not None:
+            self._lock.close()
+            self._lock = None
+
+
+def _read(path: Path) -> Marked | None:
+    """None for a damaged draft, which is left in place."""
+    try:
+        text = Marked(**json.loads(path.read_bytes()))
+    except (ValueError, TypeError):
+        return None
+    return text if len(text) == len(text.marks) else None
+
+
+def _lock(draft: Path) -> BinaryIO | None:
+    """None when a running app holds it."""
+    lock = os.fdopen(os.open(draft.with_suffix(".lock"), os.O_CREAT | os.O_WRONLY, 0o600), "wb")
+    try:
+        if sys.platform == "win32":
+            import msvcrt
+
+            msvcrt.locking(lock.fileno(), msvcrt.LK_NBLCK, 1)
+        else:
+            import fcntl
+
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except (BlockingIOError, PermissionError):
+        lock.close()
+        return None
+    return lock

@@ -1,0 +1,147 @@
+"""The editing widget: Textual's TextArea on a marked document, with tints and ghost text."""
+
+from collections.abc import Callable, Iterable
+from itertools import islice
+from typing import ClassVar
+
+from rich.cells import cell_len, chop_cells
+from rich.style import Style
+from textual.binding import Binding, BindingType
+from textual.geometry import Region
+from textual.strip import Strip
+from textual.widgets import TextArea
+from textual.widgets.text_area import DocumentNavigator, Edit, EditResult, Location
+
+from foretype_tui.widgets.tints import MUTED
+from foretype_tui.write.document import MarkedDocument, Wrapping
+from foretype_tui.write.marks import OTHER, Marked
+from foretype_tui.write.rows import Row, Span, letter_edges, rows_from, styled
+
+_CURSOR = Style(reverse=True, dim=False)
+_GHOST = MUTED + Style(italic=True)
+_LONGEST_LETTER = 32  # code points
+
+
+class Editor(TextArea):
+    """It draws its own rows: TextArea styles a whole paragraph again for each row of it."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("ctrl+home", "jump(False)", "Start of the text", show=False, id="edit.top"),
+        Binding("ctrl+end", "jump(True)", "End of the text", show=False, id="edit.bottom"),
+        Binding("ctrl+z,super+z", "undo", "Undo", show=False, id="edit.undo"),
+        Binding("ctrl+y,super+y", "redo", "Redo", show=False, id="edit.redo"),
+        Binding("f7", "select_all", "Select all", show=False, id="edit.select-all"),
+    ]
+
+    document: MarkedDocument
+    just_edited = False  # the cursor has not been moved since the last edit
+    ghost = ""
+    hint = ""  # shown while there is no text
+
+    def __init__(self, text: Marked, spans: Callable[[int, int], Iterable[Span]]) -> None:
+        """`spans(start, end)` gives the styles of that part of the text."""
+        super().__init__(max_checkpoints=1000, highlight_cursor_line=False, classes="panel")
+        self.set_reactive(TextArea.cursor_blink, False)
+        self.document = MarkedDocument(text)
+        self.wrapped_document = Wrapping(self.document)
+        self.navigator = DocumentNavigator(self.wrapped_document)
+        self._spans = spans
+        self._strips: list[Strip] = []
+
+    @property
+    def cursor(self) -> int:
+        return self.document.offset(self.cursor_location)
+
+    @property
+    def moment(self) -> tuple[int, int]:
+        """Differs after any edit or cursor move."""
+        return self.document.version, self.cursor
+
+    @property
+    def selected(self) -> tuple[int, int]:
+        start, end = sorted(map(self.document.offset, self.selection))
+        return start, end
+
+    def put(self, text: str, mark: str, start: int, end: int) -> None:
+        """Replace a part of the text, and leave the cursor after it."""
+        new = text if isinstance(text, Marked) else self.document.mark(text, mark, start)
+        location = self.document.location
+        self.replace(new, location(start), location(end), maintain_selection_offset=False)
+
+    def paste(self, text: str) -> None:
+        self.history.checkpoint()
+        self.put(text, OTHER, *self.selected)
+        self.just_edited = False
+
+    def edit(self, edit: Edit) -> EditResult:
+        result = super().edit(edit)
+        self.scroll_cursor_visible()  # again, now that the text's new height is known
+        self.just_edited = True
+        return result
+
+    def watch_selection(self) -> None:
+        self.just_edited = False
+        self.ghost = ""
+
+    def find_matching_bracket(self, bracket: str, search_from: Location) -> None:
+        """Not shown, and the search can run through the whole text."""
+
+    def get_cursor_left_location(self) -> Location:
+        row, column = self.cursor_location
+        if column == 0:
+            return super().get_cursor_left_location()
+        start = max(column - _LONGEST_LETTER, 0)
+        return (row, start + letter_edges(self.document[row][start:column])[-2])
+
+    def get_cursor_right_location(self) -> Location:
+        row, column = self.cursor_location
+        if self.cursor_at_end_of_line:
+            return super().get_cursor_right_location()
+        ahead = self.document[row][column : column + _LONGEST_LETTER]
+        return (row, column + letter_edges(ahead)[1])
+
+    def action_paste(self) -> None:
+        self.paste(self.app.clipboard)
+
+    def action_jump(self, to_end: bool) -> None:
+        self.move_cursor(self.document.end if to_end else self.document.start)
+
+    def rows(self) -> list[Row]:
+        """The rows in view."""
+        rows = rows_from(self.scroll_offset.y, self.document, self.wrapped_document)
+        return list(islice(rows, max(self.size.height, 1)))
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        self._strips = self._draw()
+        return super().render_lines(crop)
+
+    def render_line(self, y: int) -> Strip:
+        if y < len(self._strips):
+            return self._strips[y]
+        return Strip.blank(self.size.width, self.rich_style)
+
+    def _draw(self) -> list[Strip]:
+        base, width = self.rich_style, self.scrollable_content_region.width
+        cursor, (first, last) = self.cursor, self.selected
+        selection = self.get_component_rich_style("text-area--selection")
+        strips, overflow = [], ""
+        for text, start, ends_line, tab_widths in self.rows():
+            end = start + len(text)
+            spans = [(a - start, b - start, style) for a, b, style in self._spans(start, end)]
+            if overflow and not text:
+                text, spans = overflow, [(0, len(overflow), _GHOST)]
+            overflow = ""
+            if ends_line and cursor == end and self.ghost:
+                room = max(width - cell_len(text) - sum(tab_widths), 2)
+                fitting = chop_cells(self.ghost, room)[0]
+                overflow = self.ghost[len(fitting) :].lstrip()
+                spans.append((len(text), len(text) + len(fitting), _GHOST))
+                text += fitting
+            if first < last and first <= end and start < last:
+                spans.append((first - start, last - start, selection))
+            if self.has_focus and start <= cursor < end + ends_line:
+                spans.append((cursor - start, cursor - start + 1, _CURSOR))
+            strips.append(styled(text + " " * ends_line, tab_widths, tuple(spans), base, width))
+        below = [overflow] if self.document.text else ["", *self.hint.splitlines()]
+        style = _GHOST if overflow else MUTED
+        return strips + [styled(text, (), ((0, len(text), style),), base, width) for text in below]

@@ -1,0 +1,155 @@
+"""The panels around the editor."""
+
+from collections.abc import Sequence
+
+from rich.text import Text
+from textual.content import Content
+from textual.events import Click
+
+from foretype.results import Outlook, TokenScore
+from foretype_tui.display import bar, number, percent, visible
+from foretype_tui.widgets.bars import Bar, Bars
+from foretype_tui.widgets.lines import Lines, fitted, spread
+from foretype_tui.widgets.tints import BOLD, MUTED, tints
+
+_FULL_SURPRISE = 18  # bits, at the top of a bar
+_SPARKS = "▁▂▃▄▅▆▇█"
+
+
+class Suggestions(Bars):
+    """The top five, or else a message: progress, or why there are none."""
+
+    message = ""
+    fraction: float | None = None
+
+    def offer(self, outlook: Outlook, context: str, highlighted: int, keys: Sequence[str]) -> None:
+        bars = [
+            Bar(
+                "✎ " * (each.kind == "correction") + (each.text.strip() or "␣"),
+                each.prob,
+                "fix" if each.kind == "correction" else _order(each.order),
+                key,
+            )
+            for each, key in zip(outlook.suggestions, keys, strict=False)
+        ]
+        self.message, self.fraction = "No known word starts like this.", None
+        self._label(
+            f"after “{context}”" if context else "at a sentence's start",
+            f"</s> {percent(outlook.end_prob)}",
+        )
+        self.show(bars, highlighted)
+
+    def explain(self, message: str, fraction: float | None = None) -> None:
+        self.message, self.fraction, self.bars = message, fraction, []
+        self._label("suggestions", "")
+        self.refresh()
+
+    def _label(self, title: str, subtitle: str) -> None:
+        self.border_title = Content(visible(title))
+        self.border_subtitle = Content(subtitle)
+
+    def draw(self, width: int) -> list[Text]:
+        if self.bars:
+            return super().draw(width)
+        message = Text(visible(self.message))
+        if self.fraction is None:
+            message.stylize(MUTED)
+            return list(message.wrap(self.app.console, width))
+        done = bar(self.fraction, width - 5).rstrip()
+        progress = Text.assemble(
+            (done, tints(self.app).primary),
+            ("·" * (width - 5 - len(done)), MUTED),
+            f"{self.fraction:5.0%}",
+        )
+        note = Text("Type away: suggestions will follow.", MUTED)
+        return [Text(), fitted(message, width), progress, Text(), note]
+
+    async def on_click(self, event: Click) -> None:
+        if (offset := event.get_content_offset(self)) is not None:
+            await self.run_action(f"screen.pick({offset.y + 1})")
+
+
+class Meter(Lines):
+    """The running perplexity, the surprise of the last tokens, and the keys saved."""
+
+    BORDER_TITLE = "this text"
+
+    tokens: Sequence[TokenScore] = ()
+    perplexity: float | None = None
+    fraction_scored = 1.0
+    typed = (0, 0)
+
+    def show(self, tokens: Sequence[TokenScore], perplexity: float | None, scored: float) -> None:
+        if (tokens, perplexity, scored) != (self.tokens, self.perplexity, self.fraction_scored):
+            self.tokens, self.perplexity, self.fraction_scored = tokens, perplexity, scored
+            self.refresh()
+
+    def count(self, keys: int, characters: int) -> None:
+        if (keys, characters) != self.typed:
+            self.typed = (keys, characters)
+            self.refresh()
+
+    def draw(self, width: int) -> list[Text]:
+        keys, characters = self.typed
+        saved = max(characters - keys, 0)
+        partial = f" ({self.fraction_scored:.0%} read)" * (self.fraction_scored < 1)
+        return [
+            spread(Text("perplexity" + partial, MUTED), Text(number(self.perplexity), BOLD), width),
+            *self._sparkline(width, rows=2),
+            Text(),
+            spread(
+                Text("keys saved", MUTED),
+                Text.assemble((f"{saved} · ", MUTED), (f"{saved / max(characters, 1):.0%}", BOLD)),
+                width,
+            ),
+        ]
+
+    def _sparkline(self, width: int, rows: int) -> list[Text]:
+        """On a fixed scale, so that a bar's height always means the same surprise."""
+        styles, steps = tints(self.app), len(_SPARKS)
+        lines = [Text() for _ in range(rows)]
+        tokens = self.tokens[-width:]
+        for token in tokens:
+            height = max(round(_surprise(token) * rows * steps), 1)
+            for row, line in enumerate(reversed(lines)):
+                part = min(height - row * steps, steps)
+                colour = styles.of_logprob(token.logprob).color
+                line.append(_SPARKS[part - 1] if part > 0 else " ", colour.name if colour else "")
+        lines[-1].append("·" * (width - len(tokens)), MUTED)
+        return lines
+
+
+class TokenTable(Lines):
+    """The token strip turned on its side, for a wide terminal."""
+
+    BORDER_TITLE = "surprise"
+
+    tokens: Sequence[TokenScore] = ()
+
+    def show(self, tokens: Sequence[TokenScore]) -> None:
+        if tokens != self.tokens:
+            self.tokens = tokens
+            self.refresh()
+
+    def draw(self, width: int) -> list[Text]:
+        styles, room = tints(self.app), max(self.size.height - 3, 1)
+        bar_width = width - 31
+        lines = [Text(f"{'token':15}{'log₂ p':>7}{'order':>{bar_width + 9}}", MUTED)]
+        for token in self.tokens[-room:]:
+            colour = styles.of_logprob(token.logprob).color
+            line = Text.assemble(
+                fitted(Text.assemble((visible(token.token), styles.of(token))), 15),
+                f"{number(token.logprob):>7} ",
+                (bar(_surprise(token), bar_width), colour.name if colour else ""),
+                (f"{'unknown' if token.unknown else _order(token.order):>8}", MUTED),
+            )
+            lines.append(line)
+        return [*lines, *[Text()] * (room + 2 - len(lines)), styles.legend()]
+
+
+def _surprise(token: TokenScore) -> float:
+    return min(-token.logprob / _FULL_SURPRISE, 1)
+
+
+def _order(order: int) -> str:
+    return f"{order}-gram" if order else "unseen"

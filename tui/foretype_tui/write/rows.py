@@ -1,0 +1,70 @@
+"""Turns the wrapped text into styled rows of the screen."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import accumulate, groupby
+from typing import NamedTuple
+
+from rich.segment import Segment
+from rich.style import Style
+from textual.geometry import Offset
+from textual.strip import Strip
+from textual.widgets.text_area import WrappedDocument
+
+from foretype_tui.write.document import MarkedDocument
+
+Span = tuple[int, int, Style]
+
+
+class Row(NamedTuple):
+    text: str
+    start: int  # in the document
+    ends_line: bool
+    tab_widths: tuple[int, ...]
+
+
+def rows_from(top: int, document: MarkedDocument, wrapping: WrappedDocument) -> Iterator[Row]:
+    """The screen's rows, from the `top`th down."""
+    first_line, column = wrapping.offset_to_location(Offset(0, top))
+    first_section = bisect_right(wrapping.get_offsets(first_line), column)
+    for index in range(first_line, document.line_count):
+        line, offset = document[index], document.offset((index, 0))
+        cuts = [0, *wrapping.get_offsets(index), len(line)]
+        tabs = line.count("\t", 0, cuts[first_section])
+        for section in range(first_section, len(cuts) - 1):
+            text = line[cuts[section] : cuts[section + 1]]
+            widths = wrapping.get_tab_widths(index)[tabs : tabs + text.count("\t")]
+            tabs += len(widths)
+            yield Row(text, offset + cuts[section], section == len(cuts) - 2, tuple(widths))
+        first_section = 0
+
+
+def letter_edges(text: str) -> list[int]:
+    """Where each letter starts, and the end. A letter holds its accents; an emoji, its joiners."""
+    if text.isascii():
+        return list(range(len(text) + 1))
+    import regex
+
+    return [0, *accumulate(map(len, regex.findall(r"\X", text)))]
+
+
+@lru_cache(maxsize=512)
+def styled(
+    text: str, tab_widths: tuple[int, ...], spans: tuple[Span, ...], base: Style, width: int
+) -> Strip:
+    """Later spans lie over earlier ones. No span splits a letter."""
+    edges = letter_edges(text)
+    styles = [base] * (len(edges) - 1)
+    for start, end, style in spans:
+        for index in range(bisect_left(edges, start), min(bisect_left(edges, end), len(styles))):
+            styles[index] += style
+    tabs = iter(tab_widths)
+    segments, position = [], 0
+    for style, run in groupby(styles):
+        stop = position + len(list(run))
+        first, *rest = text[edges[position] : edges[stop]].split("\t")
+        shown = first + "".join(" " * next(tabs, 1) + part for part in rest)
+        segments.append(Segment(shown, style))
+        position = stop
+    return Strip(segments).adjust_cell_length(width, base)

@@ -1,0 +1,190 @@
+"""The Write screen's editor and panels, kept in step with the text and the model."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Iterator
+
+from textual.app import ComposeResult
+from textual.content import Content
+
+from foretype.results import Suggestion
+from foretype_tui.display import visible
+from foretype_tui.widgets.screen import BaseScreen
+from foretype_tui.widgets.tints import tints
+from foretype_tui.widgets.token_strip import TokenStrip
+from foretype_tui.write.desk import Desk
+from foretype_tui.write.editor import Editor
+from foretype_tui.write.marks import OTHER, Marked
+from foretype_tui.write.panels import Meter, Suggestions, TokenTable
+from foretype_tui.write.reading import SUGGESTIONS, Reading, comment_spans
+from foretype_tui.write.rows import Span
+from foretype_tui.write.typist import Typist, completion
+
+_RECENT_TOKENS = 60
+_QUIET = 0.25  # seconds after a key in which nothing else is scored
+_SLICE = 0.004  # seconds of idle scoring at a time
+
+
+class WriteView(BaseScreen):
+    HORIZONTAL_BREAKPOINTS = [(0, "-tiny"), (70, "-narrow"), (120, "-wide")]  # noqa: RUF012
+    VERTICAL_BREAKPOINTS = [(0, "-short"), (20, "-tall")]  # noqa: RUF012
+
+    def __init__(self) -> None:
+        super().__init__()
+        app = self.app
+        self.editor = Editor(Marked.of(app.file.text if app.file else "", OTHER), self._spans)
+        self.typist = Typist(app, self.editor)
+        self.desk = Desk(app, self.editor, self.update)
+        self.suggestions = Suggestions(classes="panel")
+        self.meter = Meter(classes="panel")
+        self.strip = TokenStrip()
+        self.table = TokenTable(classes="panel")
+        self._reading: Reading | None = None
+        self._comments = self.desk.comments()
+        self.last_key = 0.0
+        self._shown: object = None
+        self._pick_keys: list[str] = []
+
+    def compose_body(self) -> ComposeResult:
+        yield from (self.editor, self.strip, self.suggestions, self.meter, self.table)
+
+    def on_mount(self) -> None:
+        self.set_class(self.app.inline, "-inline")
+        self.set_focus(self.editor)
+        keys = {
+            active.binding.id or "": shown.split()[0] for shown, active in self.named_bindings()
+        }
+        self._pick_keys = [keys.get(f"write.pick-{n + 1}", "") for n in range(SUGGESTIONS)]
+        self.editor.hint = "" if self.app.inline else _hint(keys)
+        self._idle_scoring = self.set_interval(2 * _SLICE, self._score_a_slice, pause=True)
+        self.set_interval(1, self.desk.keep_draft)
+        self.app.model_changed.subscribe(self, lambda _: self.reread(), immediate=True)
+        self.app.status_changed.subscribe(self, lambda _: self.update())
+        self.watch(self.editor, "scroll_y", self._score_view, init=False)
+        self.update()
+
+    def on_unmount(self) -> None:
+        self.desk.close()
+
+    @property
+    def reading(self) -> Reading | None:
+        """Always of the present text, also in the middle of a burst of keys."""
+        if not self.app.ready:
+            return None
+        reading = self._reading = self._reading or Reading(self.app.scorer, self.app.model)
+        editor, cursor = self.editor, self.editor.cursor
+        if reading.moment != editor.moment:
+            reading.moment = editor.moment
+            in_comment = any(start < cursor <= end for start, end in self.desk.comments())
+            prose = self.desk.prose()
+            reading.read(prose, cursor, in_comment=in_comment, typing=editor.just_edited)
+        return reading
+
+    def suggestion(self, index: int | None = None) -> Suggestion | None:
+        """The highlighted one, unless `index` is given."""
+        if (reading := self.reading) is None or reading.outlook is None:
+            return None
+        index = reading.highlighted if index is None else index
+        return next(iter(reading.outlook.suggestions[index:]), None)
+
+    def reread(self) -> None:
+        self._reading = None
+        self.update()
+
+    def on_text_area_changed(self) -> None:
+        self.update()
+
+    def on_text_area_selection_changed(self) -> None:
+        self.update()
+
+    def on_resize(self) -> None:
+        self.call_after_refresh(self._score_view)
+
+    def update(self) -> None:
+        editor, file, reading = self.editor, self.desk.file, self.reading
+        title = Content(visible(file.path.name if file else "untitled") + " •" * self.desk.modified)
+        if editor.border_title != title.markup:
+            editor.border_title = title
+        self._comments = self.desk.comments()
+        self.meter.count(self.typist.keys, self.typist.characters)
+        if reading is None:
+            if loading := self.app.loading_model:
+                self.suggestions.explain(loading.progress.message, loading.progress.fraction)
+            else:
+                self.suggestions.explain("No model is loaded. The palette can choose one.")
+        elif self._shown != (shown := (reading, reading.moment, reading.highlighted)):
+            self._shown = shown
+            self._offer(reading)
+            self._score_view()
+            self._idle_scoring.resume()
+        editor.ghost = self._ghost()
+
+    def _offer(self, reading: Reading) -> None:
+        if (outlook := reading.outlook) is None:
+            self.suggestions.explain("Git's comments are neither scored nor learned.")
+            return
+        tokens = outlook.context
+        context = self.editor.text[tokens[0].start : tokens[-1].end] if tokens else ""
+        if self.app.model.order == 1:
+            context = "anything"
+        self.suggestions.offer(outlook, context, reading.highlighted, self._pick_keys)
+
+    def _ghost(self) -> str:
+        editor, suggestion = self.editor, self.suggestion()
+        if not (suggestion and editor.cursor_at_end_of_line and editor.selection.is_empty):
+            return ""
+        rest = self.completion(suggestion)
+        return visible(f" → {suggestion.text.strip()}" if rest is None else rest)
+
+    def completion(self, suggestion: Suggestion) -> str | None:
+        return completion(suggestion, self.editor.text[suggestion.start : self.editor.cursor])
+
+    def _spans(self, start: int, end: int) -> Iterator[Span]:
+        yield from comment_spans(self._comments, start, end)
+        if self._reading:
+            yield from self._reading.spans(start, end, tints(self.app))
+
+    def _view(self) -> range:
+        rows = self.editor.rows()
+        return range(rows[0].start, rows[-1].start + len(rows[-1].text))
+
+    def _score_view(self) -> None:
+        if (reading := self.reading) and self.editor.size:
+            view = self._view()
+            reading.scores.cover(view.start, view.stop)
+            self._show_scores(reading)
+            self.editor.refresh()
+
+    def _show_scores(self, reading: Reading) -> None:
+        scores = reading.scores
+        tokens = scores.before(self.editor.cursor, _RECENT_TOKENS)
+        self.strip.show(tokens)
+        self.table.show(tokens)
+        self.meter.show(tokens, scores.perplexity, round(scores.fraction_scored, 2))
+
+    def _score_a_slice(self) -> None:
+        started = time.monotonic()
+        if started - self.last_key < _QUIET or not (reading := self.reading):
+            return
+        view = self._view()
+        while time.monotonic() - started < _SLICE:
+            if (scored := reading.scores.advance()) is None:
+                self._idle_scoring.pause()
+                break
+            if scored.start < view.stop and view.start < scored.stop:
+                self.editor.refresh()
+        if scored is None or round(reading.scores.fraction_scored, 2) > self.meter.fraction_scored:
+            self._show_scores(reading)
+
+
+def _hint(keys: dict[str, str]) -> str:
+    uses = {
+        "write.accept": "takes the grey suggestion",
+        "write.next": "moves to another",
+        "write.sample": "samples the rest of the sentence",
+        "app.model": "chooses a model",
+        "app.palette": "lists every command",
+    }
+    lines = [f"  {keys[name]:4} {use}" for name, use in uses.items() if name in keys]
+    return "\n".join(["Start typing.", *lines])
