@@ -1,0 +1,46 @@
+"""Decides whether the arguments name a command or a file for the app."""
+
+import os
+
+import click
+
+from foretype_tui.cli.commands import COMMANDS, command_named
+from foretype_tui.cli.parsing import operand_places
+
+_OTHER_WORDS = {"evaluate": "eval", "perplexity": "eval", "predict": "suggest"}
+
+
+def choose(arguments: list[str]) -> tuple[str, click.Command, list[str]]:
+    """The name to show, the command, and the arguments that are left for it."""
+    if arguments and arguments[0] in COMMANDS:
+        return f"foretype {arguments[0]}", command_named(arguments[0]), arguments[1:]
+    if arguments[:1] in (["help"], ["version"]) and not os.path.lexists(arguments[0]):
+        return choose([*arguments[1:], f"--{arguments[0]}"])
+    app = command_named("app")
+    places = operand_places(app, arguments)
+    if places and "--" not in arguments[: places[0]]:
+        place, word = places[0], arguments[places[0]]
+        if word in COMMANDS:
+            return choose([word, *arguments[:place], *arguments[place + 1 :]])
+        if not os.path.lexists(word):
+            _refuse_mistyped(word, alone=len(places) == 1)
+    return "foretype", app, arguments
+
+
+def _refuse_mistyped(word: str, *, alone: bool) -> None:
+    near = [name for name in COMMANDS if _within_one_slip(word.lower(), name)]
+    if meant := near[0] if near else _OTHER_WORDS.get(word):
+        raise click.UsageError(
+            f"No command or file is named {word!r}. Did you mean `foretype {meant}`?"
+            + f" For a new file, write ./{word}" * alone
+        )
+    if not alone:
+        raise click.UsageError(f"No command is named {word!r}, and the app edits one file.")
+
+
+def _within_one_slip(typed: str, name: str) -> bool:
+    """One letter missing, added or wrong, or two neighbours swapped."""
+    same = len(os.path.commonprefix([typed, name]))
+    typed, name = typed[same:], name[same:]
+    swapped = typed[1::-1] + typed[2:]
+    return name in (typed[1:], swapped) or name[1:] in (typed, typed[1:])

@@ -1,0 +1,109 @@
+"""Options that several commands share. Each takes the name of the engine's keyword."""
+
+import re
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import click
+
+import foretype
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+class Whole(click.ParamType):  # type: ignore[type-arg]
+    """Like click.IntRange, with plainer errors."""
+
+    name = "N"
+
+    def __init__(self, least: int, most: int | None = None) -> None:
+        self.least, self.most = least, most
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> int:
+        if re.fullmatch(r"[0-9]{1,40}", str(value)):
+            number = int(value)
+            if number >= self.least and (self.most is None or number <= self.most):
+                return number
+        span = (
+            f"of {self.least} or more" if self.most is None else f"from {self.least} to {self.most}"
+        )
+        self.fail(f"{value!r} is not a whole number {span}.", param, ctx)
+
+
+ORDER = Whole(1, foretype.MAX_ORDER)
+METHOD = click.Choice(foretype.SMOOTHING, case_sensitive=False)
+
+
+def together(*options: Callable[[Any], Any]) -> Callable[[Function], Function]:
+    def decorate(function: Function) -> Function:
+        for option in reversed(options):
+            function = option(function)
+        return function
+
+    return decorate
+
+
+def given(options: dict[str, Any]) -> dict[str, Any]:
+    """Without those that were left out, so that the engine's defaults hold."""
+    return {name: value for name, value in options.items() if value is not None}
+
+
+def _shares(context: click.Context, option: click.Parameter, value: str) -> tuple[float, ...]:
+    if not re.fullmatch(r"(\d*\.?\d+[/,:]){1,2}\d*\.?\d+", value):
+        raise click.BadParameter(f"{value!r} is not a ratio such as 80/10/10.")
+    return tuple(map(float, re.split("[/,:]", value)))
+
+
+as_json = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+personal = click.option("--personal", is_flag=True, help="Also use your personal memory.")
+sources = click.argument("sources", nargs=-1, required=True, metavar="SOURCE...")
+tokenizer = click.option(
+    "--tokenizer",
+    type=click.Choice(foretype.TOKENIZERS, case_sensitive=False),
+    metavar="NAME",
+    help=f"{', '.join(foretype.TOKENIZERS)}.",
+)
+reading = together(
+    click.option("--encoding", metavar="NAME", help="The text's encoding, such as cp1252."),
+    click.option("--field", metavar="NAME", help="The text column of a CSV or JSON Lines file."),
+)
+vocabulary = together(
+    click.option("--min-count", type=Whole(1), help="Turn words seen fewer times into <unk>."),
+    click.option("--vocab-size", type=Whole(1), help="Keep only the N commonest words."),
+)
+training = together(
+    click.option("--order", type=ORDER, help=f"The n of the n-grams, 1 to {foretype.MAX_ORDER}."),
+    click.option(
+        "--smoothing", type=METHOD, metavar="NAME", help=f"{', '.join(foretype.SMOOTHING)}."
+    ),
+    click.option(
+        "--parameter", type=float, metavar="X", help="Lidstone's gamma, or absolute's discount."
+    ),
+    tokenizer,
+    vocabulary,
+    reading,
+)
+model = together(
+    click.option(
+        "-m",
+        "--model",
+        "models",
+        multiple=True,
+        metavar="MODEL",
+        help="A model or ARPA file, corpus name, text file or folder. "
+        "Repeat to blend: -m austen:0.6 -m alice:0.4.",
+    ),
+    training,
+)
+splitting = together(
+    click.option(
+        "--split",
+        "ratio",
+        default="80/10/10",
+        show_default=True,
+        metavar="RATIO",
+        callback=_shares,
+        help="Shares of train, dev and test.",
+    ),
+    click.option("--striped", is_flag=True, help="Take each part from all through the text."),
+)

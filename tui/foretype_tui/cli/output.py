@@ -1,0 +1,98 @@
+"""Plain text and JSON on standard output; notes on standard error."""
+
+import codecs
+import io
+import math
+import os
+import sys
+from collections.abc import Iterable
+from dataclasses import fields, is_dataclass
+from pathlib import Path
+from typing import Any
+
+from foretype_tui.display import visible
+
+# For a locale that lacks the symbols of our tables and plots.
+_LOOK_ALIKES = {"-": "−–─", "x": "×", ".": "·…", '"': "“”", "'": "’", "2": "₂", "#": "█▉▊▋▌"}
+_LOOK_ALIKES |= {"|": "▍▎▏│", "+": "┤└┬", "*": "●", "o": "○", "@": "◉", "inf": "∞"}
+_IN_ASCII = {symbol: plain for plain, symbols in _LOOK_ALIKES.items() for symbol in symbols}
+
+
+def prepare_streams() -> None:
+    """Lets any text be written, whatever the locale."""
+    codecs.register_error("foretype", _stand_in)
+    for name in ("stdout", "stderr"):
+        stream = getattr(sys, name)
+        if stream is None:  # closed by the shell
+            setattr(sys, name, Path(os.devnull).open("w", encoding="utf-8"))  # noqa: SIM115
+        elif isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="foretype")
+
+
+def _stand_in(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeEncodeError)
+    character = error.object[error.start]
+    return _IN_ASCII.get(character) or ascii(character)[1:-1], error.start + 1
+
+
+def on_terminal() -> bool:
+    return sys.stdout.isatty()
+
+
+def note(message: str) -> None:
+    sys.stdout.flush()  # keeps the order where both streams go to one place
+    print(visible(message, multiline=True), file=sys.stderr)
+
+
+def write_lines(lines: Iterable[str]) -> None:
+    sys.stdout.writelines(visible(line, multiline=True) + "\n" for line in lines)
+
+
+def write_rows(rows: Iterable[Iterable[object]]) -> None:
+    """A line for each row, with tabs between the values."""
+    sys.stdout.writelines("\t".join(map(_plain, row)) + "\n" for row in rows)
+
+
+def _plain(value: object) -> str:
+    if isinstance(value, float):
+        return f"{value:z.8g}"
+    if isinstance(value, tuple):
+        return visible(" ".join(value))
+    return "" if value is None else visible(str(value))
+
+
+def write_json(value: object) -> None:
+    import json
+
+    unicode = codecs.lookup(sys.stdout.encoding).name == "utf-8"
+    text = json.dumps(_jsonable(value), ensure_ascii=not unicode)
+    # json leaves DEL, the C1 controls and lone surrogates as they are.
+    controls = (character for character in set(text) if visible(character) != character)
+    escapes = {ord(character): f"\\u{ord(character):04x}" for character in controls}
+    print(text.translate(escapes) if escapes else text)
+
+
+def field_values(result: Any) -> dict[str, Any]:
+    return {field.name: getattr(result, field.name) for field in fields(result)}
+
+
+def _jsonable(value: object) -> object:
+    if isinstance(value, str | int):
+        return value
+    if isinstance(value, float):
+        return value if math.isfinite(value) else None
+    if isinstance(value, list | tuple):
+        return [_jsonable(item) for item in value]
+    if is_dataclass(value):
+        value = field_values(value)
+    if isinstance(value, dict):
+        return {key: _jsonable(item) for key, item in value.items()}
+    return value
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def file_size(size: int) -> str:
+    return f"{size / 1e6:,.1f} MB" if size >= 1e6 else f"{math.ceil(size / 1e3)} kB"
