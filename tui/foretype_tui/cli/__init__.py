@@ -62,5 +62,5 @@ def _run(arguments: list[str]) -> int:
 
 def _discard_output() -> None:
     """Python would otherwise try the failed write again on its way out, and complain."""
-    if sys.stdout is sys.__stdout__:
+    if sys.stdout and sys.stdout is sys.__stdout__:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

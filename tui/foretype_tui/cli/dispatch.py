@@ -40,7 +40,7 @@ def _refuse_mistyped(word: str, *, alone: bool) -> None:
 
 def _within_one_slip(typed: str, name: str) -> bool:
     """One letter missing, added or wrong, or two neighbours swapped."""
-    same = len(os.path.commonprefix([typed, name]))
-    typed, name = typed[same:], name[same:]
+    while typed and typed[0] == name[:1]:
+        typed, name = typed[1:], name[1:]
     swapped = typed[1::-1] + typed[2:]
     return name in (typed[1:], swapped) or name[1:] in (typed, typed[1:])

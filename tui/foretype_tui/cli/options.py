@@ -20,14 +20,11 @@ class Whole(click.ParamType):  # type: ignore[type-arg]
         self.least, self.most = least, most
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> int:
-        if re.fullmatch(r"[0-9]{1,40}", str(value)):
-            number = int(value)
-            if number >= self.least and (self.most is None or number <= self.most):
-                return number
-        span = (
-            f"of {self.least} or more" if self.most is None else f"from {self.least} to {self.most}"
-        )
-        self.fail(f"{value!r} is not a whole number {span}.", param, ctx)
+        number = int(value) if re.fullmatch(r"[0-9]{1,40}", str(value)) else -1
+        if not self.least <= number <= (self.most or number):
+            span = f"from {self.least} to {self.most}" if self.most else f"of {self.least} or more"
+            self.fail(f"{value!r} is not a whole number {span}.", param, ctx)
+        return number
 
 
 ORDER = Whole(1, foretype.MAX_ORDER)

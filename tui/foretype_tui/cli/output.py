@@ -14,7 +14,7 @@ from foretype_tui.display import visible
 
 # For a locale that lacks the symbols of our tables and plots.
 _LOOK_ALIKES = {"-": "−–─", "x": "×", ".": "·…", '"': "“”", "'": "’", "2": "₂", "#": "█▉▊▋▌"}
-_LOOK_ALIKES |= {"|": "▍▎▏│", "+": "┤└┬", "*": "●", "o": "○", "@": "◉", "inf": "∞"}
+_LOOK_ALIKES |= {"|": "▍▎▏│", "+": "┤└┬", "*": "●", "o": "○", "@": "◉", "_": "␣", "inf": "∞"}
 _IN_ASCII = {symbol: plain for plain, symbols in _LOOK_ALIKES.items() for symbol in symbols}
 
 

@@ -1,0 +1,126 @@
+from __future__ import annotations
+
+import shutil
+from collections.abc import Callable
+from dataclasses import astuple
+from typing import TYPE_CHECKING, Any
+
+import click
+
+import foretype
+from foretype_tui.cli import options, output, scores, screen
+from foretype_tui.cli.parsing import Command
+from foretype_tui.cli.progress import Reporter
+from foretype_tui.display import number, order_name, percent
+from foretype_tui.plot import plot
+
+if TYPE_CHECKING:
+    from foretype import Comparison, Row
+
+_STYLES = {"axis": screen.MUTED, "training": screen.WARNING, "held-out": screen.ACCENT}
+
+
+def _items(values: tuple[str, ...]) -> list[str]:
+    return ",".join(values).replace(",", " ").split()
+
+
+def _orders(
+    context: click.Context, option: click.Parameter, values: tuple[str, ...]
+) -> list[int] | None:
+    orders: list[int] = []
+    for item in _items(values):
+        ends = [options.ORDER.convert(end, option, context) for end in item.split("-", 1)]
+        orders += range(min(ends), max(ends) + 1)
+    return orders if values else None
+
+
+def _methods(
+    context: click.Context, option: click.Parameter, values: tuple[str, ...]
+) -> list[str] | None:
+    if values == ("all",):
+        return list(foretype.SMOOTHING)
+    methods = [options.METHOD.convert(name, option, context) for name in _items(values)]
+    return methods if values else None
+
+
+@click.command(cls=Command)
+@options.sources
+@click.option(
+    "--orders", multiple=True, metavar="LIST", callback=_orders, help="2,3,5 or 1-5 (the default)."
+)
+@click.option(
+    "--methods",
+    multiple=True,
+    metavar="LIST",
+    callback=_methods,
+    help="Such as katz,kneser-ney, or all. The default is all but mixture.",
+)
+@options.splitting
+@options.tokenizer
+@options.vocabulary
+@options.reading
+@options.as_json
+def command(sources: tuple[str, ...], as_json: bool, **settings: Any) -> None:
+    """Try orders and smoothing methods on a held-out split.
+
+    Parameters are tuned and the winner is chosen on dev. Only the winner meets the test part.
+    """
+    with Reporter() as report:
+        keywords = options.given(settings)
+        result = foretype.compare(foretype.Sources(*sources), **keywords, report=report)
+    if as_json:
+        names = ("rows", "best", "test", "sentences", "unknown_rate")
+        output.write_json({name: getattr(result, name) for name in names})
+    else:
+        if output.on_terminal():
+            _show_grid("Training perplexity", "", result, lambda row: row.train_perplexity)
+            aside = "on dev, without unknown words; lower is better"
+            _show_grid("Held-out perplexity", aside, result, lambda row: row.dev_perplexity)
+        else:
+            output.write_rows([output.field_values(result.best), *map(astuple, result.rows), ()])
+        _show_plot(result)
+        _show_winner(result)
+    scores.note_zero(result.test.zero)
+    scores.note_overlap(result.test)
+
+
+def _show_grid(title: str, aside: str, result: Comparison, value: Callable[[Row], float]) -> None:
+    lines: dict[str, list[screen.Cell]] = {}
+    for row in result.rows:
+        figure = number(value(row), int(value(row) < 1000))
+        cell = (figure, screen.GOOD if row == result.best else "")
+        lines.setdefault(row.smoothing, [row.smoothing]).append(cell)
+    orders = [f"{order}-gram" for order in sorted({row.order for row in result.rows})]
+    screen.heading(title, aside)
+    screen.table(["", *orders], lines.values(), "<" + ">" * len(orders))
+    screen.line()
+
+
+def _show_plot(result: Comparison) -> None:
+    rows = [row for row in result.rows if row.smoothing == result.best.smoothing]
+    if len(rows) < 2:
+        return
+    screen.heading(f"Perplexity against order, for {result.best.smoothing}", "log scale")
+    for pieces in plot(
+        [row.order for row in rows],
+        [row.train_perplexity for row in rows],
+        [row.dev_perplexity for row in rows],
+        width=min(shutil.get_terminal_size().columns - 3, 60),
+    ):
+        screen.line("  ", *((text, _STYLES[role]) for text, role in pieces))
+    screen.line()
+
+
+def _show_winner(result: Comparison) -> None:
+    best, test = result.best, result.test
+    tuned = "" if best.parameter is None else f"with --parameter {best.parameter:g}"
+    screen.heading(f"Best on dev: {best.smoothing} {order_name(best.order)}", tuned)
+    unknown = f"{number(test.perplexity, 2)} with the {percent(test.unknown_rate)} unknown words"
+    parts = " / ".join(f"{count:,}" for count in result.sentences)
+    screen.figures(
+        [
+            ("dev perplexity", number(best.dev_perplexity, 2), ""),
+            ("test perplexity", number(test.perplexity_known, 2), unknown if test.unknown else ""),
+            ("sentences", f"{sum(result.sentences):,}", f"train / dev / test = {parts}"),
+        ]
+    )

@@ -1,0 +1,92 @@
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import click
+
+import foretype
+from foretype_tui.cli import inputs, options, output, scores, screen
+from foretype_tui.cli.parsing import Command
+from foretype_tui.cli.progress import Reporter
+from foretype_tui.display import bar, number, percent
+
+if TYPE_CHECKING:
+    from foretype import Evaluation, Keystrokes
+    from foretype.sources import Source
+
+
+@click.command(cls=Command)
+@options.sources
+@click.option("--accuracy", is_flag=True, help="Add top-1 and top-5 next-word accuracy.")
+@click.option("--adapt", is_flag=True, help="Let the model use the text that it has read so far.")
+@click.option("--keystrokes", is_flag=True, help="Add the share of keys that suggestions save.")
+@click.option("-k", type=options.Whole(1), help="Suggestions on offer to the typist.  [default: 5]")
+@click.option("--words", type=options.Whole(1), help="How many words to type.  [default: 5000]")
+@options.as_json
+@options.model
+def command(
+    sources: tuple[str, ...],
+    accuracy: bool,
+    adapt: bool,
+    keystrokes: bool,
+    as_json: bool,
+    **choice: Any,
+) -> None:
+    """Measure a model on text that it has not seen.
+
+    A SOURCE is a file, a folder, a corpus name, or - for standard input.
+    """
+    from foretype.sources import Reading
+
+    typist = options.given({name: choice.pop(name) for name in ("k", "words")})
+    if typist and not keystrokes:
+        raise click.UsageError("-k and --words are for --keystrokes. Add that option.")
+    reading = {name: choice[name] for name in ("encoding", "field")}
+    source: Source = foretype.Sources(*sources)
+    typed = None
+    with Reporter() as report:
+        opened = Reading(source, **reading, report=report)  # a wrong name fails before any training
+    model = inputs.open_model(choice)
+    with Reporter() as report:
+        if keystrokes:
+            source = list(opened.texts())  # a pipe can be read only once
+            typed = foretype.keystrokes(model, source, **typist, report=report)
+        result = model.evaluate(source, accuracy=accuracy, adapt=adapt, **reading, report=report)
+    facts = output.field_values(result) | (output.field_values(typed) if typed else {})
+    if as_json:
+        output.write_json(facts)
+    elif output.on_terminal():
+        screen.heading(opened.name, inputs.describe(model) + " · adapting" * adapt)
+        _show(result, typed)
+    else:
+        matched = {f"matched_{order}": count for order, count in facts.pop("matched").items()}
+        output.write_rows(options.given(facts | matched).items())
+    scores.note_zero(result.zero)
+    scores.note_overlap(result)
+
+
+def _show(result: Evaluation, typed: Keystrokes | None) -> None:
+    rows = [
+        ("perplexity", number(result.perplexity, 2), ""),
+        ("  without unknown words", number(result.perplexity_known, 2), ""),
+        ("entropy", number(result.entropy, 3), "bits a token"),
+        ("tokens", f"{result.tokens:,}", f"in {output.counted(result.sentences, 'sentence')}"),
+        ("unknown", f"{result.unknown:,}", percent(result.unknown_rate)),
+    ]
+    if result.top1 is not None and result.top5 is not None:
+        rows += [
+            ("top-1 accuracy", percent(result.top1), "the next token was the first guess"),
+            ("top-5 accuracy", percent(result.top5), "it was among the first five"),
+        ]
+    if typed:
+        detail = f"{typed.keys:,} keys for {typed.characters:,} characters"
+        rows.append(("keys saved", f"{typed.savings:.1f}%", detail))
+    screen.figures(rows)
+    screen.line()
+    screen.heading("Longest n-gram found")
+    shares = {order: count / result.tokens for order, count in reversed(result.matched.items())}
+    bars: list[list[screen.Cell]] = [
+        [f"{order}-gram", (bar(share, 30), screen.ACCENT), percent(share)]
+        for order, share in shares.items()
+    ]
+    screen.table((), bars, "<<>")

@@ -1,0 +1,140 @@
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from foretype_tui.cli import inputs, options, output, scores, screen
+from foretype_tui.cli.parsing import Command
+from foretype_tui.display import bar, number, percent
+
+if TYPE_CHECKING:
+    from foretype import Explanation, Part, Score, Step
+
+_FACTORS_SHOWN = 6
+
+
+@click.command(cls=Command)
+@click.argument("words", nargs=-1, metavar="TEXT")
+@click.option(
+    "--index",
+    type=int,
+    metavar="N",
+    help="Explain another token: 0 is the first, and -1 the last </s>.",
+)
+@options.personal
+@options.as_json
+@options.model
+def command(
+    words: tuple[str, ...], index: int | None, personal: bool, as_json: bool, **choice: Any
+) -> None:
+    """Show where the probability of the last token comes from."""
+    text = inputs.read_text(words, choice["encoding"])
+    model = inputs.open_model(choice)
+    with inputs.open_scorer(model, personal) as scorer:
+        why = scorer.explain(text, index)
+    if as_json:
+        output.write_json(why)
+    else:
+        _show_window(why, inputs.describe(model))
+        if why.parts:
+            _show_parts(why.parts, why.prob)
+        if why.steps:
+            _show_steps("Counts", why.steps, why.token)
+        for part in why.parts:
+            if part.steps:
+                _show_steps(part.name, part.steps, why.token)
+        _show_followers(why)
+        _show_chain(why.chain, why.position - len(why.context))
+    scores.note_zero(why.chain.zero)
+
+
+def _show_window(why: Explanation, model: str) -> None:
+    tokens = [screen.token(token) for token in why.padded]
+    start, word = why.position - len(why.context), tokens[why.position]
+    context = " ".join(tokens[start : why.position])
+    screen.heading(f"P({word}{' | ' * bool(context)}{context}) = {why.prob:.4g}", model)
+    screen.line(
+        (" ".join(["", "", *tokens[:start], ""]), screen.MUTED),
+        (f"[{context}{' ' * bool(context)}", screen.ACCENT),
+        (word, screen.GOOD),
+        ("]", screen.ACCENT),
+        (" ".join(["", *tokens[why.position + 1 :]]), screen.MUTED),
+    )
+
+
+def _show_steps(title: str, steps: list[Step], token: str) -> None:
+    screen.line()
+    if steps[0].counted == "stored":
+        screen.heading("Stored weights", "an ARPA model has no counts")
+    else:
+        screen.heading(title, "(count − discount) / total + weight passed down × lower order")
+    rows: list[list[screen.Cell]] = [
+        [
+            (str(step.order), screen.MUTED),
+            " ".join(map(screen.token, (*step.context, token)))
+            + "*" * (step.counted == "contexts"),
+            (step.arithmetic, screen.STRONG if step is steps[-1] else ""),
+        ]
+        for step in steps
+    ]
+    screen.table((), rows, "><<")
+    if any(step.counted == "contexts" for step in steps):
+        screen.line(("  * counted once for each different token before it", screen.MUTED))
+
+
+def _show_parts(parts: list[Part], prob: float) -> None:
+    screen.line()
+    screen.heading("Parts", f"the sum of weight × p is {prob:.4g}")
+    rows: list[list[screen.Cell]] = [
+        [
+            part.name,
+            f"{part.weight:.4f}",
+            f"{part.prob:.4g}",
+            percent(part.share),
+            (bar(part.share, 12), screen.ACCENT),
+        ]
+        for part in parts
+    ]
+    screen.table(["part", "weight", "p", "share", ""], rows, "<>>><")
+    if classes := [[part.name, " ".join(part.classmates)] for part in parts if part.classmates]:
+        screen.line()
+        screen.heading("Other words in its class")
+        screen.table((), classes, "<<")
+
+
+def _show_followers(why: Explanation) -> None:
+    screen.line()
+    screen.heading(f"After {screen.quoted(why.context)}" if why.context else "Likeliest tokens")
+    scale = max((each.prob for each in why.followers), default=0) or 1
+    rows: list[list[screen.Cell]] = [
+        [
+            (screen.token(each.token), screen.GOOD if each.token == why.token else screen.STRONG),
+            (bar(each.prob / scale, 20), screen.ACCENT),
+            percent(each.prob),
+            ("" if each.count is None else f"seen {each.count:,}×", screen.MUTED),
+        ]
+        for each in why.followers
+    ]
+    screen.table((), rows, "<<><")
+
+
+def _show_chain(chain: Score, chosen: int) -> None:
+    screen.line()
+    screen.heading("The chain rule", "a sentence's probability is the product of its tokens'")
+    scores.show_tokens(chain, chosen)
+    screen.line()
+    factors = [f"{2**token.logprob:.3g}" for token in chain.tokens]
+    if len(factors) > _FACTORS_SHOWN:
+        factors[_FACTORS_SHOWN - 2 : -1] = ["…"]
+    total, entropy = number(chain.logprob, 2), number(chain.entropy, 3)
+    # A long sentence's probability is below the smallest float.
+    product = f"{2**chain.logprob:.4g}" if 2**chain.logprob or chain.zero else f"2^{total}"
+    screen.figures(
+        [
+            ("product", product, "= " + " × ".join(factors)),
+            ("sum of log₂ p", total, ""),
+            ("entropy", entropy, f"= {number(-chain.logprob, 2)} / {len(chain.tokens)} tokens"),
+            ("perplexity", number(chain.perplexity, 2), f"= 2^{entropy}"),
+        ]
+    )

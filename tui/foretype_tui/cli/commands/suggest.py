@@ -1,0 +1,66 @@
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from foretype_tui.cli import inputs, options, output
+from foretype_tui.cli.parsing import Command
+from foretype_tui.display import bar, percent
+
+if TYPE_CHECKING:
+    from foretype import Outlook
+
+
+@click.command(cls=Command)
+@click.argument("words", nargs=-1, metavar="TEXT")
+@click.option("-k", type=options.Whole(1), default=5, show_default=True, help="How many to list.")
+@options.personal
+@options.as_json
+@options.model
+def command(words: tuple[str, ...], k: int, personal: bool, as_json: bool, **choice: Any) -> None:
+    """Complete the last word of TEXT, or offer the next.
+
+    End TEXT with a space to ask for the next word. Without TEXT it reads standard input.
+    """
+    text = inputs.read_text(words, choice["encoding"])
+    model = inputs.open_model(choice)
+    with inputs.open_scorer(model, personal) as scorer:
+        if as_json:
+            output.write_json(scorer.suggest(text, k))
+        elif output.on_terminal():
+            _show(text, scorer.outlook(text, k), inputs.describe(model))
+        else:
+            found = scorer.suggest(text, k)
+            output.write_rows((_word(each.text), each.prob, each.order) for each in found)
+
+
+def _word(text: str) -> str:
+    return text.lstrip(" ") or text
+
+
+def _show(text: str, outlook: Outlook, model: str) -> None:
+    from foretype_tui.cli import screen
+
+    found = outlook.suggestions
+    if not found:
+        output.note("No known word starts like that. End the text with a space for the next word.")
+        return
+    context = [token.text for token in outlook.context]
+    typed = text[min(each.start for each in found) :]
+    title = f"Completing “{typed}”" if typed else "Next"
+    screen.heading(f"{title} after {screen.quoted(context)}" if context else title, model)
+    scale = max(each.prob for each in found) or 1
+    rows: list[list[screen.Cell]] = [
+        [
+            (str(rank), screen.MUTED),
+            (screen.token(_word(each.text)), screen.STRONG),
+            (bar(each.prob / scale, 20), screen.ACCENT),
+            percent(each.prob),
+            (f"{each.order}-gram" if each.kind == "word" else each.kind, screen.MUTED),
+        ]
+        for rank, each in enumerate(found, 1)
+    ]
+    screen.table((), rows, "><<><")
+    if not typed:
+        screen.line((f"  The sentence ends here: {percent(outlook.end_prob)}", screen.MUTED))

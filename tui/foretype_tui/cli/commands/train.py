@@ -1,0 +1,76 @@
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+import foretype
+from foretype_tui.cli import destination, inputs, options, output, screen
+from foretype_tui.cli.parsing import Command
+from foretype_tui.cli.progress import Reporter
+
+
+@click.command(cls=Command)
+@options.sources
+@click.option(
+    "-o",
+    "--output",
+    "path",
+    required=True,
+    metavar="FILE",
+    callback=destination.expanded,
+    help="The model file to write, such as notes.foretype.",
+)
+@options.training
+@click.option("--tune", metavar="SOURCE", help="Held-out text, for mixture, lidstone or absolute.")
+@click.option("--prune", type=options.Whole(0), help="Drop n-grams seen N times or fewer.")
+@options.as_json
+def command(
+    sources: tuple[str, ...], path: Path, tune: str | None, as_json: bool, **settings: Any
+) -> None:
+    """Count a text and save the model.
+
+    A SOURCE is a file, a folder, a corpus name, or - for standard input. The default is a
+    Kneser-Ney trigram.
+    """
+    arpa = destination.named_as_arpa(path)
+    destination.check_destination(path, [*sources, tune] if tune else sources)
+    destination.check_replaceable(path, arpa=arpa)
+    with Reporter() as report:
+        keywords = options.given(settings)
+        model = foretype.train(foretype.Sources(*sources), **keywords, tune=tune, report=report)
+        report(foretype.Progress(f"Writing {path}", 0.9))
+        (model.export if arpa else model.save)(path)
+    show_saved(model, path, as_json)
+
+
+def show_saved(model: foretype.Model, path: Path, as_json: bool) -> None:
+    size = path.stat().st_size
+    facts = {
+        "file": str(path),
+        "bytes": size,
+        "order": model.order,
+        "smoothing": model.smoothing,
+        "tokenizer": model.tokenizer.name,
+        "tokens": model.tokens,
+        "vocabulary": len(model.vocabulary),
+    }
+    sizes = [(f"{order}-grams", count) for order, count in enumerate(model.sizes, 1)]
+    if as_json:
+        output.write_json(facts | {"sizes": model.sizes})
+    elif output.on_terminal():
+        screen.heading(f"Saved {path}", f"{output.file_size(size)} · {inputs.describe(model)}")
+        screen.figures(
+            [
+                (
+                    "tokens",
+                    f"{model.tokens:,}",
+                    f"by the {model.tokenizer.name} tokenizer, with each </s>",
+                ),
+                ("vocabulary", f"{len(model.vocabulary):,}", "with </s> and <unk>"),
+                *((name, f"{count:,}", "") for name, count in sizes[1:]),
+            ][not model.tokens :]
+        )
+    else:
+        output.write_rows([*facts.items(), *sizes])

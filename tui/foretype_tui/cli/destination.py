@@ -1,0 +1,49 @@
+"""Checks on a file that a command will write, made before the long work starts."""
+
+import os
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
+import click
+
+from foretype.errors import Error
+
+_ARPA_NAME = re.compile(r".*\.(arpa|lm)(\.(gz|bz2|xz))?", re.IGNORECASE)
+
+
+def expanded(context: click.Context, option: click.Parameter, value: str | None) -> Path | None:
+    """The shell leaves the `~` in `--output=~/notes.foretype` as it is."""
+    if value in ("", "-"):
+        raise click.BadParameter("Give a name to write to.")
+    return None if value is None else Path(os.path.expanduser(value))  # noqa: PTH111 - never raises
+
+
+def check_destination(path: Path, sources: Iterable[str]) -> None:
+    folder = Path(os.path.realpath(path)).parent
+    if path.is_dir():
+        raise Error(f"{path} is a folder. Give a file name.")
+    if not folder.is_dir():
+        raise Error(f"There is no folder {folder} to write {path.name} in. Create it first.")
+    if not os.access(folder, os.W_OK) or (path.exists() and not os.access(path, os.W_OK)):
+        raise Error(f"Can't write {path}: Permission denied. Choose another place.")
+    if path.exists() and any(Path(each).exists() and path.samefile(each) for each in sources):
+        raise Error(f"{path} is also an input, and would be lost. Write to another file.")
+
+
+def check_replaceable(path: Path, *, arpa: bool) -> None:
+    """Only a file of the same kind is replaced: `-o *.txt` must not cost anyone a text."""
+    from foretype.arpa.lines import looks_like_arpa
+    from foretype.storage import MAGIC
+
+    if not path.is_file() or not path.stat().st_size:
+        return
+    with path.open("rb") as file:
+        is_model = file.read(len(MAGIC)) == MAGIC or path.suffix.lower() == ".foretype"
+    if not (named_as_arpa(path) or looks_like_arpa(path) if arpa else is_model):
+        kind = "an ARPA" if arpa else "a model"
+        raise Error(f"{path} exists and is not {kind} file. Choose another name, or delete it.")
+
+
+def named_as_arpa(path: Path) -> bool:
+    return bool(_ARPA_NAME.fullmatch(path.name))

@@ -1,0 +1,85 @@
+"""Headings, tables and figures: drawn by Rich on a terminal, and plain lines in a pipe."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
+
+from foretype_tui.cli import output
+from foretype_tui.display import visible
+
+if TYPE_CHECKING:
+    from rich.console import RenderableType
+    from rich.text import Text
+
+Cell = str | tuple[str, str]  # text, or text and a Rich style
+
+# The terminal's own colours, which suit its background.
+ACCENT, GOOD, WARNING, MUTED, STRONG = "cyan", "bold green", "yellow", "dim", "bold"
+
+_LONGEST_TABLE = 1000  # rows; Rich takes about a second for these
+
+
+def line(*cells: Cell) -> None:
+    if output.on_terminal():
+        from rich.text import Text
+
+        _print(Text().join(map(_styled, cells)))
+    else:
+        output.write_lines(["".join(map(_bare, cells)).rstrip()])
+
+
+def heading(title: str, aside: str = "") -> None:
+    line((title, STRONG), (f"  {aside}" if aside else "", MUTED))
+
+
+def table(titles: Sequence[str], rows: Iterable[Sequence[Cell]], align: str) -> None:
+    """`align` has `<` or `>` for each column. Without `titles` there is no header."""
+    rows = list(rows)
+    if not output.on_terminal() or len(rows) > _LONGEST_TABLE:
+        output.write_rows(map(_bare, row) for row in ([titles, *rows] if titles else rows))
+        return
+    from rich.padding import Padding
+    from rich.table import Table
+
+    drawn = Table(box=None, pad_edge=False, show_header=bool(titles), header_style=MUTED)
+    for place, side in enumerate(align):
+        title = _styled(titles[place] if titles else "")
+        if side == ">":  # a figure is never cut; text folds to make room
+            drawn.add_column(title, justify="right", no_wrap=True, overflow="fold")
+        else:
+            drawn.add_column(title, overflow="fold")
+    for row in rows:
+        drawn.add_row(*map(_styled, row))
+    _print(Padding.indent(drawn, 2))
+
+
+def figures(rows: Iterable[tuple[str, str, str]]) -> None:
+    """Each row is a name, a figure and a remark."""
+    cells = ((name, (figure, STRONG), (remark, MUTED)) for name, figure, remark in rows)
+    table((), cells, "<><")
+
+
+def quoted(tokens: Iterable[str]) -> str:
+    return f"“{' '.join(map(token, tokens))}”"
+
+
+def token(text: str) -> str:
+    """A `characters` model has the space for a token."""
+    return "␣" if text == " " else text
+
+
+def _bare(cell: Cell) -> str:
+    return visible(cell if isinstance(cell, str) else cell[0])
+
+
+def _styled(cell: Cell) -> Text:
+    from rich.text import Text
+
+    return Text(_bare(cell), "" if isinstance(cell, str) else cell[1])
+
+
+def _print(renderable: RenderableType) -> None:
+    from rich.console import Console
+
+    Console().print(renderable)
