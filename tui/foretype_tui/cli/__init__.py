@@ -1,5 +1,6 @@
 """The `foretype` command: runs what was asked for, and turns any failure into a short message."""
 
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -8,10 +9,19 @@ _FAILED, _MISUSED = 1, 2
 _INTERRUPTED, _PIPE_CLOSED = 130, 141  # what a shell reports for SIGINT and SIGPIPE
 
 
-def main(arguments: Sequence[str] | None = None) -> int:
+def main() -> int:
+    # A quick command spends a tenth of its time looking for garbage among freshly imported
+    # modules, on the way in and again on the way out.
+    gc.set_threshold(100_000)
+    status = run(sys.argv[1:])
+    gc.freeze()
+    return status
+
+
+def run(arguments: Sequence[str]) -> int:
     """Returns the exit status."""
     try:
-        return _run(list(sys.argv[1:] if arguments is None else arguments))
+        return _run(list(arguments))
     except KeyboardInterrupt:
         return _INTERRUPTED
     except BrokenPipeError:

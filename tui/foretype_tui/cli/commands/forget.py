@@ -11,10 +11,11 @@ from foretype_tui.cli.parsing import Command
 @click.argument("words", nargs=-1, required=True, metavar="WORD...")
 @options.as_json
 def command(words: tuple[str, ...], as_json: bool) -> None:
-    """Erase a word from the memory, and stop offering it."""
-    forgotten = inputs.argument_text(words).split()
-    if not forgotten:
-        raise click.UsageError("Give the WORD to forget.")
+    """Erase a word from the memory, and stop offering it.
+
+    A phrase in quotes is forgotten as a whole, and its words stay.
+    """
+    forgotten = [inputs.argument_text([word]) for word in words]
     with closing(foretype.Memory(foretype.paths.memory_file())) as memory:
         for word in forgotten:
             memory.forget(word)

@@ -22,21 +22,13 @@ def command(sources: tuple[str, ...], as_json: bool, **choice: Any) -> None:
     model = inputs.open_model(choice)
     memory = foretype.paths.memory_file()
     with closing(foretype.Predictor(model, memory)) as predictor, Reporter() as report:
-        _require_saving(predictor)
         learned = predictor.learn_source(
             foretype.Sources(*sources),
             encoding=choice["encoding"],
             field=choice["field"],
             report=report,
         )
-    _require_saving(predictor)
     if as_json:
         output.write_json({"sentences": learned})
     else:
         output.write_lines([f"Learned {output.counted(learned, 'new sentence')}."])
-
-
-def _require_saving(predictor: "foretype.Predictor") -> None:
-    """The app can go on without its memory file, but here that would be the whole job lost."""
-    if predictor.problem:
-        raise foretype.PersonalMemoryError(predictor.problem)

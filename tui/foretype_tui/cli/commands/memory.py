@@ -35,7 +35,8 @@ def command(
     if clear:
         _clear(yes, as_json)
         return
-    with closing(foretype.Memory(foretype.paths.memory_file())) as memory:
+    path = foretype.paths.memory_file()
+    with closing(foretype.Memory(path if path.exists() else None)) as memory:
         if export:
             output.write_json(memory.export())
             return
