@@ -27,7 +27,7 @@ def read_cursor(tokenizer: Tokenizer, text: str, reach: int, complete: bool = Tr
     offset = max(len(text) - _PARAGRAPH, text.rfind("\n\n", -_PARAGRAPH), 0)
     # A made-up next word shows whether a sentence has just ended.
     probed = tokenizer.join_lines(text[offset:] + tokenizer.separator + _PROBE)
-    size = _CHARACTERS_PER_TOKEN * (reach + 2)
+    size = _CHARACTERS_PER_TOKEN * min(reach + 2, 16)
     while True:
         skipped = max(len(probed) - size, 0)
         sentences = tokenizer.joined_sentences(probed[skipped:], offset + skipped)

@@ -6,7 +6,15 @@ from typing import NamedTuple
 import numpy as np
 
 from foretype.arrays import BLOCK, Flags, Floats, Ints, best, in_parallel
-from foretype.lexicon import END_ID, FIRST_WORD, START_ID, UNKNOWN_ID, Lexicon, sentence_blocks
+from foretype.lexicon import (
+    END_ID,
+    FIRST_WORD,
+    START_ID,
+    UNKNOWN_ID,
+    Lexicon,
+    last_sentence,
+    sentence_blocks,
+)
 from foretype.model import Model
 from foretype.results import Evaluation, Progress, Report, silent
 from foretype.scoring import perplexity
@@ -52,10 +60,9 @@ def evaluate(
     def total(block: slice) -> _Totals:
         first = max(block.start - lead, 0)
         ids = known_ids.take(stream.ids[first : block.stop])
-        probs, orders, _ = scorer.chances(ids)
-        own = slice(block.start - first, None)
+        probs, orders, *_ = scorer.chances_from(ids, block.start - first)
         unknown = is_unknown.take(stream.ids[block])
-        return _total(model, ids[own], probs[own], orders[own], unknown, block.start)
+        return _total(model, ids[block.start - first :], probs, orders, unknown, block.start)
 
     blocks = sentence_blocks(stream.ids, BLOCK if scorer is model.plain else BLOCK // 32)
     totals = []
@@ -98,16 +105,15 @@ def _total(
     logprobs[unknown] = 0
     matched = np.array([np.count_nonzero(orders == length) for length in range(model.order + 1)])
     matched[-1] += len(orders) - matched.sum()  # a cache may find more than the n-gram could
-    seen = model.count_seen(ids)
+    marks = model.recognise(ids, partly=False)
+    seen = None if marks is None else int(marks.sum())
     return _Totals(
         logprob, float(logprobs.sum()), int(np.count_nonzero(unknown)), matched, seen, first_zero
     )
 
 
 def _ngram_at(stream: Stream, position: int, order: int) -> tuple[str, ...]:
-    ids = stream.ids[max(position + 1 - order, 0) : position + 1].tolist()
-    if END_ID in ids[:-1]:
-        ids = ids[len(ids) - 1 - ids[::-1].index(START_ID) :]
+    ids = last_sentence(stream.ids[max(position + 1 - order, 0) : position + 1].tolist())
     return tuple(stream.spellings[word] for word in ids)
 
 

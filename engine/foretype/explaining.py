@@ -10,7 +10,7 @@ import numpy as np
 from foretype.arrays import Ints, best
 from foretype.errors import require
 from foretype.level import Level, Terms
-from foretype.lexicon import END_ID, START_ID
+from foretype.lexicon import END_ID, last_sentence
 from foretype.results import Explanation, Follower, Part, Score, Step, Token
 from foretype.scoring import encode, marked_tokens, score_tokens
 from foretype.smoothing import Method
@@ -87,9 +87,7 @@ def followers(model: Model, history: Sequence[int], k: int) -> list[Follower]:
 
 
 def ngram_steps(model: NGramModel, ids: Ints) -> list[Step]:
-    window = ids[-model.order :].tolist()
-    if START_ID in window[:-1]:
-        window = window[len(window) - 1 - window[::-1].index(START_ID) :]
+    window = last_sentence(ids[-model.order :].tolist())
     words = [model.lexicon.form(word) for word in window]
     calculation = zip(model.levels[: len(window)], model.terms(np.array(window)), strict=False)
     steps = [
@@ -106,6 +104,7 @@ def step(
     share, passed, lower, prob = (
         float(column[-1]) for column in (terms.share, terms.passed, terms.lower, terms.prob)
     )
+    passed *= not (method.backs_off and share)
     order = len(context) + 1
     below = f"{passed:.4g} × {lower:.4g}"
     if level.occurrences is None or level.continuations is None:

@@ -1,10 +1,10 @@
-"""Remembers enough of the training text to recognise it: in a test set, or in a sampled sentence."""
+"""Enough of the training text to recognise it in a test set or in a sampled sentence."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from foretype.arrays import Flags, Ints, distinct, in_parallel
+from foretype.arrays import Flags, Ints, distinct, in_parallel, look_up
 from foretype.lexicon import END_ID, START_ID, sentence_blocks
 
 WINDOW = 8
@@ -32,9 +32,9 @@ class Fingerprint:
         sentences, windows = zip(*in_parallel(hash_block, blocks), strict=True)
         return cls(distinct(np.concatenate(sentences)), distinct(np.concatenate(windows)), ceiling)
 
-    def count_seen(self, ids: Ints) -> int:
-        """How many of these sentences were in the training text."""
-        return int(_among(np.sort(_sentence_hashes(ids)[0]), self.sentences).sum())
+    def seen(self, ids: Ints) -> Flags:
+        """Marks the sentences that were in the training text."""
+        return _among(_sentence_hashes(ids)[0], self.sentences)
 
     def recited(self, ids: Ints) -> Flags:
         """Marks the sentences that were in the training text, or most of whose windows were."""
@@ -48,7 +48,11 @@ class Fingerprint:
 def _among(hashes: Ints, known: Ints) -> Flags:
     if not len(known):
         return np.zeros(len(hashes), bool)
-    found: Flags = known.take(known.searchsorted(hashes), mode="clip") == hashes
+
+    def search(wanted: Ints) -> Ints:
+        return known.searchsorted(wanted.astype(known.dtype))
+
+    found: Flags = known.take(look_up(search, hashes.astype(np.int64)), mode="clip") == hashes
     return found
 
 

@@ -12,7 +12,10 @@ from foretype.table import Table
 
 
 class Terms(NamedTuple):
-    """P = `share` + `passed` × `lower`, for each position of a stream."""
+    """P = `share` + `passed` × `lower`, for each position of a stream.
+
+    A method that backs off leaves out the second term where the first is not 0.
+    """
 
     entries: Ints
     found: Flags
@@ -45,12 +48,8 @@ class Level:
             slots = self.table.slots(np.minimum(entries, len(self.table) - 1))
             np.multiply(self.kept.take(slots), found, out=share)
             share /= denominators
-        if backs_off:
-            passed *= share == 0
-        return Terms(entries, found, denominators, share, passed, lower, share + passed * lower)
-
-    def denominator(self, context: int) -> float:
-        return float(self.denominators.item(self.profiles.item(context)))
+        prob = share + passed * (lower * (share == 0) if backs_off else lower)
+        return Terms(entries, found, denominators, share, passed, lower, prob)
 
     def has(self, context: int) -> bool:
         """Whether any word was seen after a context."""
@@ -69,8 +68,13 @@ def forecast_after(
     levels: Sequence[tuple[int, Level, int]], base: Floats, backs_off: bool = False
 ) -> Forecast:
     """`terms` for every next word at once, given (order, level, context), shortest first."""
-    layers, weight = [], 1.0
+    layers: list[Layer] = []
+    evidence: list[float] = []
+    weight = 1.0
     for order, level, context in reversed(levels):
-        layers.append(Layer(level, context, weight / level.denominator(context), order))
-        weight *= level.passed.item(level.profiles.item(context))
-    return Forecast([(weight, base)], layers[::-1], backs_off)
+        profile = level.profiles.item(context)
+        denominator, passed = level.denominators.item(profile), level.passed.item(profile)
+        layers.insert(0, Layer(level, context, weight / denominator, order))
+        evidence[:0] = denominator, passed
+        weight *= passed
+    return Forecast(base, weight, layers, evidence, backs_off)

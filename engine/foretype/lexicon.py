@@ -152,3 +152,14 @@ def sentence_blocks(ids: Ints, size: int) -> list[slice]:
     wanted = starts.take(starts.searchsorted(np.arange(0, len(ids), size)), mode="clip")
     edges = sorted({*wanted.tolist(), len(ids)})
     return [slice(start, end) for start, end in zip(edges, edges[1:], strict=False)]
+
+
+def last_sentence(ids: list[int]) -> list[int]:
+    """The ids from the last `<s>` on, or all of them if there is none."""
+    return ids[len(ids) - 1 - ids[::-1].index(START_ID) :] if START_ID in ids else ids
+
+
+def known(ids: Ints, size: int) -> Ints:
+    """The ids, with `<unk>` for those that a typist added beyond the vocabulary."""
+    narrowed: Ints = ids * (ids < size)
+    return narrowed

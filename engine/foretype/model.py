@@ -1,80 +1,63 @@
-"""A model is a distribution over the next token, given the tokens before it.
+"""A model: a distribution over the next token, with a vocabulary and a tokenizer.
 
-A subclass supplies that distribution. Suggesting, scoring, sampling and explaining are each
+A subclass supplies the distribution. Suggesting, scoring, sampling and explaining are each
 written once, in the modules of those names, and this class is the way in to them.
 """
 
 from __future__ import annotations
 
 import os
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from foretype import suggestions
+from foretype.arrays import Flags, Floats, Ints
+from foretype.component import Component
 from foretype.errors import require
-from foretype.lexicon import START_ID, UNKNOWN_ID, Lexicon
+from foretype.lexicon import START_ID, UNKNOWN_ID, Lexicon, last_sentence
 from foretype.results import (
     Evaluation,
     Explanation,
     Follower,
     Outlook,
-    Part,
     Report,
     Score,
     Sentence,
-    Step,
     Suggestion,
     silent,
 )
 from foretype.tokenizers.base import START, Tokenizer
 
 if TYPE_CHECKING:
-    from foretype.arrays import Floats, Ints
-    from foretype.fingerprint import Fingerprint
-    from foretype.forecast import Distribution
     from foretype.sampling.walk import Walk
     from foretype.sources import Source
 
 
-class Chances(NamedTuple):
-    """For each position of a stream: what the model made of the token there."""
-
-    prob: Floats
-    order: Ints
-    evidence: list[Floats]  # how well each context was known, for a mixture's weights
-
-
-class Model(ABC):
-    name: str
+class Model(Component):
     order: int
     smoothing: str
     lexicon: Lexicon
     tokens: int  # N of the training text; 0 if unknown
-    fingerprint: Fingerprint | None
-
-    @abstractmethod
-    def chances(self, ids: Ints) -> Chances:
-        """Looks along a stream: each token, given those before it."""
-
-    @abstractmethod
-    def forecast(self, history: Sequence[int]) -> Distribution:
-        """Looks across the vocabulary: every token, after one history."""
 
     @abstractmethod
     def options(self, ids: Sequence[int], backward: bool = False) -> Iterator[tuple[Ints, Floats]]:
         """The tokens seen after (or before) these and their counts, longest context first."""
 
     @abstractmethod
-    def breakdown(self, ids: Ints) -> tuple[list[Step], list[Part]]:
-        """How the last token's probability comes about."""
+    def draw_many(self, windows: Ints, rolls: Floats) -> Ints:
+        """A draw from the first of `options`, for each row of n−1 ids and its random number."""
 
     @abstractmethod
-    def state(self) -> dict[str, Any]:
-        """Plain values and arrays, for the model file."""
+    def counts_after(self, history: Sequence[int]) -> dict[int, int] | None:
+        """How often each token followed the longest context that was seen, if that is known."""
+
+    @abstractmethod
+    def recognise(self, ids: Ints, partly: bool) -> Flags | None:
+        """Marks the sentences that were in the training text, wholly or, if `partly`, mostly."""
 
     @property
     @abstractmethod
@@ -99,31 +82,15 @@ class Model(ABC):
 
     @property
     def reach(self) -> int:
-        """How many of a sentence's earlier tokens can matter."""
         return self.order - 1
 
     def usable(self, history: Sequence[int]) -> Sequence[int]:
         """The longest end of a history after which the model has a distribution."""
         return history
 
-    def counts_after(self, history: Sequence[int]) -> dict[int, int] | None:
-        """How often each token followed the longest context that was seen, if that is known."""
-        return None
-
     def matched(self, ids: Ints) -> Ints:
         """The length of the longest n-gram at each position that `options` knows of."""
         return self.chances(ids).order
-
-    def draw_many(self, windows: Ints, rolls: Floats) -> Ints | None:
-        """A draw from the first of `options` for many histories at once, if the model can."""
-        return None
-
-    def recited(self, ids: Ints) -> list[bool] | None:
-        """Which of these sentences mostly repeat the training text."""
-        return None if self.fingerprint is None else list(self.fingerprint.recited(ids).tolist())
-
-    def count_seen(self, ids: Ints) -> int | None:
-        return None if self.fingerprint is None else self.fingerprint.count_seen(ids)
 
     @property
     def tokenizer(self) -> Tokenizer:
@@ -138,7 +105,7 @@ class Model(ABC):
         """The ids of a context. Nothing before its last `<s>` matters."""
         require(not isinstance(context, str), "A context is a list of tokens, such as ['I', 'am'].")
         ids = [max(self.lexicon.id_of(str(token)), UNKNOWN_ID) for token in context]
-        return ids[len(ids) - 1 - ids[::-1].index(START_ID) :] if START_ID in ids else ids
+        return last_sentence(ids)
 
     def prob(self, token: object, context: Iterable[object] = ()) -> float:
         """P(token | context). The context is a list of tokens, and may hold `<s>`."""

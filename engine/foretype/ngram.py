@@ -9,13 +9,14 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from foretype.arrays import Floats, Ints
+from foretype.arrays import Flags, Floats, Ints
+from foretype.component import Chances, History
 from foretype.errors import OptionError, require
 from foretype.fingerprint import Fingerprint
-from foretype.forecast import Forecast
+from foretype.forecast import Forecast, Layer
 from foretype.level import Level, Terms, forecast_after
-from foretype.lexicon import START_ID, UNKNOWN_ID, Lexicon
-from foretype.model import Chances, Model
+from foretype.lexicon import START_ID, UNKNOWN_ID, Lexicon, last_sentence
+from foretype.model import Model
 from foretype.results import Part, Step
 from foretype.smoothing import MIXTURE, Method, Stored, check_order, method_named
 
@@ -39,7 +40,7 @@ class NGramModel(Model):
 
     def terms(self, ids: Ints) -> Iterator[Terms]:
         """The calculation at each order, for each position of a stream."""
-        terms = Terms(*(column.take(ids) for column in self._unigram_terms))
+        terms = Terms._make(column.take(ids) for column in self._unigram_terms)
         yield terms
         within_reach = np.ones(len(ids), bool)
         for shorter, level in zip(self.levels, self.levels[1:], strict=False):
@@ -59,21 +60,25 @@ class NGramModel(Model):
         uniform = np.where(words == START_ID, 0.0, self.uniform)
         return self.levels[0].terms(np.zeros_like(words), words, uniform, self.method.backs_off)
 
+    @property
+    def unigrams(self) -> Floats:
+        """The probability of each word at the lowest order."""
+        return self._unigram_terms.prob
+
     def chances(self, ids: Ints) -> Chances:
         if len(ids) and self.order > 1:
             order, evidence = np.ones(len(ids), np.uint8), []
             for length, terms in enumerate(self.terms(ids), 1):
                 if length > 1:
                     np.putmask(order, terms.found, length)
-                    evidence.append(terms.denominators)
+                    evidence += [terms.denominators, terms.passed]
             return Chances(terms.prob, order, evidence)
-        return Chances(self._unigram_terms.prob.take(ids), np.ones(len(ids), np.uint8), [])
+        return Chances(self.unigrams.take(ids), np.ones(len(ids), np.uint8), [])
 
-    def contexts(self, history: Sequence[int]) -> list[tuple[int, Level, int]]:
+    def contexts(self, ids: History) -> list[tuple[int, Level, int]]:
         """(order, level, context) for orders 2 and up, as far as the history reaches."""
         found = []
-        if START_ID in (history := history[-self.order :]):
-            history = history[len(history) - 1 - history[::-1].index(START_ID) :]
+        history = last_sentence([int(word) for word in ids[-self.order :]])
         for order in range(2, min(self.order, len(history) + 1) + 1):
             entry, *rest = history[1 - order :]
             for level, word in zip(self.levels[1:], rest, strict=False):
@@ -81,15 +86,16 @@ class NGramModel(Model):
             found.append((order, self.levels[order - 1], entry))
         return found
 
-    def forecast(self, history: Sequence[int]) -> Forecast:
+    def forecast(self, history: History) -> Forecast:
         contexts = self.contexts(history)
         if self.method.recurses or not contexts:
-            forecast = forecast_after(contexts, self._unigram_terms.prob, self.method.backs_off)
+            forecast = forecast_after(contexts, self.unigrams, self.method.backs_off)
         else:
             forecast = forecast_after(contexts[-1:], self._unigram_terms.lower)
-            forecast.silent = contexts[:-1]
-        seen = [level.denominator(context) for _, level, context in contexts]
-        forecast.evidence = seen + [1.0] * (self.order - 1 - len(seen))
+            unused = [Layer(level, context, 0.0, order) for order, level, context in contexts[:-1]]
+            forecast.layers = [*unused, *forecast.layers]
+        unseen = [1.0] * (2 * (self.order - 1) - len(forecast.evidence))
+        forecast.evidence = [*forecast.evidence, *unseen]
         return forecast
 
     def usable(self, history: Sequence[int]) -> Sequence[int]:
@@ -112,6 +118,11 @@ class NGramModel(Model):
             return None
         words, counts = next(self.options(history))
         return dict(zip(words.tolist(), counts.astype(int).tolist(), strict=True))
+
+    def recognise(self, ids: Ints, partly: bool) -> Flags | None:
+        if self.fingerprint is None:
+            return None
+        return self.fingerprint.recited(ids) if partly else self.fingerprint.seen(ids)
 
     def draw_many(self, windows: Ints, rolls: Floats) -> Ints:
         return self._counted.draw_many(windows, rolls)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -46,13 +46,21 @@ def is_end(token: Token) -> bool:
     return token.start == token.end
 
 
-def encode(model: Model, sentences: Sequence[Sequence[Token]]) -> tuple[list[int], list[bool]]:
-    """The stream of ids, and which of them stand for an unknown word."""
+def framed(
+    sentences: Sequence[Sequence[Token]], ids_of: Callable[[list[str]], list[int]]
+) -> list[int]:
+    """The stream of ids, with `<s>` before each sentence."""
     ids = []
     for sentence in sentences:
         ended = bool(sentence) and is_end(sentence[-1])
-        words = model.lexicon.encode([token.text for token in sentence[: len(sentence) - ended]])
+        words = ids_of([token.text for token in sentence[: len(sentence) - ended]])
         ids += [START_ID, *words, END_ID] if ended else [START_ID, *words]
+    return ids
+
+
+def encode(model: Model, sentences: Sequence[Sequence[Token]]) -> tuple[list[int], list[bool]]:
+    """The stream of ids, and which of them stand for an unknown word."""
+    ids = framed(sentences, model.lexicon.encode)
     if min(ids, default=START_ID) > UNKNOWN_ID:
         return ids, [False] * len(ids)
     # A literal <unk> is a known word only if training saw it.

@@ -10,7 +10,7 @@ from foretype.arrays import best
 from foretype.cursor import Cursor, read_cursor
 from foretype.errors import require
 from foretype.lexicon import END_ID, START_ID, UNKNOWN_ID, Lexicon
-from foretype.results import Outlook, Suggestion
+from foretype.results import Outlook, Suggestion, Token
 from foretype.tokenizers.base import Tokenizer
 
 if TYPE_CHECKING:
@@ -24,14 +24,12 @@ def suggest(model: Model, text: str, k: int) -> list[Suggestion]:
 
 def outlook(model: Model, text: str, k: int) -> Outlook:
     found, cursor, forecast = _suggestions(model, text, k)
-    return describe(found, cursor, forecast, model.order)
+    end_prob = float(forecast.over(range(END_ID, END_ID + 1))[0])
+    return Outlook(found, context_of(cursor, model.order), end_prob)
 
 
-def describe(
-    found: list[Suggestion], cursor: Cursor, forecast: Distribution, order: int
-) -> Outlook:
-    context = cursor.tokens[max(len(cursor.tokens) + 1 - order, 0) :]
-    return Outlook(found, context, float(forecast.over(range(END_ID, END_ID + 1))[0]))
+def context_of(cursor: Cursor, order: int) -> list[Token]:
+    return cursor.tokens[max(len(cursor.tokens) + 1 - order, 0) :]
 
 
 def check_count(k: int) -> None:

@@ -110,10 +110,10 @@ class Drawer:
         words, weights = self.choices(ids, banned, backward)
         return int(words[pick(weights, self.random.random())])
 
-    def draw_many(self, windows: Ints) -> Ints | None:
-        """The same draw for a whole batch at once, when no knob is turned."""
-        turned = self.knobs != Knobs() or self.avoided or self.avoided_phrases
-        return None if turned else self.model.draw_many(windows, self.random.random(len(windows)))
+    @property
+    def unshaped(self) -> bool:
+        """Whether no knob is turned, so that the model can draw for a whole batch at once."""
+        return self.knobs == Knobs() and not self.avoided and not self.avoided_phrases
 
 
 def pick(weights: Floats, roll: float) -> int:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from foretype.arrays import Ints
 from foretype.errors import GenerationError, require
 from foretype.lexicon import END_ID, START_ID, UNKNOWN_ID
 from foretype.results import Sentence
@@ -168,8 +169,8 @@ class _Batch:
 
     def _draw(self, count: int) -> list[list[int]]:
         steered = self._targets or self._request.min_length or self._request.max_length
-        if count >= _WORTH_A_BATCH and not steered and (drawn := self._draw_together(count)):
-            return drawn
+        if count >= _WORTH_A_BATCH and not steered and self._drawer.unshaped:
+            return self._draw_together(count)
         return [self._draw_one() for _ in range(count)]
 
     def _draw_one(self) -> list[int]:
@@ -197,15 +198,15 @@ class _Batch:
         may_end = self._request.max_length is None or weights[words == END_ID].any()
         return ids[given:] if may_end else [*ids[given:], int(words[0])]
 
-    def _draw_together(self, count: int) -> list[list[int]] | None:
+    def _draw_together(self, count: int) -> list[list[int]]:
         reach = self._drawer.model.order - 1
         padded = [START_ID] * reach + self._prompt.history
         windows = np.tile(np.array(padded[len(padded) - reach :], np.int64), (count, 1))
         alive = np.arange(count)
-        owners, columns = [], []
+        owners: list[Ints] = []
+        columns: list[Ints] = []
         while len(alive) and len(columns) < LONGEST:
-            if (words := self._drawer.draw_many(windows)) is None:
-                return None
+            words = self._drawer.model.draw_many(windows, self._drawer.random.random(len(alive)))
             going = words != END_ID
             alive, words = alive[going], words[going]
             windows = np.column_stack([windows[going], words])[:, 1:]

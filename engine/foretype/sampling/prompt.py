@@ -79,4 +79,5 @@ class Prompt:
         ids = []
         for words in drawn:
             ids += [START_ID, *self.history[1:], *words, END_ID]
-        return self.model.recited(np.array(ids, np.int32)) or [None] * len(drawn)
+        marks = self.model.recognise(np.array(ids, np.int32), partly=True)
+        return [None] * len(drawn) if marks is None else list(marks.tolist())

@@ -1,0 +1,1 @@
+"""Models made of models: P(w | h) = Σ weight(part | h) × P(w | h, part)."""

@@ -1,0 +1,167 @@
+"""Caches: what was just written is likely to be written again, the more so the more recently."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from foretype.arrays import Floats, Ints, run_heads
+from foretype.component import Chances, Component, History
+from foretype.forecast import Distribution, Sparse
+from foretype.lexicon import START_ID, known
+from foretype.mixture.factored import ByClass, Factored
+
+HISTORY = 4000  # tokens that a cache is sure to be given
+_LONGEST_SENTENCE = 200
+EMPTY = 1e-12  # a cache with less weight than this has nothing to say
+
+
+def _earlier_weight(keys: Ints, live: Floats, memory: float) -> Floats:
+    """At each position, Σ e^(−distance / memory) over the live, earlier positions with its key."""
+    order = keys.argsort(kind="stable")
+    # Within a run of equal keys, S = fade × (S before + live before). Doubling solves all at once.
+    fade = np.exp(np.diff(order, prepend=0).clip(0) / -memory) * ~run_heads(keys[order])
+    sums = fade * np.roll(live[order], 1)
+    step = 1
+    while fade.any():
+        sums[step:] += fade[step:] * sums[:-step]
+        fade[step:] *= fade[:-step].copy()
+        fade[fade < 1e-30] = 0
+        step *= 2
+    weights = np.empty(len(keys))
+    weights[order] = sums
+    return weights
+
+
+def _combined(keys: Ints, values: Ints) -> Ints:
+    """One key for each pair. Products that wrap around still differ, in all likelihood."""
+    return keys * 0x3C6EF372FE94F82B + values
+
+
+@dataclass(eq=False)
+class Cache(Component):
+    """The words that followed the last `context` tokens (or their `classes`) earlier on."""
+
+    name: str
+    memory: float  # in tokens: the distance at which a use counts for 1 / e
+    context: int = 0
+    classes: Ints | None = None
+    in_sentence: bool = False
+
+    can_be_silent = takes_new_words = True
+
+    @property
+    def reach(self) -> int:
+        return _LONGEST_SENTENCE if self.in_sentence else HISTORY
+
+    def _seen_as(self, ids: Ints) -> Ints:
+        return ids if self.classes is None else self.classes.take(known(ids, len(self.classes)))
+
+    def weights(self, ids: Ints, groups: Ints | None = None) -> tuple[Floats, Floats]:
+        """The weight of each token's earlier uses, and of all uses in its context and group."""
+        keys: Ints = (
+            (ids == START_ID).cumsum() if self.in_sentence else np.zeros(len(ids), np.int64)
+        )
+        seen = self._seen_as(ids)
+        for distance in range(1, self.context + 1):
+            keys = _combined(keys, np.concatenate([np.full(distance, -1), seen])[: len(ids)])
+        if groups is not None:
+            keys = _combined(keys, groups)
+        live = (ids != START_ID).astype(float)
+        own = _earlier_weight(_combined(keys, ids), live, self.memory)
+        return own, _earlier_weight(keys, live, self.memory)
+
+    def chances(self, ids: Ints) -> Chances:
+        own, total = self.weights(ids)
+        orders = (
+            np.where(own > EMPTY, self.context + 1, 1)
+            if self.classes is None
+            else np.ones(len(ids))
+        )
+        return Chances(own / np.maximum(total, EMPTY), orders.astype(np.uint8), [total])
+
+    @cached_property
+    def _fading(self) -> Floats:
+        return np.exp(np.arange(-2 * HISTORY, 0) / self.memory)
+
+    def uses(self, ids: History) -> tuple[Ints, Floats]:
+        """The earlier tokens that count for the next one, and the weight of each."""
+        history = np.asarray(ids[-(self.reach if self.in_sentence else 2 * HISTORY) :], np.intp)
+        live = history != START_ID
+        if self.in_sentence and not live.all():
+            live[: len(live) - live[::-1].argmin()] = False
+        seen = self._seen_as(history)
+        live[: self.context] = False
+        for distance in range(1, min(self.context, len(history)) + 1):
+            live[distance:] &= seen[:-distance] == seen[-distance]
+        return history[live], self._fading[2 * HISTORY - len(history) :][live]
+
+    def forecast(self, history: History) -> Distribution:
+        words, weights = self.uses(history)
+        total = float(weights.sum())
+        order = self.context + 1 if self.classes is None else 1
+        return Sparse(words, weights / max(total, EMPTY), order, [total])
+
+    def state(self) -> dict[str, Any]:
+        settings = ("name", "memory", "context", "classes", "in_sentence")
+        return {"kind": "cache", **{name: getattr(self, name) for name in settings}}
+
+
+@dataclass(eq=False)
+class ClassCache(Component):
+    """A class model says what kind of word comes next, and the cache says which of that kind.
+
+    P(w | class) = (cached weight of w + `prior` × emission) / (cached weight of the class + `prior`)
+    """
+
+    cache: Cache
+    model: Factored
+    prior: float
+
+    takes_new_words = True
+
+    def __post_init__(self) -> None:
+        assert self.model.classes is not None and self.model.emission is not None
+        self.classes, self._emission = self.model.classes, self.model.emission
+        self.name = self.cache.name
+
+    @property
+    def reach(self) -> int:
+        return self.cache.reach
+
+    def chances(self, ids: Ints) -> Chances:
+        narrow = known(ids, len(self.classes))
+        own, total = self.cache.weights(ids, self.classes.take(narrow))
+        own += self.prior * self._emission.take(narrow) * (narrow == ids)
+        probs, orders, *_ = self.model.target_chances(narrow)
+        return Chances(probs * own / (total + self.prior), orders, [])
+
+    def forecast(self, history: History) -> Distribution:
+        words, weights = self.cache.uses(history)
+        classes = self.classes.take(known(words, len(self.classes)))
+        recent = known(np.asarray(history[-self.model.reach :], np.intp), len(self.classes))
+        probs = self.model.target_forecast(recent).over(range(len(self.model.base)))
+        probs /= np.bincount(classes, weights, len(probs)) + self.prior
+        cached = Sparse(words, weights * probs.take(classes), 1, [])
+        return _Both(cached, ByClass(probs * self.prior, self.classes, self._emission, []))
+
+    def state(self) -> dict[str, Any]:
+        return {
+            "kind": "class cache",
+            "cache": self.cache.state(),
+            "model": self.model.state(),
+            "prior": self.prior,
+        }
+
+
+@dataclass
+class _Both(Distribution):
+    first: Distribution
+    second: Distribution
+    evidence: Sequence[float] = ()
+
+    def add_to(self, probs: Floats, words: range, weight: float) -> None:
+        self.first.add_to(probs, words, weight)
+        self.second.add_to(probs, words, weight)

@@ -1,0 +1,71 @@
+"""The parts of `--smoothing mixture`. docs/mixture.md has what each group adds."""
+
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from foretype.arrays import Floats, Ints
+from foretype.component import Component
+from foretype.mixture.caches import Cache, ClassCache
+from foretype.mixture.factored import Factored, Slot
+
+CLASS_COUNTS = (40, 150, 400, 900)
+WORD = 0
+
+
+class View(NamedTuple):
+    """A context as (distance, number of classes or WORD), most telling first, and the target."""
+
+    name: str
+    slots: tuple[tuple[int, int], ...]
+    target: int = WORD
+
+    def train(self, ids: Ints, classes: Mapping[int, Ints], base: Floats) -> Factored:
+        slots = [Slot(distance, classes.get(count)) for distance, count in self.slots]
+        return Factored.train(self.name, ids, slots, base, classes.get(self.target))
+
+
+def _run(length: int, classes: int) -> tuple[tuple[int, int], ...]:
+    return tuple((distance, classes) for distance in range(1, length + 1))
+
+
+COARSE = View("class n-gram (40)", _run(4, 40), 40)
+MEDIUM = View("class n-gram (150)", _run(4, 150), 150)
+VIEWS = (
+    MEDIUM,
+    View("longer n-gram", _run(5, WORD)),
+    View("class n-gram (400)", _run(3, 400), 400),
+    View("class n-gram (900)", _run(3, 900), 900),
+    View("classes → word (150)", _run(3, 150)),
+    View("classes → word (900)", _run(3, 900)),
+    View("word and classes → word (40)", ((1, 150), (1, WORD), (2, 40), (3, 40))),
+    View("word and classes → word (400)", ((1, WORD), (2, 400), (2, WORD), (3, 150))),
+    View("words → class (150)", ((1, 400), (1, WORD), (2, 40), (2, WORD)), 150),
+    View("words → class (400)", ((1, 40), (1, WORD), (2, 150)), 400),
+    View("skip n-gram (1st word)", ((1, 40), (2, 400), (2, WORD), (3, 40))),
+    View("skip n-gram (2nd word)", ((1, WORD), (3, WORD), (4, WORD))),
+    View("skip n-gram (3 words)", ((1, 40), (4, 400), (4, WORD))),
+)
+
+
+def fixed_parts(ids: Ints, classes: Mapping[int, Ints], base: Floats) -> Iterator[Component]:
+    for view in VIEWS:
+        yield view.train(ids, classes, base)
+    sentence = Cache("this sentence, by class", 100, in_sentence=True)
+    yield ClassCache(sentence, COARSE.train(ids, classes, base), 1.0)
+
+
+def word_caches() -> list[Component]:
+    """The caches that suit any model."""
+    return [
+        Cache("recent words", 300),
+        Cache("recent pairs", 600, context=1),
+        Cache("recent triples", 1000, context=2),
+    ]
+
+
+def class_caches(coarse: Factored, medium: Factored) -> list[Component]:
+    return [
+        Cache("recent words after a class", 300, context=1, classes=coarse.classes),
+        ClassCache(Cache("latest words, by class", 50), coarse, 0.1),
+        ClassCache(Cache("recent words, by class", 400), medium, 0.3),
+    ]

@@ -1,0 +1,80 @@
+"""Trains `--smoothing mixture`: word classes, the parts, then their weights."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from foretype.arrays import Flags, Ints, in_parallel
+from foretype.component import Component
+from foretype.lexicon import START_ID
+from foretype.mixture import recipe
+from foretype.mixture.caches import ClassCache
+from foretype.mixture.clustering import Neighbours
+from foretype.mixture.factored import Factored
+from foretype.mixture.gate import Gate, fit
+from foretype.mixture.model import Mixture, Opinions
+from foretype.results import Progress, Report
+from foretype.smoothing import KneserNey
+from foretype.training import Text
+
+_HELD_OUT_SHARE = 0.1
+_MOST_HELD_OUT = 100_000  # tokens; the weights gain nothing from more
+_HELD_OUT_RUNS = 4
+
+
+def train_mixture(text: Text, order: int, held_out: Ints | None, report: Report) -> Mixture:
+    """Without `held_out` text, the weights are fitted on a slice, which then rejoins the rest."""
+    seen = text.ids
+    if held_out is None:
+        seen, held_out = _slice_off(text.ids)
+    held_out = held_out[:_MOST_HELD_OUT]
+    classes = _learn_classes(replace(text, ids=seen), report)
+    report(Progress("Counting the parts", 0.0))
+    parts, caches = _parts(replace(text, ids=seen), order, classes)
+    report(Progress("Fitting the weights", 0.0))
+    # An unknown word predicts nothing, so it has no say in the weights.
+    judged = (np.bincount(seen, minlength=text.lexicon.size) > 0)[held_out] & (held_out != START_ID)
+    gate, adapting_gate = (
+        fit_gate(each, held_out, text.lexicon.size, judged) for each in (parts, parts + caches)
+    )
+    if seen is not text.ids:
+        report(Progress("Counting the parts", 0.5))
+        parts, caches = _parts(text, order, classes)
+    return Mixture(text.name, text.lexicon, parts, gate, caches=caches, adapting_gate=adapting_gate)
+
+
+def fit_gate(parts: Sequence[Component], ids: Ints, size: int, judged: Flags) -> Gate:
+    opinions = Opinions.of(parts, ids, size)
+    return fit(opinions.probs[:, judged], opinions.evidence[:, judged], opinions.silent[:, judged])
+
+
+def _slice_off(ids: Ints) -> tuple[Ints, Ints]:
+    """Holds out a few runs of whole sentences: runs, so that the caches see running text."""
+    sentence = (ids == START_ID).cumsum() - 1
+    along = sentence * _HELD_OUT_RUNS / (sentence[-1] + 1) % 1
+    held = along >= 1 - min(_HELD_OUT_SHARE, _MOST_HELD_OUT / len(ids))
+    return ids[~held], ids[held]
+
+
+def _learn_classes(text: Text, report: Report) -> dict[int, Ints]:
+    report(Progress("Learning word classes", 0.0))
+    neighbours = Neighbours(text.lexicon, text.ids)
+    counts = recipe.CLASS_COUNTS[::-1]
+    classes: dict[int, Ints] = {}
+    for count, found in zip(
+        counts, in_parallel(lambda n: neighbours.cluster(n, seed=n), counts), strict=True
+    ):
+        classes[count] = found
+        report(Progress("Learning word classes", sum(classes) / sum(counts)))
+    return classes
+
+
+def _parts(
+    text: Text, order: int, classes: Mapping[int, Ints]
+) -> tuple[list[Component], list[Component]]:
+    main = text.ngram(order, KneserNey())
+    parts = [main, *recipe.fixed_parts(text.ids, classes, main.unigrams)]
+    medium, sentence = parts[1], parts[-1]
+    assert isinstance(medium, Factored) and isinstance(sentence, ClassCache)
+    return parts, recipe.word_caches() + recipe.class_caches(sentence.model, medium)

@@ -1,0 +1,20 @@
+"""Weights that ship with Foretype, for the mixtures that have no held-out text of their own.
+
+`benchmarks/tune_weights.py` fits them. They must be fitted again when a recipe changes.
+"""
+
+import json
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from foretype.mixture.gate import Gate
+
+WEIGHTS = Path(__file__).with_name("tuned.json")
+
+
+@cache
+def tuned_gate(name: str) -> Gate:
+    rows = np.array(list(json.loads(WEIGHTS.read_text("utf-8"))[name].values()))
+    return Gate(rows[:, 0].copy(), rows[:, 1:].copy())

@@ -1,0 +1,126 @@
+"""Keeps what is learned: on disk where that is wanted and possible, and otherwise in RAM."""
+
+import os
+from collections.abc import Mapping
+from functools import lru_cache
+from pathlib import Path
+
+from foretype.errors import PersonalMemoryError
+from foretype.results import Progress, Report
+from foretype.typist.learning import Gram, Lesson, Probation
+from foretype.typist.memory import Memory, forgotten_tokens, word_parts
+from foretype.typist.recall import Recall
+from foretype.typist.words import Words
+
+
+class Keeper:
+    def __init__(self, words: Words, path: str | os.PathLike[str] | None, private: bool) -> None:
+        self._words = words
+        self.recall = Recall(words)
+        self._problem: str | None = None
+        self._blocked: dict[Memory, set[int]] = {}
+        self.is_blocked = lru_cache(maxsize=50_000)(self._is_blocked)
+        self._probation = Probation(self._is_known)
+        self._target: Memory | None = None
+        if path is not None and words.lexicon.tokenizer.name != "words":
+            self._problem = "The memory needs a model with the words tokenizer, so it is not used."
+        elif path is not None:
+            self._target = None if private else self._try(path, read_only=False)
+            if self._target is None and os.path.isfile(Path(path).expanduser()):
+                self._try(path, read_only=True)
+
+    def _try(self, path: str | os.PathLike[str], read_only: bool) -> Memory | None:
+        try:
+            return self._open(Memory(path, read_only))
+        except PersonalMemoryError as error:
+            self._problem = self._problem or str(error)
+            return None
+
+    def _open(self, memory: Memory) -> Memory:
+        self._blocked[memory] = memory.blocked()
+        self.recall.open(memory)
+        return memory
+
+    @property
+    def problem(self) -> str | None:
+        return self._problem or (str(self.recall.failure) if self.recall.failure else None)
+
+    @property
+    def _memory(self) -> Memory:
+        """Where new counts go."""
+        if self._target is None or (self.problem and self._target.path):
+            self._target = self._open(Memory())
+        return self._target
+
+    def _is_blocked(self, text: str) -> bool:
+        return any(
+            memory.hash(each) in hashes
+            for memory, hashes in self._blocked.items()
+            if hashes
+            for each in (text, *([] if " " in text else word_parts(text)))
+        )
+
+    def _is_known(self, token: str) -> bool:
+        memory = self._memory
+        return self._words.lexicon.find(token) >= 0 or not memory.path or memory.has(token)
+
+    def _refresh_blocked(self, memory: Memory) -> None:
+        """Another app may have forgotten a word since this one started."""
+        if (hashes := memory.blocked()) != self._blocked[memory]:
+            self._blocked[memory] = hashes
+            self.is_blocked.cache_clear()
+
+    def keep(self, lesson: Lesson) -> None:
+        memory = self._memory
+        try:
+            with memory.writing():
+                self._refresh_blocked(memory)
+                grams = lesson.allowed_grams()
+                admitted = self._probation.admit(grams)
+                memory.add(admitted, lesson.forms())
+        except PersonalMemoryError as error:
+            if not memory.path:
+                raise
+            self._problem = str(error)
+            return self.keep(lesson)
+        self._count(grams)
+        self.recall.changed({gram[:-1] for gram in admitted})
+        return None
+
+    def keep_new(self, sentences: Mapping[tuple[str, ...], int], report: Report) -> int:
+        """Keeps each sentence as often as it occurs beyond the times that it was learned."""
+        memory = self._memory
+        lesson = Lesson(self._words.lexicon.tokenizer, self.is_blocked)
+        learned, new = [], 0
+        with memory.writing():
+            self._refresh_blocked(memory)
+            for done, (sentence, count) in enumerate(sentences.items()):
+                if done % 2000 == 0:
+                    report(Progress("Learning", done / len(sentences)))
+                mark = memory.hash(" ".join(sentence))
+                if (times := count - memory.times_learned(mark)) > 0:
+                    lesson.add(list(sentence), times)
+                    learned.append((mark, count))
+                    new += times
+            grams = lesson.allowed_grams()
+            memory.add(Probation(self._is_known).admit(grams), forms := lesson.forms(), learned)
+        for token, form in forms.items():
+            self._words.note_form(self._words.id_of(token), form)
+        self._count(grams)
+        self.recall.drop(None)
+        return new
+
+    def _count(self, grams: Mapping[Gram, int]) -> None:
+        counts = {self._words.id_of(gram[0]): n for gram, n in grams.items() if len(gram) == 1}
+        self.recall.count(list(counts), counts.values())
+
+    def forget(self, word: str) -> None:
+        tokens = forgotten_tokens(word)
+        self._memory.forget(word)
+        self._refresh_blocked(self._memory)
+        self._probation.discard(tokens)
+        self.recall.drop(self._words.id_of(tokens[0]) if len(tokens) == 1 else None)
+
+    def close(self) -> None:
+        for memory in self._blocked:
+            memory.close()

@@ -1,0 +1,89 @@
+"""Decides what of a text may be remembered, and turns that into counts."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator
+
+from foretype import capitals
+from foretype.tokenizers.base import END, START, UNKNOWN, Tokenizer, as_text
+from foretype.typist.secrets import is_long_number, secret_spans
+
+Gram = tuple[str, ...]
+
+
+def safe_sentences(tokenizer: Tokenizer, text: str) -> Iterator[list[str]]:
+    """Each sentence's tokens as written, with `<unk>` for anything that looks like a secret."""
+    text = tokenizer.join_lines(text.encode(errors="replace").decode())
+    spans = iter(secret_spans(text))
+    span = next(spans, None)
+    for sentence in tokenizer.joined_sentences(text):
+        spellings = []
+        for token in sentence:
+            while span and span[1] <= token.start:
+                span = next(spans, None)
+            spellings.append(UNKNOWN if span and span[0] < token.end else token.text)
+        yield spellings
+
+
+class Lesson:
+    """The counts and the capitals of some sentences."""
+
+    def __init__(self, tokenizer: Tokenizer, is_blocked: Callable[[str], bool]) -> None:
+        self._tokenizer, self._is_blocked = tokenizer, is_blocked
+        self.grams: Counter[Gram] = Counter()
+        self._spellings: Counter[str] = Counter()
+
+    def add(self, spellings: list[str], times: int = 1) -> None:
+        tokens = [START, *map(as_text, self._tokenizer.normalise_all(spellings)), END]
+        for _ in range(times):
+            self.grams.update(zip(tokens[1:]))
+            self.grams.update(zip(tokens, tokens[1:], strict=False))
+            self.grams.update(zip(tokens, tokens[1:], tokens[2:], strict=False))
+            self._spellings.update(
+                spelling
+                for before, spelling in zip(['"', *spellings], spellings, strict=False)
+                if not capitals.is_opening(before) or capitals.is_evidence(spelling, True)
+            )
+
+    def allowed_grams(self) -> dict[Gram, int]:
+        tokens = [gram[0] for gram in self.grams if len(gram) == 1]
+        barred = {t for t in tokens if t == UNKNOWN or is_long_number(t) or self._is_blocked(t)}
+        return {gram: count for gram, count in self.grams.items() if barred.isdisjoint(gram)}
+
+    def forms(self) -> dict[str, str]:
+        """The commonest spelling of each token."""
+        by_use = self._spellings.most_common()[::-1]
+        return {self._tokenizer.normalise(each): self._tokenizer.tidy(each) for each, _ in by_use}
+
+
+class Probation:
+    """Holds back the counts of a word that the model lacks until it has been written twice."""
+
+    def __init__(self, is_known: Callable[[str], bool]) -> None:
+        self._is_known = is_known
+        self._waiting: dict[str, Counter[Gram]] = defaultdict(Counter)
+
+    def admit(self, grams: dict[Gram, int]) -> dict[Gram, int]:
+        """The counts that may be stored now, with those that a second sighting sets free."""
+        counts = Counter(grams)
+        for token in [gram[0] for gram in grams if len(gram) == 1]:
+            counts.update(self._waiting.pop(token, {}))
+        once = {
+            gram[0]
+            for gram, count in counts.items()
+            if len(gram) == count == 1 and not self._is_known(gram[0])
+        }
+        once.update(self._waiting)
+        admitted = {}
+        for gram, count in counts.items():
+            if once.isdisjoint(gram):
+                admitted[gram] = count
+            else:
+                self._waiting[next(token for token in gram if token in once)][gram] += count
+        return admitted
+
+    def discard(self, tokens: Iterable[str]) -> None:
+        for token in tokens:
+            self._waiting.pop(token, None)
+            for held in self._waiting.values():
+                for gram in [gram for gram in held if token in gram]:
+                    del held[gram]

@@ -1,0 +1,224 @@
+"""The personal memory: counts of words, pairs and triples, in SQLite. See docs/privacy.md."""
+
+import hashlib
+import os
+import sqlite3
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from foretype.atomic import make_private_folder
+from foretype.errors import PersonalMemoryError, require
+from foretype.tokenizers import tokenizer_named
+from foretype.tokenizers.base import END, START
+
+VERSION = 1
+_APPLICATION = 0x46545950  # "FTYP"
+_WAIT_SECONDS = 30
+_SCHEMA = (
+    # Ids are never reused, so another running app can't mistake one word for another.
+    "CREATE TABLE words (id INTEGER PRIMARY KEY AUTOINCREMENT, token TEXT NOT NULL UNIQUE,"
+    " form TEXT, count INTEGER NOT NULL)",
+    # A pair has 0 for `first`.
+    "CREATE TABLE grams (first INTEGER, second INTEGER, word INTEGER, count INTEGER NOT NULL,"
+    " PRIMARY KEY (first, second, word)) WITHOUT ROWID",
+    "CREATE TABLE sentences (hash INTEGER PRIMARY KEY, count INTEGER NOT NULL)",
+    "CREATE TABLE blocked (hash INTEGER PRIMARY KEY)",
+    "CREATE TABLE salt (value BLOB NOT NULL)",
+    "INSERT INTO salt VALUES (randomblob(16))",
+    f"PRAGMA application_id = {_APPLICATION}",
+    f"PRAGMA user_version = {VERSION}",
+)
+_ID = "(SELECT id FROM words WHERE token = ?)"
+
+
+class Memory:
+    """With no path, the counts last as long as the object."""
+
+    def __init__(self, path: str | os.PathLike[str] | None = None, read_only: bool = False) -> None:
+        self.path = None if path is None else Path(path).expanduser()
+        with self._guarded():
+            self._db = self._connect(read_only)
+            try:
+                self._prepare(read_only)
+            except (sqlite3.Error, PersonalMemoryError):
+                self._db.close()
+                raise
+
+    def _connect(self, read_only: bool) -> sqlite3.Connection:
+        address = ":memory:"
+        if self.path and not read_only:
+            make_private_folder(self.path.parent)
+            os.close(os.open(self.path, os.O_RDWR | os.O_CREAT, 0o600))
+        if self.path:
+            address = self.path.absolute().as_uri() + "?mode=ro" * read_only
+        return sqlite3.connect(
+            address, _WAIT_SECONDS, isolation_level=None, check_same_thread=False, uri=True
+        )
+
+    def _prepare(self, read_only: bool) -> None:
+        # Deleted rows are overwritten. The default journal, unlike WAL, keeps no copy of them.
+        self._db.execute("PRAGMA secure_delete = ON")
+        self._db.execute("PRAGMA temp_store = MEMORY")
+        if not read_only and not self._one("SELECT count(*) FROM sqlite_master"):
+            with self.writing():
+                if not self._one("SELECT count(*) FROM sqlite_master"):  # another app may be first
+                    for statement in _SCHEMA:
+                        self._db.execute(statement)
+        if self._one("PRAGMA application_id") != _APPLICATION:
+            raise sqlite3.DatabaseError("it is not a Foretype memory")
+        if self._one("PRAGMA user_version") != VERSION:
+            raise PersonalMemoryError(f"The memory {self.path} needs a newer Foretype.")
+        self._salt: bytes = self._one("SELECT value FROM salt")
+
+    @contextmanager
+    def _guarded(self) -> Iterator[None]:
+        try:
+            yield
+        except (OSError, sqlite3.OperationalError) as error:
+            reason = getattr(error, "strerror", None) or error
+            raise PersonalMemoryError(f"Can't use the memory {self.path}: {reason}.") from error
+        except sqlite3.DatabaseError as error:
+            raise PersonalMemoryError(
+                f"The memory {self.path} is damaged ({error}) and was left as it is. "
+                "To start afresh, run: foretype memory --clear"
+            ) from error
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        """One transaction. Counts are only ever added to, so two apps at once lose nothing."""
+        with self._guarded():
+            self._db.execute("BEGIN IMMEDIATE")
+            with self._db:
+                yield
+
+    def _rows(self, query: str, *values: object) -> list[Any]:
+        with self._guarded():
+            return self._db.execute(query, values).fetchall()
+
+    def _one(self, query: str, *values: object) -> Any:
+        rows = self._rows(query, *values)
+        return rows[0][0] if rows else None
+
+    def hash(self, text: str) -> int:
+        digest = hashlib.blake2b(text.encode(errors="replace"), digest_size=8, key=self._salt)
+        return int.from_bytes(digest.digest(), signed=True)
+
+    def blocked(self) -> set[int]:
+        return {row[0] for row in self._rows("SELECT hash FROM blocked")}
+
+    def has(self, token: str) -> bool:
+        return self._one("SELECT 1 FROM words WHERE token = ?", token) is not None
+
+    def times_learned(self, sentence: int) -> int:
+        return int(self._one("SELECT count FROM sentences WHERE hash = ?", sentence) or 0)
+
+    def words_after(self, last_id: int) -> list[tuple[int, str, str | None, int]]:
+        """The id, token, form and count of each word with a later id."""
+        return self._rows("SELECT id, token, form, count FROM words WHERE id > ?", last_id)
+
+    def following(self, context: Sequence[str]) -> tuple[str, str]:
+        """The ids of the words after one or two tokens, and their counts, as lists with commas."""
+        first = _ID if len(context) == 2 else "0"
+        [(words, counts)] = self._rows(
+            "SELECT group_concat(word), group_concat(count) FROM grams"
+            f" WHERE first = {first} AND second = {_ID}",
+            *context,
+        )
+        return words or "", counts or ""
+
+    def add(
+        self,
+        grams: Mapping[tuple[str, ...], int],
+        forms: Mapping[str, str],
+        sentences: Iterable[tuple[int, int]] = (),
+    ) -> None:
+        """Adds counts of one, two and three tokens. Call it while `writing`."""
+        tokens = dict.fromkeys(token for gram in grams for token in gram)
+        self._db.executemany(
+            "INSERT INTO words (token, form, count) VALUES (?, ?, ?) ON CONFLICT (token)"
+            " DO UPDATE SET count = count + excluded.count, form = coalesce(excluded.form, form)",
+            [(token, forms.get(token), grams.get((token,), 0)) for token in tokens],
+        )
+        ids = {token: self._db.execute(f"SELECT {_ID}", (token,)).fetchone()[0] for token in tokens}
+        rows = [
+            (ids[gram[0]] if len(gram) == 3 else 0, ids[gram[-2]], ids[gram[-1]], count)
+            for gram, count in grams.items()
+            if len(gram) > 1
+        ]
+        self._db.executemany(
+            "INSERT INTO grams VALUES (?, ?, ?, ?)"
+            " ON CONFLICT (first, second, word) DO UPDATE SET count = count + excluded.count",
+            sorted(rows),
+        )
+        self._db.executemany("REPLACE INTO sentences VALUES (?, ?)", sorted(sentences))
+
+    def forget(self, word: str) -> None:
+        """Erases a word with all its pairs and triples, or a phrase's own, and blocks it."""
+        tokens = forgotten_tokens(word)
+        with self.writing():
+            self._db.execute(
+                "INSERT OR IGNORE INTO blocked VALUES (?)", (self.hash(" ".join(tokens)),)
+            )
+            if len(tokens) == 1:
+                # The word may also be inside others: `Okonkwo's`, `Okonkwo-Smith`.
+                holders = self._rows("SELECT id, token FROM words WHERE instr(token, ?)", tokens[0])
+                for number, token in holders:
+                    if tokens[0] in (token, *word_parts(token)):
+                        self._db.execute(
+                            "DELETE FROM grams WHERE ? IN (first, second, word)", (number,)
+                        )
+                        self._db.execute("DELETE FROM words WHERE id = ?", (number,))
+            else:
+                first = f"first = {_ID} AND" if len(tokens) > 2 else ""
+                query = f"DELETE FROM grams WHERE {first} second = {_ID} AND word = {_ID}"
+                self._db.execute(query, tokens[-3:])
+        # Moving rows between pages leaves old copies that secure_delete does not reach.
+        self._rows("VACUUM")
+
+    def clear(self) -> None:
+        with self.writing():
+            for table in ("words", "grams", "sentences", "blocked"):
+                self._db.execute(f"DELETE FROM {table}")
+        self._rows("VACUUM")
+
+    def words(self, search: str = "") -> list[tuple[str, int]]:
+        """The learned words that hold `search`, with their counts, commonest first."""
+        from foretype.lexicon import fold
+
+        rows = self._rows(
+            "SELECT coalesce(form, token), count FROM words ORDER BY count DESC, token"
+        )
+        return [(word, n) for word, n in rows if word[0].isalnum() and fold(search) in fold(word)]
+
+    def export(self) -> dict[str, Any]:
+        """Everything readable that the memory holds, ready for JSON."""
+        rows = self.words_after(0)
+        tokens = {number: token for number, token, _, _ in rows}
+        return {
+            "words": {form or token: n for _, token, form, n in rows if token not in (START, END)},
+            "ngrams": [
+                {"tokens": [tokens[number] for number in gram if number], "count": count}
+                for *gram, count in self._rows("SELECT * FROM grams ORDER BY count DESC")
+            ],
+            "forgotten": len(self.blocked()),
+        }
+
+    def close(self) -> None:
+        self._db.close()
+
+
+def word_parts(token: str) -> list[str]:
+    """The words inside a possessive, a compound or a mail address that a forgotten word may be."""
+    if token.isalpha():
+        return []
+    spaced = token.removesuffix("'s").translate({ord(mark): " " for mark in "-@._"})
+    return [part for part in spaced.split() if len(part) > 3]
+
+
+def forgotten_tokens(word: str) -> list[str]:
+    tokenizer = tokenizer_named("words")
+    tokens = [token.text for sentence in tokenizer.sentences(word) for token in sentence]
+    require(tokens, "Give a word to forget.")
+    return tokenizer.normalise_all(tokens)

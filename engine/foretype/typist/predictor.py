@@ -1,0 +1,218 @@
+"""A model, plus the text being written and a personal memory, as one distribution."""
+
+import os
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from threading import RLock
+
+import numpy as np
+
+from foretype import explaining, scoring, suggestions
+from foretype.arrays import Ints, best
+from foretype.cursor import Cursor, read_cursor
+from foretype.errors import PersonalMemoryError, require
+from foretype.lexicon import END_ID, START_ID, UNKNOWN_ID
+from foretype.mixture.adapting import adapting
+from foretype.mixture.caches import HISTORY
+from foretype.mixture.model import Mixture
+from foretype.mixture.tuned import tuned_gate
+from foretype.model import Model
+from foretype.results import (
+    Explanation,
+    Follower,
+    Outlook,
+    Report,
+    Score,
+    Suggestion,
+    Token,
+    silent,
+)
+from foretype.sources import Reading, Source
+from foretype.typist.keeper import Keeper
+from foretype.typist.learning import Lesson, safe_sentences
+from foretype.typist.ranking import Position, Ranker
+from foretype.typist.recall import remembered
+from foretype.typist.words import Words
+
+_RECENT_CHARACTERS = 5 * HISTORY
+_SENTENCE = 200  # tokens
+
+
+class Predictor:
+    """`memory` is a path, or None to learn in RAM. A `private` predictor never writes to it.
+
+    A memory that can't be used leaves a `problem` to show, and learning goes on in RAM.
+    """
+
+    def __init__(
+        self, model: Model, memory: str | os.PathLike[str] | None = None, *, private: bool = False
+    ) -> None:
+        require(isinstance(model, Model), "A Predictor needs a model, such as foretype.load().")
+        self.model = model
+        self._lock = RLock()
+        self._words = Words(model)
+        self._keeper = Keeper(self._words, memory, private)
+        parts = [adapting(model), *remembered(self._keeper.recall)]
+        self.mixture = Mixture(model.name, model.lexicon, parts, tuned_gate("memory"))
+        self._ranker = Ranker(self._words, self._look, self._keeper.is_blocked)
+        self._learned: Ints = np.zeros(0, np.intp)
+        self._latest: tuple[str, Cursor, Position] | None = None
+
+    @property
+    def problem(self) -> str | None:
+        return self._keeper.problem
+
+    def suggest(self, text: str, k: int = 5) -> list[Suggestion]:
+        """Words, phrases and corrections for the end of a text, whose own words count as recent."""
+        return self.outlook(text, k).suggestions
+
+    def outlook(self, text: str, k: int = 5) -> Outlook:
+        suggestions.check_count(k)
+        with self._lock:
+            cursor, position = self._at(text)
+            offers = self._ranker.rank(position, cursor.prefix, k)
+            if not offers and "-" in cursor.prefix:
+                # A compound that no one has seen: complete its last word.
+                start = text.rindex("-") + 1
+                cursor = cursor._replace(start=start, prefix=text[start:])
+                offers = self._ranker.rank(position, cursor.prefix, k) if cursor.prefix else []
+            if unknown := [offer.ids[0] for offer in offers if offer.ids[0] not in position.orders]:
+                position.orders.update(zip(unknown, position.forecast.orders(unknown), strict=True))
+            found = [
+                Suggestion(
+                    suggestions.written(
+                        self.model.tokenizer, text, cursor, [*map(self._words.form, ids)]
+                    ),
+                    cursor.start,
+                    prob,
+                    position.orders[ids[0]],
+                    kind,
+                )
+                for ids, prob, _, kind in offers
+            ]
+            context = suggestions.context_of(cursor, self.model.order)
+            return Outlook(found, context, position.probs.item(END_ID))
+
+    def _at(self, text: str) -> tuple[Cursor, Position]:
+        require(isinstance(text, str), f"Expected text, not {type(text).__name__}.")
+        earlier = None
+        if self._latest:
+            head, cursor, earlier = self._latest
+            # Another letter of the same word changes nothing but the prefix.
+            if cursor.prefix[:1] == text[len(head) : len(head) + 1] != "" and text.startswith(head):
+                if text[len(head) :].isalpha():
+                    return cursor._replace(prefix=text[len(head) :]), earlier
+        cursor = read_cursor(self.model.tokenizer, text, _SENTENCE)
+        opening = cursor.tokens[0].start if cursor.tokens else cursor.start
+        sentence = [START_ID] * cursor.whole + self._words.encode(cursor.words())
+        history = self._history(text[:opening], sentence)
+        known = [earlier, *earlier.further.values()] if earlier else []
+        same = (each for each in known if np.array_equal(each.history, history))
+        position = next(same, None) or self._look(history)
+        self._latest = text[: cursor.start], cursor, position
+        return cursor, position
+
+    def _history(self, before: str, then: Sequence[int]) -> Ints:
+        """What was learned lately, then the text `before`, then some ids."""
+        cut = max(len(before) - _RECENT_CHARACTERS, 0)
+        cut = max(before.find("\n", cut, cut + 2000), before.find(" ", cut)) if cut else 0
+        earlier = np.concatenate([self._learned, *self._words.read(before[max(cut, 0) :])])
+        return np.concatenate([earlier[-HISTORY:], np.array(then, np.intp)])
+
+    def _look(self, history: Ints) -> Position:
+        forecast = self.mixture.forecast(history)
+        return Position(history, forecast, forecast.over(range(len(self._words))))
+
+    def score(self, text: str, *, finished: bool = True, before: str = "") -> Score:
+        """As `Model.score`. The text `before` is not scored, but its words count as recent."""
+        with self._lock:
+            return self._score(scoring.marked_tokens(self.model.tokenizer, text, finished), before)[
+                0
+            ]
+
+    def _score(self, sentences: Sequence[Sequence[Token]], before: str) -> tuple[Score, Ints]:
+        ids = scoring.framed(sentences, self._words.encode)
+        stream = self._history(before, ids)
+        probs, orders, _, novel = self.mixture.chances_from(stream, len(stream) - len(ids))
+        # A new word is unknown the first time, when nothing but <unk> can account for it.
+        unknown = (probs == 0) & (np.array(ids) >= self.model.lexicon.size) | (
+            np.array(ids) == UNKNOWN_ID
+        )
+        probs = np.where(probs > 0, probs, novel)
+        figures = probs.tolist(), orders.tolist(), unknown.tolist()
+        return scoring.collect(sentences, *figures, self.model.order), stream
+
+    def explain(self, text: str, index: int | None = None, *, before: str = "") -> Explanation:
+        with self._lock:
+            sentences = scoring.marked_tokens(self.model.tokenizer, text)
+            which, place = explaining.locate(sentences, index)
+            sentence = sentences[which]
+            earlier = "\n\n".join([before, text[: sentence[0].start]])
+            chain, stream = self._score([sentence], earlier)
+            ids = stream[: len(stream) - len(sentence) + place + 1]
+            if chain.tokens[place].unknown:
+                ids[-1] = UNKNOWN_ID
+            breakdown = self.mixture.breakdown(ids)
+            return explaining.explanation(
+                self.mixture, chain, place, breakdown, self._followers(ids[:-1], 10)
+            )
+
+    def followers(self, context: Iterable[object], k: int = 10) -> list[Follower]:
+        with self._lock:
+            tokens = self.model.tokenizer.normalise_all([str(token) for token in context])
+            return self._followers(self._history("", [*map(self._words.id_of, tokens)]), k)
+
+    def _followers(self, history: Ints, k: int) -> list[Follower]:
+        suggestions.check_count(k)
+        probs = self._look(history).probs
+        probs[:END_ID] = 0
+        shown = [
+            word for word in best(probs, k) if not self._keeper.is_blocked(self._words.token(word))
+        ]
+        return [Follower(self._words.form(word), probs.item(word)) for word in shown]
+
+    def learn(self, text: str) -> int:
+        """Remembers the sentences of a text, less its secrets. Returns how many there were."""
+        require(isinstance(text, str), f"Expected text, not {type(text).__name__}.")
+        with self._lock:
+            sentences = list(safe_sentences(self.model.tokenizer, text))
+            lesson = Lesson(self.model.tokenizer, self._keeper.is_blocked)
+            ids = []
+            for sentence in sentences:
+                lesson.add(sentence)
+                ids += [START_ID, *self._words.encode(sentence), END_ID]
+            self._learned = self._history("", ids)[-HISTORY:]
+            self._latest = None
+            self._keeper.keep(lesson)
+            return len(sentences)
+
+    def learn_source(
+        self,
+        source: Source,
+        *,
+        encoding: str | None = None,
+        field: str | None = None,
+        report: Report = silent,
+    ) -> int:
+        """Remembers the sentences of a source that are not remembered yet. Returns how many."""
+        if self.problem:
+            raise PersonalMemoryError(self.problem)
+        reading = Reading(source, encoding, field, report, own=True)
+        sentences = Counter(
+            tuple(sentence)
+            for text in reading.texts()
+            for sentence in safe_sentences(self.model.tokenizer, text)
+        )
+        with self._lock:
+            self._latest = None
+            return self._keeper.keep_new(sentences, report)
+
+    def forget(self, word: str) -> None:
+        """Erases a word or a phrase from the memory, and never offers or learns it again."""
+        with self._lock:
+            self._latest = None
+            self._keeper.forget(word)
+
+    def close(self) -> None:
+        with self._lock:
+            self._keeper.close()

@@ -1,0 +1,71 @@
+"""Keystroke savings: how many keys an ideal typist would save on a text."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from foretype.errors import require
+from foretype.model import Model
+from foretype.results import Progress, Report, silent
+from foretype.sources import Reading, Source
+from foretype.typist.predictor import Predictor
+
+_WORD = re.compile(r"\w+(?:'\w+)*")
+
+
+@dataclass(frozen=True)
+class Keystrokes:
+    keys: int
+    characters: int
+    savings: float  # percent
+
+
+def keystrokes(
+    model: Model,
+    source: Source,
+    *,
+    k: int = 5,
+    words: int = 5000,
+    encoding: str | None = None,
+    field: str | None = None,
+    report: Report = silent,
+) -> Keystrokes:
+    """Types the lines that hold the first `words` words, learning each, from an empty memory."""
+    require(words >= 1, f"The number of words must be 1 or more, not {words}.")
+    lines = list(first_lines(Reading(source, encoding, field, report).texts(), words))
+    require(lines, "There is no text to type.")
+    predictor = Predictor(model)
+    keys = 0
+    for done, line in enumerate(lines):
+        report(Progress("Typing", done / len(lines)))
+        keys += _keys_for(line, predictor, k)
+        predictor.learn(line)
+    characters = sum(map(len, lines))
+    return Keystrokes(keys, characters, 100 * (1 - keys / characters))
+
+
+def first_lines(texts: Iterable[str], words: int) -> Iterator[str]:
+    for text in texts:
+        for line in filter(None, map(str.strip, text.split("\n"))):
+            yield line
+            if (words := words - len(line.split())) <= 0:
+                return
+
+
+def _keys_for(line: str, predictor: Predictor, k: int) -> int:
+    in_word = bytearray(len(line))
+    for word in _WORD.finditer(line):
+        in_word[word.start() : word.end()] = b"\1" * len(word[0])
+    keys = typed = 0
+    while typed < len(line):
+        ends = [typed + 1]
+        for offer in predictor.suggest(line[:typed], k) if in_word[typed] else []:
+            end = offer.start + len(offer.text)
+            following = line[end : end + 1]
+            right = (
+                line[offer.start : end].lower() == offer.text.lower() and not following.isalnum()
+            )
+            if right and end > typed:
+                ends.append(end + (following == " "))  # a pick also enters the space
+        keys, typed = keys + 1, max(ends)
+    return keys
