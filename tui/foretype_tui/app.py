@@ -37,6 +37,9 @@ class ForetypeApp(ModelApp):
     INLINE_PADDING = 0
     MODES: ClassVar[dict[str, str | Callable[[], Screen[Any]]]] = {
         "write": lambda: WriteScreen(),
+        "generate": _lazy("generate"),
+        "explain": _lazy("explain"),
+        "compare": _lazy("compare"),
     }
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("ctrl+t", "next_screen", "Screen", tooltip="Next screen", id="app.screen"),

@@ -1,0 +1,218 @@
+"""The Compare screen: orders × methods on one split."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.binding import BindingType
+
+import foretype
+from foretype.errors import Error, require
+from foretype_tui.compare.plot import Plot
+from foretype_tui.compare.study import Study, read_ratio, source_of
+from foretype_tui.compare.table import Grid, Verdict
+from foretype_tui.display import order_name, visible
+from foretype_tui.loading import LoadCancelled
+from foretype_tui.widgets.jobs import Jobs
+from foretype_tui.widgets.lettered import Ask, LetteredScreen, bind
+from foretype_tui.widgets.lines import Lines, fitted
+from foretype_tui.widgets.tints import BOLD, MUTED, tints
+
+if TYPE_CHECKING:
+    from foretype import Comparison, Row
+
+
+class Setup(Lines):
+    settings: tuple[tuple[str, str, str], ...] = ()  # a key, a label and a value
+
+    def draw(self, width: int) -> list[Text]:
+        accent = tints(self.app).accent + BOLD
+        cells = [
+            Text.assemble((key, accent), (f" {label} ", MUTED), visible(value))
+            for key, label, value in self.settings
+        ]
+        if not cells:
+            return []
+        room = width - sum(cell.cell_len + 2 for cell in cells[1:])
+        return [Text("  ").join([fitted(cells[0], min(cells[0].cell_len, room)), *cells[1:]])]
+
+
+class CompareScreen(LetteredScreen):
+    CSS_PATH = "compare.tcss"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        bind("compare.run", "enter,space", "run", "Compare the orders and methods", "Compare"),
+        bind("compare.cancel", "escape,ctrl+c", "cancel", "Cancel the comparison", "Cancel"),
+        bind("compare.use", "u,enter", "use", "Make the chosen one the live model", "Use it"),
+        bind("compare.down", "down", "move(1, 0)", "Choose the next method", "Method"),
+        bind("compare.up", "up", "move(-1, 0)", "Choose the method before"),
+        bind("compare.right", "right", "move(0, 1)", "Choose a higher order", "Order"),
+        bind("compare.left", "left", "move(0, -1)", "Choose a lower order"),
+        bind("compare.corpus", "c", "corpus", "Name the corpus, file or folder to compare on"),
+        bind("compare.highest", "n", "highest", "Set the highest order"),
+        bind("compare.ratio", "r", "ratio", "Set the shares of train, dev and test"),
+        bind("compare.striped", "s", "switch('striped')", "Split in stripes, or in runs"),
+        bind("compare.mixture", "m", "switch('mixture')", "Add the mixture, which takes longer"),
+    ]
+    HELP = """\
+Each model is counted on the training part, tuned and judged on dev, and only the winner is \
+measured on test. Lower is better, and unknown words are left out.
+
+A higher order always fits its training text better. The held-out line shows when that stops \
+helping. Using a model trains it again on the whole corpus."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.study = Study("", {})
+        self.result: Comparison | None = None
+        self.chosen = 0
+        self._failure = ""
+        self._followed: object = None  # the live model's source, when it was last taken
+        self.jobs = Jobs(self, self.update)
+        self.setup = Setup()
+        self.grid = Grid(self._choose)
+        self.plot = Plot()
+        self.verdict = Verdict()
+
+    def compose_body(self) -> ComposeResult:
+        yield from (self.setup, self.grid, self.plot, self.verdict)
+
+    def on_mount(self) -> None:
+        self.app.model_changed.subscribe(self, lambda _: self._follow_model())
+        self._follow_model()
+
+    def on_screen_resume(self) -> None:
+        self.update()
+
+    def _follow_model(self) -> None:
+        source = source_of(self.app.model, self.app.model_specs, self.app.model_options)
+        if source != self._followed:
+            self._followed = source
+            self._change(**source)
+
+    def _change(self, **changes: Any) -> None:
+        if (study := replace(self.study, **changes)) != self.study:
+            self.jobs.cancel()
+            self.study, self.result, self._failure = study, None, ""
+        self.update()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        running, finished = self.jobs.progress is not None, self.result is not None
+        idle = not (running or finished)
+        return {"run": idle, "cancel": running, "use": finished, "move": finished}.get(action, True)
+
+    async def action_run(self) -> None:
+        if not self.study.source:
+            await self.action_corpus()
+            return
+        self._failure = ""
+        self.jobs.start(self.study.run, self._finish, self._fail)
+        self.update()
+
+    def action_cancel(self) -> None:
+        self.jobs.cancel()
+        self.update()
+
+    def _finish(self, result: Comparison) -> None:
+        self.result = result
+        self._choose(result.rows.index(result.best))
+
+    def _fail(self, error: Error) -> None:
+        self._failure = str(error)
+        self.update()
+
+    def _choose(self, index: int) -> None:
+        self.chosen = index
+        self.update()
+
+    def action_move(self, down: int, across: int) -> None:
+        orders = self.study.highest
+        method, order = divmod(self.chosen, orders)
+        self._choose((method + down) % len(self.study.methods) * orders + (order + across) % orders)
+
+    def action_use(self) -> None:
+        if self.result:
+            self.run_worker(self._use(self.study, self.result.rows[self.chosen]))
+
+    async def _use(self, study: Study, row: Row) -> None:
+        options = {**study.options, "order": row.order, "smoothing": row.smoothing}
+        if row.parameter is not None:
+            options["parameter"] = row.parameter
+        try:
+            await self.app.load_model([study.source], **options)
+        except LoadCancelled:
+            return
+        except Error as error:
+            self.app.say(error, "error")
+        else:
+            self.app.say(f"The live model is now the {row.smoothing} {order_name(row.order)}.")
+
+    async def action_corpus(self) -> None:
+        def accept(text: str) -> None:
+            require(name := text.strip(), "Name a corpus, a file or a folder.")
+            source = str(Path(name).expanduser()) if name.startswith("~/") else name
+            require(source != "-", "The app can't read standard input. Name a file.")
+            if source != self.study.source:
+                self._change(source=source, options={})
+
+        hint = "A file, a folder, or a name such as python-docs, austen or brown."
+        await self.app.push_screen(Ask("Corpus", hint, visible(self.study.source), accept))
+
+    async def action_highest(self) -> None:
+        hint = f"Give an order from 1 to {foretype.MAX_ORDER}."
+
+        def accept(text: str) -> None:
+            require(text.strip() in map(str, range(1, foretype.MAX_ORDER + 1)), hint)
+            self._change(highest=int(text))
+
+        await self.app.push_screen(Ask("Highest order", hint, str(self.study.highest), accept))
+
+    async def action_ratio(self) -> None:
+        def accept(text: str) -> None:
+            self._change(ratio=read_ratio(text))
+
+        hint = "The shares of train, dev and test."
+        await self.app.push_screen(Ask("Split", hint, self.study.shares, accept))
+
+    def action_switch(self, name: str) -> None:
+        self._change(**{name: not getattr(self.study, name)})
+
+    def update(self) -> None:
+        study, result, verdict = self.study, self.result, self.verdict
+        self.refresh_bindings()
+        settings = {
+            "corpus": ("corpus", Path(study.source).name or study.source or "–"),
+            "highest": ("orders", f"1–{study.highest}"),
+            "ratio": ("split", study.shares),
+            "striped": ("in", "stripes" if study.striped else "runs"),
+            "mixture": ("mixture", "on" if study.mixture else "off"),
+        }
+        self.setup.settings = tuple(
+            (self.key_for(f"compare.{name}"), *shown) for name, shown in settings.items()
+        )
+        self.grid.study, self.grid.result, self.grid.chosen = study, result, self.chosen
+        self.grid.border_title = "held-out perplexity: lower is better"
+        verdict.result, verdict.chosen, verdict.failure = result, self.chosen, self._failure
+        verdict.progress, verdict.message = self.jobs.progress, self._advice()
+        self.plot.rows, self.plot.border_title = (), "perplexity by order"
+        if result:
+            row = result.rows[self.chosen]
+            self.plot.rows = [each for each in result.rows if each.smoothing == row.smoothing]
+            self.plot.border_title = f"{row.smoothing} by order"
+        for panel in (self.setup, self.grid, self.plot, verdict):
+            panel.refresh()
+
+    def _advice(self) -> str:
+        if self.jobs.progress:
+            return f"{self.key_for('compare.cancel')} cancels. The other screens still work."
+        if not self.study.source:
+            key = self.key_for("compare.corpus")
+            return f"A saved model or a blend has no text to count. Press {key} to name a corpus."
+        models = len(self.study.methods) * self.study.highest
+        return (
+            f"Press {self.key_for('compare.run')} to train {models} models on one split. "
+            "The winner is chosen on dev, and only then measured on test."
+        )

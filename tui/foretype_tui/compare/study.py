@@ -1,0 +1,69 @@
+"""What is compared: a corpus, a split, the orders and the methods."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import foretype
+from foretype.errors import OptionError, require
+from foretype.results import Report
+
+if TYPE_CHECKING:
+    from foretype import Comparison, Model
+
+_READING = ("tokenizer", "min_count", "vocab_size", "encoding", "field")
+
+
+@dataclass(frozen=True)
+class Study:
+    source: str  # empty until there is one
+    options: Mapping[str, Any]  # how the source is read
+    highest: int = 5
+    mixture: bool = False
+    ratio: tuple[float, ...] = (80, 10, 10)
+    striped: bool = False
+
+    @property
+    def orders(self) -> range:
+        return range(1, self.highest + 1)
+
+    @property
+    def methods(self) -> list[str]:
+        return [name for name in foretype.SMOOTHING if self.mixture or name != "mixture"]
+
+    @property
+    def shares(self) -> str:
+        return "/".join(f"{share:g}" for share in self.ratio)
+
+    def run(self, report: Report) -> Comparison:
+        return foretype.compare(
+            self.source,
+            orders=self.orders,
+            methods=self.methods,
+            ratio=self.ratio,
+            striped=self.striped,
+            report=report,
+            **self.options,
+        )
+
+
+def source_of(model: Model, specs: list[str], options: Mapping[str, Any]) -> dict[str, Any]:
+    """The text that a model came from. A blend or a saved model has none to count again."""
+    saved = model.smoothing == "arpa" or specs[0].lower().endswith(".foretype")
+    if saved or len(specs) > 1 or model.smoothing == "blend":
+        return {"source": "", "options": {}}
+    reading = {name: options[name] for name in _READING if options.get(name) is not None}
+    return {"source": specs[0], "options": reading}
+
+
+def read_ratio(text: str) -> tuple[float, ...]:
+    problem = "Give three shares above 0, for train, dev and test, such as 80/10/10."
+    try:
+        ratio = tuple(map(float, text.replace("/", " ").replace(",", " ").split()))
+    except ValueError as error:
+        raise OptionError(problem) from error
+    require(len(ratio) == 3 and all(0 < share < math.inf for share in ratio), problem)
+    return ratio

@@ -1,0 +1,183 @@
+"""The app, with a tour at its keyboard."""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from textual.events import Event, InputEvent, Key, Paste
+from textual.screen import Screen
+from textual.worker import Worker
+
+from foretype.errors import Error
+from foretype_tui.app import ForetypeApp
+from foretype_tui.demo.caption import Caption, Cue
+from foretype_tui.demo.keys import Stroke
+from foretype_tui.demo.pace import Interrupted, Pace, Place
+from foretype_tui.demo.pictures import save_picture
+from foretype_tui.demo.tour import ModelChoice, Step, Tour
+from foretype_tui.settings import Settings
+
+if TYPE_CHECKING:
+    from foretype import Model
+
+_TYPING, _PRESSING = 0.07, 0.55  # seconds before a key
+_BETWEEN = "between"  # an empty mode, shown while the others are made afresh
+
+
+class DemoApp(ForetypeApp):
+    CSS_PATH = "../app.tcss"
+
+    def __init__(
+        self,
+        tour: Tour,
+        models: Mapping[ModelChoice, Model],
+        screenshots: Path | None = None,
+        *,
+        timed: bool = True,
+    ) -> None:
+        """Unless it is `timed`, the tour plays as fast as it can and the app then ends."""
+        super().__init__(settings=Settings(theme=tour.theme), sandbox=True)
+        self.tour, self._models, self._screenshots, self._timed = tour, models, screenshots, timed
+        self.pace = Pace(len(tour.steps), timed=timed)
+        self.cue = Cue()
+        self.playing = True
+        self._player: Worker[None] | None = None
+        self._sent: tuple[Key, asyncio.Event] | None = None
+        self.add_mode(_BETWEEN, Screen)
+        self._use(tour.first_model)
+
+    def on_ready(self) -> None:
+        self._player = self.run_worker(self._play())
+
+    async def on_event(self, event: Event) -> None:
+        if self._sent and event is self._sent[0] and not event.is_forwarded:
+            await super().on_event(event)
+            self._sent[1].set()
+        elif self.playing and isinstance(event, InputEvent | Paste) and not event.is_forwarded:
+            if isinstance(event, Key):
+                self._control(event.key)
+        else:
+            await super().on_event(event)
+
+    def _control(self, key: str) -> None:
+        if key == "space":
+            self.pace.paused = not self.pace.paused
+        elif key in ("right", "down", "pagedown"):
+            self.pace.skip(1)
+        elif key in ("left", "up", "pageup"):
+            self.pace.skip(-1)
+        elif key == "escape":
+            self.playing = False
+            self.pace.stop()
+        elif key in ("ctrl+q", "ctrl+c"):
+            self.exit()
+        self._show_cue()
+
+    async def _play(self) -> None:
+        try:
+            while self.playing:
+                try:
+                    for number, step in enumerate(self.tour.steps):
+                        await self._perform(number, step)
+                    self.playing = False
+                except Interrupted:
+                    if self.playing:
+                        await self._start_afresh()
+        except Error as error:
+            self.failure = error
+        if self.failure or not self._timed:
+            self.exit(return_code=int(bool(self.failure)))
+        else:
+            self.animation_level = "full"
+            self._show_cue()
+            self.say("The keyboard is yours. Nothing is saved or learned.")
+
+    async def _perform(self, number: int, step: Step) -> None:
+        pace = self.pace
+        pace.place = Place(number, False)
+        self.cue.caption, self.cue.keys = step.caption, []
+        if step.model and number:
+            self._use(step.model)
+        if step.screen:
+            self._close_dialogs()
+            await self.switch_mode(step.screen)
+        await self._settle()
+        for stroke in step.strokes:
+            await pace.wait(_PRESSING if stroke.shown else _TYPING)
+            await self._strike(stroke)
+        await self._settle()
+        pace.place = Place(number, True)
+        if self._screenshots:
+            await self._drawn()
+            save_picture(self, self._screenshots, step.picture)
+        await pace.wait(step.wait)
+
+    def _use(self, choice: ModelChoice) -> None:
+        self.use_model(self._models[choice], choice.specs, dict(choice.options))
+
+    async def _strike(self, stroke: Stroke) -> None:
+        self.cue.keys += [stroke.shown] * bool(stroke.shown)
+        self._sent = key, taken = Key(stroke.key, stroke.character), asyncio.Event()
+        self.post_message(key)
+        await taken.wait()
+        await self._settle()
+
+    def _busy(self) -> bool:
+        return any(each is not self._player and not each.is_finished for each in self.workers)
+
+    async def _settle(self) -> None:
+        """Waits for the work that a key began, so that the next key meets its results."""
+        self.animation_level = "none" if self.pace.hurried else "full"
+        self._show_cue()
+        await self._handled(self.screen)
+        while self._busy():
+            self.pace.check()
+            await asyncio.sleep(0.01)
+            if not self._busy():
+                await self._handled(self.screen)
+
+    async def _handled(self, screen: Screen[Any]) -> None:
+        for pump in (self, screen):
+            reached = asyncio.Event()
+            if pump.call_later(reached.set):
+                while pump.is_running and not reached.is_set():
+                    await asyncio.sleep(0.001)
+
+    async def _drawn(self) -> None:
+        await asyncio.sleep(0.05)
+        drawn = asyncio.Event()
+        self.screen.call_after_refresh(drawn.set)
+        await drawn.wait()
+
+    def _show_cue(self) -> None:
+        pace, steps = self.pace, len(self.tour.steps)
+        state = "PAUSED · space plays" if pace.paused else "space pauses"
+        self.cue.status = f"{pace.place.step + 1}/{steps} · {state} · ←→ step · esc takes over"
+        screen = self.screen_stack[0]
+        captions = screen.query(Caption)
+        if not captions:
+            screen.mount(Caption(self.cue))
+        for caption in screen.query(Caption):
+            caption.display = self.playing and bool(self.cue.caption or pace.paused)
+            caption.refresh()
+
+    def _close_dialogs(self) -> None:
+        while len(self.screen_stack) > 1:
+            self.pop_screen()
+
+    async def _start_afresh(self) -> None:
+        self._close_dialogs()
+        self.clear_notifications()
+        await self.switch_mode(_BETWEEN)
+        for mode, screen in self.MODES.items():
+            await self.remove_mode(mode)
+            self.add_mode(mode, screen)
+        if self.loading_model:
+            self.loading_model.cancelled = True
+        self.plain = self.paused = False
+        self.theme = self.tour.theme
+        self._use(self.tour.first_model)
+        await self.switch_mode(self.DEFAULT_MODE)

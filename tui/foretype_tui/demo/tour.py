@@ -1,0 +1,183 @@
+"""Reads a tour from TOML and checks every step, so that no mistake shows in front of a room."""
+
+from __future__ import annotations
+
+import re
+import tomllib
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from difflib import get_close_matches
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import foretype
+from foretype.errors import Error, require
+from foretype_tui.demo.keys import Stroke, pressed, typed
+from foretype_tui.display import visible
+
+if TYPE_CHECKING:
+    from foretype import Model
+
+BUILT_IN = Path(__file__).with_name("tour.toml")
+_LARGEST_FILE = 1_000_000  # bytes
+_LONGEST_WAIT = 600  # seconds
+_LONGEST_CAPTION = 150  # characters: two lines at 80 columns
+_OPTIONS = {"order": int, "smoothing": str, "tokenizer": str, "parameter": int | float}
+_FIELDS = {
+    "caption": str,
+    "type": str,
+    "press": str | list,
+    "model": str | list,
+    "wait": int | float,
+    "screen": str,
+    "picture": str,
+    **_OPTIONS,
+}
+
+
+class TourError(Error):
+    """A tour that can't be played."""
+
+
+@dataclass(frozen=True)
+class ModelChoice:
+    specs: tuple[str, ...] = ("everyday",)
+    options: tuple[tuple[str, Any], ...] = ()
+
+
+@dataclass(frozen=True)
+class Step:
+    caption: str  # the one before's, unless the step has its own
+    model: ModelChoice | None
+    screen: str | None
+    strokes: tuple[Stroke, ...]
+    wait: float  # seconds to stay once the keys are in
+    picture: str  # the name of its screenshot
+
+
+@dataclass(frozen=True)
+class Tour:
+    name: str
+    theme: str
+    steps: tuple[Step, ...]
+
+    @property
+    def first_model(self) -> ModelChoice:
+        return self.steps[0].model or ModelChoice()
+
+
+@contextmanager
+def _blaming(place: str) -> Iterator[None]:
+    try:
+        yield
+    except Error as error:
+        raise TourError(visible(f"{place}: {error}", multiline=True)) from error
+
+
+def read_tour(path: Path) -> Tour:
+    from textual.theme import BUILTIN_THEMES
+
+    with _blaming(path.name):
+        table = _read_table(path)
+        _check_names(table, ("step", "theme"))
+        theme, tables = table.get("theme", "textual-dark"), table.get("step")
+        _check_names([str(theme)], tuple(BUILTIN_THEMES), "theme")
+        listed = isinstance(tables, list) and all(isinstance(each, dict) for each in tables)
+        require(listed and tables, "it has no steps. Start each one with a line [[step]].")
+    steps: list[Step] = []
+    for number, fields in enumerate(table["step"], 1):
+        with _blaming(f"{path.name}, step {number}"):
+            step = _step(fields, f"{number:02}", steps[-1].caption if steps else "", path.parent)
+            taken = any(each.picture.lower() == step.picture.lower() for each in steps)
+            require(not taken, f"an earlier picture is called {step.picture!r}. Rename one.")
+        steps.append(step)
+    return Tour(path.name, theme, tuple(steps))
+
+
+def _read_table(path: Path) -> dict[str, Any]:
+    try:
+        with path.open("rb") as file:
+            data = file.read(_LARGEST_FILE + 1)
+    except OSError as error:
+        raise Error(f"{error.strerror}. Give the path of a tour's TOML file.") from error
+    require(len(data) <= _LARGEST_FILE, "a tour is at most 1 MB. Is this the right file?")
+    text = foretype.decode(data).text
+    try:
+        return tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        line = re.search(r"at line (\d+)", str(error))
+        before = text.split("\n")[: int(line[1]) if line else None]
+        step = sum(each.strip().startswith("[[step") for each in before)
+        raise Error(f"{f'step {step} is ' if step else ''}not valid TOML. {error}.") from error
+
+
+def _check_names(given: Any, known: tuple[str, ...], kind: str = "field") -> None:
+    for name in given:
+        if name not in known:
+            close = get_close_matches(name.lower(), known, 1)
+            hint = f"Did you mean {close[0]!r}?" if close else f"There are {', '.join(known)}."
+            raise Error(f"there is no {kind} {name!r}. {hint}")
+
+
+def _step(fields: Mapping[str, Any], number: str, caption: str, folder: Path) -> Step:
+    from foretype_tui.app import ForetypeApp
+
+    require(fields, "it is empty. Give it a caption, type, press, model or wait.")
+    _check_names(fields, tuple(_FIELDS))
+    for name, value in fields.items():
+        kind: Any = _FIELDS[name]
+        numeric = issubclass(int, kind)
+        items = value if isinstance(value, list) else []
+        fits = isinstance(value, kind) and not isinstance(value, bool)
+        wanted = "a number" if numeric else "text in quotes"
+        require(fits and all(isinstance(each, str) for each in items), f"{name} must be {wanted}.")
+    if "screen" in fields:
+        _check_names([fields["screen"]], tuple(ForetypeApp.MODES), "screen")
+    strokes: list[Stroke] = []
+    for name, value in fields.items():  # in the order they are written
+        if name == "type":
+            strokes += typed(value)
+        elif name == "press":
+            strokes += map(pressed, value.split() if isinstance(value, str) else value)
+    caption = " ".join(fields.get("caption", caption).split())
+    require(
+        len(caption) <= _LONGEST_CAPTION,
+        f"a caption holds {_LONGEST_CAPTION} characters, not {len(caption)}. Split the step.",
+    )
+    wait = fields.get("wait", 1 + len(fields.get("caption", "")) / 25)
+    require(0 <= wait <= _LONGEST_WAIT, f"wait must be from 0 to {_LONGEST_WAIT} seconds.")
+    picture = fields.get("picture", number)
+    require(re.fullmatch(r"[\w-]{1,60}", picture), "name a picture with letters, digits and -.")
+    model = _model(fields, folder)
+    return Step(caption, model, fields.get("screen"), tuple(strokes), wait, picture)
+
+
+def _model(fields: Mapping[str, Any], folder: Path) -> ModelChoice | None:
+    options = tuple((name, fields[name]) for name in _OPTIONS if name in fields)
+    if "model" not in fields:
+        if options:
+            raise Error(
+                f'{options[0][0]} belongs to a model. Add a line such as model = "everyday".'
+            )
+        return None
+    specs = [fields["model"]] if isinstance(fields["model"], str) else fields["model"]
+    require(specs and all(specs) and "-" not in specs, "model must name a corpus or a file.")
+    return ModelChoice(tuple(_beside(folder, spec) for spec in specs), options)
+
+
+def _beside(folder: Path, spec: str) -> str:
+    """A file is looked for beside the tour. A spec may end in a weight."""
+    names = filter(None, (spec, spec.rpartition(":")[0]))
+    return str(folder / spec) if any((folder / name).exists() for name in names) else spec
+
+
+def load_models(tour: Tour, announce: Callable[[str], None]) -> dict[ModelChoice, Model]:
+    """Every model is opened before the first step, so a missing one is known at once."""
+    models: dict[ModelChoice, Model] = {}
+    for number, choice in enumerate([tour.first_model, *(s.model for s in tour.steps[1:])], 1):
+        if choice and choice not in models:
+            announce(visible(f"Opening {' + '.join(choice.specs)}…"))
+            with _blaming(f"{tour.name}, step {number}"):
+                models[choice] = foretype.load_blend(choice.specs, **dict(choice.options))
+    return models

@@ -1,0 +1,229 @@
+"""The Explain screen: why this number?"""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import TYPE_CHECKING, ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import BindingType
+from textual.content import Content
+
+import foretype
+from foretype.errors import Error, require
+from foretype.results import Explanation, Report
+from foretype_tui.display import number, order_name, percent, visible
+from foretype_tui.explain.passage import Passage
+from foretype_tui.explain.sentence import Chain, Window
+from foretype_tui.explain.tree import FollowerTree
+from foretype_tui.explain.working import Working, conditional, figure, words
+from foretype_tui.widgets.jobs import Jobs
+from foretype_tui.widgets.lettered import Ask, LetteredScreen, bind
+
+if TYPE_CHECKING:
+    from foretype import Model, Predictor
+
+_EXAMPLE = "I would like a cup of tea."
+_METHODS = [name for name in foretype.SMOOTHING if name != "mixture"]
+
+
+class ExplainScreen(LetteredScreen):
+    CSS_PATH = "explain.tcss"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        bind("explain.next", "right", "move(1)", "Explain the next token", "Token"),
+        bind("explain.previous", "left", "move(-1)", "Explain the token before"),
+        bind("explain.method", "m", "method(1)", "Try the next smoothing method", "Method"),
+        bind("explain.previous-method", "M", "method(-1)", "Try the method before"),
+        bind("explain.order", "n", "order", "Try a lower order, and round again", "Order"),
+        bind("explain.text", "t", "text", "Type a text to explain", "Text"),
+        bind("explain.plain", "r,ctrl+r", "plain", "Explain the plain n-gram, or go back", "Plain"),
+        bind("explain.write", "w", "from_write", "Go back to the text in Write"),
+        bind("explain.walk-in", "enter,space", "walk_in", "Walk into the highlighted follower"),
+        bind("explain.walk-out", "backspace", "walk_out", "Walk back out of the branch"),
+        bind("explain.down", "down", "highlight(1)", "Highlight the next follower"),
+        bind("explain.up", "up", "highlight(-1)", "Highlight the follower before"),
+        bind("explain.next-sentence", "tab", "skip(1)", "Go to the next sentence"),
+        bind("explain.previous-sentence", "shift+tab", "skip(-1)", "Go to the sentence before"),
+        bind("explain.more", "j,pagedown", "read_on(1)", "Scroll the working down"),
+        bind("explain.less", "k,pageup", "read_on(-1)", "Scroll the working up"),
+    ]
+    HELP = """\
+The brackets are the window: the token, and the n−1 before it. The working starts from the \
+shortest context, and each order builds on the one before. Under Kneser-Ney the lower orders \
+count an n-gram's contexts: the distinct words that it follows.
+
+Trying another method or order here leaves the live model as it is."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.window = Window(self._go_to)
+        self.working = Working()
+        self.chain = Chain(self._go_to)
+        self.followers = FollowerTree()
+        self.jobs = Jobs(self, self._show_waiting)
+        self.passage: Passage | None = None
+        self._source = ""
+        self._adapt = True
+        self._own: tuple[str, int] | None = None  # a text given here, and the place in it
+        self._written: tuple[str, int] | None = None  # Write's, when it was last read
+        self._live: object = None
+        self._trial: tuple[int, str] | None = None  # an order and method tried in place of the live
+        self._tried: tuple[object, Model] | None = None
+
+    def compose_body(self) -> ComposeResult:
+        yield from (self.window, self.working, self.chain, self.followers)
+
+    def on_mount(self) -> None:
+        self.app.model_changed.subscribe(
+            self, lambda _: self._catch_up() if self.is_current else None
+        )
+        self.chain.border_title = "chain rule: p, log₂ p"
+
+    def on_screen_resume(self) -> None:
+        self._catch_up()
+
+    def _catch_up(self) -> None:
+        written, live = (self.app.text, self.app.cursor_offset), self.app.scorer
+        if written != self._written:
+            self._own, self._adapt = None, True
+        elif live is self._live:
+            return
+        self._written = written
+        self._open()
+
+    def read(self, text: str, offset: int, *, adapt: bool = True) -> None:
+        """Explains a text other than Write's. Without `adapt`, what you write doesn't count."""
+        self._own, self._adapt = (text, offset), adapt
+        self._written = (self.app.text, self.app.cursor_offset)
+        self._open()
+
+    def _open(self) -> None:
+        app = self.app
+        if self._live is not app.scorer:
+            self._live, self._trial = app.scorer, None
+        text, offset = self._own or (app.write_screen.desk.prose(), app.cursor_offset)
+        self.passage = Passage.around(text, offset, app.model)
+        self._source = "your text" if self._own else "from Write"
+        if self.passage is None:
+            self.passage = Passage.around(_EXAMPLE, len("I would like"), app.model)
+            self._source = "an example, since Write is empty"
+        self._explain(self.passage)
+
+    def _explain(self, passage: Passage | None) -> None:
+        if passage:
+            self.passage = passage
+            live = self.app.scorer if self._adapt else self.app.model
+            work = partial(self._work_out, passage, live, self.app.model.plain, self._trial)
+            self.jobs.start(work, lambda found: self._show(passage, *found), self._show_problem)
+
+    def _work_out(
+        self,
+        passage: Passage,
+        scorer: Model | Predictor,
+        plain: Model,
+        trial: tuple[int, str] | None,
+        report: Report,
+    ) -> tuple[Model | Predictor, Explanation]:
+        if trial:
+            if self._tried is None or self._tried[0] != (plain, trial):
+                order, method = trial
+                changed = None if method == plain.smoothing else method
+                self._tried = (plain, trial), plain.reestimate(order, changed)
+            scorer = self._tried[1]
+        return scorer, passage.explain(scorer)
+
+    def _show_waiting(self) -> None:
+        self.working.border_subtitle = "working it out…"
+
+    def _show(self, passage: Passage, scorer: Model | Predictor, found: Explanation) -> None:
+        self.window.explanation = self.working.explanation = self.chain.explanation = found
+        place = f"sentence {passage.sentence + 1} of {len(passage.sentences)}"
+        self.window.border_title = self._source + f" · {place}" * (len(passage.sentences) > 1)
+        token = found.chain.tokens[found.position - len(found.padded)]
+        name = conditional("<unk>" if token.unknown else found.token, found.context)
+        chance = figure(found.prob) + f" = {percent(found.prob)}" * (found.prob >= 0.0001)
+        self.working.border_title = Content(
+            f"{name} = {chance} · log₂ p = {number(token.logprob, 2)}"
+        )
+        method = f"{order_name(len(found.context) + 1)} · {found.method}"
+        scroll = f"{self.key_for('explain.more')} {self.key_for('explain.less')} scroll"
+        self.working.border_subtitle = Content(f"{method} · {scroll}")
+        history = ["<s>", *found.padded[: found.position]]
+        self.followers.plant(
+            found.followers, found.token, lambda path, k: scorer.followers([*history, *path], k)
+        )
+        after = f"after “{words(found.context)}”" if found.context else "after anything"
+        self.followers.border_title = Content(after)
+        keys = [self.key_for(f"explain.{name}") for name in ("up", "down", "walk-in", "walk-out")]
+        self.followers.border_subtitle = Content("{}{} · {} walk in · {} out".format(*keys))
+        for pane in (self.window, self.working, self.chain):
+            pane.refresh()
+
+    def _show_problem(self, error: Error) -> None:
+        if self._trial:
+            self.app.say(error, "warning")
+            self._trial = None
+            self._explain(self.passage)
+        else:
+            self.working.explanation, self.working.message = None, str(error)
+            self.working.border_title = self.working.border_subtitle = ""
+            self.working.refresh()
+
+    def _go_to(self, token: int) -> None:
+        self._explain(self.passage and self.passage.at(token))
+
+    def take_paste(self, text: str) -> None:
+        self.read(text, len(text))
+
+    def action_move(self, step: int) -> None:
+        self._explain(self.passage and self.passage.moved(step))
+
+    def action_skip(self, step: int) -> None:
+        self._explain(self.passage and self.passage.skipped(step))
+
+    @property
+    def _plain(self) -> tuple[int, str]:
+        return self.app.model.plain.order, self.app.model.plain.smoothing
+
+    def _try(self, trial: tuple[int, str] | None) -> None:
+        self._trial = trial
+        self.working.rewind()
+        self._explain(self.passage)
+
+    def action_plain(self) -> None:
+        self._try(None if self._trial else self._plain)
+
+    def action_method(self, step: int) -> None:
+        order, method = self._trial or self._plain
+        place = _METHODS.index(method) if method in _METHODS else -1
+        self._try((order, _METHODS[(place + step) % len(_METHODS)]))
+
+    def action_order(self) -> None:
+        order, method = self._trial or self._plain
+        self._try((order - 1 or self._plain[0], method))
+
+    async def action_text(self) -> None:
+        def accept(text: str) -> None:
+            require(text.strip(), "Type a word or more.")
+            self.read(text, len(text))
+
+        start, end = self.passage.span if self.passage else (0, 0)
+        shown = " ".join(self.passage.text[start:end].splitlines()) if self.passage else ""
+        hint = "The text in Write stays as it is."
+        await self.app.push_screen(Ask("Text to explain", hint, visible(shown), accept))
+
+    def action_from_write(self) -> None:
+        self._written = None
+        self._catch_up()
+
+    def action_highlight(self, step: int) -> None:
+        self.followers.move(step)
+
+    def action_walk_in(self) -> None:
+        self.followers.walk_in()
+
+    def action_walk_out(self) -> None:
+        self.followers.walk_out()
+
+    def action_read_on(self, step: int) -> None:
+        self.working.scroll_lines(step * max(self.working.size.height - 2, 1))

@@ -1,0 +1,141 @@
+"""The knobs of sampling: how each is read, turned, shown and written as a command's flag."""
+
+import math
+import shlex
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from foretype.errors import OptionError, require
+
+Values = Mapping[str, Any]  # by the knobs' names, which are those of `Model.generate`
+
+
+@dataclass(frozen=True)
+class Knob:
+    name: str
+    key: str
+    label: str
+    about: str
+    default: Any = None
+    read: Callable[[str], Any] | None = None  # None for a switch
+    stops: Sequence[Any] = ()  # what turning it goes through, in rising order
+    unset: str = "–"
+    shapes_a_draw: bool = False  # so that it also applies when stepping
+
+    @property
+    def identifier(self) -> str:
+        return "generate." + self.name.replace("_", "-")
+
+    def parse(self, text: str) -> Any:
+        assert self.read is not None
+        return self.read(text) if text.strip() else self.default
+
+    def typed(self, value: Any) -> str:
+        """The inverse of `parse`."""
+        if isinstance(value, tuple):
+            return ", ".join(value)
+        return "" if value is None else str(value).removesuffix(".0" * isinstance(value, float))
+
+    def shown(self, value: Any) -> str:
+        if self.read is None:
+            return "on" if value else "off"
+        return self.typed(value) or self.unset
+
+    def turned(self, value: Any, step: int) -> Any:
+        if self.read is None:
+            return step > 0
+        if not self.stops:
+            return value
+        if value is None:
+            return self.stops[min(max(self.stops.index(None) + step, 0), len(self.stops) - 1)]
+        none = -math.inf if self.stops[0] is None else math.inf
+        beyond = [
+            stop
+            for stop in self.stops[::step]
+            if (none if stop is None else stop) * step > value * step
+        ]
+        return beyond[0] if beyond else value
+
+
+def _whole(least: int, most: int) -> Callable[[str], int]:
+    def read(text: str) -> int:
+        digits = text.strip()
+        valid = digits.isdecimal() and len(digits) < 20 and least <= int(digits) <= most
+        require(valid, f"Give a whole number from {least} to {most:,}.")
+        return int(digits)
+
+    return read
+
+
+def _decimal(least: float, most: float) -> Callable[[str], float]:
+    def read(text: str) -> float:
+        problem = f"Give a number from {least:g} to {most:g}."
+        try:
+            value = float(text.replace(",", "."))
+        except ValueError as error:
+            raise OptionError(problem) from error
+        require(least <= value <= most, problem)
+        return value
+
+    return read
+
+
+def _phrases(text: str) -> tuple[str, ...]:
+    return tuple(filter(None, map(str.strip, text.split(","))))
+
+
+_LENGTHS = (3, 5, 8, 12, 16, 20, 30, 50)
+_TEMPERATURES = (0.1, 0.3, 0.5, 0.7, 0.85, 1.0, 1.2, 1.5, 2.0, 3.0, 5.0)
+
+# fmt: off
+KNOBS = {knob.name: knob for knob in (
+    Knob("prompt", "p", "prompt", "The words that each sentence starts with.",
+         "", str, shapes_a_draw=True),
+    Knob("include", "i", "include", "Words or phrases to build through, with commas between.",
+         (), _phrases),
+    Knob("avoid", "a", "avoid", "Words or phrases never to draw, with commas between.",
+         (), _phrases, shapes_a_draw=True),
+    Knob("seed", "d", "seed", "Fixes the dice. Leave it empty for a new seed each time.",
+         None, _whole(0, 2**63), unset="new", shapes_a_draw=True),
+    Knob("temperature", "t", "temperature", "Below 1 favours likely words; above 1, rare ones.",
+         1.0, _decimal(0, 100), _TEMPERATURES, shapes_a_draw=True),
+    Knob("top_k", "k", "top-k", "Draw only from the k likeliest tokens.",
+         None, _whole(1, 10**6), (1, 2, 3, 5, 10, 20, 50, 100, None), shapes_a_draw=True),
+    Knob("top_p", "u", "top-p", "Draw only from the likeliest tokens that add up to p.",
+         None, _decimal(0.001, 1), (0.1, 0.3, 0.5, 0.7, 0.8, 0.9, 0.95, None), shapes_a_draw=True),
+    Knob("greedy", "g", "greedy", "Always take the likeliest token.",
+         False, shapes_a_draw=True),
+    Knob("smoothed", "m", "smoothed", "Draw from the whole vocabulary, seen here or not.",
+         False, shapes_a_draw=True),
+    Knob("original", "o", "original", "Turn down sentences that recite the training text.",
+         False),
+    Knob("min_length", "l", "min-length", "The least number of tokens in a sentence.",
+         None, _whole(1, 1000), (None, *_LENGTHS)),
+    Knob("max_length", "x", "max-length", "The greatest number of tokens in a sentence.",
+         None, _whole(1, 1000), (*_LENGTHS, None)),
+    Knob("sentences", "r", "sentences", "Above 1, each result is a paragraph of that many.",
+         1, _whole(1, 20), range(1, 21)),
+    Knob("count", "n", "count", "How many results a batch has.",
+         8, _whole(1, 100), (1, 2, 3, 5, 8, 12, 20, 50, 100)),
+)}
+# fmt: on
+DEFAULTS: Values = {name: knob.default for name, knob in KNOBS.items()}
+
+
+def repeat_command(specs: Sequence[str], options: Values, values: Values) -> str:
+    """The shell command that prints the same batch."""
+    turned = {name: value for name, value in values.items() if value != DEFAULTS[name]}
+    prompt = turned.pop("prompt", "")
+    turned.pop("count", None)
+    words = [word for spec in specs for word in ("-m", spec)]
+    for name, value in {**options, "count": values["count"], **turned}.items():
+        flag = "-n" if name == "count" else "--" + name.replace("_", "-")
+        if value is True:
+            words.append(flag)
+        elif value is not None:
+            for each in value if isinstance(value, tuple) else [value]:
+                words += [flag, str(each)]
+    if prompt:
+        words = [*words, "--", prompt] if prompt.startswith("-") else [prompt, *words]
+    return shlex.join(["foretype", "generate", *words])

@@ -1,0 +1,81 @@
+"""The small panels of the Generate screen: the knobs, the figures and the command."""
+
+from collections.abc import Mapping
+
+from rich.text import Text
+
+from foretype.results import Sentence
+from foretype_tui.display import number, visible
+from foretype_tui.generate.knobs import DEFAULTS, KNOBS, Knob, Values
+from foretype_tui.widgets.lines import fitted, spread
+from foretype_tui.widgets.pane import Page, Pane, clickable
+from foretype_tui.widgets.tints import BOLD, MUTED, UNDERLINE, tints
+
+_ROW_STARTS = ("prompt", "temperature", "original")  # when the knobs lie across the screen
+_TEXTS = ("prompt", "include", "avoid")
+_TOP_ROW = 45  # cells that the first row takes without its texts
+_COLUMN = 50  # cells; in a narrower panel they stand in a column
+
+
+class KnobPanel(Pane):
+    values: Values = DEFAULTS
+    keys: Mapping[str, str] = {}
+    chosen = "temperature"
+    stepping = False
+
+    def page(self, width: int) -> Page:
+        knobs = list(KNOBS.values())
+        if width < _COLUMN and self.size.height > len(_ROW_STARTS):
+            lines = [
+                spread(self._label(knob), self._value(knob, width - 15), width) for knob in knobs
+            ]
+            lines = [clickable(line, index) for index, line in enumerate(lines)]
+            about = self.wrap(Text(KNOBS[self.chosen].about, MUTED), width)
+            place = list(KNOBS).index(self.chosen)
+            return Page([*lines, Text(), *about], range(place, place + 1))
+        texts = sum(bool(self.values[name]) for name in _TEXTS)
+        most = max((width - _TOP_ROW) // max(texts, 1), 8)
+        cells = [
+            clickable(Text.assemble(self._label(knob), " ", self._value(knob, most)), index)
+            for index, knob in enumerate(knobs)
+        ]
+        lines, chosen = [], range(0)
+        for name, cell in zip(KNOBS, cells, strict=True):
+            if name in _ROW_STARTS or lines[-1].cell_len + 2 + cell.cell_len > width + 1:
+                lines.append(cell)
+            else:
+                lines[-1] = Text.assemble(lines[-1], "  ", cell)
+            if name == self.chosen:
+                chosen = range(len(lines) - 1, len(lines))
+        return Page(lines, chosen)
+
+    def _label(self, knob: Knob) -> Text:
+        idle = self.stepping and not knob.shapes_a_draw
+        style = UNDERLINE + BOLD if knob.name == self.chosen else MUTED
+        key = (self.keys.get(knob.name, ""), MUTED if idle else tints(self.app).accent + BOLD)
+        return Text.assemble(key, " ", (knob.label, style))
+
+    def _value(self, knob: Knob, most: int) -> Text:
+        value = self.values[knob.name]
+        turned = value != knob.default and (knob.shapes_a_draw or not self.stepping)
+        text = Text(visible(knob.shown(value)), tints(self.app).primary + BOLD if turned else "")
+        return fitted(text, min(text.cell_len, most))
+
+
+class Command(Pane):
+    command = ""
+    copy_key = ""
+
+    def page(self, width: int) -> Page:
+        if not self.command:
+            return Page([])
+        hint = (f"  # {self.copy_key} copies", MUTED)
+        lines = self.wrap(Text.assemble(("$ ", MUTED), visible(self.command), hint), width)
+        return Page(lines)
+
+
+def figures(sentence: Sentence) -> str:
+    score = sentence.score
+    origin = {True: ["recites the training text"], False: ["original"], None: []}
+    facts = [f"perplexity {number(score.perplexity)}", f"log₂ p {number(score.logprob)}"]
+    return " · ".join([*facts, f"{len(score.tokens)} tokens", *origin[sentence.recited]])

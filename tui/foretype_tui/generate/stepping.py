@@ -1,0 +1,140 @@
+"""A sentence sampled a token at a time, and the view of it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+from itertools import accumulate
+from typing import TYPE_CHECKING, NamedTuple
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.containers import Container
+from textual.content import Content
+
+from foretype.results import Draw, Follower
+from foretype_tui.display import percent
+from foretype_tui.generate.knobs import KNOBS, Values
+from foretype_tui.widgets.bars import Bar, Bars
+from foretype_tui.widgets.pane import Page, Pane, clickable, token_label
+from foretype_tui.widgets.tints import MUTED, tints
+
+if TYPE_CHECKING:
+    from foretype import Model
+
+_CHOICES = 30
+
+
+class Move(NamedTuple):
+    choices: list[Follower]
+    draw: Draw
+
+
+class Stepping:
+    """A walk that remembers each distribution, so that the last draw can be shown."""
+
+    def __init__(self, model: Model, values: Values, earlier: Stepping | None = None) -> None:
+        """It carries on from the tokens of an `earlier` walk, under the new knobs."""
+        knobs = {name: value for name, value in values.items() if KNOBS[name].shapes_a_draw}
+        self.walk = model.walk(**knobs)
+        self.moves: list[Move] = list(earlier.moves) if earlier else []
+        for move in self.moves:
+            self.walk.step(move.draw.token)
+        self._look()
+
+    def step(self, token: str | None = None) -> None:
+        self.moves.append(Move(self.choices, self.walk.step(token)))
+        self._look()
+
+    def back(self) -> None:
+        if self.moves:
+            undone = self.moves.pop().draw.token
+            self.walk.back()
+            self._look()
+            tokens = [choice.token for choice in self.choices]
+            self.highlighted = tokens.index(undone) if undone in tokens else 0
+
+    def _look(self) -> None:
+        self.sentence = self.walk.sentence()
+        self.highlighted = 0
+        self.choices: list[Follower] = []  # stays empty if every token is avoided
+        self.choices = self.walk.choices(_CHOICES)
+
+
+class _SoFar(Pane):
+    stepping: Stepping | None = None
+
+    def page(self, width: int) -> Page:
+        if self.stepping is None:
+            return Page([])
+        styles, sentence = tints(self.app), self.stepping.sentence
+        ending = (" </s>", MUTED) if self.stepping.walk.done else ("▌", styles.accent)
+        painted = styles.paint(sentence.text, sentence.score.tokens)
+        lines = self.wrap(Text.assemble(("<s> ", MUTED), painted, ending), width)
+        return Page(lines, range(len(lines) - 1, len(lines)))
+
+
+class _Distribution(Pane, Bars):
+    highlighted: int = 0
+    instead = ""  # shown when there are no bars
+
+    def page(self, width: int) -> Page:
+        if not self.bars:
+            return Page(self.wrap(Text(self.instead, MUTED), width))
+        lines = Bars.draw(self, width)
+        chosen = range(self.highlighted, self.highlighted + 1)
+        return Page([clickable(line, index) for index, line in enumerate(lines)], chosen)
+
+
+class _LastDraw(_Distribution):
+    def page(self, width: int) -> Page:
+        """The likeliest tokens, and the drawn one even if it is far down the list."""
+        lines, height = list(super().page(width).lines), self.size.height
+        if self.bars and self.highlighted >= height:
+            return Page([*lines[: height - 2], Text("  ⋮", MUTED), lines[self.highlighted]])
+        return Page(lines[:height])
+
+
+class StepView(Container):
+    def __init__(self, picked: Callable[[int], None]) -> None:
+        super().__init__()
+        self.so_far = _SoFar(id="so-far")
+        self.last = _LastDraw()
+        self.next = _Distribution(picked)
+        self.next.add_class("-chosen")
+
+    def compose(self) -> ComposeResult:
+        yield from (self.so_far, self.last, self.next)
+
+    def show(self, stepping: Stepping, draw_key: str) -> None:
+        self.so_far.stepping = stepping
+        self.next.border_title = "next token"
+        self.next.bars = _bars(stepping.choices)
+        self.next.highlighted = stepping.highlighted
+        self.next.instead = f"The sentence has ended. Back up, or press {draw_key} for another."
+        self.last.instead = f"Press {draw_key} to roll the dice, or take a token yourself."
+        self.last.border_title, self.last.border_subtitle, self.last.bars = "last draw", "", ()
+        if stepping.moves:
+            self._show_draw(*stepping.moves[-1])
+        for pane in (self.so_far, self.last, self.next):
+            pane.refresh()
+
+    def _show_draw(self, choices: list[Follower], draw: Draw) -> None:
+        tokens = [choice.token for choice in choices]
+        totals = accumulate(choice.prob for choice in choices)
+        bars = [
+            replace(bar, note=f"{total:.2f}")
+            for bar, total in zip(_bars(choices), totals, strict=True)
+        ]
+        self.last.bars = bars + [Bar(token_label(draw.token), draw.prob)] * (
+            draw.token not in tokens
+        )
+        self.last.border_subtitle = "running total"
+        self.last.highlighted = [*tokens, draw.token].index(draw.token)
+        how = "you took" if draw.roll is None else f"rolled {draw.roll:.2f}:"
+        title = f"{how} {token_label(draw.token)} ({percent(draw.prob)})"
+        self.last.border_title = Content(title)
+
+
+def _bars(choices: list[Follower]) -> tuple[Bar, ...]:
+    return tuple(Bar(token_label(choice.token), choice.prob) for choice in choices)

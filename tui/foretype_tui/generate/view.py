@@ -1,0 +1,198 @@
+"""The Generate screen's panels, kept in step with the knobs and the model."""
+
+from __future__ import annotations
+
+import random
+from functools import partial
+
+from textual.app import ComposeResult
+from textual.containers import Container, Vertical
+from textual.content import Content
+
+from foretype.errors import Error
+from foretype.results import Report, Sentence
+from foretype_tui.display import order_name
+from foretype_tui.generate.batches import ORDERS, Batch, Sampler
+from foretype_tui.generate.bindings import VIEWS
+from foretype_tui.generate.knobs import DEFAULTS, KNOBS, Values
+from foretype_tui.generate.panels import Command, KnobPanel, figures
+from foretype_tui.generate.sentences import SentenceList
+from foretype_tui.generate.stepping import Stepping, StepView
+from foretype_tui.widgets.jobs import Jobs
+from foretype_tui.widgets.lettered import LetteredScreen
+from foretype_tui.widgets.token_strip import TokenStrip
+
+
+class GenerateView(LetteredScreen):
+    CSS_PATH = "generate.tcss"
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.view = VIEWS[0]
+        self.values = DEFAULTS
+        # A tour shows the same sentences in the room as in rehearsal.
+        self._dice = random.Random(0 if self.app.sandbox else None)
+        self.roll_seed()
+        self.row = self.column = self.token = 0
+        self.stepping: Stepping | None = None
+        self._sampler: Sampler | None = None
+        self._sampled: dict[str, Values] = {}  # what each view last showed
+        self._awaited: object = None
+        self.jobs = Jobs(self, self.update)
+        self.single = SentenceList(partial(self.select, 0), perplexities=True)
+        self.orders = [
+            SentenceList(partial(self.select, column), perplexities=False)
+            for column in range(len(ORDERS))
+        ]
+        self.steps = StepView(self.take_choice)
+        self.strip = TokenStrip(classes="panel")
+        self.knobs = KnobPanel(lambda index: self.click_knob(list(KNOBS)[index]))
+        self.command = Command()
+
+    def compose_body(self) -> ComposeResult:
+        with Container(id="body"):
+            with Vertical(id="results"):
+                yield self.single
+                yield Container(*self.orders, id="orders")
+                yield from (self.steps, self.strip)
+            yield self.knobs
+        yield self.command
+
+    def on_mount(self) -> None:
+        self.app.model_changed.subscribe(self, lambda _: self.sample() if self.is_current else None)
+
+    def on_screen_resume(self) -> None:
+        self.sample()
+
+    def click_knob(self, name: str) -> None:
+        self.app.call_later(self.app.run_action, f"knob('{name}')", self)
+
+    def roll_seed(self) -> None:
+        self._seed = self._dice.randrange(10_000)
+
+    @property
+    def request(self) -> Values:
+        fixed = self.values["seed"]
+        return {**self.values, "seed": self._seed if fixed is None else fixed}
+
+    @property
+    def lists(self) -> list[SentenceList]:
+        return self.orders if self.view == "orders" else [self.single]
+
+    @property
+    def current(self) -> SentenceList:
+        return self.orders[self.column] if self.view == "orders" else self.single
+
+    @property
+    def sentence(self) -> Sentence | None:
+        if self.view == "step":
+            return self.stepping.sentence if self.stepping and self.stepping.walk.text else None
+        return next(iter(self.current.shown.sentences[self.row :]), None)
+
+    def sample(self, *, again: bool = False) -> None:
+        """Brings the view up to date. Unless `again`, results that still hold are kept."""
+        app, view, request = self.app, self.view, self.request
+        if self._sampler is None or self._sampler.model is not app.model:
+            cache = not app.private
+            self._sampler = Sampler(app.model, app.model_specs, app.model_options, cache=cache)
+            self._sampled, self.stepping = {}, None
+        asked = (self._sampler, view, request)
+        if self.jobs.progress and asked == self._awaited:
+            return
+        self._awaited = asked
+        self.jobs.cancel()
+        if again or self._sampled.get(view) != request:
+            if view == "step":
+                self._start_walk(request, again)
+            else:
+                work = partial(_batches, self._sampler, view, request)
+                self.jobs.start(work, partial(self._show, request), app.say)
+        self.update()
+
+    def _start_walk(self, request: Values, afresh: bool) -> None:
+        afresh |= self._sampled.get("step", {}).get("prompt") != request["prompt"]
+        try:
+            self.stepping = Stepping(self.app.model, request, None if afresh else self.stepping)
+        except Error as error:
+            self.app.say(error, "warning")
+        else:
+            self._sampled["step"] = request
+
+    def _show(self, request: Values, batches: list[Batch]) -> None:
+        self._sampled[self.view] = request
+        for pane, batch in zip(self.lists, batches, strict=True):
+            pane.show(batch)
+        self.row = self.token = 0
+        self.update()
+
+    def select(self, column: int, row: int) -> None:
+        if self.view == "orders":
+            self.column = column % len(ORDERS)
+        self.row, self.token = max(min(row, len(self.current.shown.sentences) - 1), 0), 0
+        self.update()
+
+    def step(self, token: str | None = None) -> None:
+        if self.stepping:
+            try:
+                self.stepping.step(token)
+            finally:
+                self.update()
+
+    def take_choice(self, index: int) -> None:
+        if self.stepping and self.stepping.choices:
+            self.try_step(self.stepping.choices[index].token)
+
+    def try_step(self, token: str | None = None) -> None:
+        try:
+            self.step(token)
+        except Error as error:
+            self.app.say(error, "warning")
+
+    def update(self) -> None:
+        for view in VIEWS:
+            self.set_class(view == self.view, f"-{view}")
+        for pane in self.lists:
+            pane.selected = self.row if pane is self.current else None
+            pane.progress = self.jobs.progress
+            pane.set_class(pane is self.current, "-chosen")
+            pane.refresh()
+        if self.stepping and self.view == "step":
+            self.steps.show(self.stepping, self.key_for("generate.draw"))
+        self._title_results()
+        sentence = self.sentence
+        tokens = sentence.score.tokens if sentence else []
+        self.strip.show(tokens, None if self.view == "step" else self.token)
+        self.strip.border_title = figures(sentence) if sentence else ""
+        self._show_knobs()
+        self.command.command = self.current.shown.command
+        self.command.copy_key = self.key_for("generate.copy-command")
+        self.command.refresh()
+
+    def _title_results(self) -> None:
+        seed = "sampling…" if self.jobs.progress else f"seed {self.request['seed']}"
+        seed += " (fixed)" * (self.values["seed"] is not None)
+        self.single.border_title = self.steps.so_far.border_title = seed
+        self.single.border_subtitle = "❝ recited · perplexity"
+        for order, pane in zip(ORDERS, self.orders, strict=True):
+            pane.border_title = f"{order_name(order)} · {seed}" if order == 1 else order_name(order)
+
+    def _show_knobs(self) -> None:
+        knobs, key = self.knobs, self.key_for
+        knobs.values, knobs.stepping = self.values, self.view == "step"
+        knobs.keys = {name: key(knob.identifier) for name, knob in KNOBS.items()}
+        tabs = [
+            Content.assemble(
+                (key(f"generate.{view}"), "bold $text-accent"),
+                " ",
+                (view, "bold underline $foreground" if view == self.view else ""),
+            )
+            for view in VIEWS
+        ]
+        knobs.border_title = Content("  ").join(tabs)
+        turn = f"{key('generate.turn-down')} {key('generate.turn-up')}"
+        knobs.border_subtitle = Content(f"{key('generate.next-knob')} next · {turn} turn")
+        knobs.refresh()
+
+
+def _batches(sampler: Sampler, view: str, request: Values, report: Report) -> list[Batch]:
+    return sampler.side_by_side(request, report) if view == "orders" else [sampler.batch(request)]
