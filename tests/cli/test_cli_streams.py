@@ -52,6 +52,12 @@ def test_a_bar_shows_only_on_a_terminal(cli, monkeypatch):
     assert result.json["tokens"] == 17
 
 
+def test_every_bar_gives_the_cursor_back(cli, monkeypatch):
+    monkeypatch.setenv("TERM", "xterm")
+    drawn = cli("eval", "sam.txt", "-m", "pets.txt", "--keystrokes", terminal="err").err
+    assert drawn.count("\x1b[?25l") == drawn.count("\x1b[?25h") > 0
+
+
 def test_the_plot_places_points_on_a_log_scale():
     lines = plot([1, 2, 3], [100, 10, 1], [100, 1000, float("inf")], width=40, height=5)
     text = ["".join(piece for piece, _ in line) for line in lines]

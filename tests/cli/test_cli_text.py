@@ -78,6 +78,10 @@ def test_text_may_start_with_a_dash(cli, bigram, text):
     assert [token["token"] for token in tokens[:-1]] == text[-1].split()
 
 
+def test_endless_input_is_refused(cli):
+    assert "eval" in cli("score", stdin=b"y\n" * 10_000_001).error
+
+
 def test_generate_repeats_with_the_seed_that_it_names(cli):
     first = cli("generate", "-n", 8, "-m", "pets.txt")
     seed = re.fullmatch(r"Repeat with --seed (\d+)\n", first.err)[1]

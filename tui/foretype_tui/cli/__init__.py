@@ -13,6 +13,8 @@ def main() -> int:
     # A quick command spends a tenth of its time looking for garbage among freshly imported
     # modules, on the way in and again on the way out.
     gc.set_threshold(100_000)
+    # Our matrices are small. NumPy's extra threads would only spin, and slow its import.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     status = run(sys.argv[1:])
     gc.freeze()
     return status

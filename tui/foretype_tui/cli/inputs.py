@@ -20,6 +20,8 @@ from foretype_tui.settings import load_settings
 if TYPE_CHECKING:
     from foretype import Model, Predictor
 
+_LONGEST_INPUT = 20_000_000  # bytes
+
 
 def argument_text(words: Sequence[str], encoding: str | None = None) -> str:
     """Words that were not quoted are one text all the same."""
@@ -36,7 +38,13 @@ def read_text(words: Sequence[str], encoding: str | None) -> str:
         return argument_text(words, encoding)
     if sys.stdin is None or sys.stdin.isatty():
         raise click.UsageError("Give some TEXT in quotes, or pipe it in.")
-    text = foretype.decode(sys.stdin.buffer.read(), encoding).text
+    data = sys.stdin.buffer.read(_LONGEST_INPUT + 1)
+    if len(data) > _LONGEST_INPUT:
+        raise foretype.SourceError(
+            f"Standard input is over {output.file_size(_LONGEST_INPUT)}, too much to take token "
+            "by token. For a long text, use `foretype eval -`."
+        )
+    text = foretype.decode(data, encoding).text
     return text.removesuffix("\n").removesuffix("\r")
 
 
@@ -63,5 +71,7 @@ def open_scorer(model: Model, personal: bool) -> Iterator[Model | Predictor]:
         yield scorer
 
 
-def describe(model: Model) -> str:
+def describe(model: Model, personal: bool = False) -> str:
+    if personal:
+        return f"{model.name} and your memory"
     return f"{model.name} · {order_name(model.order)} · {model.smoothing}"

@@ -44,10 +44,11 @@ def command(
     reading = {name: choice[name] for name in ("encoding", "field")}
     source: Source = foretype.Sources(*sources)
     typed = None
-    with Reporter() as report:
+    report = Reporter()
+    with report:
         opened = Reading(source, **reading, report=report)  # a wrong name fails before any training
     model = inputs.open_model(choice)
-    with Reporter() as report:
+    with report:
         if keystrokes:
             source = list(opened.texts())  # a pipe can be read only once
             typed = foretype.keystrokes(model, source, **typist, report=report)

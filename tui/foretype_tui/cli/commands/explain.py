@@ -36,7 +36,7 @@ def command(
     if as_json:
         output.write_json(why)
     else:
-        _show_window(why, inputs.describe(model))
+        _show_window(why, inputs.describe(model, personal))
         if why.parts:
             _show_parts(why.parts, why.prob)
         if why.steps:
@@ -68,7 +68,7 @@ def _show_steps(title: str, steps: list[Step], token: str) -> None:
     if steps[0].counted == "stored":
         screen.heading("Stored weights", "an ARPA model has no counts")
     else:
-        screen.heading(title, "(count − discount) / total + weight passed down × lower order")
+        screen.heading(title, "(count − discount) / total + passed down × lower order")
     rows: list[list[screen.Cell]] = [
         [
             (str(step.order), screen.MUTED),

@@ -26,7 +26,7 @@ def command(words: tuple[str, ...], personal: bool, as_json: bool, **choice: Any
     if as_json:
         output.write_json(score)
     elif output.on_terminal():
-        _show(score, inputs.describe(model))
+        _show(score, inputs.describe(model, personal))
     else:
         _write(score)
     scores.note_zero(score.zero)

@@ -29,7 +29,7 @@ def command(words: tuple[str, ...], k: int, personal: bool, as_json: bool, **cho
         if as_json:
             output.write_json(scorer.suggest(text, k))
         elif output.on_terminal():
-            _show(text, scorer.outlook(text, k), inputs.describe(model))
+            _show(text, scorer.outlook(text, k), inputs.describe(model, personal))
         else:
             found = scorer.suggest(text, k)
             output.write_rows((_word(each.text), each.prob, each.order) for each in found)
