@@ -50,6 +50,7 @@ def _run(arguments: list[str]) -> int:
     except click.exceptions.Exit as done:
         return done.exit_code
     except click.Abort:
+        output.note("")  # ends the line of the question
         return _INTERRUPTED
     except click.UsageError as error:
         message, status = f"{error.format_message()}\nSee `{name} --help`.", _MISUSED
@@ -74,5 +75,5 @@ def _run(arguments: list[str]) -> int:
 
 def _discard_output() -> None:
     """Python would otherwise try the failed write again on its way out, and complain."""
-    if sys.stdout and sys.stdout is sys.__stdout__:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    if sys.stdout is sys.__stdout__:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)

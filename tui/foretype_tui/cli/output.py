@@ -5,8 +5,9 @@ import io
 import math
 import os
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import fields, is_dataclass
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -45,12 +46,17 @@ def note(message: str) -> None:
 
 
 def write_lines(lines: Iterable[str]) -> None:
-    sys.stdout.writelines(visible(line, multiline=True) + "\n" for line in lines)
+    _write(visible(line, multiline=True) for line in lines)
 
 
 def write_rows(rows: Iterable[Iterable[object]]) -> None:
     """A line for each row, with tabs between the values."""
-    sys.stdout.writelines("\t".join(map(_plain, row)) + "\n" for row in rows)
+    _write("\t".join(map(_plain, row)) for row in rows)
+
+
+def _write(lines: Iterator[str]) -> None:
+    while batch := list(islice(lines, 1000)):  # a call for each line would take most of the time
+        sys.stdout.write("\n".join(batch) + "\n")
 
 
 def _plain(value: object) -> str:
