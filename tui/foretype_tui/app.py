@@ -44,7 +44,14 @@ class ForetypeApp(ModelApp):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("ctrl+t", "next_screen", "Screen", tooltip="Next screen", id="app.screen"),
         Binding("ctrl+o", "pick_model", "Model", tooltip="Choose a model", id="app.model"),
-        Binding("ctrl+p", "command_palette", "Commands", priority=True, id="app.palette"),
+        Binding(
+            "ctrl+p",
+            "command_palette",
+            "Menu",
+            priority=True,
+            tooltip="Every command",
+            id="app.palette",
+        ),
         Binding("ctrl+b,ctrl+underscore", "help", "Help", id="app.help"),
         Binding("ctrl+q", "quit", "Quit", priority=True, id="app.quit"),
     ]

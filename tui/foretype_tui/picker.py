@@ -154,9 +154,7 @@ def _sources(current: tuple[str, ...]) -> list[Source]:
         ("everyday",): "chat and general English: the best for writing"
     }
     for entry in foretype.corpora():
-        sources.setdefault(
-            (entry.name,), entry.description + " (not here yet)" * (not entry.present)
-        )
+        sources.setdefault((entry.name,), "(absent) " * (not entry.present) + entry.description)
     first = {current: sources.get(current, "in use")} if current else {}
     return [Source(specs, description) for specs, description in (first | sources).items()]
 

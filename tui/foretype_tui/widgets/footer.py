@@ -1,5 +1,7 @@
 """The bottom line: the keys that work now."""
 
+from typing import TYPE_CHECKING, cast
+
 from rich.style import Style
 from rich.text import Text
 from textual.binding import ActiveBinding
@@ -7,7 +9,10 @@ from textual.binding import ActiveBinding
 from foretype_tui.widgets.lines import Lines, spread
 from foretype_tui.widgets.tints import BOLD, tints
 
-_ALWAYS_SHOWN = ("app.screen", "app.help", "app.quit")
+if TYPE_CHECKING:
+    from foretype_tui.widgets.screen import BaseScreen
+
+_ALWAYS_SHOWN = ("app.screen", "app.palette", "app.help", "app.quit")
 
 
 class Footer(Lines):
@@ -27,10 +32,8 @@ class Footer(Lines):
         return Style()
 
     def draw(self, width: int) -> list[Text]:
-        shown: dict[str, ActiveBinding] = {}
-        for active in self.screen.active_bindings.values():
-            if active.binding.show and active.enabled:
-                shown.setdefault(active.binding.id or active.binding.action, active)
+        named = cast("BaseScreen", self.screen).named_bindings()
+        shown = {active.binding.id: active for _, active in named if active.binding.show}
         gap = Text("  ")
         right = gap.join(self._key(shown.pop(name)) for name in _ALWAYS_SHOWN if name in shown)
         keys = [self._key(active) for active in shown.values()]

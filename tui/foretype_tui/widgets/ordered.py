@@ -4,6 +4,8 @@ Textual passes a key through several queues, so that in a burst a binding runs a
 that were typed later. The app hands keys to these screens directly, one at a time.
 """
 
+import unicodedata
+
 from textual.events import Key, Paste
 from textual.screen import Screen
 
@@ -15,7 +17,7 @@ class OrderedKeys:
         assert isinstance(self, Screen)
         if isinstance(event, Paste):
             self.take_paste(event.text)
-        elif event.is_printable and event.character:
+        elif event.character and _types(event.key, event.character):
             await self.take_character(event.character)
         elif active := self.active_bindings.get(event.key):
             await self.app.run_action(active.binding.action, active.node)
@@ -25,3 +27,9 @@ class OrderedKeys:
 
     def take_paste(self, text: str) -> None:
         raise NotImplementedError
+
+
+def _types(key: str, character: str) -> bool:
+    """Wider than `Key.is_printable`, which drops joiners and no-break spaces."""
+    chord = any(modifier in key for modifier in ("ctrl+", "alt+", "super+"))
+    return not chord and unicodedata.category(character[0]) != "Cc"

@@ -7,7 +7,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from textual.app import ComposeResult, SystemCommand
-from textual.binding import ActiveBinding
+from textual.binding import ActiveBinding, Binding
 from textual.screen import Screen
 
 from foretype_tui.widgets.footer import Footer
@@ -37,7 +37,7 @@ class BaseScreen(Screen[None]):
     def named_bindings(self) -> list[tuple[str, ActiveBinding]]:
         """Each action that has a key now, with its keys as they are shown."""
         groups: dict[str, list[ActiveBinding]] = {}
-        for active in self.active_bindings.values():
+        for active in sorted(self.active_bindings.values(), key=self._place):
             if active.binding.id and active.enabled:
                 groups.setdefault(active.binding.id, []).append(active)
         display = self.app.get_key_display
@@ -45,6 +45,12 @@ class BaseScreen(Screen[None]):
             (" ".join(dict.fromkeys(display(each.binding) for each in group)), group[0])
             for group in groups.values()
         ]
+
+    def _place(self, active: ActiveBinding) -> tuple[bool, bool, int]:
+        """The screen's keys as it lists them, then its widgets', then the app's."""
+        ids = [each.id for each in active.node.BINDINGS if isinstance(each, Binding)]
+        index = ids.index(active.binding.id) if active.binding.id in ids else len(ids)
+        return active.node is self.app, active.node is not self, index
 
     def commands(self) -> Iterator[SystemCommand]:
         """The palette's entries. A screen adds its actions that have no key."""

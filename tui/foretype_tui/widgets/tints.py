@@ -38,6 +38,10 @@ class Tints:
     def of_logprob(self, logprob: float) -> Style:
         return self.levels[bisect(SURPRISE_STEPS, -logprob)]
 
+    def bar_of(self, token: TokenScore) -> Style:
+        tint = self.of_logprob(token.logprob)
+        return tint if tint.color else MUTED
+
     def paint(self, text: str, tokens: Iterable[TokenScore]) -> Text:
         """`text`, safe to show, with each of its scored tokens tinted."""
         painted = Text(visible(text, multiline=True))

@@ -14,7 +14,7 @@ from foretype_tui.write.drafts import Draft
 from foretype_tui.write.editor import Editor
 from foretype_tui.write.file import CannotEncode, ChangedOnDisk, FileError, TextFile
 from foretype_tui.write.git_message import GitMessage, without
-from foretype_tui.write.learning import Learner
+from foretype_tui.write.learning import new_sentences
 from foretype_tui.write.marks import OTHER, Marked
 
 if TYPE_CHECKING:
@@ -35,7 +35,6 @@ class Desk:
         self._saved_text = editor.text
         self._ever_saved = False
         self._leaving = False
-        self._learner = Learner()
         self._draft = self._new_draft()
         self._drafted_version = 0
         self._draft_failed = False
@@ -129,13 +128,13 @@ class Desk:
             return []
         prose = self.prose() + "\n" * (leaving and self.prints)  # printing ends the line
         cursor = None if leaving else editor.cursor
-        return self._learner.pending(predictor, prose, editor.document.marks, cursor)
+        return list(new_sentences(predictor.model, prose, editor.document.marks, cursor))
 
     def _learn(self, *, leaving: bool) -> None:
         if self._app.predictor and (spans := self._unlearned(leaving=leaving)):
-            document = self._editor.document
-            learn = partial(self._learner.learn, self._app.predictor)
-            document.marks = learn(document.text, document.marks, spans)
+            text = self._editor.text
+            self._app.predictor.learn("\n\n".join(text[start:end] for start, end in spans))
+            self._editor.mark_learned(spans)
             self._app.report_memory_problem()
 
     def _new_draft(self) -> Draft | None:

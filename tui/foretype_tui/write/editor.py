@@ -1,7 +1,7 @@
 """The editing widget: Textual's TextArea on a marked document, with tints and ghost text."""
 
 from collections.abc import Callable, Iterable
-from itertools import islice
+from itertools import chain, islice
 from typing import ClassVar
 
 from rich.cells import cell_len, chop_cells
@@ -14,7 +14,7 @@ from textual.widgets.text_area import DocumentNavigator, Edit, EditResult, Locat
 
 from foretype_tui.widgets.tints import MUTED
 from foretype_tui.write.document import MarkedDocument, Wrapping
-from foretype_tui.write.marks import OTHER, Marked
+from foretype_tui.write.marks import OTHER, TYPED, Marked
 from foretype_tui.write.rows import Row, Span, letter_edges, rows_from, styled
 
 _CURSOR = Style(reverse=True, dim=False)
@@ -28,8 +28,8 @@ class Editor(TextArea):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("ctrl+home", "jump(False)", "Start of the text", show=False, id="edit.top"),
         Binding("ctrl+end", "jump(True)", "End of the text", show=False, id="edit.bottom"),
-        Binding("ctrl+z,super+z", "undo", "Undo", show=False, id="edit.undo"),
-        Binding("ctrl+y,super+y", "redo", "Redo", show=False, id="edit.redo"),
+        Binding("ctrl+z", "undo", "Undo", show=False, id="edit.undo"),
+        Binding("ctrl+y", "redo", "Redo", show=False, id="edit.redo"),
         Binding("f7", "select_all", "Select all", show=False, id="edit.select-all"),
     ]
 
@@ -72,6 +72,16 @@ class Editor(TextArea):
         self.history.checkpoint()
         self.put(text, OTHER, *self.selected)
         self.just_edited = False
+
+    def mark_learned(self, spans: Iterable[tuple[int, int]]) -> None:
+        marks = list(self.document.marks)
+        for start, end in spans:
+            marks[start:end] = self.document.marks[start:end].replace(TYPED, OTHER)
+        self.document.marks = "".join(marks)
+        # Or else undo and redo would bring the same sentences back as new.
+        for edit in chain.from_iterable(self.history.undo_stack):
+            if isinstance(edit.text, Marked):
+                edit.text.marks = edit.text.marks.replace(TYPED, OTHER)
 
     def edit(self, edit: Edit) -> EditResult:
         result = super().edit(edit)

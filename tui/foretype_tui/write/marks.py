@@ -8,8 +8,7 @@ import re
 from typing import Self
 
 TYPED = "t"  # by hand or from a suggestion, while learning was on
-LEARNED = "l"
-OTHER = "o"  # opened, pasted, generated, or typed while paused
+OTHER = "o"  # opened, pasted, generated, typed while paused, or learned already
 LINE_ENDS = {"n": "\n", "c": "\r\n", "r": "\r"}
 
 _MARK_OF = {stored: mark for mark, stored in LINE_ENDS.items()}

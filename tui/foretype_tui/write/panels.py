@@ -35,7 +35,7 @@ class Suggestions(Bars):
         self.message, self.fraction = "No known word starts like this.", None
         self._label(
             f"after “{context}”" if context else "at a sentence's start",
-            f"</s> {percent(outlook.end_prob)}",
+            f"P(</s>) {percent(outlook.end_prob)}",
         )
         self.show(bars, highlighted)
 
@@ -113,8 +113,7 @@ class Meter(Lines):
             height = max(round(_surprise(token) * rows * steps), 1)
             for row, line in enumerate(reversed(lines)):
                 part = min(height - row * steps, steps)
-                colour = styles.of_logprob(token.logprob).color
-                line.append(_SPARKS[part - 1] if part > 0 else " ", colour.name if colour else "")
+                line.append(_SPARKS[part - 1] if part > 0 else " ", styles.bar_of(token))
         lines[-1].append("·" * (width - len(tokens)), MUTED)
         return lines
 
@@ -136,11 +135,10 @@ class TokenTable(Lines):
         bar_width = width - 31
         lines = [Text(f"{'token':15}{'log₂ p':>7}{'order':>{bar_width + 9}}", MUTED)]
         for token in self.tokens[-room:]:
-            colour = styles.of_logprob(token.logprob).color
             line = Text.assemble(
                 fitted(Text.assemble((visible(token.token), styles.of(token))), 15),
                 f"{number(token.logprob):>7} ",
-                (bar(_surprise(token), bar_width), colour.name if colour else ""),
+                (bar(_surprise(token), bar_width), styles.bar_of(token)),
                 (f"{'unknown' if token.unknown else _order(token.order):>8}", MUTED),
             )
             lines.append(line)

@@ -168,12 +168,13 @@ class WriteView(BaseScreen):
         if started - self.last_key < _QUIET or not (reading := self.reading):
             return
         view = self._view()
-        while time.monotonic() - started < _SLICE:
-            if (scored := reading.scores.advance()) is None:
-                self._idle_scoring.pause()
-                break
+        while (scored := reading.scores.advance()) is not None:
             if scored.start < view.stop and view.start < scored.stop:
                 self.editor.refresh()
+            if time.monotonic() - started > _SLICE:
+                break
+        else:
+            self._idle_scoring.pause()
         if scored is None or round(reading.scores.fraction_scored, 2) > self.meter.fraction_scored:
             self._show_scores(reading)
 

@@ -1,0 +1,57 @@
+import pytest
+
+import foretype
+from foretype.paths import settings_file
+from foretype_tui.settings import Settings, load_settings, save_setting
+
+
+@pytest.fixture
+def file(home):
+    home.mkdir()
+    return settings_file()
+
+
+def test_no_file_gives_the_defaults():
+    assert load_settings() == Settings("textual-dark", "everyday", {})
+
+
+def test_ids_may_be_quoted_or_not(file):
+    file.write_bytes(b'\xef\xbb\xbf[keys]\r\nwrite.save = "f9"\r\n"app.quit" = "f10"\r\n')
+    assert load_settings().keys == {"write.save": "f9", "app.quit": "f10"}
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("theme = \n", "line 1"),
+        ("colour = 'x'", "colour"),
+        ("model = 3", "model"),
+        ("keys = 1", "keys"),
+    ],
+)
+def test_a_mistake_is_named(file, text, cause):
+    file.write_text(text)
+    with pytest.raises(foretype.Error, match=cause):
+        load_settings()
+
+
+def test_saving_keeps_the_rest_of_the_file(file):
+    rest = "  # mine\n[keys]\n'write.save' = 'f9'\n"
+    file.write_text("theme = 'nord'" + rest)
+    save_setting("theme", "dracula")
+    save_setting("model", 'C:\\a "b"')
+    assert file.read_text().endswith('theme = "dracula"' + rest)
+    assert load_settings().model == 'C:\\a "b"'
+
+
+async def test_the_app_follows_the_settings_and_keeps_a_new_theme(writing):
+    settings = Settings(theme="nord", keys={"write.accept": "ctrl+e", "write.pick-2": "f9"})
+    async with writing(settings=settings, plain=True) as user:
+        assert user.app.theme == "nord"
+        await user.type("I wo", "<tab>", "<ctrl+e>", "<f9>")
+        assert user.app.text == "I would love "
+        assert "^e accept" in user.sees(user.write.query_one("Footer"))
+        assert not settings_file().exists()
+        user.app.theme = "textual-light"
+        await user.settle()
+    assert load_settings().theme == "textual-light"

@@ -1,0 +1,143 @@
+"""The real program, through a pseudo-terminal."""
+
+import os
+import shlex
+import signal
+import subprocess
+import sys
+import time
+
+import pexpect
+import pyte
+import pytest
+
+from foretype.paths import drafts_folder
+
+SAVE, QUIT, LEFT, BACKSPACE, INTERRUPT = "\x13", "\x11", "\x1b[D", "\x7f", "\x03"
+PATIENCE = 60
+
+
+class Terminal:
+    def __init__(self, command, folder):
+        self.screen = pyte.Screen(80, 24)
+        self._stream = pyte.ByteStream(self.screen)
+        env = os.environ | {"TERM": "xterm-256color"}
+        self.child = pexpect.spawn("sh", ["-c", command], cwd=folder, env=env, dimensions=(24, 80))
+        self.send = self.child.send
+
+    def until(self, condition):
+        deadline = time.monotonic() + PATIENCE
+        while not condition():
+            assert time.monotonic() < deadline, "\n".join(self.screen.display)
+            try:
+                self._stream.feed(self.child.read_nonblocking(65536, timeout=0.05))
+            except pexpect.TIMEOUT:
+                continue
+            except pexpect.EOF:
+                assert condition(), "\n".join(self.screen.display)
+
+    def sees(self, text):
+        self.until(lambda: text in "\n".join(self.screen.display))
+
+    def status(self):
+        self.child.expect(pexpect.EOF, timeout=PATIENCE)
+        return self.child.wait()
+
+
+def drafted():
+    return "".join(path.read_text() for path in drafts_folder().glob("*.json"))
+
+
+@pytest.fixture
+def command(tiny_corpus):
+    start = "from foretype_tui.cli import main; raise SystemExit(main())"
+    return shlex.join([sys.executable, "-c", start, "-m", str(tiny_corpus)])
+
+
+@pytest.fixture
+def run(tmp_path):
+    terminals = []
+
+    def start(command, ready="</s>"):
+        terminals.append(terminal := Terminal(command, tmp_path))
+        terminal.sees(ready)
+        return terminal
+
+    yield start
+    for terminal in terminals:
+        terminal.child.close(force=True)
+
+
+@pytest.fixture
+def git(tmp_path, monkeypatch, command):
+    def call(*arguments):
+        return subprocess.run(["git", *arguments], cwd=tmp_path, capture_output=True, text=True)
+
+    monkeypatch.setenv("GIT_CONFIG_GLOBAL", os.devnull)
+    monkeypatch.setenv("GIT_EDITOR", command)
+    (tmp_path / "a.txt").write_text("a\n")
+    call("init")
+    call("config", "user.name", "A")
+    call("config", "user.email", "a@example.org")
+    call("add", "a.txt")
+    return call
+
+
+def test_a_burst_a_paste_a_save_and_a_quit(run, command, tmp_path):
+    terminal = run(f"{command} new.txt")
+    pasted = "pasted [/] " * 455
+    burst = f"teh{BACKSPACE * 2}he ct{LEFT}a\x05 in lond\t,\r"
+    terminal.send(burst * 10 + f"\x1b[200~{pasted}\x1b[201~!{SAVE}{QUIT}")
+    assert terminal.status() == 0
+    assert (tmp_path / "new.txt").read_text() == "the cat in London,\n" * 10 + pasted + "!"
+
+
+def test_a_real_commit(run, git):
+    terminal = run("git commit --verbose")
+    terminal.send(f"Thank lond\t{SAVE}{QUIT}")
+    assert terminal.status() == 0
+    assert git("log", "--format=%B").stdout.strip() == "Thank London"
+
+
+@pytest.mark.parametrize("keys", [f"x{QUIT}d", f"{QUIT}d", INTERRUPT])
+def test_an_abort_makes_no_commit(run, git, keys):
+    terminal = run("git commit --edit --message ready")
+    terminal.send(keys)
+    assert terminal.status() != 0
+    assert git("log").returncode != 0
+
+
+def test_inline_prints_only_the_text(run, command, tmp_path):
+    terminal = run(f'echo above; msg=$({command} --inline) && printf %s "$msg" > out')
+    assert terminal.screen.display[0].startswith("above")
+    terminal.send("in lond\t\r")
+    assert terminal.status() == 0
+    assert (tmp_path / "out").read_text() == "in London"
+
+
+def test_private_writes_only_the_saved_file(run, command, tmp_path):
+    terminal = run(f"{command} --private a.txt")
+    terminal.send(f"We like tea. {SAVE}{QUIT}")
+    assert terminal.status() == 0
+    assert [path.name for path in tmp_path.iterdir()] == ["a.txt"]
+
+
+@pytest.mark.parametrize("ending", [signal.SIGHUP, signal.SIGTERM, signal.SIGKILL])
+def test_the_draft_is_offered_after_a_sudden_end(run, command, tmp_path, ending):
+    terminal = run(f"exec {command} a.txt")
+    terminal.send("precious words")
+    terminal.sees("precious words")
+    if ending == signal.SIGKILL:
+        terminal.until(lambda: "precious words" in drafted())
+    terminal.child.kill(ending)
+    assert terminal.status() != 0
+    terminal = run(f"{command} a.txt", ready="A draft was found")
+    terminal.send(f"\r{SAVE}{QUIT}")
+    assert terminal.status() == 0
+    assert (tmp_path / "a.txt").read_text() == "precious words"
+
+
+def test_a_missing_model_is_a_short_error(run, command):
+    terminal = run(f"{command} -m no-such-corpus", ready="no-such-corpus")
+    assert terminal.status() != 0
+    assert "Traceback" not in "".join(terminal.screen.display)
