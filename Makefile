@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint
+.PHONY: run test lint screenshots
 
 run: .venv/.installed
 	@$(BIN)/foretype
@@ -14,6 +14,9 @@ lint: .venv/.installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+screenshots: .venv/.installed
+	$(BIN)/foretype demo docs/images/tour.toml --headless --screenshots docs/images --size 100x28
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

@@ -45,7 +45,7 @@ class CompareScreen(LetteredScreen):
     CSS_PATH = "compare.tcss"
     BINDINGS: ClassVar[list[BindingType]] = [
         bind("compare.run", "enter,space", "run", "Compare the orders and methods", "Compare"),
-        bind("compare.cancel", "escape,ctrl+c", "cancel", "Cancel the comparison", "Cancel"),
+        bind("compare.cancel", "escape", "cancel", "Cancel the comparison", "Cancel"),
         bind("compare.use", "u,enter", "use", "Make the chosen one the live model", "Use it"),
         bind("compare.down", "down", "move(1, 0)", "Choose the next method", "Method"),
         bind("compare.up", "up", "move(-1, 0)", "Choose the method before"),

@@ -18,7 +18,7 @@ BINDINGS: list[BindingType] = [
     bind("generate.next-knob", "tab", "underline(1)", "Underline the next knob"),
     bind("generate.previous-knob", "shift+tab", "underline(-1)", "Underline the previous knob"),
     bind("generate.write", "w", "send", "Send the sentence to Write", "Write"),
-    bind("generate.copy", "c,ctrl+c", "copy", "Copy the sentence", "Copy"),
+    bind("generate.copy", "c", "copy", "Copy the sentence", "Copy"),
     bind("generate.save", "s,ctrl+s", "save", "Save the sentences to a file", "Save"),
     bind("generate.explain", "e", "explain", "Explain the sentence", "Explain"),
     bind("generate.copy-command", "y", "copy_command", "Copy the command that repeats the batch"),
