@@ -2,7 +2,7 @@
 
 from foretype_corpora.corpus import Corpus
 from foretype_corpora.decoding import Decoded, decode
-from foretype_corpora.english import english_pairs, english_words
+from foretype_corpora.english import english_pairs, english_trigram_file, english_words
 from foretype_corpora.errors import CorpusError
 from foretype_corpora.named import Entry, catalogue, is_named
 from foretype_corpora.obscenity import is_obscene
@@ -17,6 +17,7 @@ __all__ = [
     "catalogue",
     "decode",
     "english_pairs",
+    "english_trigram_file",
     "english_words",
     "is_named",
     "is_obscene",

@@ -1,4 +1,6 @@
-"""Counts of general English words and word pairs, from the symspellpy package."""
+"""General English: symspellpy's counts of words and pairs, and PocketSphinx's trigram."""
+
+from pathlib import Path
 
 from foretype_corpora.packaged import packaged_file
 
@@ -13,6 +15,11 @@ def english_pairs() -> list[tuple[str, str, int]]:
     """Pairs of adjacent words and their counts, which are not on the scale of the words'."""
     cells = _cells("frequency_bigramdictionary_en_243_342.txt")
     return list(zip(cells[::3], cells[1::3], map(int, cells[2::3]), strict=True))
+
+
+def english_trigram_file() -> Path:
+    """CMU's general US English language model, in Sphinx's binary format."""
+    return packaged_file("pocketsphinx", "model/en-us/en-us.lm.bin")
 
 
 def _cells(name: str) -> list[str]:

@@ -10,6 +10,6 @@ def packaged_file(package: str, name: str) -> Path:
     from importlib.util import find_spec
 
     spec = find_spec(package)
-    if spec and spec.origin and (path := Path(spec.origin).with_name(name)).is_file():
+    if spec and spec.origin and (path := Path(spec.origin).parent / name).is_file():
         return path
     raise CorpusError(f"The {package} package or its {name} is missing. Reinstall Foretype.")

@@ -20,6 +20,8 @@ Result = TypeVar("Result")
 THREADS = min(os.cpu_count() or 1, 4)
 BLOCK = 1 << 20
 _WORTH_SORTING = 2048
+_ROW = 256
+_TINY = 5e-324
 
 
 def in_parallel(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
@@ -128,18 +130,14 @@ def narrowest(values: Ints) -> Ints:
 
 def best(scores: Floats, count: int) -> list[int]:
     """Where the `count` highest positive scores are; of equal scores, the earlier comes first."""
-    if count > 16:
-        floor = np.partition(scores, -count)[-count] if count < len(scores) else 0.0
-        leaders = np.flatnonzero((scores >= floor) & (scores > 0))
-        return list(leaders[np.argsort(-scores[leaders], kind="stable")][:count].tolist())
-    # A few vectorised passes beat a partition. The scores are put back afterwards.
-    found: dict[int, float] = {}
-    while len(found) < count and len(scores):
-        place = int(scores.argmax())
-        if (score := scores.item(place)) <= 0:
-            break
-        found[place] = score
-        scores[place] = 0
-    for place, score in found.items():
-        scores[place] = score
-    return list(found)
+    # The count-th highest of the rows' maxima is a floor that few scores reach.
+    peaks = scores
+    if len(scores) > 16 * _ROW and len(scores) > 2 * _ROW * count:
+        peaks = np.maximum.reduceat(scores, np.arange(0, len(scores), _ROW))
+    floor = _TINY
+    if count < len(peaks):
+        peaks = peaks.copy()
+        peaks.partition(-count)
+        floor = max(peaks.item(-count), floor)
+    leaders = (scores >= floor).nonzero()[0]
+    return list(leaders.take((-scores.take(leaders)).argsort(kind="stable")[:count]).tolist())

@@ -13,6 +13,7 @@ from foretype.table import Table
 
 _BLOCK = 1 << 18
 _ROUNDING = 1e-12
+_LEAST_SPARE = 1e-4
 
 
 def estimate(counts: Sequence[Counts], method: Method, size: int, prune: int = 0) -> list[Level]:
@@ -30,6 +31,32 @@ def estimate(counts: Sequence[Counts], method: Method, size: int, prune: int = 0
             weighed, live_contexts = _pruned(weighed, survives, live_contexts)
         levels.append(weighed)
     return _backed_off(levels, size) if method.backs_off else levels
+
+
+def from_probabilities(tables: Sequence[Table], probs: Sequence[Floats]) -> list[Level]:
+    """Back-off levels for listed probabilities (by slot), with the weights that make them sum to 1."""
+    levels = []
+    for order, (table, listed) in enumerate(zip(tables, probs, strict=True)):
+        contexts = len(tables[order - 1]) if order else 1
+        totals = np.bincount(table.contexts(), listed.take(table.slots()), contexts + 1)
+        # Rounded probabilities can add up to 1 or more.
+        denominators = (
+            np.maximum(totals / (1 - _LEAST_SPARE), 1)
+            if order
+            else np.append(totals[0] / (1 - _LEAST_SPARE), 1)
+        )
+        levels.append(
+            Level(
+                table,
+                None,
+                None,
+                listed,
+                np.arange(contexts + 1),
+                denominators,
+                1 - totals / denominators,
+            )
+        )
+    return _backed_off(levels, tables[0].width - 1)
 
 
 def weigh(

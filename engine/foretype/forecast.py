@@ -1,4 +1,4 @@
-"""The distribution of the next token, kept as a sum until a range of it is needed."""
+"""The distribution of the next token, kept as a sum of terms until a range of it is needed."""
 
 from __future__ import annotations
 
@@ -15,22 +15,61 @@ if TYPE_CHECKING:
     from foretype.level import Level
 
 
+class Spread:
+    """Collects the terms of a distribution over a range of ids. Places count from its start."""
+
+    def __init__(self, words: range) -> None:
+        self.words = words
+        self._vectors: dict[int, tuple[Floats, float]] = {}
+        self._listed: list[tuple[int, Ints, Floats]] = []
+
+    def add_everywhere(self, vector: Floats, weight: float) -> None:
+        """A term for each id from 0. Parts that share a vector share one pass over it."""
+        _, so_far = self._vectors.get(id(vector), (vector, 0.0))
+        self._vectors[id(vector)] = vector, so_far + weight
+
+    def add_at(self, places: Ints, probs: Floats, order: int) -> None:
+        """Terms for a few places, which an n-gram of this order led to."""
+        if len(places):
+            self._listed.append((order, places, probs))
+
+    def probs(self) -> Floats:
+        probs, scratch = np.empty(len(self.words)), None
+        filled = 0
+        for vector, weight in self._vectors.values():
+            part = vector[self.words.start : self.words.stop]
+            if filled:
+                scratch = np.empty(len(probs)) if scratch is None else scratch
+                probs[: len(part)] += np.multiply(part, weight, out=scratch[: len(part)])
+            else:
+                np.multiply(part, weight, out=probs[: len(part)])
+                probs[len(part) :], filled = 0, len(probs)
+        probs[filled:] = 0
+        for _, places, terms in self._listed:
+            np.add.at(probs, places, terms)
+        return probs
+
+    def orders(self) -> Ints:
+        """The length of the longest n-gram found for each place."""
+        orders = np.ones(len(self.words), np.uint8)
+        for order, places, _ in sorted(self._listed, key=lambda listed: listed[0]):
+            if order > 1:
+                orders[places] = order
+        return orders
+
+
 class Distribution(ABC):
     evidence: Sequence[float]  # how well the context was known, as in `Chances`
 
     @abstractmethod
-    def add_to(self, probs: Floats, words: range, weight: float) -> None:
-        """Adds `weight` × the probabilities of a range of ids."""
+    def add_to(self, spread: Spread, weight: float) -> None: ...
+
+    def spread(self, words: range) -> Spread:
+        self.add_to(spread := Spread(words), 1.0)
+        return spread
 
     def over(self, words: range) -> Floats:
-        """The probabilities of a range of ids, in an array that the caller may change."""
-        probs = np.zeros(len(words))
-        self.add_to(probs, words, 1.0)
-        return probs
-
-    def orders(self, words: Sequence[int]) -> list[int]:
-        """The length of the longest n-gram found for each of a few ids."""
-        return [1] * len(words)
+        return self.spread(words).probs()
 
 
 class Layer(NamedTuple):
@@ -40,14 +79,6 @@ class Layer(NamedTuple):
     context: int
     scale: float
     order: int
-
-    def shares(self, words: range, weight: float) -> tuple[Ints, Floats]:
-        """Their places in a range of ids, and `weight` × their probabilities."""
-        table = self.level.table
-        entries = table.after(self.context, words)
-        places = table.keys[entries] >> table.shift
-        places -= self.context * table.width + words.start
-        return places, self.level.kept.take(table.slots(entries)) * (self.scale * weight)
 
 
 @dataclass
@@ -60,28 +91,28 @@ class Forecast(Distribution):
     evidence: Sequence[float]
     backs_off: bool = False  # a layer replaces what is below it, instead of adding to it
 
-    def over(self, words: range) -> Floats:
-        probs = self.base[words.start : words.stop] * self.base_weight
-        for layer in self.layers:
-            places, shares = layer.shares(words, 1.0)
-            probs[places] = shares if self.backs_off else shares + probs.take(places)
-        return probs
-
-    def add_to(self, probs: Floats, words: range, weight: float) -> None:
-        own = self.over(range(words.start, min(words.stop, len(self.base))))
-        own *= weight
-        probs[: len(own)] += own
-
-    def orders(self, words: Sequence[int]) -> list[int]:
-        orders = [1] * len(words)
-        for level, context, _, order in self.layers:
-            if order > 1:
-                found = level.table.find(np.array(context), np.array(words, np.int64)).tolist()
-                missing = len(level.table)
-                orders = [
-                    order if at < missing else old for old, at in zip(orders, found, strict=True)
-                ]
-        return orders
+    def add_to(self, spread: Spread, weight: float) -> None:
+        words = spread.words
+        spread.add_everywhere(self.base, self.base_weight * weight)
+        below: list[tuple[Ints, Floats]] = []
+        for level, context, scale, order in self.layers:
+            table = level.table
+            entries = table.after(context, range(words.start, min(words.stop, table.width)))
+            if entries.start >= entries.stop:
+                continue
+            places = table.keys[entries] >> table.shift
+            places -= context * table.width + words.start
+            terms = level.kept.take(table.slots(entries))
+            terms *= scale * weight
+            if self.backs_off:
+                terms -= self.base[words.start :].take(places) * (self.base_weight * weight)
+                for lower_places, lower_terms in below:
+                    at = lower_places.searchsorted(places)
+                    terms -= lower_terms.take(at, mode="clip") * (
+                        lower_places.take(at, mode="clip") == places
+                    )
+                below.append((places, terms))
+            spread.add_at(places, terms, order)
 
 
 @dataclass
@@ -93,10 +124,19 @@ class Sparse(Distribution):
     order: int
     evidence: Sequence[float]
 
-    def add_to(self, probs: Floats, words: range, weight: float) -> None:
-        inside = (self.words >= words.start) & (self.words < words.stop)
-        np.add.at(probs, self.words[inside] - words.start, self.probs[inside] * weight)
+    def add_to(self, spread: Spread, weight: float) -> None:
+        words, probs, wanted = self.words, self.probs, spread.words
+        if len(words) and (wanted.start or words.max() >= wanted.stop):
+            inside = (words >= wanted.start) & (words < wanted.stop)
+            words, probs = words[inside] - wanted.start, probs[inside]
+        spread.add_at(words, probs * weight, self.order)
 
-    def orders(self, words: Sequence[int]) -> list[int]:
-        listed = set(self.words.tolist()) if self.order > 1 else ()
-        return [self.order if word in listed else 1 for word in words]
+
+@dataclass
+class Weighted(Distribution):
+    parts: Sequence[tuple[float, Distribution]]
+    evidence: Sequence[float]
+
+    def add_to(self, spread: Spread, weight: float) -> None:
+        for share, part in self.parts:
+            part.add_to(spread, share * weight)

@@ -46,7 +46,9 @@ def load(
         options["min_count"] = min_count
     if name == EVERYDAY:
         if not options or options == {"smoothing": "mixture"}:
-            return _cached(EVERYDAY, "", lambda: _build_everyday(report), cache, report)
+            return _cached(
+                EVERYDAY, _everyday_stamp(), lambda: _build_everyday(report), cache, report
+            )
         name = CHITCHAT
     if model := _open_file(Path(name).expanduser(), tokenizer, report):
         require(
@@ -128,8 +130,14 @@ def _load_text(
     return _cached(label, identity + corpus.stamp, build, cache, report)
 
 
+def _everyday_stamp() -> str:
+    from foretype.mixture.tuned import WEIGHTS
+
+    return f"{zlib.crc32(WEIGHTS.read_bytes()):08x}"
+
+
 def _build_everyday(report: Report) -> Model:
-    from foretype.everyday import build_everyday
+    from foretype.everyday.building import build_everyday
 
     return build_everyday(report)
 

@@ -23,6 +23,7 @@ is_named = foretype_corpora.is_named
 is_obscene = foretype_corpora.is_obscene
 english_words = foretype_corpora.english_words
 english_pairs = foretype_corpora.english_pairs
+english_trigram_file = foretype_corpora.english_trigram_file
 
 
 class Sources:

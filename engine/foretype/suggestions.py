@@ -47,17 +47,16 @@ def _suggestions(model: Model, text: str, k: int) -> tuple[list[Suggestion], Cur
     cursor = read_cursor(lexicon.tokenizer, text, model.reach)
     forecast = model.forecast(model.usable(history_at(lexicon, cursor)))
     span = lexicon.span(cursor.prefix)
-    probs = forecast.over(span)
-    places = best(probs, k)
-    words = [span.start + place for place in places]
+    spread = forecast.spread(span)
+    probs, orders = spread.probs(), spread.orders()
     found = [
         Suggestion(
-            written(lexicon.tokenizer, text, cursor, [lexicon.form(word)]),
+            written(lexicon.tokenizer, text, cursor, [lexicon.form(span[place])]),
             cursor.start,
             probs.item(place),
-            order,
+            orders.item(place),
         )
-        for word, place, order in zip(words, places, forecast.orders(words), strict=True)
+        for place in best(probs, k)
     ]
     return found, cursor, forecast
 

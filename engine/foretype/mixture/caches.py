@@ -9,9 +9,9 @@ import numpy as np
 
 from foretype.arrays import Floats, Ints, run_heads
 from foretype.component import Chances, Component, History
-from foretype.forecast import Distribution, Sparse
-from foretype.lexicon import START_ID, known
-from foretype.mixture.factored import ByClass, Factored
+from foretype.forecast import Distribution, Sparse, Weighted
+from foretype.lexicon import START_ID, known, last_sentence
+from foretype.mixture.factored import Factored
 
 HISTORY = 4000  # tokens that a cache is sure to be given
 _LONGEST_SENTENCE = 200
@@ -89,14 +89,18 @@ class Cache(Component):
     def uses(self, ids: History) -> tuple[Ints, Floats]:
         """The earlier tokens that count for the next one, and the weight of each."""
         history = np.asarray(ids[-(self.reach if self.in_sentence else 2 * HISTORY) :], np.intp)
-        live = history != START_ID
-        if self.in_sentence and not live.all():
-            live[: len(live) - live[::-1].argmin()] = False
+        if self.in_sentence:
+            history = np.array(last_sentence(history.tolist()), np.intp)
         seen = self._seen_as(history)
-        live[: self.context] = False
-        for distance in range(1, min(self.context, len(history)) + 1):
-            live[distance:] &= seen[:-distance] == seen[-distance]
-        return history[live], self._fading[2 * HISTORY - len(history) :][live]
+        if not self.context:
+            places = np.flatnonzero(history != START_ID)
+        elif len(history) <= self.context:
+            places = history[:0]
+        else:
+            places = np.flatnonzero(seen[self.context - 1 : -1] == seen[-1]) + self.context
+            for distance in range(2, self.context + 1):
+                places = places[seen.take(places - distance) == seen[-distance]]
+        return history.take(places), self._fading[2 * HISTORY - len(history) :].take(places)
 
     def forecast(self, history: History) -> Distribution:
         words, weights = self.uses(history)
@@ -145,7 +149,7 @@ class ClassCache(Component):
         probs = self.model.target_forecast(recent).over(range(len(self.model.base)))
         probs /= np.bincount(classes, weights, len(probs)) + self.prior
         cached = Sparse(words, weights * probs.take(classes), 1, [])
-        return _Both(cached, ByClass(probs * self.prior, self.classes, self._emission, []))
+        return Weighted([(1.0, cached), (self.prior, self.model.by_class(probs, []))], [])
 
     def state(self) -> dict[str, Any]:
         return {
@@ -154,14 +158,3 @@ class ClassCache(Component):
             "model": self.model.state(),
             "prior": self.prior,
         }
-
-
-@dataclass
-class _Both(Distribution):
-    first: Distribution
-    second: Distribution
-    evidence: Sequence[float] = ()
-
-    def add_to(self, probs: Floats, words: range, weight: float) -> None:
-        self.first.add_to(probs, words, weight)
-        self.second.add_to(probs, words, weight)

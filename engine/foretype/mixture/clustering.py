@@ -9,12 +9,13 @@ from collections import Counter
 
 import numpy as np
 
-from foretype.arrays import Ints, narrowest, tally
+from foretype.arrays import Flags, Ints, narrowest, run_heads, tally
 from foretype.lexicon import END_ID, FIRST_WORD, START_ID, Lexicon
 
 _RARE = 3  # a word seen less often has too few neighbours to go by
 _MOST_WORDS = 20_000
 _PASSES = 6
+_ROOM = 0.1  # of its size is what a class can take in at once
 _CELLS_PER_BATCH = 300_000
 _MARKER_CLASSES = 2
 
@@ -75,9 +76,10 @@ class Neighbours:
         gains = weights @ np.log(rows, out=rows)
         gains -= 2 * counts[:, None] * np.log(without + (counts[:, None] + 1e-9) / math.e)
         new = gains[:, _MARKER_CLASSES:].argmax(axis=1) + _MARKER_CLASSES
-        moved = new != old
+        moved = _without_herds(new != old, new, counts, totals)
         if not moved.any():
             return
+        new = np.where(moved, new, old)
         changed = moved[owners - first]
         owners, others, together = owners[changed], others[changed], together[changed]
         # A pair of two moving units is listed twice, once from each side.
@@ -95,6 +97,16 @@ class Neighbours:
             cells = np.concatenate([other * classes + own, mirrored * classes + other % classes])
             np.add.at(table.reshape(-1), cells, np.tile(sign * together, 2).astype(np.float32))
             np.add.at(totals, members, sign * counts)
+
+
+def _without_herds(moved: Flags, new: Ints, counts: Ints, totals: np.ndarray) -> Flags:
+    """A small class attracts every unit at once. Those that would swamp it wait for the next pass."""
+    movers = np.flatnonzero(moved)
+    movers = movers[new[movers].argsort(kind="stable")]
+    ahead = counts[movers].cumsum() - counts[movers]
+    ahead -= np.maximum.accumulate(ahead * run_heads(new[movers]))
+    moved[movers[ahead > _ROOM * totals[new[movers]]]] = False
+    return moved
 
 
 def _units(lexicon: Lexicon, counts: Ints) -> Ints:

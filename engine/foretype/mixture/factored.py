@@ -122,11 +122,13 @@ class Factored(Component):
 
     def forecast(self, history: History) -> Distribution:
         forecast = self.target_forecast(history)
-        if self.classes is None or self.emission is None:
+        if self.classes is None:
             return forecast
-        return ByClass(
-            forecast.over(range(len(self.base))), self.classes, self.emission, forecast.evidence
-        )
+        return self.by_class(forecast.over(range(len(self.base))), forecast.evidence)
+
+    def by_class(self, class_probs: Floats, evidence: Sequence[float]) -> Distribution:
+        assert self.classes is not None and self.emission is not None
+        return Forecast(class_probs.take(self.classes) * self.emission, 1.0, [], evidence)
 
     def state(self) -> dict[str, Any]:
         return {
@@ -147,17 +149,3 @@ class Factored(Component):
             state["classes"],
             state["emission"],
         )
-
-
-@dataclass
-class ByClass(Distribution):
-    class_probs: Floats
-    classes: Ints
-    emission: Floats
-    evidence: Sequence[float]
-
-    def add_to(self, probs: Floats, words: range, weight: float) -> None:
-        span = slice(words.start, words.stop)
-        shares = (self.class_probs * weight).take(self.classes[span])
-        shares *= self.emission[span]
-        probs[: len(shares)] += shares

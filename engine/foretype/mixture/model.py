@@ -12,7 +12,7 @@ import numpy as np
 from foretype.arrays import Flags, Floats, Ints, best
 from foretype.component import Chances, Component, History
 from foretype.errors import OptionError
-from foretype.forecast import Distribution, Forecast
+from foretype.forecast import Weighted
 from foretype.lexicon import END_ID, UNKNOWN_ID, Lexicon, known
 from foretype.mixture.caches import EMPTY, Cache, ClassCache
 from foretype.mixture.factored import Factored
@@ -56,30 +56,6 @@ class Opinions:
         return cls(
             probs, orders, np.array(evidence).reshape(len(evidence), len(new)), silent, novel
         )
-
-
-@dataclass
-class Weighted(Distribution):
-    parts: list[tuple[float, Distribution]]
-    evidence: Sequence[float]
-
-    def add_to(self, probs: Floats, words: range, weight: float) -> None:
-        # Parts that rest on the same base need only one pass over the vocabulary between them.
-        bases: dict[int, tuple[Floats, float]] = {}
-        for share, part in self.parts:
-            if isinstance(part, Forecast) and not part.backs_off:
-                _, so_far = bases.get(id(part.base), (part.base, 0.0))
-                bases[id(part.base)] = part.base, so_far + share * part.base_weight
-                for layer in part.layers:
-                    np.add.at(probs, *layer.shares(words, share * weight))
-            else:
-                part.add_to(probs, words, share * weight)
-        for base, share in bases.values():
-            scaled = base[words.start : words.stop] * (share * weight)
-            probs[: len(scaled)] += scaled
-
-    def orders(self, words: Sequence[int]) -> list[int]:
-        return list(map(max, [1] * len(words), *(part.orders(words) for _, part in self.parts)))
 
 
 @dataclass(eq=False, repr=False)

@@ -9,7 +9,7 @@ import numpy as np
 
 from foretype.arrays import Floats, Ints
 from foretype.component import Chances, Component, History
-from foretype.forecast import Distribution
+from foretype.forecast import Distribution, Spread
 from foretype.lexicon import UNKNOWN_ID, Lexicon
 from foretype.model import Model
 from foretype.results import Part, Step
@@ -77,12 +77,13 @@ class _WidenedDistribution(Distribution):
     def __post_init__(self) -> None:
         self.evidence = self.inner.evidence
 
-    def add_to(self, probs: Floats, words: range, weight: float) -> None:
-        places = self.part.places
-        low, high = places.searchsorted((words.start, words.stop)).tolist()
-        own = self.inner.over(range(low, high))
-        own *= weight
-        np.add.at(probs, places[low:high] - words.start, own)
-
-    def orders(self, words: Sequence[int]) -> list[int]:
-        return self.inner.orders(self.part.narrow(words).tolist())
+    def add_to(self, spread: Spread, weight: float) -> None:
+        words = spread.words
+        low, high = self.part.places.searchsorted((words.start, words.stop)).tolist()
+        own = self.inner.spread(range(low, high))
+        places = self.part.places[low:high] - words.start
+        spread.add_at(places, own.probs() * weight, 1)
+        orders = own.orders()
+        for order in range(2, int(orders.max(initial=1)) + 1):
+            found = places[orders == order]
+            spread.add_at(found, np.zeros(len(found)), order)

@@ -50,11 +50,11 @@ class Predictor:
         require(isinstance(model, Model), "A Predictor needs a model, such as foretype.load().")
         self.model = model
         self._lock = RLock()
-        self._words = Words(model)
-        self._keeper = Keeper(self._words, memory, private)
+        self.words = Words(model)
+        self._keeper = Keeper(self.words, memory, private)
         parts = [adapting(model), *remembered(self._keeper.recall)]
         self.mixture = Mixture(model.name, model.lexicon, parts, tuned_gate("memory"))
-        self._ranker = Ranker(self._words, self._look, self._keeper.is_blocked)
+        self._ranker = Ranker(self.words, self._look, self._keeper.is_blocked)
         self._learned: Ints = np.zeros(0, np.intp)
         self._latest: tuple[str, Cursor, Position] | None = None
 
@@ -76,16 +76,14 @@ class Predictor:
                 start = text.rindex("-") + 1
                 cursor = cursor._replace(start=start, prefix=text[start:])
                 offers = self._ranker.rank(position, cursor.prefix, k) if cursor.prefix else []
-            if unknown := [offer.ids[0] for offer in offers if offer.ids[0] not in position.orders]:
-                position.orders.update(zip(unknown, position.forecast.orders(unknown), strict=True))
             found = [
                 Suggestion(
                     suggestions.written(
-                        self.model.tokenizer, text, cursor, [*map(self._words.form, ids)]
+                        self.model.tokenizer, text, cursor, [*map(self.words.form, ids)]
                     ),
                     cursor.start,
                     prob,
-                    position.orders[ids[0]],
+                    position.orders.item(ids[0]),
                     kind,
                 )
                 for ids, prob, _, kind in offers
@@ -104,24 +102,24 @@ class Predictor:
                     return cursor._replace(prefix=text[len(head) :]), earlier
         cursor = read_cursor(self.model.tokenizer, text, _SENTENCE)
         opening = cursor.tokens[0].start if cursor.tokens else cursor.start
-        sentence = [START_ID] * cursor.whole + self._words.encode(cursor.words())
-        history = self._history(text[:opening], sentence)
+        sentence = [START_ID] * cursor.whole + self.words.encode(cursor.words())
+        history = self.history(text[:opening], sentence)
         known = [earlier, *earlier.further.values()] if earlier else []
         same = (each for each in known if np.array_equal(each.history, history))
         position = next(same, None) or self._look(history)
         self._latest = text[: cursor.start], cursor, position
         return cursor, position
 
-    def _history(self, before: str, then: Sequence[int]) -> Ints:
+    def history(self, before: str, then: Sequence[int]) -> Ints:
         """What was learned lately, then the text `before`, then some ids."""
         cut = max(len(before) - _RECENT_CHARACTERS, 0)
         cut = max(before.find("\n", cut, cut + 2000), before.find(" ", cut)) if cut else 0
-        earlier = np.concatenate([self._learned, *self._words.read(before[max(cut, 0) :])])
+        earlier = np.concatenate([self._learned, *self.words.read(before[max(cut, 0) :])])
         return np.concatenate([earlier[-HISTORY:], np.array(then, np.intp)])
 
     def _look(self, history: Ints) -> Position:
-        forecast = self.mixture.forecast(history)
-        return Position(history, forecast, forecast.over(range(len(self._words))))
+        spread = self.mixture.forecast(history).spread(range(len(self.words)))
+        return Position(history, spread.probs(), spread)
 
     def score(self, text: str, *, finished: bool = True, before: str = "") -> Score:
         """As `Model.score`. The text `before` is not scored, but its words count as recent."""
@@ -131,8 +129,8 @@ class Predictor:
             ]
 
     def _score(self, sentences: Sequence[Sequence[Token]], before: str) -> tuple[Score, Ints]:
-        ids = scoring.framed(sentences, self._words.encode)
-        stream = self._history(before, ids)
+        ids = scoring.framed(sentences, self.words.encode)
+        stream = self.history(before, ids)
         probs, orders, _, novel = self.mixture.chances_from(stream, len(stream) - len(ids))
         # A new word is unknown the first time, when nothing but <unk> can account for it.
         unknown = (probs == 0) & (np.array(ids) >= self.model.lexicon.size) | (
@@ -160,16 +158,16 @@ class Predictor:
     def followers(self, context: Iterable[object], k: int = 10) -> list[Follower]:
         with self._lock:
             tokens = self.model.tokenizer.normalise_all([str(token) for token in context])
-            return self._followers(self._history("", [*map(self._words.id_of, tokens)]), k)
+            return self._followers(self.history("", [*map(self.words.id_of, tokens)]), k)
 
     def _followers(self, history: Ints, k: int) -> list[Follower]:
         suggestions.check_count(k)
         probs = self._look(history).probs
         probs[:END_ID] = 0
         shown = [
-            word for word in best(probs, k) if not self._keeper.is_blocked(self._words.token(word))
+            word for word in best(probs, k) if not self._keeper.is_blocked(self.words.token(word))
         ]
-        return [Follower(self._words.form(word), probs.item(word)) for word in shown]
+        return [Follower(self.words.form(word), probs.item(word)) for word in shown]
 
     def learn(self, text: str) -> int:
         """Remembers the sentences of a text, less its secrets. Returns how many there were."""
@@ -180,8 +178,8 @@ class Predictor:
             ids = []
             for sentence in sentences:
                 lesson.add(sentence)
-                ids += [START_ID, *self._words.encode(sentence), END_ID]
-            self._learned = self._history("", ids)[-HISTORY:]
+                ids += [START_ID, *self.words.encode(sentence), END_ID]
+            self._learned = self.history("", ids)[-HISTORY:]
             self._latest = None
             self._keeper.keep(lesson)
             return len(sentences)

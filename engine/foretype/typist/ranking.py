@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from foretype.arrays import Floats, Ints, best
-from foretype.forecast import Distribution
+from foretype.forecast import Spread
 from foretype.lexicon import END_ID, FIRST_WORD, fold
 from foretype.typist.slips import one_slip_from
 from foretype.typist.words import Words
@@ -20,7 +20,7 @@ _SHORTEST_SLIP = 3  # letters; a shorter prefix is one slip from too much
 _SLIP_CHANCE = 0.01
 _LITTLE = 2e-6  # a prefix whose best match is less likely than this may hold a slip
 _INDEXED_BYTES = 16
-PARAMS = dict(gain=1.3, least=0.2, sure=0.7, length=0.0, ratio=0.5)
+PARAMS = dict(gain=1.3, least=0.2, sure=0.7, length=0.0, ratio=0.5, lead=0.3)
 
 
 class Offer(NamedTuple):
@@ -35,10 +35,13 @@ class Position:
     """What may come after one history. Each key of a word reuses it, and so does the next word."""
 
     history: Ints
-    forecast: Distribution
     probs: Floats
+    spread: Spread
     further: dict[int, "Position"] = field(default_factory=dict)
-    orders: dict[int, int] = field(default_factory=dict)
+
+    @cached_property
+    def orders(self) -> Ints:
+        return self.spread.orders()
 
     @cached_property
     def likeliest(self) -> int:
@@ -59,12 +62,17 @@ class Ranker:
     def rank(self, position: Position, prefix: str, k: int) -> list[Offer]:
         offers = self._completions(position, prefix, k)
         if len(prefix) >= _SHORTEST_SLIP and self._matches_little(position, prefix, offers):
-            offers += self._corrections(position, prefix, k)
+            # What was typed may be right after all, so its best match stays first.
+            ceiling = offers[0].worth / 2 if offers else 1.0
+            found = self._corrections(position, prefix, k)
+            scale = min(1.0, ceiling / max((offer.worth for offer in found), default=1.0))
+            offers += [offer._replace(worth=offer.worth * scale) for offer in found]
         offers.sort(key=lambda offer: -offer.worth)
         del offers[k:]
         if offers and offers[0].kind == "word":
             displaced = offers[-1].worth if len(offers) == k > 1 else 0.0
-            offers += self._phrases(position, offers[0], displaced, alone=k == 1)
+            if offers[0].prob > PARAMS["lead"] * self._mass:
+                offers += self._phrases(position, offers[0], displaced, alone=k == 1)
             offers.sort(key=lambda offer: -offer.worth)
         return offers[:k]
 
@@ -87,6 +95,7 @@ class Ranker:
             span, own = range(FIRST_WORD, len(position.probs)), []
             probs = position.probs[FIRST_WORD:]
         typed = lexicon.tokenizer.normalise(prefix)
+        self._mass = probs.sum() if prefix else 1.0
         wanted = k + (3 if prefix else 5)
         while True:
             offers = []

@@ -27,6 +27,8 @@ class Words:
         self._own_ids: dict[str, int] = {}
         self._sorted: list[tuple[str, int]] = []
         self._forms: dict[int, str] = {}
+        self._analysed = lru_cache(maxsize=50_000)(self._analyse)
+        self._is_common = lru_cache(maxsize=5000)(self._is_likely)
         self._paragraph_ids = lru_cache(maxsize=2048)(self._read_paragraph)
         self._line_ids = lru_cache(maxsize=4096)(self._read_line)
 
@@ -51,7 +53,7 @@ class Words:
             return usual
         return own
 
-    def _is_common(self, word: int) -> bool:
+    def _is_likely(self, word: int) -> bool:
         return bool(self._model.forecast([]).over(range(word, word + 1))[0] > _COMMON)
 
     def note_form(self, word: int, form: str) -> None:
@@ -67,16 +69,21 @@ class Words:
 
     def encode(self, spellings: Iterable[str]) -> list[int]:
         """The ids of the start of a sentence. It notes how the user writes each word."""
-        tokenizer = self.lexicon.tokenizer
         ids, leading = [], True
         for spelling in spellings:
-            ids.append(word := self.id_of(as_text(tokenizer.normalise(spelling))))
-            if tokenizer.folds_case and not (leading and spelling.islower()):
-                form = tokenizer.tidy(spelling)
-                if capitals.is_evidence(form, leading):
-                    self._forms[word] = form
-            leading = capitals.is_opening(spelling)
+            word, form, telling_first, leading_next = self._analysed(spelling)
+            if form and (telling_first or not leading):
+                self._forms[word] = form
+            ids.append(word)
+            leading = leading_next
         return ids
+
+    def _analyse(self, spelling: str) -> tuple[int, str, bool, bool]:
+        tokenizer = self.lexicon.tokenizer
+        form = tokenizer.tidy(spelling) if tokenizer.folds_case else ""
+        telling_first = not spelling.islower() and capitals.is_evidence(form, leading=True)
+        word = self.id_of(as_text(tokenizer.normalise(spelling)))
+        return word, form, telling_first, capitals.is_opening(spelling)
 
     def read(self, text: str) -> Sequence[Ints]:
         """The ids of finished text. Paragraphs are remembered, so a long text is cheap to reread."""

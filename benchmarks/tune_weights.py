@@ -1,0 +1,106 @@
+"""Fits the weights that ship in `tuned.json`: python benchmarks/tune_weights.py DATA_FOLDER
+
+It uses the typing files after their first 5,000 words, which are kept for measuring.
+"""
+
+import json
+import sys
+from pathlib import Path
+
+import numpy as np
+
+import foretype
+from foretype.everyday.building import everyday_parts
+from foretype.mixture import recipe
+from foretype.mixture.gate import fit
+from foretype.mixture.model import Opinions
+from foretype.mixture.tuned import WEIGHTS, tuned_gate
+from foretype.typist.replay import first_lines
+from foretype.typist.words import Words
+
+# Only words are ever offered, so punctuation has less say in the weights.
+PUNCTUATION_SHARE = 0.15
+
+
+def tuning_texts(data: Path):
+    for path in sorted((data / "typing").glob("*.txt")):
+        text = path.read_text("utf-8")
+        yield list(first_lines([text], 10**9))[len(list(first_lines([text], 5000))) :]
+
+
+def sittings(lines, words=5000):
+    numbers = np.cumsum([len(line.split()) for line in lines]) // words
+    return [
+        [line for line, at in zip(lines, numbers, strict=True) if at == n] for n in set(numbers)
+    ]
+
+
+def observe(parts, words, ids, random, start=0):
+    opinions = Opinions.of(parts, ids, words.lexicon.size, start)
+    wordlike = np.array([words.token(word)[0].isalnum() for word in ids[start:]])
+    judged = wordlike | (random.random(len(wordlike)) < PUNCTUATION_SHARE)
+    judged &= (opinions.probs.sum(axis=0) > 0) & (ids[start:] > 1)
+    return opinions.probs[:, judged], opinions.evidence[:, judged], opinions.silent[:, judged]
+
+
+def store(name, parts, observed, evidence_rows=None):
+    probs, evidence, silent = (np.hstack(columns) for columns in zip(*observed, strict=True))
+    gate = fit(probs, evidence[-(evidence_rows or len(evidence)) :], silent)
+    weights = json.loads(WEIGHTS.read_text("utf-8"))
+    rows = np.column_stack([gate.bias, gate.slopes]).round(3).tolist()
+    weights[name] = dict(zip([part.name for part in parts], rows, strict=True))
+    gates = (
+        f"  {json.dumps(key)}: {{\n"
+        + ",\n".join(f"    {json.dumps(part)}: {json.dumps(row)}" for part, row in gate.items())
+        + "\n  }"
+        for key, gate in weights.items()
+    )
+    WEIGHTS.write_text("{\n" + ",\n".join(gates) + "\n}\n", "utf-8")
+    tuned_gate.cache_clear()
+    shares = gate.weights(evidence, silent).mean(axis=1).round(2)
+    print(name, dict(zip(weights[name], shares.tolist(), strict=True)))
+
+
+def fit_on_sittings(name, model, parts, texts, random, evidence_rows=None):
+    observed = []
+    for lines in texts:
+        for sitting in sittings(lines):
+            words = Words(model)
+            observed.append(
+                observe(parts, words, np.concatenate(words.read("\n\n".join(sitting))), random)
+            )
+    store(name, parts, observed, evidence_rows)
+
+
+def fit_memory(model, texts, random):
+    """Memories of every size: from nothing, and after a novelist's other books."""
+    novel = [" ".join(tokens) for tokens in foretype.split("gutenberg/austen-persuasion", [1])[0]]
+    runs = [(None, lines) for lines in texts] + [("gutenberg/austen-emma", novel[:250])]
+    runs += [("gutenberg/austen-emma", texts[0][:150])]
+    observed = []
+    for known, lines in runs:
+        predictor = foretype.Predictor(model)
+        if known:
+            predictor.learn_source(known)
+        parts, words = predictor.mixture.parts, predictor.words
+        for line in lines:
+            ids = np.concatenate(words.read(line))
+            stream = predictor.history("", ids)
+            observed.append(observe(parts, words, stream, random, len(stream) - len(ids)))
+            predictor.learn(line)
+    rows = sum(len(part.chances(ids).evidence) for part in parts[1:])
+    store("memory", parts, observed, rows)
+
+
+def main(data: Path) -> None:
+    texts, random = list(tuning_texts(data)), np.random.default_rng(0)
+    plain, caches = foretype.load("chitchat", cache=False), recipe.word_caches()
+    fit_on_sittings("caches", plain, [plain, *caches], texts, random, len(caches))
+    parts, caches = everyday_parts(foretype.silent)
+    fit_on_sittings("everyday", parts[0], parts, texts, random)
+    fit_on_sittings("everyday adapting", parts[0], parts + caches, texts, random)
+    fit_memory(foretype.load(cache=False), texts, random)
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))

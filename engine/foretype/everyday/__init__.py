@@ -1,0 +1,1 @@
+"""The default model: chat for the way people write, and general English for breadth."""
