@@ -16,7 +16,7 @@ lint: .venv/.installed-dev
 	$(BIN)/lint-imports
 
 screenshots: .venv/.installed
-	$(BIN)/foretype demo docs/images/tour.toml --headless --screenshots docs/images --size 100x28
+	$(BIN)/foretype demo docs/images/tour.toml --headless --screenshots docs/images --size 100x24
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

@@ -170,4 +170,14 @@ async def test_space_pauses_arrows_step_and_escape_hands_over(script):
         assert (app.current_mode, app.text, app.cue.caption) == ("write", "I would ", "One [/]")
         await pilot.press("escape", "x", "space")
         assert app.text == "I would x "
-        assert not any(caption.display for caption in app.screen.query("Caption"))
+
+
+async def test_no_caption_outlives_the_tour(script):
+    tour = read_tour(script(THREE_STEPS))
+    app = DemoApp(tour, load_models(tour, print))
+    async with app.run_test() as pilot:
+        await pilot.press("right", "right", "right")
+        await until(lambda: not app.playing)
+        for _ in app.MODES:
+            await pilot.press("ctrl+t")
+            assert "takes over" not in html.unescape(app.export_screenshot()).replace("\xa0", " ")

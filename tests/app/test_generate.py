@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import foretype
-from app.playing import burst, idle, press, show
+from app.playing import burst, idle, press, show, toasts
 from foretype_tui.generate.knobs import KNOBS
 from foretype_tui.settings import Settings
 
@@ -162,7 +162,7 @@ async def test_stepping_shows_the_distribution_and_can_back_up(writing):
         assert "you took like (80.0%)" in user.sees(screen.steps.last)
         await press(user, "left down right enter")
         assert screen.sentence.text == "I would love to"
-        assert "rolled" in user.sees(screen.steps.last)
+        assert "the dice chose to (100.0%)" in user.sees(screen.steps.last)
         await press(user, "m")
         assert screen.sentence.text == "I would love to"
         assert len(screen.steps.next.bars) > 10
@@ -232,9 +232,12 @@ async def test_a_slow_batch_blocks_no_key_and_is_dropped_when_stale(writing, tin
         assert shown == ["The"]
 
 
-async def test_keys_can_be_remapped_and_are_in_the_palette(writing):
-    async with writing(settings=Settings(keys={"generate.greedy": "z"})) as user:
+async def test_keys_can_be_remapped_and_are_in_the_palette(writing, monkeypatch):
+    keys = {"generate.greedy": "z", "generate.gready": "v"}
+    async with writing(settings=Settings(keys=keys)) as user:
+        said = toasts(user.app, monkeypatch)
         screen = await show(user, "generate")
+        assert ["gready" in message for message in said] == [True]
         await press(user, "z")
         assert "z greedy on" in user.sees(screen.knobs)
         titles = " ".join(command.title for command in screen.commands())

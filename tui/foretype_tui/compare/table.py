@@ -87,7 +87,9 @@ class Verdict(Pane):
             Text(f"{train:,} / {dev:,} / {tested:,} sentences", MUTED),
         ]
         if test.seen_sentences:
-            facts.append(Text(f"{test.seen_sentences:,} of the test's are in training too", MUTED))
+            facts.append(
+                Text(f"{test.seen_sentences:,} test sentences occur in training too", MUTED)
+            )
         return Page([line for fact in facts for line in self.wrap(fact, width)])
 
 

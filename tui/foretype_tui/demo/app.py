@@ -43,6 +43,7 @@ class DemoApp(ForetypeApp):
         self.tour, self._models, self._screenshots, self._timed = tour, models, screenshots, timed
         self.pace = Pace(len(tour.steps), timed=timed)
         self.cue = Cue()
+        self._captions: dict[str, Caption] = {}  # by mode
         self.playing = True
         self._player: Worker[None] | None = None
         self._sent: tuple[Key, asyncio.Event] | None = None
@@ -156,11 +157,10 @@ class DemoApp(ForetypeApp):
         pace, steps = self.pace, len(self.tour.steps)
         state = "PAUSED · space plays" if pace.paused else "space pauses"
         self.cue.status = f"{pace.place.step + 1}/{steps} · {state} · ←→ step · esc takes over"
-        screen = self.screen_stack[0]
-        captions = screen.query(Caption)
-        if not captions:
-            screen.mount(Caption(self.cue))
-        for caption in screen.query(Caption):
+        if self.current_mode not in self._captions:
+            self._captions[self.current_mode] = Caption(self.cue)
+            self.screen_stack[0].mount(self._captions[self.current_mode])
+        for caption in self._captions.values():
             caption.display = self.playing and bool(self.cue.caption or pace.paused)
             caption.refresh()
 
@@ -177,6 +177,7 @@ class DemoApp(ForetypeApp):
             self.add_mode(mode, screen)
         if self.loading_model:
             self.loading_model.cancelled = True
+        self._captions.clear()
         self.plain = self.paused = False
         self.theme = self.tour.theme
         self._use(self.tour.first_model)

@@ -10,7 +10,6 @@ from foretype_tui.widgets.lines import fitted
 from foretype_tui.widgets.pane import Page, Pane, token_label
 from foretype_tui.widgets.tints import BOLD, MUTED, tints
 
-_ROOMY = 14  # lines; from this height on, the steps stand apart
 _FORMULA = "p = (count − discount) / total + weight passed down × p of the order below"
 _FORMULAS = {
     "mle": "p = count / total. What was never seen gets nothing.",
@@ -45,7 +44,7 @@ class Working(Pane):
         if found.parts:
             return Page(list(self._mixture(found, width)))
         formula = self.wrap(Text(_FORMULAS.get(found.method, _FORMULA), MUTED), width)
-        roomy = self.size.height >= _ROOMY
+        roomy = self.size.height > 3 * len(found.steps)
         lines: list[Text] = []
         for step in found.steps:
             lines += self._step(step, found.token, width, last=step is found.steps[-1])

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from rich.text import Text
+from textual.geometry import Size
 
 from foretype.results import Sentence
 from foretype_tui.display import number, visible
@@ -69,9 +70,13 @@ class Command(Pane):
     def page(self, width: int) -> Page:
         if not self.command:
             return Page([])
-        hint = (f"  # {self.copy_key} copies", MUTED)
-        lines = self.wrap(Text.assemble(("$ ", MUTED), visible(self.command), hint), width)
-        return Page(lines)
+        *lines, last = self.wrap(Text.assemble(("$ ", MUTED), visible(self.command)), width)
+        hint = Text(f"{self.copy_key} copies", MUTED)
+        fits = last.cell_len + hint.cell_len < width
+        return Page([*lines, spread(last, hint, width) if fits else last])
+
+    def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
+        return max(len(self.page(width - 1).lines), 1)
 
 
 def figures(sentence: Sentence) -> str:

@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import replace
-from itertools import accumulate
 from typing import TYPE_CHECKING, NamedTuple
 
 from rich.text import Text
@@ -113,7 +111,7 @@ class StepView(Container):
         self.next.highlighted = stepping.highlighted
         self.next.instead = f"The sentence has ended. Back up, or press {draw_key} for another."
         self.last.instead = f"Press {draw_key} to roll the dice, or take a token yourself."
-        self.last.border_title, self.last.border_subtitle, self.last.bars = "last draw", "", ()
+        self.last.border_title, self.last.bars = "last draw", ()
         if stepping.moves:
             self._show_draw(*stepping.moves[-1])
         for pane in (self.so_far, self.last, self.next):
@@ -121,17 +119,10 @@ class StepView(Container):
 
     def _show_draw(self, choices: list[Follower], draw: Draw) -> None:
         tokens = [choice.token for choice in choices]
-        totals = accumulate(choice.prob for choice in choices)
-        bars = [
-            replace(bar, note=f"{total:.2f}")
-            for bar, total in zip(_bars(choices), totals, strict=True)
-        ]
-        self.last.bars = bars + [Bar(token_label(draw.token), draw.prob)] * (
-            draw.token not in tokens
-        )
-        self.last.border_subtitle = "running total"
+        unlisted = [Follower(draw.token, draw.prob)] * (draw.token not in tokens)
+        self.last.bars = _bars(choices + unlisted)
         self.last.highlighted = [*tokens, draw.token].index(draw.token)
-        how = "you took" if draw.roll is None else f"rolled {draw.roll:.2f}:"
+        how = "you took" if draw.roll is None else "the dice chose"
         title = f"{how} {token_label(draw.token)} ({percent(draw.prob)})"
         self.last.border_title = Content(title)
 

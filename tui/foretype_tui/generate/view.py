@@ -166,7 +166,7 @@ class GenerateView(LetteredScreen):
         self._show_knobs()
         self.command.command = self.current.shown.command
         self.command.copy_key = self.key_for("generate.copy-command")
-        self.command.refresh()
+        self.command.refresh(layout=True)
 
     def _title_results(self) -> None:
         seed = "sampling…" if self.jobs.progress else f"seed {self.request['seed']}"

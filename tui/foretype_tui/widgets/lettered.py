@@ -22,6 +22,16 @@ class LetteredScreen(OrderedKeys, BaseScreen):
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (120, "-wide")]  # noqa: RUF012
     VERTICAL_BREAKPOINTS = [(0, "-short"), (32, "-tall")]  # noqa: RUF012
 
+    def on_mount(self) -> None:
+        """The app can't check these names at its start, before the screen is imported."""
+        known = {binding.id or "" for binding in Binding.make_bindings(self.BINDINGS)}
+        owners = {name.partition(".")[0] for name in known}
+        for name in self.app.settings.keys.keys() - known:
+            if name.partition(".")[0] in owners:
+                self.app.say(
+                    f"The settings remap {name!r}, which is no action. See help.", "warning"
+                )
+
     async def take(self, event: Key | Paste) -> None:
         if isinstance(event, Paste):
             self.take_paste(event.text)
