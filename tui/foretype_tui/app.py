@@ -77,7 +77,8 @@ class ForetypeApp(ModelApp):
         self.inline = inline
         self.loading_model = loading
         self.failure: Error | None = None  # why the app could not start
-        if self.settings.theme in self.available_themes:
+        # Setting even the same theme would have all the CSS parsed again.
+        if self.settings.theme != self.theme and self.settings.theme in self.available_themes:
             self.theme = self.settings.theme
         if model is not None:
             self.use_model(model)
@@ -90,7 +91,9 @@ class ForetypeApp(ModelApp):
         if self.settings.keys:
             self.call_after_refresh(self._check_key_names)
         self.watch(self, "theme", self._keep_theme, init=False)
-        if self.loading_model:
+        if self.loading_model and self.loading_model.result.done():
+            await self._load_first_model(self.loading_model)  # in time for the first paint
+        elif self.loading_model:
             self.run_worker(self._load_first_model(self.loading_model))
         await self.write_screen.desk.offer_draft()
 

@@ -40,7 +40,9 @@ class Bars(Lines):
         labels = [visible(row.label) for row in self.bars]
         key_width = max(len(row.key) + bool(row.key) for row in self.bars)
         note_width = max(len(row.note) + 2 * bool(row.note) for row in self.bars)
-        room = width - key_width - note_width - len("▸ " + " " + " 100.0%")
+        room = width - key_width - len("▸ " + " " + " 100.0%")
+        if room - note_width >= self.LABEL_WIDTH:  # or else the notes fall off the edge
+            room -= note_width
         label_width = min(max(self.LABEL_WIDTH, *map(cell_len, labels)), room - 3)
         lines = []
         for index, (row, label) in enumerate(zip(self.bars, labels, strict=True)):

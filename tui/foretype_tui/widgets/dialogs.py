@@ -2,6 +2,7 @@
 
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
+from pathlib import Path
 from typing import ClassVar
 
 from rich.style import Style
@@ -21,7 +22,11 @@ from foretype_tui.widgets.tints import BOLD, tints
 class Dialog(OrderedKeys, ModalScreen[None]):
     """A box in the middle of the screen. Typing goes to its Input, if it has one."""
 
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "close", "Close")]
+    CSS_PATH = Path(__file__).with_suffix(".tcss")
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("escape", "close", "Close"),
+        Binding("ctrl+q", "quit", "Quit", id="app.quit"),
+    ]
 
     def box(self, title: str, keys: str) -> Vertical:
         box = Vertical(classes="panel box")
@@ -38,6 +43,10 @@ class Dialog(OrderedKeys, ModalScreen[None]):
 
     async def action_close(self) -> None:
         self.app.pop_screen()
+
+    async def action_quit(self) -> None:
+        await self.action_close()
+        await self.app.action_quit()
 
 
 @dataclass(frozen=True, slots=True)

@@ -34,6 +34,7 @@ class Desk:
         self.awaited = self.prints or self.git is not None
         self._saved_text = editor.text
         self._ever_saved = False
+        self._delivered = False  # saved where the caller will look for it
         self._leaving = False
         self._draft = self._new_draft()
         self._drafted_version = 0
@@ -44,6 +45,15 @@ class Desk:
     @property
     def modified(self) -> bool:
         return self._editor.text != self._saved_text
+
+    @property
+    def note(self) -> str:
+        """For the editor's lower border."""
+        if self.prints:
+            return "enter done · esc cancel"
+        if self._ever_saved and not self.modified:
+            return "saved"
+        return "save and quit to go on · ^c aborts" if self.git else ""
 
     def comments(self) -> list[tuple[int, int]]:
         return self.git.comments(self._editor.text) if self.git else []
@@ -56,6 +66,7 @@ class Desk:
         if self._app.sandbox:
             self._app.say("Nothing is saved during a demo.")
         elif self.prints:
+            self._app.write_screen.typist.drop_automatic_space()
             self._learn(leaving=True)
             self._leave(0, result=self._editor.text)
         elif self.file is None:
@@ -83,6 +94,7 @@ class Desk:
             await self._app.push_screen(Question("Not saved", str(error), *choices, _KEEP_EDITING))
             return
         self.file, self._saved_text, self._ever_saved = saved, self._editor.text, True
+        self._delivered |= self._app.file is not None and saved.path == self._app.file.path
         self._on_disk(Draft.remove)
         self._draft = self._new_draft()
         self._learn(leaving=leave)
@@ -93,9 +105,9 @@ class Desk:
     async def quit(self, *, abort: bool = False) -> None:
         """Where a caller waits for the text, leaving without it gives status 1."""
         awaited = self.awaited
-        unconfirmed = bool(self.git and not self._ever_saved and self.prose().strip())
+        unconfirmed = bool(self.git and not self._delivered and self.prose().strip())
         if self._app.sandbox or not (self.modified or (unconfirmed and not abort)):
-            failed = awaited and (abort or not self._ever_saved)
+            failed = awaited and (abort or not self._delivered)
             self._learn(leaving=True)
             self._leave(int(failed))
             return

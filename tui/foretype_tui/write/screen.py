@@ -119,8 +119,6 @@ class WriteScreen(OrderedKeys, WriteView):
         await self.action_save() if self.desk.prints else self.action_new_line()
 
     async def action_save(self) -> None:
-        if self.desk.prints:
-            self.typist.drop_automatic_space()
         await self.desk.save()
 
     async def action_copy(self) -> None:

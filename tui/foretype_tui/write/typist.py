@@ -31,6 +31,7 @@ class Typist:
 
     def type(self, character: str) -> None:
         start, end = self._editor.selected
+        self.characters += end - start  # typing over a selection takes nothing off the count
         if self._after_automatic_space:
             self._spaced_at = None
             if character == " ":
@@ -39,7 +40,6 @@ class Typist:
             if character == "\n" or self._app.model.tokenizer.attaches(character):
                 start -= 1
         self._enter(character, start, end)
-        self.characters += end - start if end - start > 1 else 0  # typing over a selection
 
     def accept(self, suggestion: Suggestion, *, one_word: bool = False) -> None:
         """`suggestion.start` is an offset in the document."""

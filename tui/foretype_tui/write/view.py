@@ -27,12 +27,10 @@ _SLICE = 0.004  # seconds of idle scoring at a time
 
 
 class WriteView(BaseScreen):
-    HORIZONTAL_BREAKPOINTS = [(0, "-tiny"), (70, "-narrow"), (120, "-wide")]  # noqa: RUF012
-    VERTICAL_BREAKPOINTS = [(0, "-short"), (20, "-tall")]  # noqa: RUF012
-
     def __init__(self) -> None:
         super().__init__()
         app = self.app
+        self._fit()
         self.editor = Editor(Marked.of(app.file.text if app.file else "", OTHER), self._spans)
         self.typist = Typist(app, self.editor)
         self.desk = Desk(app, self.editor, self.update)
@@ -43,6 +41,7 @@ class WriteView(BaseScreen):
         self._reading: Reading | None = None
         self._comments = self.desk.comments()
         self.last_key = 0.0
+        self._labels: object = None
         self._shown: object = None
         self._pick_keys: list[str] = []
 
@@ -50,14 +49,13 @@ class WriteView(BaseScreen):
         yield from (self.editor, self.strip, self.suggestions, self.meter, self.table)
 
     def on_mount(self) -> None:
-        self.set_class(self.app.inline, "-inline")
         self.set_focus(self.editor)
         keys = {
             active.binding.id or "": shown.split()[0] for shown, active in self.named_bindings()
         }
         self._pick_keys = [keys.get(f"write.pick-{n + 1}", "") for n in range(SUGGESTIONS)]
         self.editor.hint = "" if self.app.inline else _hint(keys)
-        self._idle_scoring = self.set_interval(2 * _SLICE, self._score_a_slice, pause=True)
+        self._idle_scoring = self.set_interval(_SLICE / 2, self._score_a_slice, pause=True)
         self.set_interval(1, self.desk.keep_draft)
         self.app.model_changed.subscribe(self, lambda _: self.reread(), immediate=True)
         self.app.status_changed.subscribe(self, lambda _: self.update())
@@ -98,14 +96,25 @@ class WriteView(BaseScreen):
     def on_text_area_selection_changed(self) -> None:
         self.update()
 
+    def _fit(self) -> None:
+        """Textual's breakpoints apply only after a first layout, which then has to be redone."""
+        width, height = self.app.size
+        short = height < 20 or self.app.inline
+        self.update_classes(
+            {"-tiny": width < 70, "-wide": width >= 120 and not short, "-short": short},
+            update=self.is_mounted,
+            animate=False,
+        )
+
     def on_resize(self) -> None:
+        self._fit()
         self.call_after_refresh(self._score_view)
 
     def update(self) -> None:
         editor, file, reading = self.editor, self.desk.file, self.reading
         title = Content(visible(file.path.name if file else "untitled") + " •" * self.desk.modified)
-        if editor.border_title != title.markup:
-            editor.border_title = title
+        if (title, self.desk.note) != self._labels:
+            editor.border_title, editor.border_subtitle = self._labels = title, self.desk.note
         self._comments = self.desk.comments()
         self.meter.count(self.typist.keys, self.typist.characters)
         if reading is None:
