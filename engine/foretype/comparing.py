@@ -9,13 +9,12 @@ from foretype.arrays import Ints
 from foretype.capacity import check_fits
 from foretype.errors import require
 from foretype.evaluation import encode_stream, evaluate
-from foretype.loading import CHITCHAT, EVERYDAY
 from foretype.model import Model
 from foretype.ngram import NGramModel
 from foretype.results import Evaluation, Progress, Report, silent
 from foretype.scoring import perplexity
 from foretype.smoothing import METHODS, MIXTURE, Method, check_order, method_named
-from foretype.sources import Reading, Source, Sources, split_indices
+from foretype.sources import Reading, Source, split_indices
 from foretype.stream import Stream
 from foretype.tokenizers import tokenizer_named
 from foretype.tokenizers.base import Tokenizer
@@ -104,9 +103,6 @@ def compare(
         check_order(order)
     for name in set(methods) - {MIXTURE}:
         method_named(name)
-    if isinstance(source, str | Sources):
-        names = source.names if isinstance(source, Sources) else [source]
-        source = Sources(*(CHITCHAT if name == EVERYDAY else name for name in names))
     reading = Reading(source, encoding, field, report)
     rules, (train, dev, test) = _parts(reading, tokenizer, ratio, striped)
     check_fits(len(train.ids), orders[-1], MIXTURE in methods)

@@ -89,7 +89,11 @@ def followers(model: Model, history: Sequence[int], k: int) -> list[Follower]:
 def ngram_steps(model: NGramModel, ids: Ints) -> list[Step]:
     window = last_sentence(ids[-model.order :].tolist())
     words = [model.lexicon.form(word) for word in window]
-    calculation = zip(model.levels[: len(window)], model.terms(np.array(window)), strict=False)
+    calculation = zip(
+        model.levels[: len(window)],
+        [model.unigram_terms(np.array(window)), *model.terms(np.array(window))],
+        strict=False,
+    )
     steps = [
         step(level, terms, tuple(words[-order:-1]), model.method, order == model.order)
         for order, (level, terms) in enumerate(calculation, 1)

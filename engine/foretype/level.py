@@ -39,7 +39,9 @@ class Level:
     passed: Floats
 
     def terms(self, contexts: Ints, words: Ints, lower: Floats, backs_off: bool = False) -> Terms:
-        entries = self.table.find(contexts, words)
+        # The first order lists every word, so it needs no search.
+        whole = len(self.profiles) == 2 and len(self.table) == self.table.width
+        entries = words if whole and not contexts.any() else self.table.find(contexts, words)
         found = entries < len(self.table)
         profiles = self.profiles.take(contexts)
         denominators, passed = self.denominators.take(profiles), self.passed.take(profiles)

@@ -16,7 +16,7 @@ from foretype.results import Progress, Report, silent
 EVERYDAY, CHITCHAT = "everyday", "chitchat"
 PERSONAL = "own-"  # begins the name of a cached model of the user's own text
 _MODEL_SUFFIX = ".foretype"
-_ARPA_NAME = re.compile(r".*\.(arpa|lm)(\.(gz|bz2|xz))?", re.IGNORECASE)
+ARPA_NAME = re.compile(r".*\.(arpa|lm)(\.(gz|bz2|xz))?", re.IGNORECASE)
 _ABANDONED_SECONDS = 3600
 
 
@@ -84,7 +84,7 @@ def _split_weight(spec: str) -> tuple[str, float]:
 def _open_file(path: Path, tokenizer: str | None, report: Report) -> Model | None:
     """The model in a model file or an ARPA file; None for anything else."""
     is_model = path.suffix.lower() == _MODEL_SUFFIX
-    is_arpa = bool(_ARPA_NAME.fullmatch(path.name))
+    is_arpa = bool(ARPA_NAME.fullmatch(path.name))
     try:
         if not path.is_file():
             if (is_model or is_arpa) and not path.is_dir():

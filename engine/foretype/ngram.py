@@ -5,9 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from foretype.arrays import Flags, Floats, Ints
 from foretype.component import Chances, History
@@ -39,41 +41,42 @@ class NGramModel(Model):
         self.uniform = 1 / (self.lexicon.size - 1)  # <s> is never predicted
 
     def terms(self, ids: Ints) -> Iterator[Terms]:
-        """The calculation at each order, for each position of a stream."""
-        terms = Terms._make(column.take(ids) for column in self._unigram_terms)
-        yield terms
+        """The calculation at orders 2 and up, for each position of a stream."""
+        entries, probs = ids, self.unigrams.take(ids)
         within_reach = np.ones(len(ids), bool)
-        for shorter, level in zip(self.levels, self.levels[1:], strict=False):
-            contexts = np.concatenate([[len(shorter.table)], terms.entries[:-1]])
+        for shorter, level in pairwise(self.levels):
+            contexts = _shifted(entries, len(shorter.table))
             if self.method.recurses:
-                terms = level.terms(contexts, ids, terms.prob, self.method.backs_off)
+                terms = level.terms(contexts, ids, probs, self.method.backs_off)
             else:
                 # Such a method uses one order only: the highest that fits in the sentence so far.
-                within_reach = np.append(False, within_reach[:-1]) & (ids != START_ID)
+                within_reach = _shifted(within_reach, False) & (ids != START_ID)
                 own = level.terms(contexts, ids, np.full(len(ids), self.uniform))
-                terms = own._replace(prob=np.where(within_reach, own.prob, terms.prob))
+                terms = own._replace(prob=np.where(within_reach, own.prob, probs))
             yield terms
+            entries, probs = terms.entries, terms.prob
+
+    def unigram_terms(self, ids: Ints) -> Terms:
+        return self.levels[0].terms(ids * 0, ids, self._even.take(ids), self.method.backs_off)
 
     @cached_property
-    def _unigram_terms(self) -> Terms:
-        words = np.arange(self.lexicon.size)
-        uniform = np.where(words == START_ID, 0.0, self.uniform)
-        return self.levels[0].terms(np.zeros_like(words), words, uniform, self.method.backs_off)
+    def _even(self) -> Floats:
+        even = np.full(self.lexicon.size, self.uniform)
+        even[START_ID] = 0
+        return even
 
-    @property
+    @cached_property
     def unigrams(self) -> Floats:
         """The probability of each word at the lowest order."""
-        return self._unigram_terms.prob
+        return self.unigram_terms(np.arange(self.lexicon.size)).prob
 
     def chances(self, ids: Ints) -> Chances:
-        if len(ids) and self.order > 1:
-            order, evidence = np.ones(len(ids), np.uint8), []
-            for length, terms in enumerate(self.terms(ids), 1):
-                if length > 1:
-                    np.putmask(order, terms.found, length)
-                    evidence += [terms.denominators, terms.passed]
-            return Chances(terms.prob, order, evidence)
-        return Chances(self.unigrams.take(ids), np.ones(len(ids), np.uint8), [])
+        order, evidence, probs = np.ones(len(ids), np.uint8), [], None
+        for length, terms in enumerate(self.terms(ids), 2):
+            np.putmask(order, terms.found, length)
+            evidence += [terms.denominators, terms.passed]
+            probs = terms.prob
+        return Chances(self.unigrams.take(ids) if probs is None else probs, order, evidence)
 
     def contexts(self, ids: History) -> list[tuple[int, Level, int]]:
         """(order, level, context) for orders 2 and up, as far as the history reaches."""
@@ -91,7 +94,7 @@ class NGramModel(Model):
         if self.method.recurses or not contexts:
             forecast = forecast_after(contexts, self.unigrams, self.method.backs_off)
         else:
-            forecast = forecast_after(contexts[-1:], self._unigram_terms.lower)
+            forecast = forecast_after(contexts[-1:], self._even)
             unused = [Layer(level, context, 0.0, order) for order, level, context in contexts[:-1]]
             forecast.layers = [*unused, *forecast.layers]
         unseen = [1.0] * (2 * (self.order - 1) - len(forecast.evidence))
@@ -202,3 +205,10 @@ class NGramModel(Model):
             state["tokens"],
             state["fingerprint"] and Fingerprint(**state["fingerprint"]),
         )
+
+
+def _shifted(values: NDArray[Any], first: int) -> NDArray[Any]:
+    """Each position gets the value of the one before it."""
+    shifted = np.empty_like(values)
+    shifted[:1], shifted[1:] = first, values[:-1]
+    return shifted

@@ -16,6 +16,9 @@ from foretype.tokenizers.base import Tokenizer
 if TYPE_CHECKING:
     from foretype.stream import Stream
 
+# As a source of text, the default model stands for the chat that it was built on.
+EVERYDAY, CHITCHAT = "everyday", "chitchat"
+
 Corpus = foretype_corpora.Corpus
 Decoded = foretype_corpora.Decoded
 Entry = foretype_corpora.Entry
@@ -95,7 +98,7 @@ class Reading:
         with _as_source_errors():
             self.corpora = [
                 foretype_corpora.open_corpus(
-                    name,
+                    CHITCHAT if name == EVERYDAY else name,
                     encoding=encoding,
                     field=field,
                     own=own,

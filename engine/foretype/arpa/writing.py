@@ -24,7 +24,7 @@ def export(model: Model, path: str | os.PathLike[str]) -> None:
     if not isinstance(model, NGramModel):
         raise OptionError(
             f"{model.name} is a {model.smoothing} of several models, and ARPA holds only one. "
-            "Export a plain n-gram: add --smoothing kneser-ney."
+            "Export one plain n-gram: a single -m, with --smoothing kneser-ney."
         )
     require(
         model.method.unseen_context_passes,

@@ -1,6 +1,5 @@
 """Caches: what was just written is likely to be written again, the more so the more recently."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any

@@ -57,7 +57,8 @@ def fixed_parts(ids: Ints, classes: Mapping[int, Ints], base: Floats) -> Iterato
 def word_caches() -> list[Component]:
     """The caches that suit any model."""
     return [
-        Cache("recent words", 300),
+        Cache("latest words", 40),
+        Cache("recent words", 500),
         Cache("recent pairs", 600, context=1),
         Cache("recent triples", 1000, context=2),
     ]

@@ -1,5 +1,7 @@
 """Sampling by hand: see the distribution, draw or choose a token, back up."""
 
+import numpy as np
+
 from foretype.arrays import best
 from foretype.errors import require
 from foretype.lexicon import END_ID
@@ -42,7 +44,9 @@ class Walk:
         words, weights = self._drawer.choices(self._prompt.history + self._drawn)
         if token is None:
             roll = self._drawer.random.random()
-            word = int(words[pick(weights, roll)])
+            # Likeliest first, as `choices` lists them, so that the roll can be shown on that list.
+            listed = np.array(best(weights, len(weights)))
+            word = int(words[listed[pick(weights[listed], roll)]])
         else:
             roll, word = None, self._lexicon.id_of(token)
             require(word >= END_ID, f"{token!r} is not in the model's vocabulary.")
