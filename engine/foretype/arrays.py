@@ -23,6 +23,10 @@ _WORTH_SORTING = 2048
 _ROW = 256
 _TINY = 5e-324
 
+# glibc hands freed blocks back to the kernel unless it has seen larger ones freed (mallopt(3),
+# M_MMAP_THRESHOLD). Without this, page faults cost a temporary array more than its arithmetic.
+np.empty(31 << 20, np.uint8)
+
 
 def in_parallel(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
     """`map` on threads (NumPy releases the GIL), in order, reading only a little ahead."""

@@ -34,17 +34,15 @@ class Spread:
             self._listed.append((order, places, probs))
 
     def probs(self) -> Floats:
-        probs, scratch = np.empty(len(self.words)), None
-        filled = 0
+        size, probs = len(self.words), None
         for vector, weight in self._vectors.values():
-            part = vector[self.words.start : self.words.stop]
-            if filled:
-                scratch = np.empty(len(probs)) if scratch is None else scratch
-                probs[: len(part)] += np.multiply(part, weight, out=scratch[: len(part)])
+            part = vector[self.words.start : self.words.stop] * weight
+            if probs is None:
+                probs = part if len(part) == size else np.concatenate([part, np.zeros(size - len(part))])
             else:
-                np.multiply(part, weight, out=probs[: len(part)])
-                probs[len(part) :], filled = 0, len(probs)
-        probs[filled:] = 0
+                probs[: len(part)] += part
+        if probs is None:
+            probs = np.zeros(size)
         for _, places, terms in self._listed:
             np.add.at(probs, places, terms)
         return probs

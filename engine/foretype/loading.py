@@ -13,7 +13,7 @@ from foretype.errors import ModelFileError, require
 from foretype.model import Model
 from foretype.results import Progress, Report, silent
 
-EVERYDAY, CHITCHAT = "everyday", "chitchat"
+EVERYDAY = "everyday"
 PERSONAL = "own-"  # begins the name of a cached model of the user's own text
 _MODEL_SUFFIX = ".foretype"
 ARPA_NAME = re.compile(r".*\.(arpa|lm)(\.(gz|bz2|xz))?", re.IGNORECASE)
@@ -49,8 +49,7 @@ def load(
             return _cached(
                 EVERYDAY, _everyday_stamp(), lambda: _build_everyday(report), cache, report
             )
-        name = CHITCHAT
-    if model := _open_file(Path(name).expanduser(), tokenizer, report):
+    if name != EVERYDAY and (model := _open_file(Path(name).expanduser(), tokenizer, report)):
         require(
             min_count == 1 and vocab_size is None,
             f"The vocabulary of {name} was fixed by its training. Train again to change it.",

@@ -16,8 +16,7 @@ from foretype.tokenizers.base import Tokenizer
 if TYPE_CHECKING:
     from foretype.stream import Stream
 
-# As a source of text, the default model stands for the chat that it was built on.
-EVERYDAY, CHITCHAT = "everyday", "chitchat"
+CHITCHAT = "chitchat"
 
 Corpus = foretype_corpora.Corpus
 Decoded = foretype_corpora.Decoded
@@ -98,7 +97,8 @@ class Reading:
         with _as_source_errors():
             self.corpora = [
                 foretype_corpora.open_corpus(
-                    CHITCHAT if name == EVERYDAY else name,
+                    # As a text, the default model stands for the chat that it is built on.
+                    CHITCHAT if name == "everyday" else name,
                     encoding=encoding,
                     field=field,
                     own=own,

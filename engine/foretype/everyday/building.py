@@ -10,7 +10,7 @@ from foretype.estimation import estimate
 from foretype.everyday.spelling import choose_words
 from foretype.everyday.sphinx import SphinxTrigram
 from foretype.lexicon import START_ID, UNKNOWN_ID, Lexicon
-from foretype.loading import CHITCHAT, EVERYDAY
+from foretype.loading import EVERYDAY
 from foretype.mixture import recipe
 from foretype.mixture.model import Mixture
 from foretype.mixture.tuned import tuned_gate
@@ -46,7 +46,7 @@ def read_sources(report: Report) -> tuple[Text, list[NGramModel]]:
     """The chat, with its spelling mended, and the two models of general English."""
     tokenizer = tokenizer_named("words")
     chat, ids = choose_vocabulary(
-        sources.Reading(CHITCHAT, report=report).stream(tokenizer), tokenizer
+        sources.Reading(sources.CHITCHAT, report=report).stream(tokenizer), tokenizer
     )
     report(Progress("Adding general English", 0.0))
     dictionary = dict(sources.english_words())
@@ -58,6 +58,7 @@ def read_sources(report: Report) -> tuple[Text, list[NGramModel]]:
     capitals = {
         token: form for token, form in zip(chat.tokens, chat.forms, strict=True) if form != token
     }
+    capitals |= {f"{token}'s": f"{form}'s" for token, form in capitals.items()} | capitals
     lexicon = Lexicon.of(tokenizer, words, capitals)
     mended = lexicon.find_all([corrections.get(token, token) for token in chat.tokens])
     report(Progress("Adding general English", 0.4))

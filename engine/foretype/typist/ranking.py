@@ -17,10 +17,9 @@ from foretype.typist.words import Words
 _LONGEST_PHRASE = 4
 _MOST_PHRASES = 2
 _SHORTEST_SLIP = 3  # letters; a shorter prefix is one slip from too much
-_SLIP_CHANCE = 0.01
-_LITTLE = 2e-6  # a prefix whose best match is less likely than this may hold a slip
+_LITTLE = 1e-5  # a prefix whose best match is less likely than this may hold a slip
 _LEADING = 0.3  # a phrase is looked for only after a word with this share of the matches
-_LEAST_CHANCE = 0.25  # that the rest of a phrase follows its first word
+_LEAST_CHANCE = 0.12  # that the rest of a phrase follows its first word
 _SURE = 0.7
 _COMMON_WORD_CAPITALISED = 0.1  # inside a sentence, a capital speaks for a name
 _NAMES_CONSIDERED = 30
@@ -131,6 +130,8 @@ class Ranker:
             worth = first.worth * (len(ids) if sure else chance)
             if sure or not alone:
                 phrases.append(Offer(ids, first.prob * chance, worth, "phrase"))
+            if chance < _LEADING:
+                break
         return phrases[-_MOST_PHRASES:]
 
     def _may_be_a_slip(self, prefix: str, offers: list[Offer]) -> bool:
@@ -141,19 +142,18 @@ class Ranker:
     def _corrections(self, position: Position, prefix: str) -> list[Offer]:
         typed = fold(prefix)
         meant = meant_by(typed)
-        found = {
-            span.start + place
-            for span in self._spellings.spans(meant)
-            for place in best(position.probs[span.start : span.stop], 2)
-        }
+        slips = [
+            (meant[each], span.start + place)
+            for each, span in self._spellings.spans(meant).items()
+            for place in best(position.probs[span.start : span.stop], 3)
+        ]
         for word in self._own_words(position, typed[0]):
             folded = fold(self._words.token(word))
-            if not meant.isdisjoint(folded[: len(typed) + more] for more in (-1, 0, 1)):
-                found.add(word)
+            slips += [(meant.get(folded[: len(typed) + more], 0.0), word) for more in (-1, 0, 1)]
         return [
-            Offer((word,), prob, prob * _SLIP_CHANCE, "correction")
-            for word in sorted(found)
-            if (prob := position.probs.item(word))
+            Offer((word,), prob, prob * chance, "correction")
+            for word, chance in {word: chance for chance, word in sorted(slips)}.items()
+            if (prob := position.probs.item(word)) * chance
             and self._is_offered(word)
             and not fold(self._words.token(word)).startswith(typed)
         ]

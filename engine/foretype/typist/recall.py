@@ -8,7 +8,7 @@ import numpy as np
 from foretype.arrays import Floats, Ints
 from foretype.component import Chances, Component, History
 from foretype.errors import PersonalMemoryError
-from foretype.forecast import Distribution, Forecast, Sparse
+from foretype.forecast import Distribution, Sparse
 from foretype.lexicon import START_ID, UNKNOWN_ID
 from foretype.typist.memory import Memory
 from foretype.typist.words import Words
@@ -26,6 +26,7 @@ class Recall:
         self._after: dict[tuple[int, ...], tuple[Ints, Floats, float]] = {}
         self.counts: Floats = np.zeros(0)
         self.total = 0.0
+        self._listed: Sparse | None = None
         self.failure: PersonalMemoryError | None = None
 
     def open(self, memory: Memory) -> None:
@@ -52,12 +53,19 @@ class Recall:
             self.counts = np.pad(self.counts, (0, len(self._words) + 256 - len(self.counts)))
         np.add.at(self.counts, np.array(ids, np.intp), amounts := np.fromiter(counts, float))
         self.total += float(amounts.sum())
+        self._listed = None
+
+    def words(self) -> Sparse:
+        if self._listed is None:
+            words = (self.counts > 0).nonzero()[0]
+            self._listed = Sparse(words, self.counts[words] / (self.total or 1), 1, [self.total])
+        return self._listed
 
     def drop(self, word: int | None) -> None:
         """Lets go of a forgotten word, and of everything that was read before a change."""
         if word is not None and word < len(self.counts):
             self.total -= float(self.counts[word])
-            self.counts[word] = 0
+            self.counts[word], self._listed = 0, None
         self._after.clear()
 
     def changed(self, contexts: Iterable[Sequence[str]]) -> None:
@@ -66,6 +74,9 @@ class Recall:
 
     def after(self, context: tuple[int, ...]) -> tuple[Ints, Floats, float]:
         """The words seen after a context, the share of each, and how often the context was seen."""
+        # A triple is stored only with the pair that ends it.
+        if len(context) == 2 and not len(self.after(context[1:])[0]):
+            return _NOTHING
         if context not in self._after:
             if len(self._after) > _CONTEXTS_KEPT:
                 self._after.clear()
@@ -111,8 +122,7 @@ class RememberedWords(Component):
         return Chances(probs, np.ones(len(ids), np.uint8), [np.full(len(ids), total)])
 
     def forecast(self, history: History) -> Distribution:
-        total = self.recall.total
-        return Forecast(self.recall.counts, 1 / (total or 1), [], [total])
+        return self.recall.words()
 
 
 @dataclass(eq=False)

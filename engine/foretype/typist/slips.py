@@ -9,19 +9,23 @@ import numpy as np
 from foretype.lexicon import Lexicon, fold
 
 _LONGEST = 20  # bytes of a prefix
+# A letter can be wrong or extra in 25 ways, but dropped or swapped in only one.
+_MISTAKEN, _ADDED, _DROPPED, _SWAPPED = 2e-4, 4e-4, 4e-3, 2e-2
 
 
-def meant_by(typed: str) -> set[str]:
-    """A letter swapped with its neighbour, or added, dropped or mistaken after the first."""
+def meant_by(typed: str) -> dict[str, float]:
+    """What may have been meant, and the chance of each slip. The first letter is seldom wrong."""
     if len(typed.encode()) >= _LONGEST:
-        return set()
+        return {}
     letters = {*ascii_lowercase, *typed}
-    meant = {typed[1::-1] + typed[2:]}
-    for place in range(1, len(typed)):
-        head, tail, rest = typed[:place], typed[place:], typed[place + 1 :]
-        meant.update([head + rest, head + rest[:1] + tail[0] + rest[1:]])
-        meant.update([head + letter + ending for letter in letters for ending in (tail, rest)])
-    return meant - {typed, typed[:-1]}
+    cuts = [(typed[:place], typed[place:]) for place in range(1, len(typed))]
+    meant = dict.fromkeys([head + new + tail[1:] for head, tail in cuts for new in letters], _MISTAKEN)
+    meant |= dict.fromkeys([head + tail[1:] for head, tail in cuts], _ADDED)
+    meant |= dict.fromkeys([head + new + tail for head, tail in cuts for new in letters], _DROPPED)
+    meant |= dict.fromkeys([head[:-1] + tail[0] + head[-1] + tail[1:] for head, tail in cuts], _SWAPPED)
+    for no_correction in (typed, typed[:-1]):
+        meant.pop(no_correction, None)
+    return meant
 
 
 class Spellings:
@@ -37,19 +41,17 @@ class Spellings:
         folded = [fold(token).encode(errors="replace") for token in tokens]
         return span.start, np.array(folded, f"S{_LONGEST + 8}")
 
-    def spans(self, prefixes: Iterable[str]) -> list[range]:
-        """The ranges of ids that are not empty."""
+    def spans(self, prefixes: Iterable[str]) -> dict[str, range]:
+        """The range of ids for each prefix that has any."""
         by_initial: dict[str, list[bytes]] = {}
         for prefix in sorted(prefixes):
             by_initial.setdefault(prefix[0], []).append(prefix.encode())
-        found = []
+        found = {}
         for initial, encoded in by_initial.items():
             first, spellings = self._with_initial(initial)
             starts = np.array(encoded, spellings.dtype)
             lows = spellings.searchsorted(starts)
             highs = spellings.searchsorted(np.strings.add(starts, b"\xff").astype(starts.dtype))
-            for low, high in zip(
-                lows[lows < highs].tolist(), highs[lows < highs].tolist(), strict=True
-            ):
-                found.append(range(first + low, first + high))
+            for at in np.flatnonzero(lows < highs).tolist():
+                found[encoded[at].decode()] = range(first + lows[at], first + highs[at])
         return found
