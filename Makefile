@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint screenshots
+.PHONY: run test lint bench screenshots
 
 run: .venv/.installed
 	@$(BIN)/foretype
@@ -17,6 +17,11 @@ lint: .venv/.installed-dev
 
 screenshots: .venv/.installed
 	$(BIN)/foretype demo docs/images/tour.toml --headless --screenshots docs/images --size 100x24
+
+# DATA is a folder with typing/*.txt, for keystroke savings. JOBS narrows the run.
+bench: .venv/.installed-dev
+	benchmarks/install_peers.sh
+	$(BIN)/python benchmarks/run.py $(JOBS) $(if $(DATA),--data $(DATA))
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

@@ -21,6 +21,7 @@ async def test_the_table_the_winner_and_the_plot(writing, corpus):
     async with writing(size=(140, 40)) as user:
         await user.app.load_model([str(corpus)])
         screen = await show(user, "compare")
+        await user.paste("stray text")
         assert screen.result is None
         await press(user, "enter")
         table = user.sees(screen.grid)

@@ -47,7 +47,7 @@ def script(tmp_path, tiny_corpus):
 
 def words_in(picture):
     pieces = re.findall(r">([^<>]*)</text>", picture.read_text())
-    return " ".join(html.unescape("".join(pieces)).split())
+    return " ".join(html.unescape(" ".join(pieces)).split())
 
 
 def play(path, pictures=None):
@@ -70,7 +70,7 @@ def test_the_built_in_tour_plays_and_shows_what_it_says(tmp_path):
         return screen
 
     assert all(step.caption[:30] in s for step, s in zip(steps, seen, strict=True))
-    assert "I would like to hear more about your purple" in at("tinted")
+    assert "I would like to see you tomorrow with your purple" in at("tinted")
     assert at("built through").count("pizza") > 2
     assert "--temperature 0.5" in at("low temperature")
     assert "4-gram" in at("How much context")

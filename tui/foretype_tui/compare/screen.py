@@ -61,7 +61,7 @@ class CompareScreen(LetteredScreen):
 Each model is counted on the training part, tuned and judged on dev, and only the winner is \
 measured on test. Lower is better, and unknown words are left out.
 
-A higher order always fits its training text better. The held-out line shows when that stops \
+A higher order usually fits its training text better. The held-out line shows when that stops \
 helping. Using a model trains it again on the whole corpus."""
 
     def __init__(self) -> None:

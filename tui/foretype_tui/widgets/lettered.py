@@ -38,6 +38,9 @@ class LetteredScreen(OrderedKeys, BaseScreen):
         elif active := self.active_bindings.get(event.key):
             await self.app.run_action(active.binding.action, active.node)
 
+    def take_paste(self, text: str) -> None:
+        """Does nothing, unless the screen has a use for text."""
+
     def key_for(self, name: str) -> str:
         """The key of the binding with this id as it is shown, after any remapping."""
         for active in self.active_bindings.values():
