@@ -1,7 +1,7 @@
 """Keystroke savings: how many keys an ideal typist would save on a text."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
 from foretype.errors import require
@@ -38,7 +38,7 @@ def keystrokes(
     keys = 0
     for done, line in enumerate(lines):
         report(Progress("Typing", done / len(lines)))
-        keys += _keys_for(line, predictor, k)
+        keys += keys_for(line, lambda text: [(s.start, s.text) for s in predictor.suggest(text, k)])
         predictor.learn(line)
     characters = sum(map(len, lines))
     return Keystrokes(keys, characters, 100 * (1 - keys / characters))
@@ -52,18 +52,19 @@ def first_lines(texts: Iterable[str], words: int) -> Iterator[str]:
                 return
 
 
-def _keys_for(line: str, predictor: Predictor, k: int) -> int:
+def keys_for(line: str, offer: Callable[[str], Iterable[tuple[int, str]]]) -> int:
+    """The keys that enter a line, given the (start, text) pairs on offer after each beginning."""
     in_word = bytearray(len(line))
     for word in _WORD.finditer(line):
         in_word[word.start() : word.end()] = b"\1" * len(word[0])
     keys = typed = 0
     while typed < len(line):
         ends = [typed + 1]
-        for offer in predictor.suggest(line[:typed], k) if in_word[typed] else []:
-            end = offer.start + len(offer.text)
+        for start, text in offer(line[:typed]) if in_word[typed] else []:
+            end = start + len(text)
             following = line[end : end + 1]
             right = (
-                line[offer.start : end].lower() == offer.text.lower() and not following.isalnum()
+                line[start : end].lower() == text.lower() and not following.isalnum()
             )
             if right and end > typed:
                 ends.append(end + (following == " "))  # a pick also enters the space
