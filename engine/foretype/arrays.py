@@ -70,7 +70,7 @@ def run_heads(values: NDArray[Any]) -> Flags:
 
 def sort(values: Ints) -> Ints:
     """Sorts in place; a large array is cut at its median and each half gets a thread."""
-    if len(values) < BLOCK:
+    if len(values) < 2 * BLOCK:
         values.sort()
         return values
     middle = len(values) // 2
@@ -86,27 +86,55 @@ def distinct(values: Ints) -> Ints:
 
 def tally(values: Ints) -> tuple[Ints, Ints]:
     """The different values, ascending, and how often each occurs. Sorts `values` in place."""
-    starts = np.flatnonzero(run_heads(sort(values)))
-    counts = np.empty(len(starts), np.int32)
-    np.subtract(starts[1:], starts[:-1], out=counts[:-1], casting="unsafe")
-    counts[-1:] = len(values) - starts[-1:]
-    return values.take(starts), counts
+    heads = np.ones(len(values) + 1, bool)
+    sort(values)
+    fill(heads[1:-1], lambda block: values[1:][block] != values[block])
+    parts = blocks(len(values), BLOCK // 4)
+    offsets = np.cumsum([0, *(np.count_nonzero(heads[block]) for block in parts)]).tolist()
+    found, starts = np.empty(offsets[-1], values.dtype), np.empty(offsets[-1] + 1, np.int32)
+    starts[-1] = len(values)
+
+    def gather(number: int) -> None:
+        block, places = parts[number], slice(offsets[number], offsets[number + 1])
+        firsts = heads[block].nonzero()[0]
+        found[places], starts[places] = values[block].take(firsts), firsts + block.start
+
+    deque(in_parallel(gather, range(len(parts))), maxlen=0)
+    return found, np.diff(starts)
 
 
-def group(keys: Ints) -> tuple[Ints, Ints]:
-    """Returns `examples` and `member`, such that `keys[examples][member] == keys`.
+def count_ids(ids: Ints, size: int) -> Ints:
+    """`np.bincount`, without a 64-bit copy of all the ids."""
+    counts = in_parallel(lambda block: np.bincount(ids[block], minlength=size), blocks(len(ids)))
+    return sum(counts, np.zeros(size, np.int64))
 
-    Sorting keys that carry their position in the low bits is ten times faster than `argsort`.
-    Keys too wide for that lose their low bits for the sort, so the examples are only nearly
-    sorted and nearly distinct; the equation above always holds. Keys must not be negative.
+
+def _nearly_ascending(keys: Ints) -> Ints:
+    """Sorting keys that carry their position in the low bits is ten times faster than `argsort`.
+
+    Keys too wide for that lose their low bits for the sort. Keys must not be negative.
     """
     position_bits = len(keys).bit_length()
     lost_bits = max(0, int(keys.max(initial=0)).bit_length() + position_bits - 63)
     order = keys >> lost_bits
     order <<= position_bits
     order |= np.arange(len(keys))
-    order.sort()
+    sort(order)
     order &= (1 << position_bits) - 1
+    return order
+
+
+def argsort(keys: Ints) -> Ints:
+    order = _nearly_ascending(keys)
+    return order.take(keys.take(order).argsort(kind="stable"))
+
+
+def group(keys: Ints) -> tuple[Ints, Ints]:
+    """Returns `examples` and `member`, such that `keys[examples][member] == keys`.
+
+    The examples are ascending and distinct or, where the keys are very wide, nearly so.
+    """
+    order = _nearly_ascending(keys)
     heads = run_heads(keys.take(order))
     member = np.empty(len(keys), np.intp)
     member[order] = heads.cumsum(dtype=np.int32)

@@ -1,11 +1,23 @@
 """Counts the n-grams of a stream of ids."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
 
-from foretype.arrays import BLOCK, Ints, blocks, distinct, fill, in_parallel, narrowest, tally
+from foretype.arrays import (
+    BLOCK,
+    Ints,
+    blocks,
+    count_ids,
+    distinct,
+    fill,
+    in_parallel,
+    look_up,
+    narrowest,
+    tally,
+)
 from foretype.lexicon import START_ID
 from foretype.table import Table
 
@@ -49,49 +61,89 @@ class Counts:
 
 def count_ngrams(ids: Ints, width: int, order: int) -> list[Counts]:
     """Counts for orders 1 to `order`. `ids` are whole sentences, and all are below `width`."""
-    occurrences = sum(
-        in_parallel(lambda block: np.bincount(ids[block], minlength=width), blocks(len(ids)))
-    )
-    assert isinstance(occurrences, np.ndarray)
+    occurrences = count_ids(ids, width)
     occurrences[START_ID] = 0
     table = Table(np.arange(width), width)
-    ending_here = ids  # the entry of the n-gram that ends at each position
+    windows = _Windows(ids, width, ids, width)
+    shorter_codes = None
     suffixes = None  # each entry without its first token, as an entry one order down
     levels = []
     for length in range(2, order + 1):
-        longer_keys, longer_occurrences = tally(_keys(ending_here, ids, table))
-        present = int(longer_keys.searchsorted(_NO_KEY))
-        longer = Table(longer_keys[:present], width)
-        longer_suffixes = suffix_entries(longer, table, suffixes)
-        if length < order:
-            ending_here = _advance(ending_here, ids, longer)
-        continuations = _continuations(longer_suffixes, occurrences)
+        windows = replace(windows, words=windows.words + 1)
+        codes, longer_occurrences = windows.tally()
+        keys = codes.copy() if length < order else codes
+        if shorter_codes is not None:
+            _number_contexts(keys, shorter_codes, width)
+        shorter_codes = codes
+        if length < order and windows.are_full:
+            windows, shorter_codes = windows.numbered(codes), None
+        longer = Table(keys, width)
+        suffixes = suffix_entries(longer, table, suffixes)
+        continuations = _continuations(suffixes, occurrences)
         levels.append(Counts.pack(table.keys, width, occurrences, continuations))
-        table, occurrences, suffixes = longer, longer_occurrences[:present], longer_suffixes
+        table, occurrences = longer, longer_occurrences
     return [*levels, Counts.pack(table.keys, width, occurrences, occurrences)]
 
 
-def _block_size(table: Table) -> int:
-    # Sorted searches are fast while they land close together, so blocks grow with the table.
-    return max(BLOCK, len(table) // 8)
+@dataclass(frozen=True)
+class _Windows:
+    """The n-gram that ends at each position, as one number: a shorter n-gram's, then some words.
+
+    Numbering the n-grams at every position is the costly step, so it waits until the next word
+    would not fit in 63 bits. A trigram seldom needs it.
+    """
+
+    ids: Ints
+    width: int
+    heads: Ints  # the number of the shorter n-gram that ends at each position
+    missing: int  # the head where there is none
+    words: int = 0
+
+    @property
+    def are_full(self) -> bool:
+        return bool(self.missing * self.width ** (self.words + 1) >= _NO_KEY)
+
+    def _codes(self, block: slice) -> Ints:
+        """For the positions that lie `words` after those of the block."""
+        codes = self.heads[block].astype(np.int64)
+        broken = codes == self.missing
+        for step in range(1, self.words + 1):
+            words = self.ids[step:][block]
+            codes *= self.width
+            codes += words
+            broken |= words == START_ID
+        codes[broken] = _NO_KEY
+        return codes
+
+    def tally(self) -> tuple[Ints, Ints]:
+        length = max(len(self.ids) - self.words, 0)
+        codes, counts = tally(fill(np.empty(length, np.int64), self._codes, BLOCK // 16))
+        present = int(codes.searchsorted(_NO_KEY))
+        return codes[:present], counts[:present]
+
+    def numbered(self, codes: Ints) -> "_Windows":
+        heads = np.full(len(self.ids), len(codes), np.int32)
+        size = _block_size(len(codes))
+        fill(heads[self.words :], lambda at: look_up(codes.searchsorted, self._codes(at)), size)
+        return _Windows(self.ids, self.width, heads, len(codes))
 
 
-def _keys(ending_here: Ints, ids: Ints, table: Table) -> Ints:
+def _number_contexts(codes: Ints, shorter_codes: Ints, width: int) -> None:
+    """Replaces the context within each code by its place in `shorter_codes`."""
+
     def compute(block: slice) -> Ints:
-        contexts, words = ending_here[block], ids[1:][block]
-        keys = np.multiply(contexts, table.width, dtype=np.int64)
-        keys += words
-        keys[(words == START_ID) | (contexts == len(table))] = _NO_KEY
-        return keys
+        contexts = codes[block] // width
+        low, high = shorter_codes.searchsorted(contexts[[0, -1]])
+        return (
+            codes[block] + (shorter_codes[low:high].searchsorted(contexts) + low - contexts) * width
+        )
 
-    return fill(np.empty(len(ids) - 1, np.int64), compute, BLOCK // 8)
+    fill(codes, compute, BLOCK // 32)
 
 
-def _advance(ending_here: Ints, ids: Ints, longer: Table) -> Ints:
-    entries = np.full(len(ids), len(longer), np.int32)
-    size = _block_size(longer)
-    fill(entries[1:], lambda block: longer.find(ending_here[block], ids[1:][block]), size)
-    return entries
+def _block_size(entries: int) -> int:
+    # Sorted searches are fast while they land close together, so blocks grow with the table.
+    return max(BLOCK, entries // 8)
 
 
 def _continuations(longer_suffixes: Ints, occurrences: Ints) -> Ints:
@@ -108,13 +160,13 @@ def suffix_entries(table: Table, shorter: Table, shorter_suffixes: Ints | None) 
             return table.words(block)
         return shorter.find(shorter_suffixes[table.contexts(block)], table.words(block))
 
-    return fill(np.empty(len(table), np.int32), compute, _block_size(shorter))
+    return fill(np.empty(len(table), np.int32), compute, _block_size(len(shorter)))
 
 
 def all_suffix_entries(tables: Sequence[Table]) -> Iterator[Ints]:
     """`suffix_entries` for orders 2 and up."""
     suffixes = None
-    for shorter, table in zip(tables, tables[1:], strict=False):
+    for shorter, table in pairwise(tables):
         yield (suffixes := suffix_entries(table, shorter, suffixes))
 
 

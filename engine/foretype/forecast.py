@@ -38,7 +38,11 @@ class Spread:
         for vector, weight in self._vectors.values():
             part = vector[self.words.start : self.words.stop] * weight
             if probs is None:
-                probs = part if len(part) == size else np.concatenate([part, np.zeros(size - len(part))])
+                probs = (
+                    part
+                    if len(part) == size
+                    else np.concatenate([part, np.zeros(size - len(part))])
+                )
             else:
                 probs[: len(part)] += part
         if probs is None:

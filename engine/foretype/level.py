@@ -38,19 +38,29 @@ class Level:
     denominators: Floats
     passed: Floats
 
-    def terms(self, contexts: Ints, words: Ints, lower: Floats, backs_off: bool = False) -> Terms:
-        # The first order lists every word, so it needs no search.
-        whole = len(self.profiles) == 2 and len(self.table) == self.table.width
-        entries = words if whole and not contexts.any() else self.table.find(contexts, words)
+    def terms(
+        self,
+        contexts: Ints,
+        words: Ints,
+        lower: Floats,
+        backs_off: bool = False,
+        ascending: bool = False,
+    ) -> Terms:
+        if len(self.profiles) == 2 and len(self.table) == self.table.width and not contexts.any():
+            entries = words  # the first order lists every word
+        else:
+            entries = self.table.find(contexts, words, ascending)
         found = entries < len(self.table)
         profiles = self.profiles.take(contexts)
         denominators, passed = self.denominators.take(profiles), self.passed.take(profiles)
-        share = np.zeros(len(entries))
         if len(self.table):
-            slots = self.table.slots(np.minimum(entries, len(self.table) - 1))
-            np.multiply(self.kept.take(slots), found, out=share)
+            share = self.kept.take(self.table.slots(np.minimum(entries, len(self.table) - 1)))
+            share *= found
             share /= denominators
-        prob = share + passed * (lower * (share == 0) if backs_off else lower)
+        else:
+            share = np.zeros(len(entries))
+        prob = passed * (lower * (share == 0) if backs_off else lower)
+        prob += share
         return Terms(entries, found, denominators, share, passed, lower, prob)
 
     def has(self, context: int) -> bool:

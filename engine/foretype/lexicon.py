@@ -5,12 +5,13 @@ import unicodedata
 from bisect import bisect_left
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property, lru_cache
-from itertools import repeat
+from itertools import pairwise, repeat
 from typing import Any
 
 import numpy as np
 
-from foretype.arrays import Flags, Ints
+from foretype.arrays import Ints, argsort, blocks, look_up
+from foretype.pieces import cut_at_nuls
 from foretype.tokenizers import tokenizer_named
 from foretype.tokenizers.base import END, START, UNKNOWN, Tokenizer, as_text
 
@@ -48,9 +49,7 @@ class Lexicon:
     @classmethod
     def of(cls, tokenizer: Tokenizer, tokens: Iterable[str], forms: Mapping[str, str]) -> "Lexicon":
         """`forms` gives the usual spelling of the tokens that have capitals."""
-        words = sorted(set(tokens).difference(SPECIALS))
-        words.sort(key=fold)
-        words[:0] = SPECIALS
+        words = [*SPECIALS, *_in_order(tokens)]
         usual = _pack(map(forms.get, words, repeat("")) if forms else [])
         lexicon = cls(tokenizer, len(words), _pack(words), usual)
         lexicon.tokens = words
@@ -88,16 +87,6 @@ class Lexicon:
     def index(self) -> dict[str, int]:
         return dict(zip(self.tokens, range(self.size), strict=True))
 
-    @cached_property
-    def wordlike(self) -> Flags:
-        """Marks the tokens that begin with a letter or a digit."""
-        packed = self._packed_tokens
-        initials = packed[np.append(0, np.flatnonzero(packed == 0) + 1)]
-        marks: Flags = np.array([chr(byte).isalnum() for byte in range(256)])[initials]
-        for place in np.flatnonzero(initials > 127).tolist():
-            marks[place] = self.tokens[place][0].isalnum()
-        return marks
-
     def find(self, token: str) -> int:
         """The id of a token as it is counted, or −1."""
         self._look_ups += 1
@@ -118,7 +107,18 @@ class Lexicon:
         return [self.find(as_text(normalise(token))) for token in tokens]
 
     def find_all(self, tokens: Sequence[str]) -> Ints:
-        return np.fromiter(map(self.index.get, tokens, repeat(-1)), np.int32, len(tokens))
+        """`find` for many tokens, by their hashes."""
+        hashes, ids = self._by_hash
+        wanted = cut_at_nuls(_pack(tokens)).hashes()[: len(tokens)]
+        places = look_up(hashes.searchsorted, wanted)
+        found = hashes.take(places, mode="clip") == wanted
+        return np.where(found, ids.take(places, mode="clip"), -1).astype(np.int32)
+
+    @cached_property
+    def _by_hash(self) -> tuple[Ints, Ints]:
+        hashes = cut_at_nuls(self._packed_tokens).hashes()
+        ids = argsort(hashes)
+        return hashes.take(ids), ids
 
     def _span(self, prefix: str) -> range:
         """The ids of the words that begin with a prefix, whatever their case and accents."""
@@ -142,16 +142,29 @@ class Lexicon:
         return cls(tokenizer, state["size"], state["tokens"], state["forms"])
 
 
+def _in_order(tokens: Iterable[str]) -> list[str]:
+    """The different words, ascending by `_sort_key`."""
+    words = [token for token in dict.fromkeys(tokens) if token not in SPECIALS]
+    # Python sorts a list that is nearly in order, and laid out so in memory, many times faster.
+    cut = cut_at_nuls(_pack(words)).pick(slice(len(words)))
+    initials = cut.eight_bytes(cut.starts, cut.lengths).byteswap() | 0x2020202020202020
+    words = cut.pick(argsort((initials >> 1).view(np.int64))).strings()
+    keys = [f"{fold(word)}\0{word}" for word in words]
+    return [words[place] for place in sorted(range(len(keys)), key=keys.__getitem__)]
+
+
 def _sort_key(token: str) -> tuple[str, str]:
     return fold(token), token
 
 
 def sentence_blocks(ids: Ints, size: int) -> list[slice]:
     """Cuts a stream of whole sentences into blocks of about `size` tokens, between sentences."""
-    starts = np.flatnonzero(ids == START_ID)
-    wanted = starts.take(starts.searchsorted(np.arange(0, len(ids), size)), mode="clip")
-    edges = sorted({*wanted.tolist(), len(ids)})
-    return [slice(start, end) for start, end in zip(edges, edges[1:], strict=False)]
+    edges = [0]
+    for block in blocks(len(ids), size)[1:]:
+        opens = ids[block] == START_ID
+        if opens.any():
+            edges.append(block.start + int(opens.argmax()))
+    return [slice(start, end) for start, end in pairwise([*edges, len(ids)])]
 
 
 def last_sentence(ids: list[int]) -> list[int]:
@@ -163,3 +176,10 @@ def known(ids: Ints, size: int) -> Ints:
     """The ids, with `<unk>` for those that a typist added beyond the vocabulary."""
     narrowed: Ints = ids * (ids < size)
     return narrowed
+
+
+def depths_in_sentence(ids: Ints) -> Ints:
+    """How far each position is from the last `<s>`, or from the start if there is none."""
+    places = np.arange(len(ids))
+    depths: Ints = places - np.maximum.accumulate(places * (ids == START_ID))
+    return depths

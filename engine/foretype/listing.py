@@ -8,7 +8,7 @@ from foretype.arrays import Ints
 from foretype.capacity import check_fits
 from foretype.counting import count_ngrams
 from foretype.errors import require
-from foretype.lexicon import END_ID, FIRST_WORD, START_ID
+from foretype.lexicon import END_ID, FIRST_WORD, START_ID, depths_in_sentence
 from foretype.results import Report, silent
 from foretype.smoothing import check_order
 from foretype.sources import Reading, Source
@@ -57,12 +57,11 @@ def ngrams(
     lexicon, ids = choose_vocabulary(reading.stream(rules), rules)
     check_fits(len(ids), n)
     starts = np.flatnonzero(ids == START_ID)
-    openings = starts.repeat(np.diff(starts, append=len(ids)))
-    depths = np.arange(len(ids)) - openings
+    depths = depths_in_sentence(ids)
     ends = np.flatnonzero(depths > 0 if padded else (depths >= n) & (ids != END_ID))
 
     def column(positions: Ints, place: int) -> Ints:
-        return ids[np.maximum(positions - (n - 1 - place), openings[positions])]
+        return ids[positions - np.minimum(n - 1 - place, depths[positions])]
 
     kinds = _kinds(ids, lexicon.size, n, depths)[ends]
     counts = np.bincount(kinds)

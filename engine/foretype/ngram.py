@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -17,7 +16,7 @@ from foretype.errors import OptionError, require
 from foretype.fingerprint import Fingerprint
 from foretype.forecast import Forecast, Layer
 from foretype.level import Level, Terms, forecast_after
-from foretype.lexicon import START_ID, UNKNOWN_ID, Lexicon, last_sentence
+from foretype.lexicon import START_ID, UNKNOWN_ID, Lexicon, depths_in_sentence, last_sentence
 from foretype.model import Model
 from foretype.results import Part, Step
 from foretype.smoothing import MIXTURE, Method, Stored, check_order, method_named
@@ -42,17 +41,42 @@ class NGramModel(Model):
 
     def terms(self, ids: Ints) -> Iterator[Terms]:
         """The calculation at orders 2 and up, for each position of a stream."""
-        entries, probs = ids, self.unigrams.take(ids)
-        within_reach = np.ones(len(ids), bool)
-        for shorter, level in pairwise(self.levels):
-            contexts = _shifted(entries, len(shorter.table))
-            if self.method.recurses:
-                terms = level.terms(contexts, ids, probs, self.method.backs_off)
-            else:
-                # Such a method uses one order only: the highest that fits in the sentence so far.
-                within_reach = _shifted(within_reach, False) & (ids != START_ID)
-                own = level.terms(contexts, ids, np.full(len(ids), self.uniform))
-                terms = own._replace(prob=np.where(within_reach, own.prob, probs))
+
+        def contexts(order: int, entries: Ints) -> Ints:
+            return _shifted(entries, len(self.levels[order - 2].table))
+
+        return self._climb(ids, contexts, None if self.method.recurses else depths_in_sentence(ids))
+
+    def window_chances(self, columns: Sequence[Ints]) -> Chances:
+        """`chances` for the last token of n-grams in ascending order, given a column a place."""
+
+        def contexts(order: int, _: Ints) -> Ints:
+            entries = columns[-order]
+            for level, words in zip(self.levels[1:], columns[1 - order : -1], strict=False):
+                entries = level.table.find(entries, words, ascending=order == self.order)
+            return entries
+
+        padding = sum(column == START_ID for column in columns)
+        depths = None if self.method.recurses else self.order - np.maximum(padding, 1)
+        return self._collect(columns[-1], self._climb(columns[-1], contexts, depths, True))
+
+    def _climb(
+        self,
+        words: Ints,
+        contexts: Callable[[int, Ints], Ints],
+        depths: Ints | None,
+        ascending: bool = False,
+    ) -> Iterator[Terms]:
+        """`depths` count the tokens before each word, for a method that uses one order only."""
+        entries, probs = words, self.unigrams.take(words)
+        for order, level in enumerate(self.levels[1:], 2):
+            lower = probs if depths is None else np.full(len(words), self.uniform)
+            in_order = ascending and order == self.order
+            terms = level.terms(
+                contexts(order, entries), words, lower, self.method.backs_off, in_order
+            )
+            if depths is not None:
+                terms = terms._replace(prob=np.where(depths >= order - 1, terms.prob, probs))
             yield terms
             entries, probs = terms.entries, terms.prob
 
@@ -71,9 +95,12 @@ class NGramModel(Model):
         return self.unigram_terms(np.arange(self.lexicon.size)).prob
 
     def chances(self, ids: Ints) -> Chances:
+        return self._collect(ids, self.terms(ids))
+
+    def _collect(self, ids: Ints, calculation: Iterator[Terms]) -> Chances:
         order, evidence, probs = np.ones(len(ids), np.uint8), [], None
-        for length, terms in enumerate(self.terms(ids), 2):
-            np.putmask(order, terms.found, length)
+        for length, terms in enumerate(calculation, 2):
+            np.maximum(order, terms.found * np.uint8(length), out=order)
             evidence += [terms.denominators, terms.passed]
             probs = terms.prob
         return Chances(self.unigrams.take(ids) if probs is None else probs, order, evidence)

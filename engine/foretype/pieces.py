@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from foretype.arrays import Flags, Ints, group, ranges
+from foretype.arrays import Flags, Ints, group, ranges, run_heads
 
 _BLOCK_CHARACTERS = 1 << 21
 _LOW_BYTES = np.array([(1 << 8 * count) - 1 for count in range(9)], np.uint64)
@@ -52,10 +52,18 @@ class Cut(NamedTuple):
 
     def line_starts(self) -> Flags:
         """Marks each piece that is the first on its line."""
-        first = np.zeros(len(self.starts) + 1, bool)
-        line_ends = np.flatnonzero((self.data == 10) | (self.data == 13))
-        first[self.starts.searchsorted(line_ends)] = True
-        return first[:-1]
+        before = self.data.take(self.starts - 1)
+        first: Flags = (before == 10) | (before == 13)
+        # Only a gap of several bytes can hide a line end further back.
+        ends = np.append(0, self.starts[:-1] + self.lengths[:-1])[: len(first)]
+        wide = ((self.starts - ends > 1) & ~first).nonzero()[0]
+        if len(wide):
+            sizes = self.starts[wide] - ends[wide]
+            gaps = self.data.take(ranges(ends[wide], sizes))
+            first[wide] = np.logical_or.reduceat(
+                (gaps == 10) | (gaps == 13), sizes.cumsum() - sizes
+            )
+        return first
 
 
 def _mix(values: Ints) -> Ints:
@@ -74,6 +82,12 @@ def cut_at_spaces(encoded: bytes) -> Cut:
     space = (data == 32) | (data - 9 < 5) | (data == 0)
     edges = np.flatnonzero(space[1:] != space[:-1])
     return Cut(data, edges[::2] + 1, edges[1::2] - edges[::2])
+
+
+def cut_at_nuls(packed: Ints) -> Cut:
+    data = _padded(packed.tobytes())
+    ends = np.append(0, (data[: len(packed) + 2] == 0).nonzero()[0])
+    return Cut(data, ends[:-1] + 1, np.diff(ends) - 1)
 
 
 def cut_into_characters(encoded: bytes) -> Cut:
@@ -112,7 +126,9 @@ class Registry:
         numbers = self._numbers.take(places)
         unseen = np.flatnonzero(self._hashes.take(places) != block.hashes)
         if len(unseen):
-            hashes, first, which = np.unique(block.hashes[unseen], True, True)
+            unseen = unseen[block.hashes[unseen].argsort(kind="stable")]  # nearly sorted already
+            first = run_heads(block.hashes[unseen])
+            hashes, which = block.hashes[unseen[first]], first.cumsum() - 1
             fresh = np.arange(len(self.pieces), len(self.pieces) + len(hashes))
             numbers[unseen] = fresh[which]
             self.pieces += block.examples.pick(unseen[first]).strings()

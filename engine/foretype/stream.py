@@ -146,8 +146,13 @@ class _Framer:
         if written.any():
             self._written_markers = True
             tokens = np.where(written, -tokens, tokens)
-        markers = np.flatnonzero(first).repeat(2)
-        self._parts.append(np.insert(tokens, markers, np.resize([END_ID, START_ID], len(markers))))
+        starts = first.nonzero()[0]
+        starts += np.arange(0, 2 * len(starts), 2)
+        framed = np.empty(len(tokens) + 2 * len(starts), np.int32)
+        is_token = np.ones(len(framed), bool)
+        is_token[starts] = is_token[starts + 1] = False
+        framed[is_token], framed[starts], framed[starts + 1] = tokens, END_ID, START_ID
+        self._parts.append(framed)
 
     def stream(self, spellings: list[str]) -> Stream:
         # Every sentence was given `</s> <s>` in front, so the first marker belongs at the end.

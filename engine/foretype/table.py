@@ -24,10 +24,10 @@ class Table:
     def __len__(self) -> int:
         return len(self.keys)
 
-    def find(self, contexts: Ints, words: Ints) -> Ints:
-        """The number of each entry; `len(self)` stands for none."""
+    def find(self, contexts: Ints, words: Ints, ascending: bool = False) -> Ints:
+        """The number of each entry; `len(self)` stands for none. Say if the pairs are in order."""
         wanted = np.multiply(contexts, self.width, dtype=np.int64) + words
-        return look_up(self._search, wanted)
+        return self._search(wanted) if ascending else look_up(self._search, wanted)
 
     def _search(self, wanted: Ints) -> Ints:
         places = self.keys.searchsorted(wanted << self.shift)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from foretype import capitals
-from foretype.arrays import Ints, best, blocks, fill, in_parallel
+from foretype.arrays import Ints, best, count_ids, fill
 from foretype.errors import require
 from foretype.lexicon import FIRST_WORD, START_ID, UNKNOWN_ID, Lexicon
 from foretype.stream import Stream
@@ -19,7 +19,7 @@ def choose_vocabulary(
     """The lexicon, and the stream in its ids, with `<unk>` for the words left out."""
     for name, value in (("min_count", min_count), ("vocab_size", 1 if size is None else size)):
         require(isinstance(value, int) and value >= 1, f"{name} must be 1 or more, not {value!r}.")
-    uses = _count(stream.ids, len(stream.spellings))
+    uses = count_ids(stream.ids, len(stream.spellings))
     tokens = tokenizer.normalise_all(stream.spellings)
     forms = _usual_forms(stream, tokens, uses, tokenizer) if tokenizer.folds_case else {}
     lexicon = Lexicon.of(tokenizer, [tokens[used] for used in np.flatnonzero(uses).tolist()], forms)
@@ -38,17 +38,12 @@ def translate(ids: Ints, table: Ints) -> Ints:
     return fill(np.empty(len(ids), table.dtype), lambda block: table.take(ids[block]))
 
 
-def _count(ids: Ints, size: int) -> Ints:
-    counts = in_parallel(lambda block: np.bincount(ids[block], minlength=size), blocks(len(ids)))
-    return sum(counts, np.zeros(size, np.int64))
-
-
 def _usual_forms(
     stream: Stream, tokens: list[str], uses: Ints, tokenizer: Tokenizer
 ) -> dict[str, str]:
     opens = np.fromiter(map(capitals.is_opening, tokens), bool, len(tokens))
     opens[START_ID] = True
-    leading = _count(stream.ids[1:][translate(stream.ids[:-1], opens)], len(tokens))  # type: ignore[arg-type]
+    leading = count_ids(stream.ids[1:][translate(stream.ids[:-1], opens)], len(tokens))
     votes: dict[str, float] = {}
     forms: dict[str, str] = {}
     plain: dict[str, int] = {}

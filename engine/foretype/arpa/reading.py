@@ -10,7 +10,7 @@ import numpy as np
 
 from foretype.arpa import unescape
 from foretype.arpa.lines import READ_ERRORS, sections
-from foretype.arrays import Floats, Ints, fill, group, in_parallel
+from foretype.arrays import Floats, Ints, argsort, fill, in_parallel
 from foretype.errors import ModelFileError
 from foretype.level import Level
 from foretype.lexicon import END_ID, START_ID, UNKNOWN_ID, Lexicon
@@ -161,11 +161,9 @@ def _levels(orders: list[_Entries], ids: Ints, width: int) -> list[Level]:
         if (reachable & (keys // width == len(levels[-1].table))).any():
             raise ValueError(f"a {len(levels) + 1}-gram's context is not listed")
         rows = np.flatnonzero(reachable)
-        listed = len(rows)
-        rows = rows[group(keys[rows])[0]]
-        rows = rows[keys[rows].argsort(kind="stable")]  # nearly sorted already, so this is quick
+        rows = rows.take(argsort(keys.take(rows)))
         keys = keys[rows]
-        if len(rows) < listed or (keys[1:] == keys[:-1]).any():
+        if (keys[1:] == keys[:-1]).any():
             raise ValueError(f"a {len(levels) + 1}-gram is listed twice")
         levels.append(_level(Table(keys, width), np.exp(np.log(10) * logprobs[rows]), passing))
         if orders:

@@ -12,7 +12,7 @@ from foretype.counting import Counts
 from foretype.estimation import weigh
 from foretype.forecast import Distribution, Forecast
 from foretype.level import Level, forecast_after
-from foretype.lexicon import START_ID
+from foretype.lexicon import START_ID, depths_in_sentence
 from foretype.smoothing import KneserNey
 from foretype.table import Table
 
@@ -26,11 +26,10 @@ class Slot(NamedTuple):
 
 def _columns(ids: Ints, slots: Sequence[Slot]) -> list[Ints]:
     """What stands in each slot at each position. Before a sentence's start there is only `<s>`."""
-    places = np.arange(len(ids))
-    openings = np.maximum.accumulate(places * (ids == START_ID))
+    places, depths = np.arange(len(ids)), depths_in_sentence(ids)
     columns = []
     for distance, classes in slots:
-        words = ids.take(np.maximum(places - distance, openings))
+        words = ids.take(places - np.minimum(depths, distance))
         columns.append(words if classes is None else classes.take(words))
     return columns
 

@@ -40,6 +40,8 @@ class Opinions:
     @classmethod
     def of(cls, parts: Sequence[Component], ids: Ints, size: int, start: int = 0) -> Opinions:
         """From position `start` on, over a vocabulary of `size`."""
+        skipped = max(start - max(part.reach for part in parts), 0)
+        ids, start = ids[skipped:], start - skipped
         narrow = known(ids, size)
         new = ids[start:] >= size
         shape = len(parts), len(new)

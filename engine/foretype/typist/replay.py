@@ -63,9 +63,7 @@ def keys_for(line: str, offer: Callable[[str], Iterable[tuple[int, str]]]) -> in
         for start, text in offer(line[:typed]) if in_word[typed] else []:
             end = start + len(text)
             following = line[end : end + 1]
-            right = (
-                line[start : end].lower() == text.lower() and not following.isalnum()
-            )
+            right = line[start:end].lower() == text.lower() and not following.isalnum()
             if right and end > typed:
                 ends.append(end + (following == " "))  # a pick also enters the space
         keys, typed = keys + 1, max(ends)

@@ -19,10 +19,14 @@ def meant_by(typed: str) -> dict[str, float]:
         return {}
     letters = {*ascii_lowercase, *typed}
     cuts = [(typed[:place], typed[place:]) for place in range(1, len(typed))]
-    meant = dict.fromkeys([head + new + tail[1:] for head, tail in cuts for new in letters], _MISTAKEN)
+    meant = dict.fromkeys(
+        [head + new + tail[1:] for head, tail in cuts for new in letters], _MISTAKEN
+    )
     meant |= dict.fromkeys([head + tail[1:] for head, tail in cuts], _ADDED)
     meant |= dict.fromkeys([head + new + tail for head, tail in cuts for new in letters], _DROPPED)
-    meant |= dict.fromkeys([head[:-1] + tail[0] + head[-1] + tail[1:] for head, tail in cuts], _SWAPPED)
+    meant |= dict.fromkeys(
+        [head[:-1] + tail[0] + head[-1] + tail[1:] for head, tail in cuts], _SWAPPED
+    )
     for no_correction in (typed, typed[:-1]):
         meant.pop(no_correction, None)
     return meant
