@@ -48,8 +48,11 @@ class Model(Component):
         """The tokens seen after (or before) these and their counts, longest context first."""
 
     @abstractmethod
-    def draw_many(self, windows: Ints, rolls: Floats) -> Ints:
-        """A draw from the first of `options`, for each row of n−1 ids and its random number."""
+    def draw_many(self, windows: Ints, rolls: Floats, states: Ints) -> Ints:
+        """A draw from the first of `options`, for each row of n−1 ids and its random number.
+
+        `states` start at −1. They are the model's to change, and come back with their rows.
+        """
 
     @abstractmethod
     def counts_after(self, history: Sequence[int]) -> dict[int, int] | None:

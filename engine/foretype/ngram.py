@@ -154,8 +154,8 @@ class NGramModel(Model):
             return None
         return self.fingerprint.recited(ids) if partly else self.fingerprint.seen(ids)
 
-    def draw_many(self, windows: Ints, rolls: Floats) -> Ints:
-        return self._counted.draw_many(windows, rolls)
+    def draw_many(self, windows: Ints, rolls: Floats, states: Ints) -> Ints:
+        return self._counted.draw_many(windows, rolls, states)
 
     def breakdown(self, ids: Ints) -> tuple[list[Step], list[Part]]:
         from foretype.explaining import ngram_steps

@@ -157,7 +157,7 @@ def method_named(name: str, parameter: float | None = None) -> Method:
         isinstance(parameter, int | float) and 0 < parameter <= kind.ceiling,
         f"The parameter of {name} must be above 0 and at most {kind.ceiling:g}, not {parameter}.",
     )
-    return kind(parameter)
+    return kind(float(parameter))
 
 
 def check_order(order: int) -> None:

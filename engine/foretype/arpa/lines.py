@@ -12,8 +12,8 @@ from typing import IO, Any
 COMPRESSORS: dict[str, Any] = {".gz": gzip, ".bz2": bz2, ".xz": lzma}
 READ_ERRORS = (OSError, EOFError, zlib.error, lzma.LZMAError)
 _MAGIC = {b"\x1f\x8b": gzip, b"BZh": bz2, b"\xfd7zXZ": lzma}
-_BLOCK_BYTES = 1 << 22
-_HEADING = re.compile(rb"\\(data\\|end\\|\d+-grams:)[ \t\r]*(?:\n|\Z)")
+_BLOCK_BYTES = 1 << 21
+_HEADING = re.compile(rb"(?m)^[ \t]*\\(data\\|end\\|\d+-grams:)[ \t\r]*(?:\n|\Z)")
 _OPENING = re.compile(rb"\\data\\\s+ngram\s+1\s*=")
 
 
@@ -42,10 +42,11 @@ def sections(path: Path) -> Iterator[tuple[str, bytes]]:
         while block := file.read(_BLOCK_BYTES):
             block = (block + file.readline(_BLOCK_BYTES)).removeprefix(b"\xef\xbb\xbf")
             if len(block) == 2 * _BLOCK_BYTES or (len(block) >= _BLOCK_BYTES and block.isspace()):
-                raise ValueError("it has a line, or a gap, of over 4 MB")
+                raise ValueError("it has a line, or a gap, of over 2 MB")
             start = 0
-            for found in _HEADING.finditer(block):
-                if not block[block.rfind(b"\n", 0, found.start()) + 1 : found.start()].strip():
-                    yield heading, block[start : found.start()]
-                    heading, start = found[1].decode(), found.end()
+            # Every other line begins with a number, so a quick search finds the few candidates.
+            may_have_one = block.startswith(b"\\") or b"\n\\" in block or not heading
+            for found in _HEADING.finditer(block) if may_have_one else ():
+                yield heading, block[start : found.start()]
+                heading, start = found[1].decode(), found.end()
             yield heading, block[start:]

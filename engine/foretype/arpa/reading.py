@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,7 +11,8 @@ import numpy as np
 
 from foretype.arpa import unescape
 from foretype.arpa.lines import READ_ERRORS, sections
-from foretype.arrays import Floats, Ints, argsort, fill, in_parallel
+from foretype.arrays import BLOCK, Floats, Ints, argsort, fill, in_parallel
+from foretype.capacity import memory_limit
 from foretype.errors import ModelFileError
 from foretype.level import Level
 from foretype.lexicon import END_ID, START_ID, UNKNOWN_ID, Lexicon
@@ -31,6 +33,12 @@ class _Entries(NamedTuple):
     words: Ints  # a row for each n-gram
     logprobs: Floats
     backoffs: Floats
+
+    @classmethod
+    def room_for(cls, count: int, order: int) -> "_Entries":
+        if count * (4 * order + 48) > memory_limit():
+            raise ValueError(f"its {count:,} {order}-grams would not fit in memory")
+        return cls(np.zeros((count, order), np.int32), np.zeros(count), np.zeros(count))
 
 
 def read_arpa(path: Path, tokenizer: str, report: Report) -> NGramModel:
@@ -79,7 +87,7 @@ def _parse(path: Path, report: Report) -> tuple[list[str], list[_Entries]]:
                 return
 
     registry = Registry()
-    parts: dict[int, list[_Entries]] = defaultdict(list)
+    parts: dict[int, _Entries] = {}
     counted: dict[int, int] = defaultdict(int)
     words = 0
     for order, grouped, logprobs, backoffs in in_parallel(_parse_block, blocks()):
@@ -88,25 +96,28 @@ def _parse(path: Path, report: Report) -> tuple[list[str], list[_Entries]]:
             words = len(registry.pieces)
         elif len(registry.pieces) > words:
             raise ValueError(f"{registry.pieces[-1][:40]!r} is in a {order}-gram but is no 1-gram")
-        parts[order].append(_Entries(numbers, logprobs, backoffs))
-        counted[order] += len(logprobs)
+        rows = slice(counted[order], counted[order] + len(logprobs))
+        counted[order] = rows.stop
         if counted[order] > declared[order]:
             break
+        if order not in parts:
+            parts[order] = _Entries.room_for(declared[order], order)
+        for column, values in zip(parts[order], (numbers, logprobs, backoffs), strict=True):
+            # Rows left untouched, such as the highest order's back-off weights, take no memory.
+            if values.any():
+                column[rows] = values
         report(
             Progress(f"Reading {path.name}", sum(counted.values()) / (sum(declared.values()) or 1))
         )
     if not declared or sorted(declared) != list(range(1, len(declared) + 1)):
         raise ValueError("it has no \\data\\ header that lists orders 1 and up")
     for order, count in declared.items():
-        if counted[order] != count or not parts[order]:
+        if counted[order] != count or order not in parts:
             found = "more" if counted[order] > count else f"{counted[order]:,}"
             raise ValueError(f"its header lists {count:,} {order}-grams, and it holds {found}")
     if not ended:
         raise ValueError("it stops before \\end\\")
-    joined = (
-        map(np.concatenate, zip(*parts.pop(order), strict=True)) for order in sorted(declared)
-    )
-    return registry.pieces, [_Entries(*columns) for columns in joined]
+    return registry.pieces, [parts[order] for order in sorted(parts)]
 
 
 def _parse_block(numbered: tuple[int, bytes]) -> tuple[int, Grouped, Floats, Floats]:
@@ -152,15 +163,8 @@ def _levels(orders: list[_Entries], ids: Ints, width: int) -> list[Level]:
     levels = [_level(Table(np.arange(width), width), kept, np.zeros(1))]
     while orders:
         words, logprobs, backoffs = orders.pop(0)
-        words = ids.take(words)
-        keys = _keys(words, levels)
-        # IRSTLM lists n-grams such as `<s> <s>`, which no sentence can reach.
-        reachable = np.ones(len(keys), bool)
-        for earlier, later in zip(words.T, words.T[1:], strict=False):
-            reachable &= (earlier != END_ID) & (later != START_ID)
-        if (reachable & (keys // width == len(levels[-1].table))).any():
-            raise ValueError(f"a {len(levels) + 1}-gram's context is not listed")
-        rows = np.flatnonzero(reachable)
+        keys = _keys(words, ids, levels)
+        rows = np.flatnonzero(keys >= 0)
         rows = rows.take(argsort(keys.take(rows)))
         keys = keys[rows]
         if (keys[1:] == keys[:-1]).any():
@@ -171,14 +175,22 @@ def _levels(orders: list[_Entries], ids: Ints, width: int) -> list[Level]:
     return levels
 
 
-def _keys(words: Ints, levels: list[Level]) -> Ints:
-    def compute(block: slice) -> Ints:
-        contexts: Ints = words[block, 0].astype(np.int64)
-        for column, level in enumerate(levels[1:], 1):
-            contexts = level.table.find(contexts, words[block, column])
-        return contexts * levels[0].table.width + words[block, -1]
+def _keys(numbers: Ints, ids: Ints, levels: list[Level]) -> Ints:
+    """−1 for an n-gram that no sentence can reach, such as IRSTLM's `<s> <s>`."""
 
-    return fill(np.empty(len(words), np.int64), compute)
+    def compute(block: slice) -> Ints:
+        columns = [ids.take(column) for column in numbers[block].T]
+        contexts: Ints = columns[0].astype(np.int64)
+        for level, words in zip(levels[1:], columns[1:], strict=False):
+            contexts = level.table.find(contexts, words)
+        reachable = np.ones(len(contexts), bool)
+        for earlier, later in pairwise(columns):
+            reachable &= (earlier != END_ID) & (later != START_ID)
+        if (reachable & (contexts == len(levels[-1].table))).any():
+            raise ValueError(f"a {len(columns)}-gram's context is not listed")
+        return np.where(reachable, contexts * levels[0].table.width + columns[-1], -1)
+
+    return fill(np.empty(len(numbers), np.int64), compute, BLOCK // 2)
 
 
 def _level(table: Table, probs: Floats, passing: Floats) -> Level:

@@ -167,7 +167,7 @@ class Mixture(Model):
             words = np.flatnonzero(merged > 0)
             yield words, merged[words]
 
-    def draw_many(self, windows: Ints, rolls: Floats) -> Ints:
+    def draw_many(self, windows: Ints, rolls: Floats, states: Ints) -> Ints:
         # A roll first picks a model; what is left of it picks the token.
         weights = np.exp(self.gate.bias[: len(self._voices)])
         edges = np.append(0, weights.cumsum() / weights.sum())
@@ -176,7 +176,9 @@ class Mixture(Model):
         drawn = np.full(len(rolls), END_ID)
         for number, voice in enumerate(self._voices):
             rows = np.flatnonzero(chosen == number)
-            words = voice.model.draw_many(voice.narrow(windows[rows]), rolls[rows])
+            words = voice.model.draw_many(
+                voice.narrow(windows[rows]), rolls[rows], np.full(len(rows), -1)
+            )
             drawn[rows] = voice.places.take(words)
         return drawn
 

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from foretype.arrays import Floats, Ints
+from foretype.arrays import Flags, Floats, Ints
+from foretype.counting import all_suffix_entries
 from foretype.level import Level
 from foretype.lexicon import END_ID, START_ID
 
@@ -29,7 +30,7 @@ class Counted:
         self._model = model
         self._levels = model.levels
         self._drawable = range(END_ID, model.lexicon.size)
-        self._running: dict[int, tuple[Floats, Floats]] = {}
+        self._wheels: dict[int, _Wheel] = {}
 
     def after(self, history: Sequence[int]) -> Iterator[tuple[Ints, Floats]]:
         for _, level, context in [*self._model.contexts(history)[::-1], (1, self._levels[0], 0)]:
@@ -58,33 +59,63 @@ class Counted:
     def _bigram_words(self) -> Ints:
         return self._levels[1].table.words().astype(np.int32)
 
-    def draw_many(self, windows: Ints, rolls: Floats) -> Ints:
-        """One token for each row of n−1 ids. A row may begin with a run of `<s>`."""
+    def draw_many(self, windows: Ints, rolls: Floats, states: Ints) -> Ints:
+        """One token for each row of n−1 ids. A row may begin with a run of `<s>`.
+
+        `states` remember each row's context at the highest order, to spare searching for it.
+        """
+        top = len(self._levels)
         drawn = np.zeros(len(rolls), np.int64)
-        waiting = np.arange(len(rolls))
-        for order in range(len(self._levels), 0, -1):
-            contexts: Ints = windows[waiting, 1 - order] if order > 1 else np.zeros_like(waiting)
-            for length in range(2, order):
-                table = self._levels[length - 1].table
-                contexts = table.find(contexts, windows[waiting, length - order])
-            running, edges = self._running_totals(order)
-            low, high = edges.take(contexts), edges.take(contexts + 1)
-            seen = high > low
-            marks = (low + rolls.take(waiting) * (high - low))[seen]
-            ascending = marks.argsort()  # keeps the search in the cache
-            entries = np.empty_like(ascending)
-            entries[ascending] = running.searchsorted(marks.take(ascending), "right")
+        lost = (states < 0).nonzero()[0]
+        if len(lost):
+            states[lost] = self._contexts(windows[lost], top)
+        waiting, contexts = np.arange(len(rolls)), states.copy()
+        for order in range(top, 0, -1):
+            seen, entries = self._wheel(order).spin(contexts, rolls.take(waiting))
             drawn[waiting[seen]] = self._levels[order - 1].table.words(entries)
+            states[waiting[seen]] = self._next_contexts.take(entries) if order == top else -1
             if not len(waiting := waiting[~seen]):
                 break
+            contexts = self._contexts(windows[waiting], order - 1)
         return drawn
 
-    def _running_totals(self, order: int) -> tuple[Floats, Floats]:
-        """The running total of a level's weights, and its value where each context begins."""
-        if order not in self._running:
-            level = self._levels[order - 1]
-            weights = _weights(level, slice(None)) * (level.table.words() >= END_ID)
-            running = np.append(0.0, weights.cumsum())
-            sizes = np.bincount(level.table.contexts(), minlength=len(level.profiles))
-            self._running[order] = running[1:], running.take(np.append(0, sizes.cumsum()))
-        return self._running[order]
+    def _contexts(self, windows: Ints, order: int) -> Ints:
+        contexts = windows[:, 1 - order] if order > 1 else np.zeros(len(windows), np.int64)
+        for length in range(2, order):
+            contexts = self._levels[length - 1].table.find(contexts, windows[:, length - order])
+        return contexts
+
+    @cached_property
+    def _next_contexts(self) -> Ints:
+        """For each n-gram of the highest order, the context that it leaves."""
+        tables = [level.table for level in self._levels]
+        return [np.zeros(len(tables[0]), np.int32), *all_suffix_entries(tables)][-1]
+
+    def _wheel(self, order: int) -> _Wheel:
+        if order not in self._wheels:
+            self._wheels[order] = _Wheel(self._levels[order - 1])
+        return self._wheels[order]
+
+
+class _Wheel:
+    """A level's weights laid end to end, so that a random number points at an entry."""
+
+    def __init__(self, level: Level) -> None:
+        weights = _weights(level, slice(None)) * (level.table.words() >= END_ID)
+        self._running = weights.cumsum()
+        sizes = np.bincount(level.table.contexts(), minlength=len(level.profiles))
+        self._edges = np.append(0.0, self._running).take(np.append(0, sizes.cumsum()))
+        # Counts are whole numbers, so each occurrence can have a cell that names its entry.
+        counted = level.occurrences is not None
+        self._cells = (
+            np.arange(len(weights), dtype=np.int32).repeat(weights.astype(int)) if counted else None
+        )
+
+    def spin(self, contexts: Ints, rolls: Floats) -> tuple[Flags, Ints]:
+        """Which contexts have anything to draw, and the entry drawn for each of those."""
+        low, high = self._edges.take(contexts), self._edges.take(contexts + 1)
+        seen = high > low
+        marks = (low + rolls * (high - low))[seen]
+        if self._cells is None:
+            return seen, self._running.searchsorted(marks, "right")
+        return seen, self._cells.take(marks.astype(np.intp))

@@ -18,7 +18,7 @@ from foretype.sampling.prompt import Prompt
 LONGEST = 1000  # tokens; a text without sentence ends would never stop
 MOST_SENTENCES = 1_000_000
 _WORTH_A_BATCH = 64
-_TRIES_FOR_STYLE = 6  # then quotes are mended, not drawn again
+_TRIES_FOR_STYLE = 10  # then quotes are mended, not drawn again
 _TRIES = 400
 _TOKENS_WASTED = 100_000
 
@@ -95,8 +95,8 @@ def _targets(drawer: Drawer, request: Request, prompt: Prompt) -> list[list[int]
     return targets
 
 
-def _contains(ids: list[int], phrase: list[int]) -> bool:
-    return any(ids[start : start + len(phrase)] == phrase for start in range(len(ids)))
+def _contains(ids: Sequence[int], phrase: list[int]) -> bool:
+    return any(list(ids[start : start + len(phrase)]) == phrase for start in range(len(ids)))
 
 
 class _Batch:
@@ -129,7 +129,9 @@ class _Batch:
         while wanted := self._request.count - len(made):
             tries += 1
             fussy = tries < _TRIES_FOR_STYLE and not self._drawer.knobs.certain
-            drawn = self._draw(wanted if fruitless < _TRIES_FOR_STYLE else 8)
+            # A large batch draws some to spare, since each further round has a cost of its own.
+            spare = wanted // 2 if tries > 1 and wanted >= _WORTH_A_BATCH else 0
+            drawn = self._draw(wanted + spare if fruitless < _TRIES_FOR_STYLE else 8)
             fruitless += len(drawn)
             for ids, recited in zip(drawn, self._prompt.recited(drawn), strict=True):
                 forms = self._prompt.forms(ids)
@@ -137,7 +139,7 @@ class _Batch:
                 if fault := self._fault(ids, mended, recited):
                     failures[fault] += 1
                     wasted += len(ids)
-                elif not fussy or (mended is forms and self._follows_on(forms)):
+                elif not fussy or (mended is forms and self._reads_well(forms)):
                     made.append(_Made(mended, recited))
                     fruitless = wasted = 0
             del made[self._request.count :]
@@ -145,7 +147,7 @@ class _Batch:
                 raise GenerationError(failures.most_common(1)[0][0])
         return made
 
-    def _fault(self, ids: list[int], forms: Sequence[str], recited: bool | None) -> str | None:
+    def _fault(self, ids: Sequence[int], forms: Sequence[str], recited: bool | None) -> str | None:
         request = self._request
         if len(forms) < self._least:
             return f"No sentence reached {request.min_length or 1} tokens. Lower the least length."
@@ -162,12 +164,15 @@ class _Batch:
             return "The words to include lead only to a phrase to avoid. Avoid fewer."
         return None
 
-    def _follows_on(self, forms: Sequence[str]) -> bool:
-        """After a prompt that ends with a space, a comma would look wrong."""
+    def _reads_well(self, forms: Sequence[str]) -> bool:
+        """No comma follows a prompt's last space, and a paragraph's sentences have their stops."""
+        if self._request.sentences > 1 and self._drawer.model.tokenizer.prose:
+            if not self._prompt.has_stop(forms):
+                return False
         spaced = self._prompt.text[-1:] == " "
         return not (spaced and forms and self._drawer.model.tokenizer.attaches(forms[0]))
 
-    def _draw(self, count: int) -> list[list[int]]:
+    def _draw(self, count: int) -> Sequence[Sequence[int]]:
         steered = self._targets or self._request.min_length or self._request.max_length
         if count >= _WORTH_A_BATCH and not steered and self._drawer.unshaped:
             return self._draw_together(count)
@@ -198,17 +203,19 @@ class _Batch:
         may_end = self._request.max_length is None or weights[words == END_ID].any()
         return ids[given:] if may_end else [*ids[given:], int(words[0])]
 
-    def _draw_together(self, count: int) -> list[list[int]]:
+    def _draw_together(self, count: int) -> Sequence[Sequence[int]]:
         reach = self._drawer.model.order - 1
         padded = [START_ID] * reach + self._prompt.history
         windows = np.tile(np.array(padded[len(padded) - reach :], np.int64), (count, 1))
-        alive = np.arange(count)
+        alive, states = np.arange(count), np.full(count, -1)
         owners: list[Ints] = []
         columns: list[Ints] = []
         while len(alive) and len(columns) < LONGEST:
-            words = self._drawer.model.draw_many(windows, self._drawer.random.random(len(alive)))
+            words = self._drawer.model.draw_many(
+                windows, self._drawer.random.random(len(alive)), states
+            )
             going = words != END_ID
-            alive, words = alive[going], words[going]
+            alive, words, states = alive[going], words[going], states[going]
             windows = np.column_stack([windows[going], words])[:, 1:]
             owners.append(alive)
             columns.append(words)
@@ -217,7 +224,7 @@ class _Batch:
         ids = np.empty(lengths.sum(), np.int64)
         for step, (alive, words) in enumerate(zip(owners, columns, strict=True)):
             ids[starts[alive] + step] = words
-        flat = ids.tolist()
+        flat = tuple(ids.tolist())  # the garbage collector soon stops looking at tuples of numbers
         return [
             flat[at : at + length]
             for at, length in zip(starts.tolist(), lengths.tolist(), strict=True)

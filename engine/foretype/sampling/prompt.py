@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
+from itertools import pairwise
 
 import numpy as np
 
@@ -26,15 +27,14 @@ class Prompt:
         self._open = not MARKS.isdisjoint(self._before)
 
     def forms(self, ids: Sequence[int]) -> Sequence[str]:
-        forms = self.model.lexicon.forms
-        return [forms[word] for word in ids]
+        return tuple(map(self.model.lexicon.forms.__getitem__, ids))
 
     def mended(self, forms: Sequence[str]) -> Sequence[str]:
         """The same object if its quotes and brackets are in pairs, else a copy in which they are."""
         if not self.model.tokenizer.prose or (not self._open and MARKS.isdisjoint(forms)):
             return forms
         mended = balanced(forms, self._before)
-        return forms if mended == forms else mended
+        return forms if mended == list(forms) else mended
 
     def write(self, forms: Sequence[str]) -> str:
         tokenizer = self.model.tokenizer
@@ -46,6 +46,10 @@ class Prompt:
             capitals.with_first_capital(forms) if tokenizer.folds_case else forms
         )
 
+    def has_stop(self, forms: Sequence[str]) -> bool:
+        tokenizer = self.model.tokenizer
+        return bool(forms and tokenizer.edges(tokenizer.write(forms).rpartition(" ")[2])[1])
+
     def sentence(
         self, parts: Sequence[Sequence[str]], recited: bool | None, seed: int, ended: bool = True
     ) -> Sentence:
@@ -53,8 +57,9 @@ class Prompt:
         text = self.write(parts[0])
         if len(parts) > 1:
             blank = Prompt(self.model, "")
-            between = " " if self.model.tokenizer.prose else "\n"
-            text = between.join([text, *map(blank.write, parts[1:])])
+            for before, forms in pairwise(parts):
+                # A sentence without a stop needs a line of its own, or it would run into the next.
+                text += (" " if self.has_stop(before) else "\n") + blank.write(forms)
         return Sentence(text, recited, seed, partial(self._score, text, parts, ended))
 
     def _score(self, text: str, parts: Sequence[Sequence[str]], ended: bool) -> Score:
@@ -76,8 +81,8 @@ class Prompt:
         return score_tokens(self.model, sentences)
 
     def recited(self, drawn: Sequence[Sequence[int]]) -> Sequence[bool | None]:
-        ids = []
+        ids: list[int] = []
         for words in drawn:
-            ids += [START_ID, *self.history[1:], *words, END_ID]
+            ids += (START_ID, *self.history[1:], *words, END_ID)
         marks = self.model.recognise(np.array(ids, np.int32), partly=True)
         return [None] * len(drawn) if marks is None else list(marks.tolist())

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from foretype.results import Token
 from foretype.tokenizers.base import Edge, Tokenizer
@@ -20,6 +21,7 @@ _LEADS_ON = re.compile(rf"(?i:{TITLES}|e\.g|i\.e)\.|[A-HJ-Z]\.")
 _MAY_LEAD_ON = re.compile(rf"(?i:{ABBREVIATIONS})\.|(?:[^\W\d_]{{1,2}}\.){{2,}}|.*(?:\.\.|…)")
 _NO_SPACE_BEFORE = frozenset(",.;:!?…)]}%»”’/、，。！？」』）।؟،")
 _NO_SPACE_AFTER = frozenset([*"([{«“‘$£€#@/¿¡「『（、，。", "``"])
+_JOIN = "\0"  # swallows the space before the next token; no token holds it
 _CLITICS = frozenset(["n't", "'s", "'m", "'d", "'ll", "'re", "'ve", "''"])
 
 
@@ -30,6 +32,10 @@ def is_word(token: str) -> bool:
 class Prose(Tokenizer):
     prose = True
     piece_pattern = re.compile(rf"[^\x00\t-\r {_ODD_SPACES}。！？]+(?:{_WIDE_STOP})?|{_WIDE_STOP}")
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._spaced = lru_cache(maxsize=None)(self._space)
 
     def join_lines(self, text: str) -> str:
         return join_wrapped_lines(text)
@@ -65,22 +71,26 @@ class Prose(Tokenizer):
         return token in _CLITICS or (bool(token) and _NO_SPACE_BEFORE.issuperset(token))
 
     def write(self, tokens: Sequence[str], after: Sequence[str] = ()) -> str:
-        written = []
-        open_quotes = set()
-        gap = previous = ""
-        for token in (*after, *tokens):
-            if token.isalnum():
-                written.append(gap + token)
-                gap = " "
+        if after:
+            return self.write([*after, *tokens])[len(self.write(after)) :]
+        spaced = list(map(self._spaced, tokens))
+        if '"' in tokens or "'" in tokens:
+            _turn_quotes(tokens, spaced)
+        return "".join(spaced).replace(_JOIN + " ", "").replace(_JOIN, "").removeprefix(" ")
+
+    def _space(self, token: str) -> str:
+        mark = '"' if token in ("``", "''") else token
+        return " " * (not self.attaches(token)) + mark + _JOIN * (token in _NO_SPACE_AFTER)
+
+
+def _turn_quotes(tokens: Sequence[str], spaced: list[str]) -> None:
+    """The same mark opens and closes in turn, unless it makes a plural possessive."""
+    opened: set[str] = set()
+    for place, token in enumerate(tokens):
+        if token in ('"', "'"):
+            if token in opened or (token == "'" and place and tokens[place - 1].endswith("s")):
+                opened.discard(token)
+                spaced[place] = token
             else:
-                closes, opens = self.attaches(token), token in _NO_SPACE_AFTER
-                if token in ('"', "'"):
-                    # The same mark opens and closes, unless it makes a plural possessive.
-                    possessive = token == "'" and previous.endswith("s")
-                    closes = token in open_quotes or possessive
-                    opens = not closes
-                    open_quotes.add(token) if opens else open_quotes.discard(token)
-                written.append(("" if closes else gap) + ('"' if token in ("``", "''") else token))
-                gap = "" if opens else " "
-            previous = token
-        return "".join(written[len(after) :])
+                opened.add(token)
+                spaced[place] += _JOIN
