@@ -16,10 +16,12 @@ from foretype.mixture.gate import fit
 from foretype.mixture.model import Opinions
 from foretype.mixture.tuned import WEIGHTS, tuned_gate
 from foretype.typist.replay import first_lines
-from foretype.typist.words import Words
+from foretype.typist.words import Words, ids_of
 
 # Only words are ever offered, so punctuation has less say in the weights.
 PUNCTUATION_SHARE = 0.15
+REPEATED_SHARE = 0.02
+LINES_A_SITTING = 12
 
 
 def tuning_texts(data: Path):
@@ -28,7 +30,7 @@ def tuning_texts(data: Path):
         yield list(first_lines([text], 10**9))[len(list(first_lines([text], 5000))) :]
 
 
-def sittings(lines, words=5000):
+def sittings(lines, words=1500):
     numbers = np.cumsum([len(line.split()) for line in lines]) // words
     return [
         [line for line, at in zip(lines, numbers, strict=True) if at == n] for n in set(numbers)
@@ -36,6 +38,7 @@ def sittings(lines, words=5000):
 
 
 def observe(parts, words, ids, random, start=0):
+    ids = ids_of(ids)
     opinions = Opinions.of(parts, ids, words.lexicon.size, start)
     wordlike = np.array([words.token(word)[0].isalnum() for word in ids[start:]])
     judged = wordlike | (random.random(len(wordlike)) < PUNCTUATION_SHARE)
@@ -64,7 +67,8 @@ def store(name, parts, observed, evidence_rows=None):
 def fit_on_sittings(name, model, parts, texts, random, evidence_rows=None):
     observed = []
     for lines in texts:
-        for sitting in sittings(lines):
+        short = [with_repeats(each, random) for each in sittings(lines, 400)[::3]]
+        for sitting in sittings(lines, 5000) + short:
             words = Words(model)
             observed.append(
                 observe(parts, words, np.concatenate(words.read("\n\n".join(sitting))), random)
@@ -72,23 +76,35 @@ def fit_on_sittings(name, model, parts, texts, random, evidence_rows=None):
     store(name, parts, observed, evidence_rows)
 
 
+def with_repeats(lines, random):
+    """People repeat their own greetings and formulas, which a sample of many writers lacks."""
+    stock = [lines[at] for at in random.integers(0, len(lines), 6)]
+    return [
+        stock[random.integers(6)] if random.random() < REPEATED_SHARE else line for line in lines
+    ]
+
+
 def fit_memory(model, texts, random):
-    """Memories of every size: from nothing, and after a novelist's other books."""
+    """Memories from empty to a whole novel, with the app started afresh every few lines."""
     novel = [" ".join(tokens) for tokens in foretype.split("gutenberg/austen-persuasion", [1])[0]]
-    runs = [(None, lines) for lines in texts] + [("gutenberg/austen-emma", novel[:250])]
-    runs += [("gutenberg/austen-emma", texts[0][:150])]
+    runs = [(None, lines) for lines in texts]
+    runs += [
+        (None, with_repeats(each, random)) for lines in texts for each in sittings(lines, 1500)
+    ]
+    runs += [("gutenberg/austen-emma", lines) for lines in (novel[:250], texts[0][:150])]
     observed = []
     for known, lines in runs:
         predictor = foretype.Predictor(model)
         if known:
             predictor.learn_source(known)
         parts, words = predictor.mixture.parts, predictor.words
-        for line in lines:
-            ids = np.concatenate(words.read(line))
-            stream = predictor.history("", ids)
-            observed.append(observe(parts, words, stream, random, len(stream) - len(ids)))
+        for number, line in enumerate(lines):
+            earlier = lines[number - number % LINES_A_SITTING : number + 1]
+            ids = np.concatenate(words.read("\n\n".join(earlier)))
+            start = len(ids) - len(words.read(line)[0])
+            observed.append(observe(parts, words, ids, random, start))
             predictor.learn(line)
-    rows = sum(len(part.chances(ids).evidence) for part in parts[1:])
+    rows = sum(len(part.chances(ids_of(ids)).evidence) for part in parts[1:])
     store("memory", parts, observed, rows)
 
 

@@ -153,7 +153,9 @@ def look_up(search: Callable[[Ints], Ints], keys: Ints) -> Ints:
 def ranges(starts: Ints, lengths: Ints) -> Ints:
     """The concatenation of `arange(start, start + length)` for each pair."""
     ends = lengths.cumsum()
-    return np.repeat(starts - ends + lengths, lengths) + np.arange(ends[-1] if len(ends) else 0)
+    places: Ints = np.repeat(starts - ends + lengths, lengths)
+    places += np.arange(len(places))
+    return places
 
 
 def narrowest(values: Ints) -> Ints:

@@ -32,7 +32,7 @@ def capitalise(form: str) -> str:
 
 def follow(typed: str, form: str) -> str:
     """A form with the capitals that the user has typed so far."""
-    if len(typed) > 1 and typed.isupper():
+    if typed.isupper() and sum(map(str.isalpha, typed)) > 1:
         return form.upper()
     if typed.islower():
         return form

@@ -1,24 +1,22 @@
 """Orders × methods on one split: tuned and chosen on dev, and only then measured on test."""
 
-import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from dataclasses import field as attribute
+from functools import partial
 
-from foretype.arrays import Ints
 from foretype.capacity import check_fits
 from foretype.errors import require
-from foretype.evaluation import encode_stream, evaluate
+from foretype.evaluation import evaluate
 from foretype.model import Model
 from foretype.ngram import NGramModel
 from foretype.results import Evaluation, Progress, Report, silent
-from foretype.scoring import perplexity
 from foretype.smoothing import METHODS, MIXTURE, Method, check_order, method_named
 from foretype.sources import Reading, Source, split_indices
 from foretype.stream import Stream
 from foretype.tokenizers import tokenizer_named
 from foretype.tokenizers.base import Tokenizer
-from foretype.training import Text, known_logprob, known_tokens, tuned
+from foretype.training import Text, tuned
 from foretype.vocabulary import choose_vocabulary
 
 _TRAINING_SAMPLE = 300_000  # tokens; more would move the training perplexity by under 1%
@@ -108,10 +106,9 @@ def compare(
     check_fits(len(train.ids), orders[-1], MIXTURE in methods)
     text = Text(reading.name, *choose_vocabulary(train, rules, min_count, vocab_size))
     counted = text.ngram(orders[-1], Method(), report=report)
-    held_out = encode_stream(text.lexicon, dev)
     every = len(text.ids) // _TRAINING_SAMPLE + 1
-    sample = Stream(text.ids, []).select(range(0, len(train.sentence_starts()), every)).ids
-    rows = []
+    sample = train.select(range(0, len(train.sentence_starts()), every))
+    rows: list[Row] = []
     mixtures: dict[int, Model] = {}
     for name in methods:
         for order in orders:
@@ -123,16 +120,15 @@ def compare(
 
                 # Its weights come from a slice of train, so that dev judges it fairly.
                 model = mixtures[order] = train_mixture(
-                    text, order, None, lambda _, at=stage: report(at)
-                )  # type: ignore[misc]
+                    text, order, None, partial(_as, stage, report)
+                )
                 parameter = None
             else:
-                model = tuned(counted.reestimate(order, name), held_out)
+                model = tuned(counted.reestimate(order, name), dev)
                 parameter = model.method.parameter
+            on_train, on_dev = (evaluate(model, part) for part in (sample, dev))
             rows.append(
-                Row(
-                    order, name, parameter, *(_perplexity(model, ids) for ids in (sample, held_out))
-                )
+                Row(order, name, parameter, on_train.perplexity_known, on_dev.perplexity_known)
             )
     best = min(rows, key=lambda row: (row.dev_perplexity, row.order))
     return Comparison(
@@ -140,11 +136,11 @@ def compare(
         best,
         evaluate(_model(best, counted, mixtures), test),
         tuple(len(part.sentence_starts()) for part in (train, dev, test)),
-        evaluate(counted.reestimate(1), dev).unknown_rate,
+        on_dev.unknown_rate,
         counted,
         mixtures,
     )
 
 
-def _perplexity(model: Model, ids: Ints) -> float:
-    return perplexity(known_logprob(model, ids), int(known_tokens(model, ids).sum())) or math.nan
+def _as(stage: Progress, report: Report, detail: Progress) -> None:
+    report(Progress(f"{stage.message}: {detail.message.lower()}", stage.fraction))

@@ -134,9 +134,9 @@ def _number_contexts(codes: Ints, shorter_codes: Ints, width: int) -> None:
     def compute(block: slice) -> Ints:
         contexts = codes[block] // width
         low, high = shorter_codes.searchsorted(contexts[[0, -1]])
-        return (
-            codes[block] + (shorter_codes[low:high].searchsorted(contexts) + low - contexts) * width
-        )
+        places: Ints = shorter_codes[low:high].searchsorted(contexts) + low
+        keys: Ints = codes[block] + (places - contexts) * width
+        return keys
 
     fill(codes, compute, BLOCK // 32)
 

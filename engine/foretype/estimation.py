@@ -1,5 +1,6 @@
 """Applies a smoothing method to counts."""
 
+import itertools
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -34,7 +35,7 @@ def estimate(counts: Sequence[Counts], method: Method, size: int, prune: int = 0
 
 
 def from_probabilities(tables: Sequence[Table], probs: Sequence[Floats]) -> list[Level]:
-    """Back-off levels for listed probabilities (by slot), with the weights that make them sum to 1."""
+    """Back-off levels for probabilities listed by slot, with weights that make them sum to 1."""
     levels = []
     for order, (table, listed) in enumerate(zip(tables, probs, strict=True)):
         contexts = len(tables[order - 1]) if order else 1
@@ -81,7 +82,7 @@ def weigh(
     kept = method.kept(used, count_of_counts.tolist())
     if survives is not None:
         kept = kept * survives
-    profiles = np.zeros(contexts + 1, np.uint32)
+    profiles: Ints = np.zeros(contexts + 1, np.uint32)
 
     def weigh_block(block: slice) -> tuple[Ints, Ints, Floats]:
         owners, slots = table.contexts(block), table.slots(block)
@@ -113,7 +114,7 @@ def _whole_contexts(table: Table) -> list[slice]:
     """Blocks of entries that cut no context in two."""
     firsts = table.contexts(np.arange(0, len(table), _BLOCK))
     edges = sorted({*table.bounds(firsts)[0].tolist(), len(table)})
-    return [slice(start, end) for start, end in zip(edges, edges[1:], strict=False)]
+    return [slice(start, end) for start, end in itertools.pairwise(edges)]
 
 
 def _share_rows(columns: Floats) -> tuple[Ints, Floats]:
@@ -146,7 +147,7 @@ def _pruned(level: Level, survives: Flags, live_contexts: Flags | None) -> tuple
 def _backed_off(levels: list[Level], size: int) -> list[Level]:
     """Scales what each context passes, since only the words that it has not seen receive it."""
     suffixes = all_suffix_entries([level.table for level in levels])
-    below = np.zeros(0)
+    below: Floats = np.zeros(0)
     for order, level in enumerate(levels, 1):
         table = level.table
         contexts = table.contexts()

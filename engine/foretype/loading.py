@@ -44,11 +44,8 @@ def load(
     options: dict[str, Any] = {key: value for key, value in given.items() if value is not None}
     if min_count != 1:
         options["min_count"] = min_count
-    if name == EVERYDAY:
-        if not options or options == {"smoothing": "mixture"}:
-            return _cached(
-                EVERYDAY, _everyday_stamp(), lambda: _build_everyday(report), cache, report
-            )
+    if name == EVERYDAY and (not options or options == {"smoothing": "mixture"}):
+        return _cached(EVERYDAY, _everyday_stamp(), lambda: _build_everyday(report), cache, report)
     if name != EVERYDAY and (model := _open_file(Path(name).expanduser(), tokenizer, report)):
         require(
             min_count == 1 and vocab_size is None,
@@ -56,7 +53,7 @@ def load(
         )
         require(
             tokenizer in (None, model.tokenizer.name),
-            f"{name} was trained with the {model.tokenizer.name} tokenizer. Train again to change it.",
+            f"{name} has the {model.tokenizer.name} tokenizer. Train again to change it.",
         )
         return model.reestimate(order, smoothing, parameter)
     return _load_text(name, options, encoding, field, cache, report)

@@ -131,8 +131,11 @@ class NGramModel(Model):
     def usable(self, history: Sequence[int]) -> Sequence[int]:
         if self.method.unseen_context_passes:
             return history
-        seen = [order for order, level, context in self.contexts(history) if level.has(context)]
-        return history[len(history) + 1 - max(seen, default=1) :]
+        contexts = self.contexts(history)
+        longest = max(
+            (order for order, level, context in contexts if level.has(context)), default=1
+        )
+        return history if longest == len(contexts) + 1 else history[len(history) + 1 - longest :]
 
     @cached_property
     def _counted(self) -> Counted:

@@ -1,5 +1,6 @@
 """Cuts megabytes of text at its spaces, without making a Python string for each piece."""
 
+import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
@@ -139,14 +140,16 @@ class Registry:
 
 def text_blocks(texts: Iterable[str], separator: str) -> Iterator[str]:
     """The texts, each ended by a line end, regrouped into blocks that fit the CPU's cache."""
+    # Between two words no rule looks across the cut.
+    place = re.compile(r"(?<=\w) (?=\w)|\n" if separator else "")
     waiting: list[str] = []
     size = 0
     for text in texts:
         start = 0
         while len(text) - start > 2 * _BLOCK_CHARACTERS:
-            end = text.find(separator, start + _BLOCK_CHARACTERS)
-            if end < 0 and (end := text.find("\n", start + _BLOCK_CHARACTERS)) < 0:
+            if not (found := place.search(text, start + _BLOCK_CHARACTERS)):
                 break
+            end = found.start()
             yield "".join([*waiting, text[start:end]])
             waiting, size, start = [], 0, end
         waiting += [text[start:], "\n"]

@@ -95,7 +95,7 @@ class Absolute(Recursive):
 
 
 class KneserNey(Recursive):
-    """Chen and Goodman's three discounts: Dc = c − (c + 1) Y n(c+1) / n(c), Y = n1 / (n1 + 2 n2)."""
+    """Chen and Goodman's discounts: Dc = c − (c + 1) Y n(c+1) / n(c), Y = n1 / (n1 + 2 n2)."""
 
     name = "kneser-ney"
     counts_contexts = True

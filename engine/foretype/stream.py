@@ -10,7 +10,7 @@ from foretype.arrays import Flags, Ints, in_parallel, ranges
 from foretype.errors import SourceError
 from foretype.lexicon import END_ID, SPECIALS, START_ID, UNKNOWN_ID
 from foretype.pieces import Grouped, Registry, cut_at_spaces, cut_into_characters, text_blocks
-from foretype.tokenizers.base import END, START, UNKNOWN, Tokenizer, as_text
+from foretype.tokenizers.base import END, START, Tokenizer, as_text
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,7 @@ class _Splitter:
         self._tokens = np.zeros(0, np.int32)
         self._tail = 0
 
-    def split(self, numbers: Ints, first: Flags) -> tuple[Ints, Flags]:
+    def split(self, numbers: Ints, first: Flags, ends_line: bool) -> tuple[Ints, Flags]:
         """The tokens of these pieces, and which of them begin a sentence."""
         if fresh := self._pieces[self._edges.shape[1] :]:
             edges = np.frombuffer(bytes(chain(*map(self._tokenizer.edges, fresh))), np.int8)
@@ -70,7 +70,7 @@ class _Splitter:
         self._tail = tails[-1]
         slots = numbers.astype(np.intp) * 2
         if self._tokenizer.splits_last_piece_differently:
-            slots += np.append(first[1:], self._tail > 0)
+            slots += np.append(first[1:], ends_line or self._tail > 0)
         self._learn(slots)
         lengths = self._lengths.take(slots)
         tokens = self._tokens.take(ranges(self._starts.take(slots), lengths))
@@ -83,7 +83,7 @@ class _Splitter:
         needed[slots] = True
         missing = np.flatnonzero(needed & (self._lengths == 0))
         split, pieces = self._tokenizer.split, self._pieces
-        tokens = [split(pieces[slot >> 1], slot & 1) for slot in missing.tolist()]
+        tokens = [split(pieces[slot >> 1], bool(slot & 1)) for slot in missing.tolist()]
         lengths = np.fromiter(map(len, tokens), np.int32, len(tokens))
         self._lengths[missing] = lengths
         self._starts[missing] = len(self._tokens) + lengths.cumsum() - lengths
@@ -95,23 +95,22 @@ def read_texts(texts: Iterable[str], tokenizer: Tokenizer) -> Stream:
     cut_up = cut_at_spaces if tokenizer.separator else cut_into_characters
 
     def cut_block(text: str) -> tuple[Grouped, Flags, bool]:
-        cut = cut_up(tokenizer.space_pieces(text).encode(errors="surrogatepass"))
-        after_last = int(cut.starts[-1]) if len(cut.starts) else 0
-        return Grouped.of(cut), cut.line_starts(), bool((cut.data[after_last:] == 10).any())
+        cut = cut_up(text.encode(errors="surrogatepass"))
+        rest = cut.data[int(cut.starts[-1]) if len(cut.starts) else 0 :]
+        return Grouped.of(cut), cut.line_starts(), bool(((rest == 10) | (rest == 13)).any())
 
     registry = Registry()
-    registry.number(Grouped.of(cut_at_spaces(UNKNOWN.encode())))
-    registry.number(Grouped.of(cut_at_spaces(START.encode())))
-    registry.number(Grouped.of(cut_at_spaces(END.encode())))
+    for special in SPECIALS:
+        registry.number(Grouped.of(cut_at_spaces(special.encode())))
     splitter = _Splitter(tokenizer, registry.pieces) if tokenizer.prose else None
     framer = _Framer()
     new_line = True
-    joined = map(tokenizer.join_lines, texts)
+    joined = (tokenizer.space_pieces(tokenizer.join_lines(text)) for text in texts)
     for block, first, ends_line in in_parallel(cut_block, text_blocks(joined, tokenizer.separator)):
         if len(first):
             first[0] |= new_line
             tokens = registry.number(block).take(block.member)
-            framer.add(*(splitter.split(tokens, first) if splitter else (tokens, first)))
+            framer.add(*(splitter.split(tokens, first, ends_line) if splitter else (tokens, first)))
             new_line = False
         new_line |= ends_line
     return framer.stream(list(splitter.numbering) if splitter else registry.pieces)

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from foretype.arrays import Flags, Ints
+from foretype.arrays import Ints
 from foretype.capacity import check_fits
 from foretype.counting import count_ngrams
 from foretype.errors import SourceError, require
 from foretype.estimation import estimate
-from foretype.evaluation import encode_stream
+from foretype.evaluation import evaluate
 from foretype.fingerprint import Fingerprint
 from foretype.lexicon import START_ID, Lexicon
 from foretype.model import Model
@@ -17,6 +17,7 @@ from foretype.ngram import NGramModel
 from foretype.results import Progress, Report, silent
 from foretype.smoothing import MIXTURE, KneserNey, Method, check_order, method_named
 from foretype.sources import Reading, Source
+from foretype.stream import Stream
 from foretype.tokenizers import tokenizer_named
 from foretype.vocabulary import choose_vocabulary
 
@@ -84,7 +85,7 @@ def train(
         check_fits(len(stream.ids), order, mixture)
         text = Text(reading.name, *choose_vocabulary(stream, rules, min_count, vocab_size))
         del stream
-        held_out = None if tuning is None else encode_stream(text.lexicon, tuning.stream(rules))
+        held_out = None if tuning is None else tuning.stream(rules)
         if mixture:
             from foretype.mixture.training import train_mixture
 
@@ -95,18 +96,7 @@ def train(
     return model if held_out is None else tuned(model, held_out)
 
 
-def known_tokens(model: Model, ids: Ints) -> Flags:
-    """Marks what a held-out perplexity covers: not `<s>`, nor `<unk>` unless it was trained on."""
-    marks: Flags = ids != START_ID if model.knows_unknown else ids > START_ID
-    return marks
-
-
-def known_logprob(model: Model, ids: Ints) -> float:
-    with np.errstate(divide="ignore"):
-        return float(np.log2(model.chances(ids).prob[known_tokens(model, ids)]).sum())
-
-
-def tuned(model: NGramModel, held_out: Ints) -> NGramModel:
+def tuned(model: NGramModel, held_out: Stream) -> NGramModel:
     """The model with the parameter, if it has one, that best predicts held-out text."""
     variants = (model.reestimate(parameter=value) for value in model.method.candidates)
-    return max(variants, key=lambda variant: known_logprob(variant, held_out), default=model)
+    return min(variants, key=lambda each: evaluate(each, held_out).perplexity_known, default=model)

@@ -1,6 +1,9 @@
 """Chooses a model's vocabulary from its training text."""
 
+from typing import Any
+
 import numpy as np
+from numpy.typing import NDArray
 
 from foretype import capitals
 from foretype.arrays import Ints, best, count_ids, fill
@@ -25,7 +28,7 @@ def choose_vocabulary(
     lexicon = Lexicon.of(tokenizer, [tokens[used] for used in np.flatnonzero(uses).tolist()], forms)
     ids = np.maximum(lexicon.find_all(tokens), UNKNOWN_ID)
     if min_count > 1 or size is not None:
-        counts = np.bincount(ids, uses, lexicon.size)
+        counts = np.bincount(ids, uses, lexicon.size).astype(float)
         counts[:FIRST_WORD] = counts[counts < min_count] = 0
         kept = best(counts, size or lexicon.size)
         require(kept, f"No word occurs {min_count} times. Lower --min-count.")
@@ -34,7 +37,7 @@ def choose_vocabulary(
     return lexicon, translate(stream.ids, ids)
 
 
-def translate(ids: Ints, table: Ints) -> Ints:
+def translate(ids: Ints, table: NDArray[Any]) -> NDArray[Any]:
     return fill(np.empty(len(ids), table.dtype), lambda block: table.take(ids[block]))
 
 

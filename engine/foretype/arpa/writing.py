@@ -45,7 +45,7 @@ def _weights(model: NGramModel) -> Iterator[tuple[Floats, Floats | None]]:
     """For each order, the probability of each n-gram and what it passes on as a context."""
     method = model.method
     suffixes = all_suffix_entries([level.table for level in model.levels])
-    probs = np.zeros(0)
+    probs: Floats = np.zeros(0)
     opening = np.zeros(1, bool)
     for order, level in enumerate(model.levels, 1):
         contexts, words = level.table.contexts(), level.table.words()

@@ -1,9 +1,10 @@
 """Builds `everyday` from the text and the counts that come with Foretype's dependencies."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 
 from foretype import sources
-from foretype.arrays import in_parallel
 from foretype.component import Component
 from foretype.counting import Counts
 from foretype.estimation import estimate
@@ -22,13 +23,15 @@ from foretype.training import Text
 from foretype.vocabulary import choose_vocabulary, translate
 
 
-# The two lists are on different scales; each is brought to where its rarest entry counts once.
-def _web_counts(lexicon: Lexicon, words: dict[str, int]) -> NGramModel:
+def _web_counts(
+    lexicon: Lexicon, words: dict[str, int], listed: list[tuple[str, str, int]]
+) -> NGramModel:
+    """The lists have different scales, so each is scaled until its rarest entry counts once."""
     width = lexicon.size
     ids, counts = lexicon.find_all(list(words)), np.array(list(words.values()))
     unigrams = np.zeros(width, np.int64)
     unigrams[ids[ids > START_ID]] = counts[ids > START_ID] // counts.min()
-    firsts, seconds, together = zip(*sources.english_pairs(), strict=True)
+    firsts, seconds, together = zip(*listed, strict=True)
     first, second = lexicon.find_all(firsts).astype(np.int64), lexicon.find_all(seconds)
     known = (first > START_ID) & (second > START_ID)
     keys, rows = np.unique((first * width + second)[known], return_index=True)
@@ -49,11 +52,14 @@ def read_sources(report: Report) -> tuple[Text, list[NGramModel]]:
         sources.Reading(sources.CHITCHAT, report=report).stream(tokenizer), tokenizer
     )
     report(Progress("Adding general English", 0.0))
-    dictionary = dict(sources.english_words())
+    dictionary, pairs = dict(sources.english_words()), sources.english_pairs()
     sphinx = SphinxTrigram.read(sources.english_trigram_file())
     uses = dict(zip(chat.tokens, np.bincount(ids).tolist(), strict=True))
     words, corrections = choose_words(
-        uses, dictionary, dict(zip(sphinx.words, sphinx.unigrams.tolist(), strict=True))
+        uses,
+        dictionary,
+        {first + second for first, second, _ in pairs},
+        dict(zip(sphinx.words, sphinx.unigrams.tolist(), strict=True)),
     )
     capitals = {
         token: form for token, form in zip(chat.tokens, chat.forms, strict=True) if form != token
@@ -62,11 +68,10 @@ def read_sources(report: Report) -> tuple[Text, list[NGramModel]]:
     lexicon = Lexicon.of(tokenizer, words, capitals)
     mended = lexicon.find_all([corrections.get(token, token) for token in chat.tokens])
     report(Progress("Adding general English", 0.4))
-    builders = [
-        lambda: sphinx.model("spoken English", lexicon),
-        lambda: _web_counts(lexicon, dictionary),
-    ]
-    general = list(in_parallel(lambda build: build(), builders))
+    with ThreadPoolExecutor(1) as pool:
+        spoken = pool.submit(sphinx.model, "spoken English", lexicon)
+        web = _web_counts(lexicon, dictionary, pairs)
+        general = [spoken.result(), web]
     return Text("chat", lexicon, translate(ids, np.maximum(mended, UNKNOWN_ID))), general
 
 

@@ -25,7 +25,7 @@ _UNIGRAM = np.dtype([("prob", "<f4"), ("backoff", "<f4"), ("children", "<u4")])
 
 @dataclass(frozen=True)
 class Listed:
-    """The n-grams of one order: a column of word numbers for each place, and coded probabilities."""
+    """The n-grams of one order: a column of word numbers a place, and coded probabilities."""
 
     columns: list[Ints]
     codes: Ints
@@ -71,8 +71,10 @@ class SphinxTrigram:
         ids, width = lexicon.find_all(self.words).astype(np.int64), lexicon.size
         unigrams = np.zeros(width)
         unigrams[ids[ids >= END_ID]] = self.unigrams[ids >= END_ID]
-        tables, probs = [Table(np.arange(width), width)], [unigrams]
+        tables = [Table(np.arange(width), width)]
+        probs: list[Floats] = [unigrams]
         for listed in self.longer:
+            contexts: Ints
             contexts, *middle, words = (ids.take(column) for column in listed.columns)
             kept = (contexts >= START_ID) & (words >= END_ID)
             for column in middle:
@@ -86,7 +88,7 @@ class SphinxTrigram:
 
 
 def _plain(logs: Floats) -> Floats:
-    return np.exp(logs.astype(float) * np.log(1.0001))
+    return np.power(1.0001, logs, dtype=float)
 
 
 def _unpack(data: bytes, at: int, count: int, widths: list[int]) -> tuple[list[Ints], int]:

@@ -116,7 +116,7 @@ class Cache(Component):
 class ClassCache(Component):
     """A class model says what kind of word comes next, and the cache says which of that kind.
 
-    P(w | class) = (cached weight of w + `prior` × emission) / (cached weight of the class + `prior`)
+    P(w | class) = (weight of w + `prior` × emission) / (weight of its class + `prior`)
     """
 
     cache: Cache
@@ -126,7 +126,8 @@ class ClassCache(Component):
     takes_new_words = True
 
     def __post_init__(self) -> None:
-        assert self.model.classes is not None and self.model.emission is not None
+        assert self.model.classes is not None
+        assert self.model.emission is not None
         self.classes, self._emission = self.model.classes, self.model.emission
         self.name = self.cache.name
 

@@ -21,7 +21,7 @@ _MARKER_CLASSES = 2
 
 
 class Neighbours:
-    """How often each unit stands next to each other. A unit is a word, or rare words that look alike."""
+    """How often units stand side by side. A unit is a word, or all rare words of one look."""
 
     def __init__(self, lexicon: Lexicon, ids: Ints) -> None:
         self.unit_of = _units(lexicon, np.bincount(ids, minlength=lexicon.size))
@@ -100,7 +100,7 @@ class Neighbours:
 
 
 def _without_herds(moved: Flags, new: Ints, counts: Ints, totals: np.ndarray) -> Flags:
-    """A small class attracts every unit at once. Those that would swamp it wait for the next pass."""
+    """A small class attracts every unit at once. Those that would swamp it must wait."""
     movers = np.flatnonzero(moved)
     movers = movers[new[movers].argsort(kind="stable")]
     ahead = counts[movers].cumsum() - counts[movers]

@@ -61,7 +61,7 @@ class Factored(Component):
             counts = (np.bincount(targets, minlength=width) + 1e-3) * (base > 0)
             totals = np.bincount(classes, counts)
             emission = counts / np.maximum(totals, 1e-9).take(classes)
-            targets, base = classes.take(targets), np.bincount(classes, base)
+            targets, base = classes.take(targets), np.bincount(classes, base).astype(float)
         nodes: Ints = np.zeros(len(targets), np.int64)
         contexts, tallies = [], []
         for column in _columns(ids, slots):
@@ -126,7 +126,8 @@ class Factored(Component):
         return self.by_class(forecast.over(range(len(self.base))), forecast.evidence)
 
     def by_class(self, class_probs: Floats, evidence: Sequence[float]) -> Distribution:
-        assert self.classes is not None and self.emission is not None
+        assert self.classes is not None
+        assert self.emission is not None
         return Forecast(class_probs.take(self.classes) * self.emission, 1.0, [], evidence)
 
     def state(self) -> dict[str, Any]:

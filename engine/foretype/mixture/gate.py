@@ -8,6 +8,7 @@ import numpy as np
 from foretype.arrays import Flags, Floats
 
 _FLOOR = 0.01  # keeps the logarithm of an empty context finite
+_LEAST_SPREAD = 1.0  # evidence that hardly varies here must not get a steep slope
 _ROUNDS = 120
 _MOMENTUM = 0.85
 _RIDGE = 12.0  # in tokens: how much evidence it takes to move a slope from 0
@@ -50,7 +51,7 @@ def fit(probs: Floats, evidence: Floats, silent: Flags) -> Gate:
     features = np.log(evidence + _FLOOR)
     means = features.sum(axis=1) / max(tokens, 1)
     features -= means[:, None]
-    spreads = np.sqrt((features**2).sum(axis=1) / max(tokens, 1)) + 0.1
+    spreads = np.sqrt((features**2).sum(axis=1) / max(tokens, 1)) + _LEAST_SPREAD
     inputs = np.vstack([features / spreads[:, None], np.ones(tokens)]).astype(np.float32)
     ridge = np.append(np.full(len(features), _RIDGE), 0.5)
     probs = (probs / probs.max(axis=0, initial=1e-300)).astype(np.float32)

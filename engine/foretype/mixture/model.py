@@ -182,6 +182,12 @@ class Mixture(Model):
             drawn[rows] = voice.places.take(words)
         return drawn
 
+    def usable(self, history: Sequence[int]) -> Sequence[int]:
+        if self.smoothing != BLEND:
+            return history
+        kept = min(len(v.model.usable(v.narrow(history).tolist())) for v in self._voices)
+        return history[len(history) - kept :]
+
     def matched(self, ids: Ints) -> Ints:
         found: Ints = np.max(
             [voice.model.matched(voice.narrow(ids)) for voice in self._voices], axis=0

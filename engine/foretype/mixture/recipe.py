@@ -35,15 +35,12 @@ VIEWS = (
     View("longer n-gram", _run(5, WORD)),
     View("class n-gram (400)", _run(3, 400), 400),
     View("class n-gram (900)", _run(3, 900), 900),
-    View("classes → word (150)", _run(3, 150)),
-    View("classes → word (900)", _run(3, 900)),
-    View("word and classes → word (40)", ((1, 150), (1, WORD), (2, 40), (3, 40))),
-    View("word and classes → word (400)", ((1, WORD), (2, 400), (2, WORD), (3, 150))),
+    View("classes → word", _run(3, 150)),
+    View("word and classes → word", ((1, 150), (1, WORD), (2, 40), (3, 40))),
     View("words → class (150)", ((1, 400), (1, WORD), (2, 40), (2, WORD)), 150),
     View("words → class (400)", ((1, 40), (1, WORD), (2, 150)), 400),
-    View("skip n-gram (1st word)", ((1, 40), (2, 400), (2, WORD), (3, 40))),
-    View("skip n-gram (2nd word)", ((1, WORD), (3, WORD), (4, WORD))),
-    View("skip n-gram (3 words)", ((1, 40), (4, 400), (4, WORD))),
+    View("skip n-gram, last word as a class", ((1, 40), (2, 400), (2, WORD), (3, 40))),
+    View("skip n-gram, second word left out", ((1, WORD), (3, WORD), (4, WORD))),
 )
 
 
@@ -64,8 +61,12 @@ def word_caches() -> list[Component]:
     ]
 
 
-def class_caches(coarse: Factored, medium: Factored) -> list[Component]:
+def caches(coarse: Factored, medium: Factored) -> list[Component]:
+    latest, _, pairs, triples = word_caches()  # the class caches do the work of "recent words"
     return [
+        latest,
+        pairs,
+        triples,
         Cache("recent words after a class", 300, context=1, classes=coarse.classes),
         ClassCache(Cache("latest words, by class", 50), coarse, 0.1),
         ClassCache(Cache("recent words, by class", 400), medium, 0.3),

@@ -7,6 +7,7 @@ import numpy as np
 
 from foretype.arrays import Flags, Ints, in_parallel
 from foretype.component import Component
+from foretype.evaluation import encode_stream
 from foretype.lexicon import START_ID
 from foretype.mixture import recipe
 from foretype.mixture.caches import ClassCache
@@ -16,6 +17,7 @@ from foretype.mixture.gate import Gate, fit
 from foretype.mixture.model import Mixture, Opinions
 from foretype.results import Progress, Report
 from foretype.smoothing import KneserNey
+from foretype.stream import Stream
 from foretype.training import Text
 
 _HELD_OUT_SHARE = 0.1
@@ -23,11 +25,12 @@ _MOST_HELD_OUT = 100_000  # tokens; the weights gain nothing from more
 _HELD_OUT_RUNS = 4
 
 
-def train_mixture(text: Text, order: int, held_out: Ints | None, report: Report) -> Mixture:
-    """Without `held_out` text, the weights are fitted on a slice, which then rejoins the rest."""
-    seen = text.ids
-    if held_out is None:
+def train_mixture(text: Text, order: int, tuning: Stream | None, report: Report) -> Mixture:
+    """Without a `tuning` text, the weights are fitted on a slice, which then rejoins the rest."""
+    if tuning is None:
         seen, held_out = _slice_off(text.ids)
+    else:
+        seen, held_out = text.ids, encode_stream(text.lexicon, tuning)
     held_out = held_out[:_MOST_HELD_OUT]
     classes = _learn_classes(replace(text, ids=seen), report)
     report(Progress("Counting the parts", 0.0))
@@ -76,5 +79,6 @@ def _parts(
     main = text.ngram(order, KneserNey())
     parts = [main, *recipe.fixed_parts(text.ids, classes, main.unigrams)]
     medium, sentence = parts[1], parts[-1]
-    assert isinstance(medium, Factored) and isinstance(sentence, ClassCache)
-    return parts, recipe.word_caches() + recipe.class_caches(sentence.model, medium)
+    assert isinstance(medium, Factored)
+    assert isinstance(sentence, ClassCache)
+    return parts, recipe.caches(sentence.model, medium)

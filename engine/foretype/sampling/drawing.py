@@ -27,7 +27,8 @@ class Knobs:
             f"The temperature must be 0 or more, not {self.temperature}.",
         )
         require(
-            self.top_k is None or self.top_k >= 1, f"top-k must be 1 or more, not {self.top_k}."
+            self.top_k is None or (isinstance(self.top_k, int) and self.top_k >= 1),
+            f"top-k must be a whole number, 1 or more, not {self.top_k}.",
         )
         require(
             self.top_p is None or 0 < self.top_p <= 1,

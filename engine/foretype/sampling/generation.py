@@ -11,6 +11,7 @@ from foretype.arrays import Ints
 from foretype.errors import GenerationError, require
 from foretype.lexicon import END_ID, START_ID, UNKNOWN_ID
 from foretype.results import Sentence
+from foretype.sampling.balancing import MARKS
 from foretype.sampling.drawing import Drawer, as_phrases
 from foretype.sampling.including import lead_up_to
 from foretype.sampling.prompt import Prompt
@@ -20,7 +21,7 @@ MOST_SENTENCES = 1_000_000
 _WORTH_A_BATCH = 64
 _TRIES_FOR_STYLE = 10  # then quotes are mended, not drawn again
 _TRIES = 400
-_TOKENS_WASTED = 100_000
+_TOKENS_WASTED = 30_000
 
 
 @dataclass(frozen=True)
@@ -40,7 +41,7 @@ class Request:
             require(
                 value is None
                 or (isinstance(value, int) and (name != "min_length") <= value <= limit),
-                f"{name.replace('_', '-')} must be a whole number from 1 to {limit:,}, not {value!r}.",
+                f"{name.replace('_', '-')} must be from 1 to {limit:,}, not {value!r}.",
             )
         require(
             self.count * self.sentences <= MOST_SENTENCES,
@@ -88,6 +89,8 @@ def _targets(drawer: Drawer, request: Request, prompt: Prompt) -> list[list[int]
     for text, ids in as_phrases(model.lexicon, request.include).items():
         if min(ids) <= UNKNOWN_ID:
             raise GenerationError(f"{text!r} is unknown to {model.name}, so it can't be included.")
+        if model.tokenizer.prose and not MARKS.isdisjoint(prompt.forms(ids)):
+            raise GenerationError(f"{text!r} can't be included: quotes and brackets come in pairs.")
         if drawer.avoided.intersection(ids) or ids in drawer.avoided_phrases:
             raise GenerationError(f"{text!r} can't be both included and avoided.")
         if not _contains(prompt.history, ids):
@@ -143,9 +146,15 @@ class _Batch:
                     made.append(_Made(mended, recited))
                     fruitless = wasted = 0
             del made[self._request.count :]
-            if failures and (fruitless > _TRIES or wasted > _TOKENS_WASTED):
+            if failures and (
+                fruitless > _TRIES or self._hopeless(tries) or wasted > _TOKENS_WASTED
+            ):
                 raise GenerationError(failures.most_common(1)[0][0])
         return made
+
+    def _hopeless(self, tries: int) -> bool:
+        """Without chance, another try gives the same sentence."""
+        return self._drawer.knobs.certain and (not self._targets or tries > _TRIES_FOR_STYLE)
 
     def _fault(self, ids: Sequence[int], forms: Sequence[str], recited: bool | None) -> str | None:
         request = self._request
@@ -166,11 +175,10 @@ class _Batch:
 
     def _reads_well(self, forms: Sequence[str]) -> bool:
         """No comma follows a prompt's last space, and a paragraph's sentences have their stops."""
-        if self._request.sentences > 1 and self._drawer.model.tokenizer.prose:
-            if not self._prompt.has_stop(forms):
-                return False
-        spaced = self._prompt.text[-1:] == " "
-        return not (spaced and forms and self._drawer.model.tokenizer.attaches(forms[0]))
+        tokenizer = self._drawer.model.tokenizer
+        if self._request.sentences > 1 and tokenizer.prose and not self._prompt.has_stop(forms):
+            return False
+        return not (self._prompt.text[-1:] == " " and forms and tokenizer.attaches(forms[0]))
 
     def _draw(self, count: int) -> Sequence[Sequence[int]]:
         steered = self._targets or self._request.min_length or self._request.max_length
@@ -207,7 +215,8 @@ class _Batch:
         reach = self._drawer.model.order - 1
         padded = [START_ID] * reach + self._prompt.history
         windows = np.tile(np.array(padded[len(padded) - reach :], np.int64), (count, 1))
-        alive, states = np.arange(count), np.full(count, -1)
+        alive: Ints = np.arange(count)
+        states = np.full(count, -1)
         owners: list[Ints] = []
         columns: list[Ints] = []
         while len(alive) and len(columns) < LONGEST:

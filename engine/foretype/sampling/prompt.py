@@ -30,7 +30,7 @@ class Prompt:
         return tuple(map(self.model.lexicon.forms.__getitem__, ids))
 
     def mended(self, forms: Sequence[str]) -> Sequence[str]:
-        """The same object if its quotes and brackets are in pairs, else a copy in which they are."""
+        """The same object if its quotes and brackets are in pairs, else a mended copy."""
         if not self.model.tokenizer.prose or (not self._open and MARKS.isdisjoint(forms)):
             return forms
         mended = balanced(forms, self._before)
@@ -68,11 +68,11 @@ class Prompt:
         tokens, place = list(self.cursor.tokens), len(self.text)
         for forms in parts:
             for form in forms:
-                while self.model.tokenizer.separator and text[place] in " \n":
+                # Only NLTK's quotes are written otherwise than they are counted.
+                shown = '"' if self.model.tokenizer.prose and form in ("``", "''") else form
+                while text[place] in " \n" and not text.startswith(shown, place):
                     place += 1
-                place += text[place] == "\n"
-                # Only NLTK's quotes are written shorter than they are counted.
-                end = place + (1 if form in ("``", "''") and text[place] == '"' else len(form))
+                end = place + len(shown)
                 shown = text[place:end]
                 tokens.append(Token(shown if shown.lower() == form.lower() else form, place, end))
                 place = end

@@ -45,7 +45,7 @@ class Tokenizer:
         return text
 
     def space_pieces(self, text: str) -> str:
-        """Puts an ASCII space wherever `piece_pattern` cuts, for the bulk reader."""
+        """The text as the bulk reader needs it, which cuts only at ASCII spaces."""
         return text
 
     def split(self, piece: str, last: bool) -> list[str]:
@@ -117,9 +117,10 @@ class Tokenizer:
     def _analyse_piece(self, piece: str, last: bool) -> tuple[list[Token], Edge, Edge]:
         tokens, start = [], 0
         for token in self.split(piece, last):
-            # NLTK respells a straight quote, and only that, so a token not in place is one long.
-            end = start + (len(token) if piece.startswith(token, start) else 1)
-            tokens.append(Token(token, start, end))
+            # A token may have been respelled: composed from a letter and accents, or NLTK's quotes.
+            spellings = token, unicodedata.normalize("NFD", token), "''"
+            end = start + len(next((s for s in spellings if piece.startswith(s, start)), "."))
+            tokens.append(Token(token, min(start, len(piece) - 1), min(end, len(piece))))
             start = end
         return tokens, *self.edges(piece)
 

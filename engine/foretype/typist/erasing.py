@@ -9,7 +9,7 @@ from foretype.typist.memory import Memory
 
 
 def erase() -> list[Path]:
-    """Clears the memory, and deletes drafts and cached models of the user's text. Lists the files."""
+    """Clears the memory, deletes drafts and cached models of the user's text, and lists them."""
     memory = paths.memory_file()
     erased = [memory] if memory.exists() else []
     doomed = [*paths.drafts_folder().glob("*"), *paths.models_folder().glob(f"*{PERSONAL}*")]

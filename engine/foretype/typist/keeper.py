@@ -6,6 +6,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from foretype.errors import PersonalMemoryError
+from foretype.lexicon import fold
 from foretype.results import Progress, Report
 from foretype.typist.learning import Gram, Lesson, Probation
 from foretype.typist.memory import Memory, forgotten_tokens, word_parts
@@ -26,7 +27,7 @@ class Keeper:
             self._problem = "The memory needs a model with the words tokenizer, so it is not used."
         elif path is not None:
             self._target = None if private else self._try(path, read_only=False)
-            if self._target is None and os.path.isfile(Path(path).expanduser()):
+            if self._target is None and os.access(Path(path).expanduser(), os.F_OK):
                 self._try(path, read_only=True)
 
     def _try(self, path: str | os.PathLike[str], read_only: bool) -> Memory | None:
@@ -54,7 +55,7 @@ class Keeper:
 
     def _is_blocked(self, text: str) -> bool:
         return any(
-            memory.hash(each) in hashes
+            memory.hash(fold(each)) in hashes
             for memory, hashes in self._blocked.items()
             if hashes
             for each in (text, *([] if " " in text else word_parts(text)))
@@ -83,7 +84,7 @@ class Keeper:
                 raise
             self._problem = str(error)
             return self.keep(lesson)
-        self._count(grams)
+        self._count(grams, lesson.forms())
         self.recall.changed({gram[:-1] for gram in admitted})
         return None
 
@@ -104,13 +105,13 @@ class Keeper:
                     new += times
             grams = lesson.allowed_grams()
             memory.add(Probation(self._is_known).admit(grams), forms := lesson.forms(), learned)
-        for token, form in forms.items():
-            self._words.note_form(self._words.id_of(token), form)
-        self._count(grams)
+        self._count(grams, forms)
         self.recall.drop(None)
         return new
 
-    def _count(self, grams: Mapping[Gram, int]) -> None:
+    def _count(self, grams: Mapping[Gram, int], forms: Mapping[str, str]) -> None:
+        for token, form in forms.items():
+            self._words.note_form(self._words.id_of(token), form)
         counts = {self._words.id_of(gram[0]): n for gram, n in grams.items() if len(gram) == 1}
         self.recall.count(list(counts), counts.values())
 

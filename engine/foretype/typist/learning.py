@@ -1,5 +1,6 @@
 """Decides what of a text may be remembered, and turns that into counts."""
 
+import itertools
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 
@@ -8,10 +9,11 @@ from foretype.tokenizers.base import END, START, UNKNOWN, Tokenizer, as_text
 from foretype.typist.secrets import is_long_number, secret_spans
 
 Gram = tuple[str, ...]
+SECRET = "<secret>"  # holds a secret's place, and is neither stored nor offered
 
 
 def safe_sentences(tokenizer: Tokenizer, text: str) -> Iterator[list[str]]:
-    """Each sentence's tokens as written, with `<unk>` for anything that looks like a secret."""
+    """Each sentence's tokens as written, with `SECRET` for anything that looks like a secret."""
     text = tokenizer.join_lines(text.encode(errors="replace").decode())
     spans = iter(secret_spans(text))
     span = next(spans, None)
@@ -20,7 +22,7 @@ def safe_sentences(tokenizer: Tokenizer, text: str) -> Iterator[list[str]]:
         for token in sentence:
             while span and span[1] <= token.start:
                 span = next(spans, None)
-            spellings.append(UNKNOWN if span and span[0] < token.end else token.text)
+            spellings.append(SECRET if span and span[0] < token.end else token.text)
         yield spellings
 
 
@@ -36,7 +38,7 @@ class Lesson:
         tokens = [START, *map(as_text, self._tokenizer.normalise_all(spellings)), END]
         for _ in range(times):
             self.grams.update(zip(tokens[1:]))
-            self.grams.update(zip(tokens, tokens[1:], strict=False))
+            self.grams.update(itertools.pairwise(tokens))
             self.grams.update(zip(tokens, tokens[1:], tokens[2:], strict=False))
             self._spellings.update(
                 spelling
@@ -46,7 +48,9 @@ class Lesson:
 
     def allowed_grams(self) -> dict[Gram, int]:
         tokens = [gram[0] for gram in self.grams if len(gram) == 1]
-        barred = {t for t in tokens if t == UNKNOWN or is_long_number(t) or self._is_blocked(t)}
+        barred = {
+            t for t in tokens if t in (SECRET, UNKNOWN) or is_long_number(t) or self._is_blocked(t)
+        }
         return {gram: count for gram, count in self.grams.items() if barred.isdisjoint(gram)}
 
     def forms(self) -> dict[str, str]:

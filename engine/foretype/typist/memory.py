@@ -10,8 +10,10 @@ from typing import Any
 
 from foretype.atomic import make_private_folder
 from foretype.errors import PersonalMemoryError, require
+from foretype.lexicon import fold
 from foretype.tokenizers import tokenizer_named
 from foretype.tokenizers.base import END, START
+from foretype.tokenizers.prose import is_word
 
 VERSION = 1
 _APPLICATION = 0x46545950  # "FTYP"
@@ -159,13 +161,12 @@ class Memory:
         tokens = forgotten_tokens(word)
         with self.writing():
             self._db.execute(
-                "INSERT OR IGNORE INTO blocked VALUES (?)", (self.hash(" ".join(tokens)),)
+                "INSERT OR IGNORE INTO blocked VALUES (?)", (self.hash(fold(" ".join(tokens))),)
             )
             if len(tokens) == 1:
                 # The word may also be inside others: `Okonkwo's`, `Okonkwo-Smith`.
-                holders = self._rows("SELECT id, token FROM words WHERE instr(token, ?)", tokens[0])
-                for number, token in holders:
-                    if tokens[0] in (token, *word_parts(token)):
+                for number, token in self._rows("SELECT id, token FROM words"):
+                    if fold(tokens[0]) in map(fold, (token, *word_parts(token))):
                         self._db.execute(
                             "DELETE FROM grams WHERE ? IN (first, second, word)", (number,)
                         )
@@ -185,8 +186,6 @@ class Memory:
 
     def words(self, search: str = "") -> list[tuple[str, int]]:
         """The learned words that hold `search`, with their counts, commonest first."""
-        from foretype.lexicon import fold
-
         rows = self._rows(
             "SELECT coalesce(form, token), count FROM words ORDER BY count DESC, token"
         )
@@ -213,12 +212,16 @@ def word_parts(token: str) -> list[str]:
     """The words inside a possessive, a compound or a mail address that a forgotten word may be."""
     if token.isalpha():
         return []
-    spaced = token.removesuffix("'s").translate({ord(mark): " " for mark in "-@._"})
-    return [part for part in spaced.split() if len(part) > 3]
+    stem = token.removesuffix("'s")
+    spaced = stem.translate({ord(mark): " " for mark in "-@._"})
+    return [stem, *(part for part in spaced.split() if len(part) > 2)]
 
 
 def forgotten_tokens(word: str) -> list[str]:
     tokenizer = tokenizer_named("words")
+    word = word.encode(errors="replace").decode()
     tokens = [token.text for sentence in tokenizer.sentences(word) for token in sentence]
+    while any(map(is_word, tokens)) and not (is_word(tokens[0]) and is_word(tokens[-1])):
+        del tokens[0 if is_word(tokens[-1]) else -1]
     require(tokens, "Give a word to forget.")
     return tokenizer.normalise_all(tokens)

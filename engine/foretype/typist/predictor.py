@@ -11,7 +11,7 @@ from foretype import explaining, scoring, suggestions
 from foretype.arrays import Ints, best
 from foretype.cursor import Cursor, read_cursor
 from foretype.errors import PersonalMemoryError, require
-from foretype.lexicon import END_ID, START_ID, UNKNOWN_ID
+from foretype.lexicon import END_ID, START_ID, UNKNOWN_ID, known
 from foretype.mixture.adapting import adapting
 from foretype.mixture.caches import HISTORY
 from foretype.mixture.model import Mixture
@@ -32,7 +32,7 @@ from foretype.typist.keeper import Keeper
 from foretype.typist.learning import Lesson, safe_sentences
 from foretype.typist.ranking import Position, Ranker
 from foretype.typist.recall import remembered
-from foretype.typist.words import Words
+from foretype.typist.words import Words, ids_of
 
 _RECENT_CHARACTERS = 5 * HISTORY
 _SENTENCE = 200  # tokens
@@ -79,7 +79,10 @@ class Predictor:
             found = [
                 Suggestion(
                     suggestions.written(
-                        self.model.tokenizer, text, cursor, [*map(self.words.form, ids)]
+                        self.model.tokenizer,
+                        text,
+                        cursor,
+                        [self.words.form(word, position.history) for word in ids],
                     ),
                     cursor.start,
                     prob,
@@ -97,16 +100,21 @@ class Predictor:
         if self._latest:
             head, cursor, earlier = self._latest
             # Another letter of the same word changes nothing but the prefix.
-            if cursor.prefix[:1] == text[len(head) : len(head) + 1] != "" and text.startswith(head):
-                if text[len(head) :].isalpha():
-                    return cursor._replace(prefix=text[len(head) :]), earlier
+            prefix = text[len(head) :]
+            if cursor.prefix and prefix.isalpha() and text.startswith(head + cursor.prefix[0]):
+                return cursor._replace(prefix=prefix), earlier
         cursor = read_cursor(self.model.tokenizer, text, _SENTENCE)
         opening = cursor.tokens[0].start if cursor.tokens else cursor.start
         sentence = [START_ID] * cursor.whole + self.words.encode(cursor.words())
         history = self.history(text[:opening], sentence)
-        known = [earlier, *earlier.further.values()] if earlier else []
-        same = (each for each in known if np.array_equal(each.history, history))
+        # Under mle an unseen context has no distribution, so a shorter one stands in.
+        recent = known(ids_of(history[-self.model.order :]), self.model.lexicon.size).tolist()
+        if (usable := len(self.model.usable(recent))) < len(recent):
+            history = history[len(history) - usable :]
+        seen = [earlier, *earlier.further.values()] if earlier else []
+        same = (each for each in seen if np.array_equal(ids_of(each.history), ids_of(history)))
         position = next(same, None) or self._look(history)
+        position.history = history
         self._latest = text[: cursor.start], cursor, position
         return cursor, position
 
@@ -118,7 +126,7 @@ class Predictor:
         return np.concatenate([earlier[-HISTORY:], np.array(then, np.intp)])
 
     def _look(self, history: Ints) -> Position:
-        spread = self.mixture.forecast(history).spread(range(len(self.words)))
+        spread = self.mixture.forecast(ids_of(history)).spread(range(len(self.words)))
         return Position(history, spread.probs(), spread)
 
     def score(self, text: str, *, finished: bool = True, before: str = "") -> Score:
@@ -130,7 +138,8 @@ class Predictor:
 
     def _score(self, sentences: Sequence[Sequence[Token]], before: str) -> tuple[Score, Ints]:
         ids = scoring.framed(sentences, self.words.encode)
-        stream = self.history(before, ids)
+        stream = ids_of(self.history(before, ids))
+        ids = stream[len(stream) - len(ids) :].tolist()
         probs, orders, _, novel = self.mixture.chances_from(stream, len(stream) - len(ids))
         # A new word is unknown the first time, when nothing but <unk> can account for it.
         unknown = (probs == 0) & (np.array(ids) >= self.model.lexicon.size) | (

@@ -1,4 +1,4 @@
-"""Chooses what to offer: words by probability, and phrases and corrections by the keys they save."""
+"""What to offer: words by probability, and phrases and corrections by the keys they save."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -11,6 +11,7 @@ from foretype.arrays import Floats, Ints, best
 from foretype.forecast import Spread
 from foretype.lexicon import END_ID, FIRST_WORD, START_ID, fold
 from foretype.tokenizers.prose import is_word
+from foretype.typist.learning import SECRET
 from foretype.typist.slips import Spellings, meant_by
 from foretype.typist.words import Words
 
@@ -36,7 +37,7 @@ class Offer(NamedTuple):
 class Position:
     """What may come after one history. Each key of a word reuses it, and so does the next word."""
 
-    history: Ints
+    history: Ints  # as written; see `Words.encode`
     probs: Floats
     spread: Spread
     further: dict[int, "Position"] = field(default_factory=dict)
@@ -76,7 +77,7 @@ class Ranker:
 
     def _is_offered(self, word: int) -> bool:
         token = self._words.token(word)
-        offered = is_word(token) or not self._words.lexicon.tokenizer.prose
+        offered = is_word(token) if self._words.lexicon.tokenizer.prose else token != SECRET
         return word >= FIRST_WORD and offered and not self._is_blocked(token)
 
     def _completions(self, position: Position, prefix: str, k: int) -> tuple[list[Offer], float]:
@@ -88,15 +89,15 @@ class Ranker:
         if own:
             probs = np.concatenate([probs, position.probs[own]])
         typed = lexicon.tokenizer.normalise(prefix)
-        named = prefix[:1].isupper() and position.history[-1] != START_ID
+        named = prefix[:1].isupper() and position.history[-1:].tolist() != [START_ID]
         wanted = k + (_NAMES_CONSIDERED if named else 1 if prefix else 4)
         while True:
             offers = []
             for place in (places := best(probs, wanted)):
                 word = span[place] if place < len(span) else own[place - len(span)]
-                if self._is_offered(word) and not self._adds_nothing(word, typed, prefix):
+                if self._is_offered(word) and not self._adds_nothing(position, word, typed, prefix):
                     prob = probs.item(place)
-                    common = named and self._words.form(word).islower()
+                    common = named and self._words.form(word, position.history).islower()
                     offers.append(Offer((word,), prob, prob * _COMMON_WORD_CAPITALISED**common))
             if len(offers) >= k or len(places) < wanted:
                 return _worthiest(offers, k), float(probs.sum()) if prefix else 1.0
@@ -105,16 +106,16 @@ class Ranker:
     def _own_words(self, position: Position, prefix: str) -> list[int]:
         return [word for word in self._words.own_with_prefix(prefix) if word < len(position.probs)]
 
-    def _adds_nothing(self, word: int, typed: str, prefix: str) -> bool:
+    def _adds_nothing(self, position: Position, word: int, typed: str, prefix: str) -> bool:
         """The very word that was typed is worth offering only for a capital that it lacks."""
         if self._words.token(word) != typed:
             return False
-        return not prefix.islower() or self._words.form(word).islower()
+        return not prefix.islower() or self._words.form(word, position.history).islower()
 
     def _phrases(
         self, position: Position, first: Offer, displaced: float, alone: bool
     ) -> list[Offer]:
-        """The likeliest way on from the best word, for as long as it beats the word it displaces."""
+        """The likeliest way on from the best word, while it beats the word it displaces."""
         phrases: list[Offer] = []
         ids, chance = first.ids, 1.0
         while len(ids) < _LONGEST_PHRASE and first.worth * chance * _SURE > displaced:

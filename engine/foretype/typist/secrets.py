@@ -3,16 +3,16 @@
 import re
 from collections.abc import Iterator
 
-_PIECE = re.compile(r"\S+")
+_PIECE = re.compile(r"[^\s—–…]+")
 _WRAPPING = "\"'“”‘’()[]{}<>,.;:?!*_`"
 _ANNOUNCED = re.compile(
     r"""\b(?: pass(?:word|phrase|code|wd)s? | pwd | pw | pin | secret | token | credentials?
           | (?:api|access|private|licen[cs]e|recovery|ssh)[ _-]?key | seed\ phrase | login )\b
-        (?: [^\n.:=]{0,40}? (?: \b(?:is|was|are|to)\b :? | [:=] ) \s* | (?<=word)\ +(?=\S+[ \t]*$) )
+        (?: [^\n.:=]{0,90}? (?: \b(?:is|was|are|to)\b :? | [:=] ) \s* | (?<=word)\ +(?=\S+[ \t]*$) )
         (.+?) (?= [.!?]\s | $ )""",
     re.IGNORECASE | re.VERBOSE | re.MULTILINE,
 )
-_DIGIT_RUN = re.compile(r"\d(?:[ .()/-]{0,2}\d){4,}")
+_DIGIT_RUN = re.compile(r"\b[A-Z]{2}\d\d(?: ?[A-Z\d]{2,4}){3,}|\d(?:[ .()/-]{0,2}\d){4,}")
 _HARMLESS = re.compile(
     r"[$£€#]?[^\W\d_]{0,2}\d{1,4}(?:[.,:/-]\d{1,3})?(?i:st|nd|rd|th|am|pm|s|k|%|-[a-z]+)?"
 )
@@ -21,7 +21,7 @@ _ODD_INSIDE = re.compile(
 )
 _SYMBOL_FOR_LETTER = re.compile(r"[^\W\d_]@[^\W\d_]+$")
 _LONGEST_WORD = 28
-_NO_VOWELS = re.compile(r"[b-df-hj-np-tv-xz]{7}", re.IGNORECASE)
+_NO_VOWELS = re.compile(r"[b-df-hj-np-tv-xz]{7}|^[a-f]{12,}$", re.IGNORECASE)
 
 
 def secret_spans(text: str) -> list[tuple[int, int]]:
@@ -33,11 +33,11 @@ def secret_spans(text: str) -> list[tuple[int, int]]:
 
 def _odd_pieces(text: str) -> Iterator[tuple[int, int]]:
     for found in _PIECE.finditer(text):
-        piece = found[0].strip(_WRAPPING)
-        if not piece.isascii() and not any(map(str.isdigit, piece)) and "://" not in piece:
-            piece = "".join(filter(str.isascii, piece))  # other scripts make long words honestly
+        # Other scripts make long words, and join them to numbers, in all innocence.
+        piece = found[0] if found[0].isascii() else "".join(filter(str.isascii, found[0]))
+        piece = piece.strip(_WRAPPING)
         if (
-            (any(map(str.isdigit, piece)) and piece.isascii() and not _HARMLESS.fullmatch(piece))
+            (any(map(str.isdigit, piece)) and not _HARMLESS.fullmatch(piece))
             or (len(piece) > _LONGEST_WORD and "@" not in piece)
             or piece.count("-") > 2
             or (len(piece) > 5 and (_ODD_INSIDE.search(piece) or _SYMBOL_FOR_LETTER.search(piece)))

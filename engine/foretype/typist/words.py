@@ -3,20 +3,25 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 
 from foretype import capitals
-from foretype.arrays import Ints
+from foretype.arrays import Floats, Ints
 from foretype.lexicon import END_ID, START_ID, fold
 from foretype.model import Model
 from foretype.tokenizers.base import as_text
 
 # A place in a long line where a sentence surely ends, whatever comes before and after.
 _SURE_END = re.compile(r"(?<=[a-z]{4}[.!?]) (?=[A-Z])")
+_ID_BITS = 32
 _LONG_LINE = 400
 _COMMON = 3e-5  # a word this likely keeps the model's capitals, whatever a heading did to it
+
+
+def ids_of(written: Ints) -> Ints:
+    return written & ((1 << _ID_BITS) - 1)
 
 
 class Words:
@@ -26,9 +31,10 @@ class Words:
         self._own: list[str] = []
         self._own_ids: dict[str, int] = {}
         self._sorted: list[tuple[str, int]] = []
-        self._forms: dict[int, str] = {}
-        self._analysed = lru_cache(maxsize=50_000)(self._analyse)
-        self._is_common = lru_cache(maxsize=5000)(self._is_likely)
+        self._forms: dict[int, str] = {}  # from the memory
+        self._spellings = [""]
+        self._spelled_otherwise: set[int] = set()
+        self._analysed = lru_cache(maxsize=None)(self._analyse)
         self._paragraph_ids = lru_cache(maxsize=2048)(self._read_paragraph)
         self._line_ids = lru_cache(maxsize=4096)(self._read_line)
 
@@ -46,18 +52,25 @@ class Words:
         size = self.lexicon.size
         return self.lexicon.tokens[word] if word < size else self._own[word - size]
 
-    def form(self, word: int) -> str:
-        usual = self.lexicon.form(word) if word < self.lexicon.size else self.token(word)
-        own = self._forms.get(word, usual)
-        if own != usual and word < self.lexicon.size and self._is_common(word):
+    def form(self, word: int, written: Ints | None = None) -> str:
+        """As the user last wrote it inside a sentence, in `written` or before; else as is usual."""
+        known = word < self.lexicon.size
+        usual = self.lexicon.form(word) if known else self.token(word)
+        if not self.lexicon.tokenizer.folds_case or (known and self._unigrams.item(word) > _COMMON):
             return usual
-        return own
+        if written is not None and word in self._spelled_otherwise:
+            uses = written[(ids_of(written) == word) & (written >> _ID_BITS > 0)]
+            if len(uses):
+                return self._spellings[int(uses[-1]) >> _ID_BITS]
+        return self._forms.get(word, usual)
 
-    def _is_likely(self, word: int) -> bool:
-        return bool(self._model.forecast([]).over(range(word, word + 1))[0] > _COMMON)
+    @cached_property
+    def _unigrams(self) -> Floats:
+        return self._model.forecast([]).over(range(self.lexicon.size))
 
     def note_form(self, word: int, form: str) -> None:
         self._forms[word] = form
+        self._spelled_otherwise.add(word)
 
     def own_with_prefix(self, prefix: str) -> list[int]:
         if fresh := self._own[len(self._sorted) :]:
@@ -68,29 +81,31 @@ class Words:
         return [word for _, word in self._sorted[low:high]]
 
     def encode(self, spellings: Iterable[str]) -> list[int]:
-        """The ids of the start of a sentence. It notes how the user writes each word."""
-        ids, leading = [], True
+        """A sentence as *written*: ids that carry a telling spelling in their high bits."""
+        written, leading = [], True
         for spelling in spellings:
-            word, form, telling_first, leading_next = self._analysed(spelling)
-            if form and (telling_first or not leading):
-                self._forms[word] = form
-            ids.append(word)
+            inside, first, leading_next = self._analysed(spelling)
+            written.append(first if leading else inside)
             leading = leading_next
-        return ids
+        return written
 
-    def _analyse(self, spelling: str) -> tuple[int, str, bool, bool]:
+    def _analyse(self, spelling: str) -> tuple[int, int, bool]:
         tokenizer = self.lexicon.tokenizer
-        form = tokenizer.tidy(spelling) if tokenizer.folds_case else ""
-        telling_first = not spelling.islower() and capitals.is_evidence(form, leading=True)
         word = self.id_of(as_text(tokenizer.normalise(spelling)))
-        return word, form, telling_first, capitals.is_opening(spelling)
+        form = tokenizer.tidy(spelling)
+        if form != self.form(word):
+            self._spelled_otherwise.add(word)
+        self._spellings.append(form)
+        inside = word | (len(self._spellings) - 1) << _ID_BITS
+        telling_first = not spelling.islower() and capitals.is_evidence(form, leading=True)
+        return inside, inside if telling_first else word, capitals.is_opening(spelling)
 
     def read(self, text: str) -> Sequence[Ints]:
-        """The ids of finished text. Paragraphs are remembered, so a long text is cheap to reread."""
+        """Finished text, as written. Paragraphs are remembered, so rereading is cheap."""
         return [self._paragraph_ids(paragraph) for paragraph in text.split("\n\n") if paragraph]
 
     def _read_paragraph(self, paragraph: str) -> Ints:
-        parts = []
+        parts: list[Ints] = []
         for line in self.lexicon.tokenizer.join_lines(paragraph).split("\n"):
             cut = self.lexicon.tokenizer.prose and len(line) > _LONG_LINE
             parts += map(self._line_ids, _SURE_END.split(line) if cut else [line])
