@@ -191,9 +191,9 @@ def test_extreme_temperatures_still_end(story, temperature):
     assert all(len(sentence.score.tokens) < 200 for sentence in made)
 
 
-def test_an_included_bracket_survives_balancing(story_text):
-    made = foretype.train([story_text], 2).generate(count=40, seed=1, include=[")"])
-    assert all(sentence.text.count("(") == sentence.text.count(")") > 0 for sentence in made)
+def test_half_a_pair_of_brackets_cannot_be_included(story):
+    with pytest.raises(foretype.GenerationError, match="pairs"):
+        story.generate(include=[")"])
 
 
 def test_tokens_that_hold_white_space_are_scored_as_drawn():

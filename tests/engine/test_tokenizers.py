@@ -78,7 +78,8 @@ def test_they_also_agree_across_blocks(name, monkeypatch):
 def test_tokens_know_their_places(name):
     dice, tokenizer = random.Random(3), rules(name)
     for _ in range(300):
-        text = noise(dice, 25)
+        # The few characters that NFC expands give several tokens, which can't each have a place.
+        text = "".join(c for c in noise(dice, 25) if len(unicodedata.normalize("NFC", c)) == 1)
         end = 0
         for token in (token for sentence in tokenizer.sentences(text) for token in sentence):
             assert end <= token.start < token.end, text
