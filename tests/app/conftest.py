@@ -67,8 +67,9 @@ class User:
 
     async def settle(self):
         taken = asyncio.Event()
-        if self.app.call_later(taken.set):
-            await taken.wait()
+        self.app.call_later(taken.set)
+        while not taken.is_set() and self.app.return_code is None:
+            await asyncio.sleep(0.001)
         if self.app.return_code is None:
             await self.pilot.pause()
 

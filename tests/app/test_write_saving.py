@@ -1,6 +1,7 @@
 import codecs
 import errno
 import os
+import random
 import stat
 
 import pytest
@@ -33,6 +34,28 @@ async def test_only_the_edit_changes_the_bytes(writing, tmp_path, text, encoding
     async with writing(path) as user:
         await user.type("<f7>", "<backspace>", "<ctrl+z>", "<ctrl+home>", "X", "<ctrl+s>")
     assert path.read_bytes() == bom + ("X" + text).encode(encoding)
+
+
+@pytest.mark.parametrize("seed", range(3))
+async def test_undoing_any_keys_gives_the_same_bytes_back(writing, tmp_path, seed):
+    named = """tab f3 ctrl+n ctrl+g left right up down home end pageup pagedown shift+up shift+right
+        ctrl+left ctrl+right backspace delete ctrl+w ctrl+k ctrl+u ctrl+x ctrl+v ctrl+z ctrl+y"""
+    keys = [f"<{name}>" for name in named.split()] + [*"I wo .,\n김\u0301", "a long word " * 4]
+    (path := tmp_path / "a.txt").write_bytes(data := AWKWARD.encode() * 3)
+    async with writing(path, size=(40, 20)) as user:
+        rng = random.Random(seed)
+        for _ in range(10):
+            await user.type(*rng.choices(keys, k=20))
+        assert user.write.desk.modified
+        await user.type(*["<ctrl+z>"] * len(user.write.editor.history.undo_stack), "<ctrl+s>")
+    assert path.read_bytes() == data
+
+
+async def test_undoing_a_paste_that_filled_the_screen(writing):
+    async with writing() as user:
+        await user.paste("line\n" * 50)
+        await user.type("<ctrl+z>", "a")
+        assert user.app.text == "a"
 
 
 async def test_new_lines_end_like_their_neighbours(writing, tmp_path):

@@ -7,7 +7,7 @@ from typing import ClassVar
 from rich.cells import cell_len, chop_cells
 from rich.style import Style
 from textual.binding import Binding, BindingType
-from textual.geometry import Region
+from textual.geometry import Offset, Region
 from textual.strip import Strip
 from textual.widgets import TextArea
 from textual.widgets.text_area import DocumentNavigator, Edit, EditResult, Location
@@ -92,6 +92,12 @@ class Editor(TextArea):
     def watch_selection(self) -> None:
         self.just_edited = False
         self.ghost = ""
+
+    def scroll_cursor_visible(self, center: bool = False, animate: bool = False) -> Offset:
+        # An undo that hides the scrollbar comes here with the cursor still on a removed line.
+        if self.cursor_location[0] >= self.document.line_count:
+            return Offset()
+        return super().scroll_cursor_visible(center, animate)
 
     def find_matching_bracket(self, bracket: str, search_from: Location) -> None:
         """Not shown, and the search can run through the whole text."""
