@@ -16,6 +16,8 @@ def save_picture(app: App[Any], folder: Path, name: str) -> None:
         r"\s*@font-face \{.*?\}", "", app.export_screenshot(simplify=True), flags=re.DOTALL
     )
     svg = svg.replace("Fira Code, monospace", "Fira Code, Menlo, Consolas, monospace")
+    # Some viewers trim the spaces around each run of text.
+    svg = svg.replace("<svg ", '<svg xml:space="preserve" ', 1)
     try:
         folder.mkdir(parents=True, exist_ok=True)
         foretype.write_atomically(folder / f"{name}.svg", [svg.encode()])
