@@ -141,7 +141,7 @@ class Registry:
 def text_blocks(texts: Iterable[str], separator: str) -> Iterator[str]:
     """The texts, each ended by a line end, regrouped into blocks that fit the CPU's cache."""
     # Between two words no rule looks across the cut.
-    place = re.compile(r"(?<=\w) (?=\w)|\n" if separator else "")
+    place = re.compile(r"(?<=\w) (?=\w)|(?<=\n)" if separator else "")
     waiting: list[str] = []
     size = 0
     for text in texts:

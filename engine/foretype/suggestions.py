@@ -12,6 +12,7 @@ from foretype.errors import require
 from foretype.lexicon import END_ID, START_ID, UNKNOWN_ID, Lexicon
 from foretype.results import Outlook, Suggestion, Token
 from foretype.tokenizers.base import Tokenizer
+from foretype.tokenizers.prose import QUOTES
 
 if TYPE_CHECKING:
     from foretype.forecast import Distribution
@@ -75,6 +76,6 @@ def written(tokenizer: Tokenizer, text: str, cursor: Cursor, forms: Sequence[str
         return tokenizer.write(forms)
     if not before:  # right after a sentence's last mark
         return tokenizer.separator + tokenizer.write(forms)
-    if before[-1] in ('"', "'") and not text[-2:-1].strip():
+    if before[-1] in QUOTES and not text[-2:-1].strip():
         return tokenizer.write(forms)  # a quote after a space opens
     return tokenizer.write(forms, [tokenizer.tidy(word) for word in before])

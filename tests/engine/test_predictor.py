@@ -143,7 +143,7 @@ def test_a_phrase_of_the_users_own(predictor):
 
 
 def test_mle_still_suggests_after_an_unseen_context(story):
-    assert "the" in offered(foretype.Predictor(story.reestimate(3, "mle")), "ship whale t")
+    assert "near" in offered(foretype.Predictor(story.reestimate(3, "mle")), "ship whale n")
 
 
 def test_a_filtered_secret_does_not_set_explain_and_score_apart(story):

@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 
+from foretype.tokenizers.prose import QUOTES
+
 _CLOSER_OF = {"(": ")", "[": "]", "{": "}", "«": "»", "“": "”", "「": "」", "``": "''"}
-_CLOSER_OF |= {'"': '"', "'": "'"}
+_CLOSER_OF |= {quote: quote for quote in QUOTES}
 MARKS = frozenset([*_CLOSER_OF, *_CLOSER_OF.values()])
 _STOPS = frozenset(".!?")
 

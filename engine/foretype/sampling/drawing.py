@@ -23,7 +23,7 @@ class Knobs:
 
     def __post_init__(self) -> None:
         require(
-            0 <= self.temperature < math.inf,
+            isinstance(self.temperature, int | float) and 0 <= self.temperature < math.inf,
             f"The temperature must be 0 or more, not {self.temperature}.",
         )
         require(

@@ -39,7 +39,7 @@ class Request:
         for name, limit in limits.items():
             value = getattr(self, name)
             require(
-                value is None
+                (value is None and name.endswith("length"))
                 or (isinstance(value, int) and (name != "min_length") <= value <= limit),
                 f"{name.replace('_', '-')} must be from 1 to {limit:,}, not {value!r}.",
             )

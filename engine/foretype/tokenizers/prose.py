@@ -21,6 +21,8 @@ _LEADS_ON = re.compile(rf"(?i:{TITLES}|e\.g|i\.e)\.|[A-HJ-Z]\.")
 _MAY_LEAD_ON = re.compile(rf"(?i:{ABBREVIATIONS})\.|(?:[^\W\d_]{{1,2}}\.){{2,}}|.*(?:\.\.|…)")
 _NO_SPACE_BEFORE = frozenset(",.;:!?…)]}%»”’/、，。！？」』）।؟،")
 _NO_SPACE_AFTER = frozenset([*"([{«“‘$£€#@/¿¡「『（、，。", "``"])
+QUOTES = frozenset("\"'`")  # the same mark opens and closes
+_DASHES = ("--", "—")
 _JOIN = "\0"  # swallows the space before the next token; no token holds it
 _CLITICS = frozenset(["n't", "'s", "'m", "'d", "'ll", "'re", "'ve", "''"])
 
@@ -74,20 +76,21 @@ class Prose(Tokenizer):
         if after:
             return self.write([*after, *tokens])[len(self.write(after)) :]
         spaced = list(map(self._spaced, tokens))
-        if '"' in tokens or "'" in tokens:
+        if not QUOTES.isdisjoint(tokens):
             _turn_quotes(tokens, spaced)
         return "".join(spaced).replace(_JOIN + " ", "").replace(_JOIN, "").removeprefix(" ")
 
     def _space(self, token: str) -> str:
+        closed_up = self.attaches(token) or token in _DASHES
         mark = '"' if token in ("``", "''") else token
-        return " " * (not self.attaches(token)) + mark + _JOIN * (token in _NO_SPACE_AFTER)
+        return " " * (not closed_up) + mark + _JOIN * (token in _NO_SPACE_AFTER or token in _DASHES)
 
 
 def _turn_quotes(tokens: Sequence[str], spaced: list[str]) -> None:
-    """The same mark opens and closes in turn, unless it makes a plural possessive."""
+    """A quote opens and closes in turn, unless it makes a plural possessive."""
     opened: set[str] = set()
     for place, token in enumerate(tokens):
-        if token in ('"', "'"):
+        if token in QUOTES:
             if token in opened or (token == "'" and place and tokens[place - 1].endswith("s")):
                 opened.discard(token)
                 spaced[place] = token
