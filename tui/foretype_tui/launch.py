@@ -43,6 +43,8 @@ def run_app(
         )
         gc.freeze()
     finally:
+        # Often and briefly: a command's rare, large collections would stall a key for frames.
+        gc.set_threshold(700, 10, 100)
         gc.enable()
     _keep_draft_on_signals(app)
     text = app.run(inline=inline)
