@@ -98,21 +98,16 @@ class Forecast(Distribution):
         spread.add_everywhere(self.base, self.base_weight * weight)
         below: list[tuple[Ints, Floats]] = []
         for level, context, scale, order in self.layers:
-            table = level.table
-            entries = table.after(context, range(words.start, min(words.stop, table.width)))
-            if entries.start >= entries.stop:
+            places, kept = level.following(context, words)
+            if not len(places):
                 continue
-            places = table.keys[entries] >> table.shift
-            places -= context * table.width + words.start
-            terms = level.kept.take(table.slots(entries))
-            terms *= scale * weight
+            terms = kept * (scale * weight)
             if self.backs_off:
                 terms -= self.base[words.start :].take(places) * (self.base_weight * weight)
                 for lower_places, lower_terms in below:
                     at = lower_places.searchsorted(places)
-                    terms -= lower_terms.take(at, mode="clip") * (
-                        lower_places.take(at, mode="clip") == places
-                    )
+                    same = lower_places.take(at, mode="clip") == places
+                    terms -= lower_terms.take(at, mode="clip") * same
                 below.append((places, terms))
             spread.add_at(places, terms, order)
 

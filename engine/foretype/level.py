@@ -1,7 +1,8 @@
 """One order of a smoothed model: its n-grams, and the weights that turn them into probabilities."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,6 +10,9 @@ import numpy as np
 from foretype.arrays import Flags, Floats, Ints
 from foretype.forecast import Forecast, Layer
 from foretype.table import Table
+
+_LONG, _MOST_LONG_LISTS = 1000, 300
+_NOTHING = np.zeros(0, np.intp), np.zeros(0)
 
 
 class Terms(NamedTuple):
@@ -63,13 +67,35 @@ class Level:
         prob += share
         return Terms(entries, found, denominators, share, passed, lower, prob)
 
+    def following(self, context: int, words: range) -> tuple[Ints, Floats]:
+        """The words seen after a context, as places in a range of ids, and what each keeps."""
+        table = self.table
+        if context == len(self.profiles) - 1:
+            return _NOTHING
+        words = range(words.start, min(words.stop, table.width))
+        if found := self._long_lists.get((context, words)):
+            return found
+        entries = table.after(context, words)
+        places = table.keys[entries] >> table.shift
+        places -= context * table.width + words.start
+        found = places, self.kept.take(table.slots(entries))
+        # The few contexts with long lists are also the ones that come up again and again.
+        if len(places) > _LONG and len(self._long_lists) < _MOST_LONG_LISTS:
+            self._long_lists[context, words] = found
+        return found
+
+    @cached_property
+    def _long_lists(self) -> dict[tuple[int, range], tuple[Ints, Floats]]:
+        return {}
+
     def has(self, context: int) -> bool:
         """Whether any word was seen after a context."""
         start, end = self.table.bounds(context)
         return bool(start < end)
 
     def state(self) -> dict[str, Any]:
-        return {**vars(self), "table": vars(self.table)}
+        plain = {field.name: getattr(self, field.name) for field in fields(self)}
+        return {**plain, "table": vars(self.table)}
 
     @classmethod
     def restore(cls, state: dict[str, Any]) -> "Level":

@@ -91,15 +91,18 @@ class Cache(Component):
         if self.in_sentence:
             history = np.array(last_sentence(history.tolist()), np.intp)
         seen = self._seen_as(history)
+        fading = self._fading[2 * HISTORY - len(history) :]
         if not self.context:
-            places = np.flatnonzero(history != START_ID)
-        elif len(history) <= self.context:
+            # What lies this far back has less than a millionth of a millionth of the weight.
+            near = slice(-int(28 * self.memory), None)
+            return history[near], fading[near] * (history[near] != START_ID)
+        if len(history) <= self.context:
             places = history[:0]
         else:
             places = np.flatnonzero(seen[self.context - 1 : -1] == seen[-1]) + self.context
             for distance in range(2, self.context + 1):
                 places = places[seen.take(places - distance) == seen[-distance]]
-        return history.take(places), self._fading[2 * HISTORY - len(history) :].take(places)
+        return history.take(places), fading.take(places)
 
     def forecast(self, history: History) -> Distribution:
         words, weights = self.uses(history)

@@ -112,7 +112,7 @@ class Predictor:
         if (usable := len(self.model.usable(recent))) < len(recent):
             history = history[len(history) - usable :]
         seen = [earlier, *earlier.further.values()] if earlier else []
-        same = (each for each in seen if np.array_equal(ids_of(each.history), ids_of(history)))
+        same = (each for each in seen if _same_tokens(each.history, history))
         position = next(same, None) or self._look(history)
         position.history = history
         self._latest = text[: cursor.start], cursor, position
@@ -223,3 +223,7 @@ class Predictor:
     def close(self) -> None:
         with self._lock:
             self._keeper.close()
+
+
+def _same_tokens(first: Ints, second: Ints) -> bool:
+    return len(first) == len(second) and not ids_of(first ^ second).any()

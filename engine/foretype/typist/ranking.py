@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -19,8 +19,9 @@ _LONGEST_PHRASE = 4
 _MOST_PHRASES = 2
 _SHORTEST_SLIP = 3  # letters; a shorter prefix is one slip from too much
 _LITTLE = 1e-5  # a prefix whose best match is less likely than this may hold a slip
-_LEADING = 0.3  # a phrase is looked for only after a word with this share of the matches
-_LEAST_CHANCE = 0.12  # that the rest of a phrase follows its first word
+# Looking past a word costs a forecast, so it waits until the word has this share of the matches.
+_LEADING, _LEADING_WHEN_BEGUN = 0.4, 0.75
+_LEAST_CHANCE = 0.15  # that the rest of a phrase follows its first word
 _SURE = 0.7
 _COMMON_WORD_CAPITALISED = 0.1  # inside a sentence, a capital speaks for a name
 _NAMES_CONSIDERED = 30
@@ -56,6 +57,7 @@ class Ranker:
         self, words: Words, look: Callable[[Ints], Position], is_blocked: Callable[[str], bool]
     ) -> None:
         self._words, self._look, self._is_blocked = words, look, is_blocked
+        self._offerable = lru_cache(maxsize=None)(self._offerable_token)
 
     def after(self, position: Position, word: int) -> Position:
         if word not in position.further:
@@ -64,7 +66,7 @@ class Ranker:
 
     def rank(self, position: Position, prefix: str, k: int) -> list[Offer]:
         offers, matching = self._completions(position, prefix, k)
-        if offers and offers[0].prob > _LEADING * matching:
+        if offers and offers[0].prob > (_LEADING_WHEN_BEGUN if prefix else _LEADING) * matching:
             displaced = offers[-1].worth if len(offers) == k > 1 else 0.0
             offers += self._phrases(position, offers[0], displaced, alone=k == 1)
         if self._may_be_a_slip(prefix, offers):
@@ -76,9 +78,14 @@ class Ranker:
         return _worthiest(offers, k)
 
     def _is_offered(self, word: int) -> bool:
+        token = self._offerable(word)
+        return bool(token) and not self._is_blocked(token)
+
+    def _offerable_token(self, word: int) -> str:
+        """The token, unless it is a marker or bare punctuation."""
         token = self._words.token(word)
-        offered = is_word(token) if self._words.lexicon.tokenizer.prose else token != SECRET
-        return word >= FIRST_WORD and offered and not self._is_blocked(token)
+        fit = is_word(token) if self._words.lexicon.tokenizer.prose else token != SECRET
+        return token if fit and word >= FIRST_WORD else ""
 
     def _completions(self, position: Position, prefix: str, k: int) -> tuple[list[Offer], float]:
         """The best words that match a prefix, and the probability of all that do."""

@@ -59,7 +59,8 @@ class Words:
         if not self.lexicon.tokenizer.folds_case or (known and self._unigrams.item(word) > _COMMON):
             return usual
         if written is not None and word in self._spelled_otherwise:
-            uses = written[(ids_of(written) == word) & (written >> _ID_BITS > 0)]
+            uses = written[ids_of(written) == word]
+            uses = uses[uses != word]
             if len(uses):
                 return self._spellings[int(uses[-1]) >> _ID_BITS]
         return self._forms.get(word, usual)
