@@ -38,11 +38,28 @@ def _unpack(packed: Ints) -> list[str]:
     return packed.tobytes().decode(errors="surrogatepass").split("\0")
 
 
+class _OnDemand(dict[int, str]):
+    """Unpacks a string when it is first asked for."""
+
+    def __init__(self, packed: Ints) -> None:
+        self._packed = packed
+
+    @cached_property
+    def _edges(self) -> Ints:
+        return np.concatenate([[-1], (self._packed == 0).nonzero()[0], [len(self._packed)]])
+
+    def __missing__(self, place: int) -> str:
+        start, end = self._edges[place : place + 2].tolist()
+        [self[place]] = _unpack(self._packed[start + 1 : end])
+        return self[place]
+
+
 class Lexicon:
     def __init__(self, tokenizer: Tokenizer, size: int, tokens: Ints, forms: Ints) -> None:
         self.tokenizer = tokenizer
         self.size = size
         self._packed_tokens, self._packed_forms = tokens, forms
+        self._lone_tokens, self._lone_forms = _OnDemand(tokens), _OnDemand(forms)
         self._look_ups = 0
         self.span = lru_cache(maxsize=4096)(self._span)
 
@@ -73,15 +90,17 @@ class Lexicon:
         """Each token as it is usually written inside a sentence."""
         if not len(self._packed_forms):
             return self.tokens
-        return [form or token for form, token in zip(self._usual, self.tokens, strict=True)]
+        return [
+            form or token
+            for form, token in zip(_unpack(self._packed_forms), self.tokens, strict=True)
+        ]
+
+    def token(self, word: int) -> str:
+        """`tokens[word]`, without the cost of making them all."""
+        return self._lone_tokens[word]
 
     def form(self, word: int) -> str:
-        """`forms[word]`, without the cost of making them all."""
-        return (len(self._packed_forms) and self._usual[word]) or self.tokens[word]
-
-    @cached_property
-    def _usual(self) -> list[str]:
-        return _unpack(self._packed_forms)
+        return (len(self._packed_forms) and self._lone_forms[word]) or self._lone_tokens[word]
 
     @cached_property
     def index(self) -> dict[str, int]:

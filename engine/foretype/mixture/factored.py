@@ -8,8 +8,6 @@ import numpy as np
 
 from foretype.arrays import Floats, Ints, distinct, tally
 from foretype.component import Chances, Component, History
-from foretype.counting import Counts
-from foretype.estimation import weigh
 from foretype.forecast import Distribution, Forecast
 from foretype.level import Level, forecast_after
 from foretype.lexicon import START_ID, depths_in_sentence
@@ -54,6 +52,9 @@ class Factored(Component):
         cls, name: str, ids: Ints, slots: Sequence[Slot], base: Floats, classes: Ints | None = None
     ) -> "Factored":
         """`base` is a probability for each word."""
+        from foretype.counting import Counts
+        from foretype.estimation import weigh
+
         predicted = ids != START_ID
         targets, emission, width = ids[predicted], None, len(base)
         if classes is not None:

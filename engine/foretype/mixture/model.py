@@ -242,7 +242,7 @@ class Mixture(Model):
             "name": self.name,
             "smoothing": self.smoothing,
             "lexicon": self.lexicon.state(),
-            "parts": [part.state() for part in self.parts],
+            "parts": [_part_state(part) for part in self.parts],
             "gate": vars(self.gate),
             "caches": [part.state() for part in self.caches],
             "adapting_gate": self.adapting_gate and vars(self.adapting_gate),
@@ -278,10 +278,17 @@ def blend_of(models: Sequence[Model], weights: Sequence[float], lexicon: Lexicon
     return Mixture(name, lexicon, parts, Gate.fixed(shares), BLEND)
 
 
+def _part_state(part: Component) -> dict[str, Any]:
+    # Stored unigrams are ready at once, and stay the very array that other parts rest on.
+    return part.state() | ({"unigrams": part.unigrams} if isinstance(part, NGramModel) else {})
+
+
 def _restore_part(state: dict[str, Any], lexicon: Lexicon) -> Component:
     match state.pop("kind"):
         case "ngram":
-            return NGramModel.restore(state, lexicon)
+            model = NGramModel.restore(state, lexicon)
+            model.unigrams = state["unigrams"]
+            return model
         case "widened":
             inner = state["model"]
             kind = NGramModel if inner["kind"] == "ngram" else Mixture

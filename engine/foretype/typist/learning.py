@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterable, Iterator
 
 from foretype import capitals
 from foretype.tokenizers.base import END, START, UNKNOWN, Tokenizer, as_text
-from foretype.typist.secrets import is_long_number, secret_spans
 
 Gram = tuple[str, ...]
 SECRET = "<secret>"  # holds a secret's place, and is neither stored nor offered
@@ -14,6 +13,8 @@ SECRET = "<secret>"  # holds a secret's place, and is neither stored nor offered
 
 def safe_sentences(tokenizer: Tokenizer, text: str) -> Iterator[list[str]]:
     """Each sentence's tokens as written, with `SECRET` for anything that looks like a secret."""
+    from foretype.typist.secrets import secret_spans
+
     text = tokenizer.join_lines(text.encode(errors="replace").decode())
     spans = iter(secret_spans(text))
     span = next(spans, None)
@@ -24,6 +25,11 @@ def safe_sentences(tokenizer: Tokenizer, text: str) -> Iterator[list[str]]:
                 span = next(spans, None)
             spellings.append(SECRET if span and span[0] < token.end else token.text)
         yield spellings
+
+
+def _is_long_number(token: str) -> bool:
+    """A year or a price may be offered again, but on disk it could be a PIN."""
+    return not token.isalpha() and sum(map(str.isdigit, token)) > 2
 
 
 class Lesson:
@@ -49,7 +55,7 @@ class Lesson:
     def allowed_grams(self) -> dict[Gram, int]:
         tokens = [gram[0] for gram in self.grams if len(gram) == 1]
         barred = {
-            t for t in tokens if t in (SECRET, UNKNOWN) or is_long_number(t) or self._is_blocked(t)
+            t for t in tokens if t in (SECRET, UNKNOWN) or _is_long_number(t) or self._is_blocked(t)
         }
         return {gram: count for gram, count in self.grams.items() if barred.isdisjoint(gram)}
 

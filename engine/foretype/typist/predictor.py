@@ -4,6 +4,7 @@ import os
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from threading import RLock
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -27,12 +28,14 @@ from foretype.results import (
     Token,
     silent,
 )
-from foretype.sources import Reading, Source
 from foretype.typist.keeper import Keeper
 from foretype.typist.learning import Lesson, safe_sentences
 from foretype.typist.ranking import Position, Ranker
 from foretype.typist.recall import remembered
 from foretype.typist.words import Words, ids_of
+
+if TYPE_CHECKING:
+    from foretype.sources import Source
 
 _RECENT_CHARACTERS = 5 * HISTORY
 _SENTENCE = 200  # tokens
@@ -195,13 +198,15 @@ class Predictor:
 
     def learn_source(
         self,
-        source: Source,
+        source: "Source",
         *,
         encoding: str | None = None,
         field: str | None = None,
         report: Report = silent,
     ) -> int:
         """Remembers the sentences of a source that are not remembered yet. Returns how many."""
+        from foretype.sources import Reading
+
         if self.problem:
             raise PersonalMemoryError(self.problem)
         reading = Reading(source, encoding, field, report, own=True)

@@ -44,8 +44,3 @@ def _odd_pieces(text: str) -> Iterator[tuple[int, int]]:
             or _NO_VOWELS.search(piece)
         ):
             yield found.span()
-
-
-def is_long_number(token: str) -> bool:
-    """A year or a price may be offered again, but on disk it could be a PIN."""
-    return not token.isalpha() and sum(map(str.isdigit, token)) > 2

@@ -50,7 +50,7 @@ class Words:
 
     def token(self, word: int) -> str:
         size = self.lexicon.size
-        return self.lexicon.tokens[word] if word < size else self._own[word - size]
+        return self.lexicon.token(word) if word < size else self._own[word - size]
 
     def form(self, word: int, written: Ints | None = None) -> str:
         """As the user last wrote it inside a sentence, in `written` or before; else as is usual."""
