@@ -112,7 +112,7 @@ def main(data: Path) -> None:
     texts, random = list(tuning_texts(data)), np.random.default_rng(0)
     plain, caches = foretype.load("chitchat", cache=False), recipe.word_caches()
     fit_on_sittings("caches", plain, [plain, *caches], texts, random, len(caches))
-    parts, caches = everyday_parts(foretype.silent)
+    parts = everyday_parts(foretype.silent)
     fit_on_sittings("everyday", parts[0], parts, texts, random)
     fit_on_sittings("everyday adapting", parts[0], parts + caches, texts, random)
     fit_memory(foretype.load(cache=False), texts, random)

@@ -150,18 +150,22 @@ def _backed_off(levels: list[Level], size: int) -> list[Level]:
     below: Floats = np.zeros(0)
     for order, level in enumerate(levels, 1):
         table = level.table
-        contexts = table.contexts()
-        lower = below[next(suffixes)] if order > 1 else np.full(len(table), 1 / size)
-        shares = level.kept[table.slots()] / level.denominators[level.profiles[contexts]]
-        unseen = 1 - np.bincount(contexts, lower * (shares > 0), len(level.profiles))
-        denominators, passed = level.denominators[level.profiles], level.passed[level.profiles]
+        lower = below.take(next(suffixes)) if order > 1 else np.full(len(table), 1 / size)
+        contexts, kept = table.contexts(), level.kept.take(table.slots())
+        starts = run_heads(contexts).nonzero()[0]
+        owners = contexts.take(starts)
+        unseen = 1 - np.add.reduceat(lower * (kept > 0), starts)
+        own = level.profiles.take(owners)
+        denominators, passed = level.denominators.take(own), level.passed.take(own)
         # With every word seen there is no one to pass to, so the seen words share it all.
         full = unseen < _ROUNDING
         denominators = np.where(full, denominators * (1 - passed), denominators)
         passed = np.where(full, 0.0, passed / np.maximum(unseen, _ROUNDING))
-        member, rows = _share_rows(np.stack([denominators, passed]))
-        level = replace(level, profiles=narrowest(member), denominators=rows[0], passed=rows[1])
+        member, rows = _share_rows(np.stack([np.append(denominators, 1.0), np.append(passed, 1.0)]))
+        profiles = np.full(len(level.profiles), member[-1], narrowest(member).dtype)
+        profiles[owners] = member[:-1]
+        level = replace(level, profiles=profiles, denominators=rows[0], passed=rows[1])
         levels[order - 1] = level
         if order < len(levels):
-            below = level.terms(contexts, table.words(), lower, backs_off=True).prob
+            below = level.terms(contexts, table.words(), lower, backs_off=True, ascending=True).prob
     return levels

@@ -5,7 +5,6 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 
 from foretype import sources
-from foretype.component import Component
 from foretype.counting import Counts
 from foretype.estimation import estimate
 from foretype.everyday.spelling import choose_words
@@ -45,46 +44,46 @@ def _web_counts(
     )
 
 
-def read_sources(report: Report) -> tuple[Text, list[NGramModel]]:
-    """The chat, with its spelling mended, and the two models of general English."""
+def everyday_parts(report: Report) -> list[NGramModel]:
+    """The chat's trigram, with its spelling mended, then the two models of general English."""
     tokenizer = tokenizer_named("words")
-    chat, ids = choose_vocabulary(
-        sources.Reading(sources.CHITCHAT, report=report).stream(tokenizer), tokenizer
-    )
-    report(Progress("Adding general English", 0.0))
-    dictionary, pairs = dict(sources.english_words()), sources.english_pairs()
-    sphinx = SphinxTrigram.read(sources.english_trigram_file())
-    uses = dict(zip(chat.tokens, np.bincount(ids).tolist(), strict=True))
-    words, corrections = choose_words(
-        uses,
-        dictionary,
-        {first + second for first, second, _ in pairs},
-        dict(zip(sphinx.words, sphinx.unigrams.tolist(), strict=True)),
-    )
-    capitals = {
-        token: form for token, form in zip(chat.tokens, chat.forms, strict=True) if form != token
-    }
-    capitals |= {f"{token}'s": f"{form}'s" for token, form in capitals.items()} | capitals
-    lexicon = Lexicon.of(tokenizer, words, capitals)
-    mended = lexicon.find_all([corrections.get(token, token) for token in chat.tokens])
-    report(Progress("Adding general English", 0.4))
+    # The speech model's work is all in NumPy, so it gets a thread beside the work in Python.
     with ThreadPoolExecutor(1) as pool:
-        spoken = pool.submit(sphinx.model, "spoken English", lexicon)
+        reading_speech = pool.submit(SphinxTrigram.read, sources.english_trigram_file())
+        stream = sources.Reading(sources.CHITCHAT, report=report).stream(tokenizer)
+        chat, ids = choose_vocabulary(stream, tokenizer)
+        report(Progress("Adding general English", 0.0))
+        dictionary, pairs = dict(sources.english_words()), sources.english_pairs()
+        speech = reading_speech.result()
+        words, corrections = choose_words(
+            dict(zip(chat.tokens, np.bincount(ids).tolist(), strict=True)),
+            dictionary,
+            {first + second for first, second, _ in pairs},
+            dict(zip(speech.words, speech.unigrams.tolist(), strict=True)),
+        )
+        lexicon = Lexicon.of(tokenizer, words, _capitals(chat))
+        report(Progress("Adding general English", 0.5))
+        spoken = pool.submit(speech.model, "spoken English", lexicon)
         web = _web_counts(lexicon, dictionary, pairs)
-        general = [spoken.result(), web]
-    return Text("chat", lexicon, translate(ids, np.maximum(mended, UNKNOWN_ID))), general
+        mended = lexicon.find_all([corrections.get(token, token) for token in chat.tokens])
+        text = Text("chat", lexicon, translate(ids, np.maximum(mended, UNKNOWN_ID)))
+        return [text.ngram(3, KneserNey(), report=report), spoken.result(), web]
 
 
-def everyday_parts(report: Report) -> tuple[list[Component], list[Component]]:
-    """The fixed parts, the chat's trigram first, and the caches."""
-    chat, general = read_sources(report)
-    return [chat.ngram(3, KneserNey(), report=report), *general], recipe.word_caches()
+def _capitals(chat: Lexicon) -> dict[str, str]:
+    """A name's possessive has its capitals, whether or not the chat used it."""
+    forms = dict(zip(chat.tokens, chat.forms, strict=True))
+    names = {token: form for token, form in forms.items() if form != token}
+    return {f"{token}'s": f"{form}'s" for token, form in names.items()} | names
 
 
 def build_everyday(report: Report) -> Mixture:
-    parts, caches = everyday_parts(report)
-    assert isinstance(parts[0], NGramModel)
-    gate, adapting_gate = tuned_gate("everyday"), tuned_gate("everyday adapting")
+    parts = everyday_parts(report)
     return Mixture(
-        EVERYDAY, parts[0].lexicon, parts, gate, caches=caches, adapting_gate=adapting_gate
+        EVERYDAY,
+        parts[0].lexicon,
+        list(parts),
+        tuned_gate("everyday"),
+        caches=recipe.word_caches(),
+        adapting_gate=tuned_gate("everyday adapting"),
     )
