@@ -5,18 +5,20 @@ import sys
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
-import inputs
 import kenlm
-from timing import Row, agree, in_turns, run, seconds
 
 import foretype
+import inputs
+from timing import Row, agree, in_turns, run, seconds
 
 FORETYPE = Path(sys.executable).with_name("foretype")
 TOOLS = inputs.WORK / "kenlm" / "bin"
 
 
 def train_ours(text: Path, order: int, model: Path) -> int:
-    return run(FORETYPE, "train", text, "-o", model, "--order", str(order), "--tokenizer", "whitespace")
+    return run(
+        FORETYPE, "train", text, "-o", model, "--order", str(order), "--tokenizer", "whitespace"
+    )
 
 
 def _open(path: Path) -> kenlm.Model:
@@ -29,7 +31,11 @@ def _open(path: Path) -> kenlm.Model:
 def _score_lines(binary: Path, text: Path, part: int = 0, parts: int = 1) -> float:
     model, size = _open(binary), text.stat().st_size
     with text.open("rb") as file:
-        edges = [0, *(file.seek(size * n // parts) + len(file.readline()) for n in range(1, parts)), size]
+        edges = [
+            0,
+            *(file.seek(size * n // parts) + len(file.readline()) for n in range(1, parts)),
+            size,
+        ]
         file.seek(edges[part])
         return sum(map(model.score, file.read(edges[part + 1] - edges[part]).splitlines()))
 
@@ -40,7 +46,19 @@ def rows(name: str, text: Path, order: int, rounds: int):
     peaks: list[int] = []
 
     def train_theirs() -> None:
-        run(TOOLS / "lmplz", "-o", str(order), "-S", "2G", "-T", inputs.WORK, "--text", text, "--arpa", arpa)
+        run(
+            TOOLS / "lmplz",
+            "-o",
+            str(order),
+            "-S",
+            "2G",
+            "-T",
+            inputs.WORK,
+            "--text",
+            text,
+            "--arpa",
+            arpa,
+        )
         run(TOOLS / "build_binary", arpa, binary)
 
     times = in_turns(train_theirs, lambda: peaks.append(train_ours(text, order, ours)), rounds)
@@ -50,7 +68,9 @@ def rows(name: str, text: Path, order: int, rounds: int):
 
     opening = min(seconds(lambda: foretype.load(ours)) for _ in range(5))
     sizes = [[path.stat().st_size / 1e6] for path in (binary, ours)]
-    yield Row(f"model file: {label}", "KenLM binary", *sizes, "MB", f"opens in {opening * 1e3:.0f} ms")
+    yield Row(
+        f"model file: {label}", "KenLM binary", *sizes, "MB", f"opens in {opening * 1e3:.0f} ms"
+    )
 
     result = model.evaluate(text)
     agree("perplexity", 10 ** (-_score_lines(binary, text) / result.tokens), result.perplexity)

@@ -1,10 +1,10 @@
 """Raw prose to a model, and sentences as text, beside markovify."""
 
-import inputs
 import markovify
-from timing import Row, agree, in_turns
 
 import foretype
+import inputs
+from timing import Row, agree, in_turns
 
 SENTENCES = 10_000
 

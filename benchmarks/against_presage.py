@@ -4,11 +4,11 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
+
+import foretype
 from presage_peer import Presage
 from suggesting import offers_of, sample_lines, typed
 from timing import Row
-
-import foretype
 
 # Presage writes to its database as it learns, which a disk would slow.
 _SCRATCH = "/dev/shm" if Path("/dev/shm").is_dir() else None
@@ -24,7 +24,9 @@ def rows(files: list[Path | None]):
             theirs, their_times = typed(lines, peer.offer, peer.learn)
         predictor = foretype.Predictor(everyday)
         ours, our_times = typed(lines, offers_of(predictor), predictor.learn)
-        for each, new in zip(times.values(), (their_times, typed(lines, offers_of(plain))[1], our_times), strict=True):
+        for each, new in zip(
+            times.values(), (their_times, typed(lines, offers_of(plain))[1], our_times), strict=True
+        ):
             each.append(new)
         note = f"saves {theirs:.1f}% and {ours:.1f}%"
         job = f"keys for 100 characters: {path.stem if path else 'python-docs'}"

@@ -25,10 +25,19 @@ def corpora(data: Path) -> None:
     print("| text | Kneser-Ney 3 | Kneser-Ney 5 | mixture | adapting | training |")
     ptb = data / "ptb"
     start = time.perf_counter()
-    row("Penn Treebank", train_ptb(ptb), time.perf_counter() - start, ptb / "train.txt", ptb / "test.txt", "whitespace")
+    row(
+        "Penn Treebank",
+        train_ptb(ptb),
+        time.perf_counter() - start,
+        ptb / "train.txt",
+        ptb / "test.txt",
+        "whitespace",
+    )
     texts = {"Brown": "brown", "Emma": "gutenberg/austen-emma", "Alice": "alice"}
     for name, source in {**texts, "Korean chat": data / "korean.txt"}.items():
-        train, test = foretype.split(source, (80, 20), tokenizer="whitespace" if name == "Brown" else None)
+        train, test = foretype.split(
+            source, (80, 20), tokenizer="whitespace" if name == "Brown" else None
+        )
         start = time.perf_counter()
         mixture = foretype.train(train, smoothing="mixture")
         row(name, mixture, time.perf_counter() - start, train, test, None)

@@ -40,17 +40,40 @@ def start_rows(_):
 def app_rows(_):
     import app_latency
 
-    yield from app_latency.rows()
+    results = app_latency.measure()
+    start = ([results["start"][who]["median_ms"] / 1e3] for who in ("bare", "foretype"))
+    yield Row("start → first suggestion", "bare `TextArea` app", *start)
+    for title, keys in results["keys"].items():
+        slowest = ([keys[who]["p99_ms"] / 1e3] for who in ("bare", "foretype"))
+        note = "medians {:.0f} and {:.0f} ms".format(
+            *(keys[who]["median_ms"] for who in ("bare", "foretype"))
+        )
+        yield Row(
+            f"key → repaint, 99th percentile: {title}", "bare `TextArea` app", *slowest, note=note
+        )
 
 
 def scale_rows(_):
     from against_kenlm import train_ours
 
-    texts, model, peaks = [inputs.synthetic(n) for n in (10, 100)], inputs.WORK / "scale.foretype", []
-    times = [[seconds(lambda at=text: peaks.append(train_ours(at, 3, model))) for _ in range(3)] for text in texts]
+    texts, model, peaks = (
+        [inputs.synthetic(n) for n in (10, 100)],
+        inputs.WORK / "scale.foretype",
+        [],
+    )
+    times = [
+        [seconds(lambda at=text: peaks.append(train_ours(at, 3, model))) for _ in range(3)]
+        for text in texts
+    ]
     model.unlink()
     note = f"peak {max(peaks) / 2**30:.2f} GiB"
-    yield Row("trigram on 100M synthetic tokens", "10 × our time on 10M", [10 * t for t in times[0]], times[1], note=note)
+    yield Row(
+        "trigram on 100M synthetic tokens",
+        "10 × our time on 10M",
+        [10 * t for t in times[0]],
+        times[1],
+        note=note,
+    )
 
 
 JOBS = {

@@ -13,7 +13,7 @@ import foretype
 from foretype.everyday.building import everyday_parts
 from foretype.mixture import recipe
 from foretype.mixture.gate import fit
-from foretype.mixture.model import Opinions
+from foretype.mixture.opinions import Opinions
 from foretype.mixture.tuned import WEIGHTS, tuned_gate
 from foretype.typist.replay import first_lines
 from foretype.typist.words import Words, ids_of

@@ -1,9 +1,11 @@
+import os
 import shutil
 from pathlib import Path
 
 import pytest
 
-SHARED_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
+_BESIDE_CHECKOUT = Path(__file__).resolve().parents[2] / "shared" / "data"
+SHARED_DATA = Path(os.environ.get("FORETYPE_DATA", _BESIDE_CHECKOUT))
 
 
 @pytest.fixture(autouse=True)
@@ -17,7 +19,7 @@ def home(tmp_path, monkeypatch):
 @pytest.fixture(scope="session")
 def shared_data():
     if not SHARED_DATA.is_dir():
-        pytest.skip("the reference corpora are not beside the checkout")
+        pytest.skip("no reference corpora: set FORETYPE_DATA to their folder")
     return SHARED_DATA
 
 

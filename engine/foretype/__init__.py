@@ -60,8 +60,8 @@ _HOMES = {
     "loading": "load load_blend",
     "mixture.blending": "blend",
     "model": "Model",
-    "results": "Draw Evaluation Explanation Follower Outlook Part Progress Report Sc"
-    "ore Sentence Step Suggestion Token TokenScore silent",
+    "results": "Draw Evaluation Explanation Follower Outlook Part Progress Report Score Sentence "
+    "Step Suggestion Token TokenScore silent",
     "sampling.walk": "Walk",
     "scoring": "perplexity",
     "smoothing": "MAX_ORDER SMOOTHING",

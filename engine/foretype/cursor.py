@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from foretype.errors import require
+from foretype.errors import require_text
 from foretype.results import Token
 from foretype.tokenizers.base import Tokenizer
 
@@ -23,7 +23,7 @@ class Cursor(NamedTuple):
 
 def read_cursor(tokenizer: Tokenizer, text: str, reach: int, complete: bool = True) -> Cursor:
     """Finds at least `reach` tokens. Unless `complete`, a last word counts as finished."""
-    require(isinstance(text, str), f"Expected text, not {type(text).__name__}.")
+    require_text(text)
     offset = max(len(text) - _PARAGRAPH, text.rfind("\n\n", -_PARAGRAPH), 0)
     # A made-up next word shows whether a sentence has just ended.
     probed = tokenizer.join_lines(text[offset:] + tokenizer.separator + _PROBE)

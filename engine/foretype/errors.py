@@ -25,6 +25,18 @@ class PersonalMemoryError(Error):
     """A personal memory that can't be read or changed."""
 
 
+class MemoryBusyError(PersonalMemoryError):
+    """Another program has been writing to the memory for a long time."""
+
+
+class MemoryDamagedError(PersonalMemoryError):
+    """The memory's file is not a sound database."""
+
+
+def require_text(text: object) -> None:
+    require(isinstance(text, str), f"Expected text, not {type(text).__name__}.")
+
+
 def require(condition: object, message: str) -> None:
     if not condition:
         raise OptionError(message)

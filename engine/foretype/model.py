@@ -10,7 +10,7 @@ import os
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -130,7 +130,7 @@ class Model(Component):
         return followers(self, self.history(context), k)
 
     def score(self, text: str, *, finished: bool = True, before: str = "") -> Score:
-        """Each token's log-probability. Only a model that adapts reads the text `before`."""
+        """Each token's log-probability. `before` is for a `Predictor`, which has the same call."""
         from foretype.scoring import score
 
         return score(self, text, finished)
@@ -185,13 +185,23 @@ class Model(Component):
         return generate(drawer, prompt, request)
 
     def walk(
-        self, prompt: str = "", seed: int | None = None, *, avoid: Iterable[str] = (), **knobs: Any
+        self,
+        prompt: str = "",
+        seed: int | None = None,
+        *,
+        temperature: float = 1.0,
+        top_k: int | None = None,
+        top_p: float | None = None,
+        greedy: bool = False,
+        smoothed: bool = False,
+        avoid: Iterable[str] = (),
     ) -> Walk:
         """Samples a token at a time, with the knobs of `generate` that shape one draw."""
         from foretype.sampling.drawing import Drawer, Knobs
         from foretype.sampling.walk import Walk
 
-        return Walk(Drawer(self, Knobs(**knobs), avoid, seed), prompt)
+        knobs = Knobs(temperature, top_k, top_p, greedy, smoothed)
+        return Walk(Drawer(self, knobs, avoid, seed), prompt)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         from foretype.storage import save

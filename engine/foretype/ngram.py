@@ -225,11 +225,11 @@ class NGramModel(Model):
         }
 
     @classmethod
-    def restore(cls, state: dict[str, Any], lexicon: Lexicon | None = None) -> NGramModel:
+    def restore(cls, state: dict[str, Any], lexicon: Lexicon) -> NGramModel:
         stored = state["smoothing"] == Stored.name
         return cls(
             state["name"],
-            lexicon or Lexicon.restore(state["lexicon"]),
+            lexicon,
             [Level.restore(level) for level in state["levels"]],
             Stored() if stored else method_named(state["smoothing"], state["parameter"]),
             state["tokens"],

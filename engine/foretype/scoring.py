@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from foretype.errors import require
+from foretype.errors import require_text
 from foretype.lexicon import END_ID, START_ID, UNKNOWN_ID
 from foretype.results import Score, Token, TokenScore
 from foretype.tokenizers.base import END, START, Tokenizer
@@ -27,7 +27,7 @@ def perplexity(logprob: float, tokens: int) -> float | None:
 
 def marked_tokens(tokenizer: Tokenizer, text: str, finished: bool = True) -> list[list[Token]]:
     """Each sentence with its `</s>`, less what is still being typed."""
-    require(isinstance(text, str), f"Expected text, not {type(text).__name__}.")
+    require_text(text)
     sentences = tokenizer.sentences(text)
     for sentence in sentences if finished else sentences[:-1]:
         sentence.append(end_after(sentence))

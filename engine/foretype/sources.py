@@ -18,10 +18,8 @@ if TYPE_CHECKING:
 
 CHITCHAT = "chitchat"
 
-Corpus = foretype_corpora.Corpus
 Decoded = foretype_corpora.Decoded
 Entry = foretype_corpora.Entry
-is_named = foretype_corpora.is_named
 is_obscene = foretype_corpora.is_obscene
 english_words = foretype_corpora.english_words
 english_pairs = foretype_corpora.english_pairs
@@ -110,10 +108,11 @@ class Reading:
         self.size = sum(corpus.size for corpus in self.corpora)
 
     def tokenizer_name(self, chosen: str | None) -> str:
+        if self.has_token_lists:
+            # They keep their case, which `words` would no longer find.
+            return "whitespace" if chosen in (None, "words") else chosen
         if chosen is not None:
             return chosen
-        if self.has_token_lists:
-            return "whitespace"
         return (self.corpora and self.corpora[0].tokenizer) or "words"
 
     def texts(self) -> Iterator[str]:

@@ -14,7 +14,7 @@ import numpy as np
 from foretype.atomic import write_atomically
 from foretype.errors import ModelFileError
 from foretype.model import Model
-from foretype.ngram import NGramModel
+from foretype.restoring import restore
 
 MAGIC = b"\x89FORETYP"
 VERSION = 1
@@ -126,11 +126,3 @@ def _read(data: memoryview, path: Path, stamp: str | None) -> Model:
     if used != len(body):
         raise ValueError("the length has changed")
     return restore(state)
-
-
-def restore(state: dict[str, Any]) -> Model:
-    if state["kind"] == "ngram":
-        return NGramModel.restore(state)
-    from foretype.mixture.model import Mixture
-
-    return Mixture.restore(state)

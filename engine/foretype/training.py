@@ -78,9 +78,6 @@ def train(
     rules = tokenizer_named(reading.tokenizer_name(tokenizer))
     check_fits(reading.size // _BYTES_PER_TOKEN, order, mixture)
     try:
-        # Token lists keep their case, which a tokenizer that folds it would no longer find.
-        if reading.has_token_lists and rules.folds_case:
-            rules = tokenizer_named("whitespace")
         stream = reading.stream(rules)
         check_fits(len(stream.ids), order, mixture)
         text = Text(reading.name, *choose_vocabulary(stream, rules, min_count, vocab_size))
@@ -90,10 +87,12 @@ def train(
             from foretype.mixture.training import train_mixture
 
             return train_mixture(text, order, held_out, report)
-        model = text.ngram(order, method, prune, report)
+        if held_out is not None:
+            # The pruned counts could not be weighed again, so tuning comes first.
+            method = tuned(text.ngram(order, method, report=report), held_out).method
+        return text.ngram(order, method, prune, report)
     except MemoryError:
         raise SourceError("Memory ran out. Use a lower --order, or less text.") from None
-    return model if held_out is None else tuned(model, held_out)
 
 
 def tuned(model: NGramModel, held_out: Stream) -> NGramModel:

@@ -34,7 +34,9 @@ def read(item: Item) -> Iterator[str]:
     first, width = sample[0], max(width, len(sample[0]))
     columns = [[_cell(row, at) for row in sample[1:] or sample] for at in range(width)]
     column = choose_column([_cell(first, at) for at in range(width)], columns, item.field)
-    has_header = _is_name(_cell(first, column), item.field)
+    has_header = _is_name(_cell(first, column), item.field) and (
+        item.field is not None or not _is_data(first, column)
+    )
     for row in chain(sample[has_header:], rows):
         if any(row[width:]):
             raise CorpusError(
@@ -88,6 +90,13 @@ def _below_title(rows: list[Row], width: int) -> list[Row]:
         if spans or (max(filled) == 1 and is_text_name(row[0])):
             return rows[at:]
     return rows
+
+
+def _is_data(row: Row, column: int) -> bool:
+    """A header has no number in it, unless it also has a usual name for the text."""
+    return any(cell.replace(".", "", 1).isdigit() for cell in row) and not is_text_name(
+        _cell(row, column)
+    )
 
 
 def _are_names(row: Row) -> bool:

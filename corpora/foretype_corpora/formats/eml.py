@@ -16,13 +16,15 @@ _END = re.compile(
     r"""^(?:--\ *$
     |\ *-{2,}\ ?(?:Original\ Message|Forwarded\ (?:message|by))
     |Begin\ forwarded\ message:
-    |(?:_{10,}\n+)?\*?(?:From|Von|De)\ ?:\*?\ .*\n+\*?(?:Sent|Date|To|Gesendet|Envoyé|Enviado)\ ?:
+    |(?:_{10,}\n+)?\*?(?:From|Von|De)\ ?:\*?[ ]
+        (?:.*\n+\*?(?:Sent|Gesendet|Envoyé|Enviado)
+        |.*@.*\n+\*?(?:Date|To)|(?:.*\n){2,3}\*?Subject)\ ?:
     |Sent\ from\ my\ .{1,30}$|Get\ Outlook\ for\ )""",
     re.IGNORECASE | re.MULTILINE | re.VERBOSE,
 )
 # "On Monday, Ann wrote:" may be wrapped. In any language it has a year or an address, and a colon.
 _ATTRIBUTION = re.compile(
-    r"^(?>On .*?\d).*(?:\n.*)??wrote: *$"
+    r"^(?>On .*?(?:\b20\d\d\b|\d[:/]\d|@)).*(?:\n.*)??wrote: *$"
     r"|^(?=.*: *\n+>)(?=.*(?:\b20\d\d\b|@|wrote)).*",
     re.MULTILINE,
 )

@@ -48,7 +48,7 @@ def _strings(record: object) -> Iterator[tuple[str, str]]:
     while pending:
         name, value = pending.pop()
         if isinstance(value, str):
-            yield name, value
+            yield name.lower(), value
         elif isinstance(value, list):
             pending += [(name, inner) for inner in reversed(value)]
         elif isinstance(value, dict):

@@ -26,7 +26,9 @@ def parts(item: Item) -> Iterator[str]:
         stream = io.BytesIO(decode(block + stream.read(), encoding).text.encode())
         block, encoding = stream.read(PART_BYTES), "utf-8"
     for part in _cut(block, stream):
-        yield as_text(part, encoding)
+        if encoding is None and not part.isascii():
+            encoding = decode(part).encoding  # a file has one, and its later parts may say less
+        yield as_text(part, encoding or "ascii")
 
 
 def _cut(block: bytes, stream: IO[bytes]) -> Iterator[bytes]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import zip_longest
 from typing import Any
 
@@ -11,53 +11,20 @@ import numpy as np
 
 from foretype.arrays import Flags, Floats, Ints, best
 from foretype.component import Chances, Component, History
-from foretype.errors import OptionError
+from foretype.errors import require
 from foretype.forecast import Weighted
 from foretype.lexicon import END_ID, UNKNOWN_ID, Lexicon, known
-from foretype.mixture.caches import EMPTY, Cache, ClassCache
+from foretype.mixture.caches import EMPTY
 from foretype.mixture.factored import Factored
 from foretype.mixture.gate import Gate
+from foretype.mixture.opinions import Opinions
 from foretype.mixture.widening import Widened
 from foretype.model import Model
 from foretype.ngram import NGramModel
 from foretype.results import Part, Step
 from foretype.smoothing import MIXTURE
 
-BLEND = "blend"
 _CLASSMATES = 12
-
-
-@dataclass(frozen=True)
-class Opinions:
-    """What each part says about each position of a stream: a row a part, a column a position."""
-
-    probs: Floats
-    orders: Ints
-    evidence: Floats
-    silent: Flags
-    novel: Floats
-
-    @classmethod
-    def of(cls, parts: Sequence[Component], ids: Ints, size: int, start: int = 0) -> Opinions:
-        """From position `start` on, over a vocabulary of `size`."""
-        skipped = max(start - max(part.reach for part in parts), 0)
-        ids, start = ids[skipped:], start - skipped
-        narrow = known(ids, size)
-        new = ids[start:] >= size
-        shape = len(parts), len(new)
-        probs, novel, silent = np.empty(shape), np.zeros(shape), np.zeros(shape, bool)
-        orders, evidence = np.empty(shape, np.uint8), []
-        for row, part in enumerate(parts):
-            chances = part.chances_from(ids if part.takes_new_words else narrow, start)
-            probs[row], orders[row], novel[row] = chances.prob, chances.order, chances.novel
-            evidence += chances.evidence
-            if part.can_be_silent:
-                silent[row] = chances.evidence[0] < EMPTY
-            if not part.takes_new_words:
-                novel[row, new], probs[row, new], orders[row, new] = probs[row, new], 0, 1
-        return cls(
-            probs, orders, np.array(evidence).reshape(len(evidence), len(new)), silent, novel
-        )
 
 
 @dataclass(eq=False, repr=False)
@@ -68,22 +35,24 @@ class Mixture(Model):
     lexicon: Lexicon
     parts: list[Component]
     gate: Gate
-    smoothing: str = MIXTURE
     caches: list[Component] = field(default_factory=list)
     adapting_gate: Gate | None = None
 
+    smoothing = MIXTURE
     takes_new_words = True
 
     def __post_init__(self) -> None:
-        # A blend samples from all its models, and any other mixture from its main one.
-        voices = self.parts if self.smoothing == BLEND else self.parts[:1]
-        self._voices = [_widened(part) for part in voices]
+        self._voices = [_widened(part) for part in self._sampled_parts()]
         self.order = max(voice.model.order for voice in self._voices)
         self.tokens = sum(voice.model.tokens for voice in self._voices)
         self._reach = max(part.reach for part in self.parts)
         self._closed_reach = 1 + max(
             (p.reach for p in self.parts if not p.takes_new_words), default=0
         )
+
+    def _sampled_parts(self) -> list[Component]:
+        """The models whose counts default sampling draws from."""
+        return self.parts[:1]
 
     @property
     def reach(self) -> int:
@@ -129,18 +98,11 @@ class Mixture(Model):
                 steps, inner = part.breakdown(
                     ids if part.takes_new_words else known(ids, self.lexicon.size)
                 )
-            share = weight * prob / total
+            whole = Part(part.name, weight, prob, weight * prob / total, steps, [])
             described += [
-                Part(
-                    each.name,
-                    weight * each.weight,
-                    each.prob,
-                    share * each.share,
-                    each.steps,
-                    each.classmates,
-                )
+                replace(each, weight=weight * each.weight, share=whole.share * each.share)
                 for each in inner
-            ] or [Part(part.name, weight, prob, share, steps, self._classmates(part, int(ids[-1])))]
+            ] or [replace(whole, classmates=self._classmates(part, int(ids[-1])))]
         return [], described
 
     def _classmates(self, part: Component, word: int) -> list[str]:
@@ -182,12 +144,6 @@ class Mixture(Model):
             drawn[rows] = voice.places.take(words)
         return drawn
 
-    def usable(self, history: Sequence[int]) -> Sequence[int]:
-        if self.smoothing != BLEND:
-            return history
-        kept = min(len(v.model.usable(v.narrow(history).tolist())) for v in self._voices)
-        return history[len(history) - kept :]
-
     def matched(self, ids: Ints) -> Ints:
         found: Ints = np.max(
             [voice.model.matched(voice.narrow(ids)) for voice in self._voices], axis=0
@@ -201,12 +157,12 @@ class Mixture(Model):
 
     def recognise(self, ids: Ints, partly: bool) -> Flags | None:
         verdicts = [voice.model.recognise(voice.narrow(ids), partly) for voice in self._voices]
-        known = [verdict for verdict in verdicts if verdict is not None]
-        return np.logical_or.reduce(known) if known else None
+        given = [verdict for verdict in verdicts if verdict is not None]
+        return np.logical_or.reduce(given) if given else None
 
     @property
     def plain(self) -> Model:
-        return self if self.smoothing == BLEND else self._voices[0].model.plain
+        return self._voices[0].model.plain
 
     @property
     def sizes(self) -> list[int]:
@@ -220,46 +176,25 @@ class Mixture(Model):
     def reestimate(
         self, order: int | None = None, smoothing: str | None = None, parameter: float | None = None
     ) -> Model:
-        if (
-            order in (None, self.order)
-            and smoothing in (None, self.smoothing)
-            and parameter is None
-        ):
-            return self
-        if self.smoothing == BLEND:
-            return blend_of(
-                [voice.model.reestimate(order, smoothing, parameter) for voice in self._voices],
-                np.exp(self.gate.bias).tolist(),
-                self.lexicon,
-            )
-        if smoothing is None and parameter is not None:
-            raise OptionError("A mixture has no parameter; lidstone and absolute have one.")
-        return self.plain.reestimate(order, smoothing, parameter)
+        if smoothing not in (None, MIXTURE):
+            return self.plain.reestimate(order, smoothing, parameter)
+        require(
+            order in (None, self.order) and parameter is None,
+            f"{self.name} is a mixture, which has no parameter and can't change its order. "
+            "Train it again, or take its main n-gram with --smoothing kneser-ney.",
+        )
+        return self
 
     def state(self) -> dict[str, Any]:
         return {
-            "kind": "mixture",
+            "kind": self.smoothing,
             "name": self.name,
-            "smoothing": self.smoothing,
             "lexicon": self.lexicon.state(),
             "parts": [_part_state(part) for part in self.parts],
             "gate": vars(self.gate),
             "caches": [part.state() for part in self.caches],
             "adapting_gate": self.adapting_gate and vars(self.adapting_gate),
         }
-
-    @classmethod
-    def restore(cls, state: dict[str, Any]) -> Mixture:
-        lexicon = Lexicon.restore(state["lexicon"])
-        return cls(
-            state["name"],
-            lexicon,
-            [_restore_part(part, lexicon) for part in state["parts"]],
-            Gate(**state["gate"]),
-            state["smoothing"],
-            [_restore_part(part, lexicon) for part in state["caches"]],
-            state["adapting_gate"] and Gate(**state["adapting_gate"]),
-        )
 
 
 def _widened(part: Component) -> Widened:
@@ -269,37 +204,6 @@ def _widened(part: Component) -> Widened:
     return Widened(part, np.arange(part.lexicon.size), part.lexicon.size)
 
 
-def blend_of(models: Sequence[Model], weights: Sequence[float], lexicon: Lexicon) -> Mixture:
-    shares = [weight / sum(weights) for weight in weights]
-    name = " + ".join(
-        f"{model.name}:{share:.2g}" for model, share in zip(models, shares, strict=True)
-    )
-    parts: list[Component] = [Widened.to(lexicon, model) for model in models]
-    return Mixture(name, lexicon, parts, Gate.fixed(shares), BLEND)
-
-
 def _part_state(part: Component) -> dict[str, Any]:
     # Stored unigrams are ready at once, and stay the very array that other parts rest on.
     return part.state() | ({"unigrams": part.unigrams} if isinstance(part, NGramModel) else {})
-
-
-def _restore_part(state: dict[str, Any], lexicon: Lexicon) -> Component:
-    match state.pop("kind"):
-        case "ngram":
-            model = NGramModel.restore(state, lexicon)
-            model.unigrams = state["unigrams"]
-            return model
-        case "widened":
-            inner = state["model"]
-            kind = NGramModel if inner["kind"] == "ngram" else Mixture
-            return Widened(kind.restore(inner), state["places"], lexicon.size)
-        case "factored":
-            return Factored.restore(state)
-        case "cache":
-            return Cache(**state)
-        case "class cache":
-            del state["cache"]["kind"]
-            return ClassCache(
-                Cache(**state["cache"]), Factored.restore(state["model"]), state["prior"]
-            )
-    raise ValueError("an unknown kind of part")

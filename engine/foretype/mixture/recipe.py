@@ -1,6 +1,6 @@
 """The parts of `--smoothing mixture`. docs/mixture.md has what each group adds."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from foretype.arrays import Floats, Ints
@@ -44,13 +44,6 @@ VIEWS = (
 )
 
 
-def fixed_parts(ids: Ints, classes: Mapping[int, Ints], base: Floats) -> Iterator[Component]:
-    for view in VIEWS:
-        yield view.train(ids, classes, base)
-    sentence = Cache("this sentence, by class", 100, in_sentence=True)
-    yield ClassCache(sentence, COARSE.train(ids, classes, base), 1.0)
-
-
 def word_caches() -> list[Component]:
     """The caches that suit any model."""
     return [
@@ -61,9 +54,15 @@ def word_caches() -> list[Component]:
     ]
 
 
-def caches(coarse: Factored, medium: Factored) -> list[Component]:
+def train_parts(
+    ids: Ints, classes: Mapping[int, Ints], base: Floats
+) -> tuple[list[Component], list[Component]]:
+    """The fixed parts, and the caches."""
+    trained = {view: view.train(ids, classes, base) for view in (*VIEWS, COARSE)}
+    coarse, medium = trained.pop(COARSE), trained[MEDIUM]
+    sentence = ClassCache(Cache("this sentence, by class", 100, in_sentence=True), coarse, 1.0)
     latest, _, pairs, triples = word_caches()  # the class caches do the work of "recent words"
-    return [
+    return [*trained.values(), sentence], [
         latest,
         pairs,
         triples,

@@ -10,11 +10,10 @@ from foretype.component import Component
 from foretype.evaluation import encode_stream
 from foretype.lexicon import START_ID
 from foretype.mixture import recipe
-from foretype.mixture.caches import ClassCache
 from foretype.mixture.clustering import Neighbours
-from foretype.mixture.factored import Factored
 from foretype.mixture.gate import Gate, fit
-from foretype.mixture.model import Mixture, Opinions
+from foretype.mixture.model import Mixture
+from foretype.mixture.opinions import Opinions
 from foretype.results import Progress, Report
 from foretype.smoothing import KneserNey
 from foretype.stream import Stream
@@ -77,8 +76,5 @@ def _parts(
     text: Text, order: int, classes: Mapping[int, Ints]
 ) -> tuple[list[Component], list[Component]]:
     main = text.ngram(order, KneserNey())
-    parts = [main, *recipe.fixed_parts(text.ids, classes, main.unigrams)]
-    medium, sentence = parts[1], parts[-1]
-    assert isinstance(medium, Factored)
-    assert isinstance(sentence, ClassCache)
-    return parts, recipe.caches(sentence.model, medium)
+    fixed, caches = recipe.train_parts(text.ids, classes, main.unigrams)
+    return [main, *fixed], caches

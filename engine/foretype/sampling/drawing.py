@@ -31,7 +31,7 @@ class Knobs:
             f"top-k must be a whole number, 1 or more, not {self.top_k}.",
         )
         require(
-            self.top_p is None or 0 < self.top_p <= 1,
+            self.top_p is None or (isinstance(self.top_p, int | float) and 0 < self.top_p <= 1),
             f"top-p must be above 0 and at most 1, not {self.top_p}.",
         )
 

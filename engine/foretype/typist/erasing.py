@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from foretype import paths
-from foretype.errors import PersonalMemoryError
+from foretype.errors import MemoryDamagedError, PersonalMemoryError
 from foretype.loading import PERSONAL
 from foretype.typist.memory import Memory
 
@@ -19,8 +19,8 @@ def erase() -> list[Path]:
             opened = Memory(memory)
             opened.clear()
             opened.close()
-    except PersonalMemoryError:
-        doomed += memory.parent.glob(memory.name + "*")  # damaged, so the file itself must go
+    except MemoryDamagedError:
+        doomed += memory.parent.glob(memory.name + "*")
     try:
         for path in doomed:
             path.unlink(missing_ok=True)

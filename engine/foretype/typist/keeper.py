@@ -2,10 +2,11 @@
 
 import os
 from collections.abc import Mapping
+from contextlib import closing, suppress
 from functools import lru_cache
 from pathlib import Path
 
-from foretype.errors import PersonalMemoryError
+from foretype.errors import MemoryBusyError, PersonalMemoryError
 from foretype.lexicon import fold
 from foretype.results import Progress, Report
 from foretype.typist.learning import Gram, Lesson, Probation
@@ -23,6 +24,9 @@ class Keeper:
         self.is_blocked = lru_cache(maxsize=50_000)(self._is_blocked)
         self._probation = Probation(self._is_known)
         self._target: Memory | None = None
+        self._path = None if private else path
+        self._waiting: list[Lesson] = []
+        self._revision = 0
         if path is not None and words.lexicon.tokenizer.name != "words":
             self._problem = "The memory needs a model with the words tokenizer, so it is not used."
         elif path is not None:
@@ -71,22 +75,39 @@ class Keeper:
             self._blocked[memory] = hashes
             self.is_blocked.cache_clear()
 
-    def keep(self, lesson: Lesson) -> None:
-        memory = self._memory
-        try:
-            with memory.writing():
-                self._refresh_blocked(memory)
-                grams = lesson.allowed_grams()
-                admitted = self._probation.admit(grams)
-                memory.add(admitted, lesson.forms())
-        except PersonalMemoryError as error:
-            if not memory.path:
-                raise
-            self._problem = str(error)
-            return self.keep(lesson)
-        self._count(grams, lesson.forms())
+    def notice_others(self) -> None:
+        """Takes in what another app has learned or forgotten."""
+        memory = self._target
+        if memory and memory.path:
+            with suppress(PersonalMemoryError):  # reading the counts will meet it, and report it
+                if (revision := memory.revision()) != self._revision:
+                    self._revision = revision
+                    self._refresh_blocked(memory)
+                    self.recall.drop(None)
+
+    def keep(self, *lessons: Lesson) -> None:
+        """A lesson that meets a busy memory waits for the next one, or for `close`."""
+        self._waiting += lessons
+        while self._waiting:
+            memory = self._memory
+            try:
+                self._store(memory, self._waiting[0])
+                del self._waiting[0]
+            except MemoryBusyError:
+                return
+            except PersonalMemoryError as error:
+                if not memory.path:
+                    raise
+                self._problem = str(error)
+
+    def _store(self, memory: Memory, lesson: Lesson) -> None:
+        with memory.writing():
+            self._refresh_blocked(memory)
+            grams, forms = lesson.allowed_grams(), lesson.forms()
+            admitted = self._probation.admit(grams)
+            memory.add(admitted, forms)
+        self._count(grams, forms)
         self.recall.changed({gram[:-1] for gram in admitted})
-        return None
 
     def keep_new(self, sentences: Mapping[tuple[str, ...], int], report: Report) -> int:
         """Keeps each sentence as often as it occurs beyond the times that it was learned."""
@@ -121,7 +142,12 @@ class Keeper:
         self._refresh_blocked(self._memory)
         self._probation.discard(tokens)
         self.recall.drop(self._words.id_of(tokens[0]) if len(tokens) == 1 else None)
+        if self._path is not None and not self._memory.path:
+            # Learning has fallen back to RAM, but the word must not stay on disk unannounced.
+            with closing(Memory(self._path)) as stored:
+                stored.forget(word)
 
     def close(self) -> None:
+        self.keep()
         for memory in self._blocked:
             memory.close()

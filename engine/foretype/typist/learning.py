@@ -57,7 +57,16 @@ class Lesson:
         barred = {
             t for t in tokens if t in (SECRET, UNKNOWN) or _is_long_number(t) or self._is_blocked(t)
         }
-        return {gram: count for gram, count in self.grams.items() if barred.isdisjoint(gram)}
+        return {
+            gram: count
+            for gram, count in self.grams.items()
+            if barred.isdisjoint(gram) and not self._holds_blocked_phrase(gram)
+        }
+
+    def _holds_blocked_phrase(self, gram: Gram) -> bool:
+        return len(gram) > 1 and any(
+            self._is_blocked(" ".join(run)) for run in {gram, gram[:2], gram[-2:]}
+        )
 
     def forms(self) -> dict[str, str]:
         """The commonest spelling of each token."""

@@ -9,7 +9,13 @@ from pathlib import Path
 from typing import Any
 
 from foretype.atomic import make_private_folder
-from foretype.errors import PersonalMemoryError, require
+from foretype.errors import (
+    MemoryBusyError,
+    MemoryDamagedError,
+    PersonalMemoryError,
+    require,
+    require_text,
+)
 from foretype.lexicon import fold
 from foretype.tokenizers import tokenizer_named
 from foretype.tokenizers.base import END, START
@@ -63,6 +69,7 @@ class Memory:
         # Deleted rows are overwritten. The default journal, unlike WAL, keeps no copy of them.
         self._db.execute("PRAGMA secure_delete = ON")
         self._db.execute("PRAGMA temp_store = MEMORY")
+        self._db.execute("PRAGMA cache_spill = OFF")  # others can read until the very commit
         if not read_only and not self._one("SELECT count(*) FROM sqlite_master"):
             with self.writing():
                 if not self._one("SELECT count(*) FROM sqlite_master"):  # another app may be first
@@ -79,10 +86,13 @@ class Memory:
         try:
             yield
         except (OSError, sqlite3.OperationalError) as error:
+            if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_BUSY:
+                message = f"Another program is writing to the memory {self.path}. Try again."
+                raise MemoryBusyError(message) from error
             reason = getattr(error, "strerror", None) or error
             raise PersonalMemoryError(f"Can't use the memory {self.path}: {reason}.") from error
         except sqlite3.DatabaseError as error:
-            raise PersonalMemoryError(
+            raise MemoryDamagedError(
                 f"The memory {self.path} is damaged ({error}) and was left as it is. "
                 "To start afresh, run: foretype memory --clear"
             ) from error
@@ -109,6 +119,10 @@ class Memory:
 
     def blocked(self) -> set[int]:
         return {row[0] for row in self._rows("SELECT hash FROM blocked")}
+
+    def revision(self) -> int:
+        """Changes when another program writes."""
+        return int(self._one("PRAGMA data_version"))
 
     def has(self, token: str) -> bool:
         return self._one("SELECT 1 FROM words WHERE token = ?", token) is not None
@@ -160,9 +174,9 @@ class Memory:
         """Erases a word with all its pairs and triples, or a phrase's own, and blocks it."""
         tokens = forgotten_tokens(word)
         with self.writing():
-            self._db.execute(
-                "INSERT OR IGNORE INTO blocked VALUES (?)", (self.hash(fold(" ".join(tokens))),)
-            )
+            for gram in {tuple(tokens), *phrase_grams(tokens)}:
+                mark = self.hash(fold(" ".join(gram)))
+                self._db.execute("INSERT OR IGNORE INTO blocked VALUES (?)", (mark,))
             if len(tokens) == 1:
                 # The word may also be inside others: `Okonkwo's`, `Okonkwo-Smith`.
                 for number, token in self._rows("SELECT id, token FROM words"):
@@ -172,9 +186,16 @@ class Memory:
                         )
                         self._db.execute("DELETE FROM words WHERE id = ?", (number,))
             else:
-                first = f"first = {_ID} AND" if len(tokens) > 2 else ""
-                query = f"DELETE FROM grams WHERE {first} second = {_ID} AND word = {_ID}"
-                self._db.execute(query, tokens[-3:])
+                for gram in phrase_grams(tokens):
+                    first = f"first = {_ID} AND second = {_ID}"
+                    where = (
+                        f"{first} AND word = {_ID}"
+                        if len(gram) == 3
+                        else f"({first}) OR (second = {_ID} AND word = {_ID})"
+                    )
+                    self._db.execute(
+                        f"DELETE FROM grams WHERE {where}", (gram * 2)[: where.count("?")]
+                    )
         # Moving rows between pages leaves old copies that secure_delete does not reach.
         self._rows("VACUUM")
 
@@ -208,6 +229,11 @@ class Memory:
         self._db.close()
 
 
+def phrase_grams(tokens: Sequence[str]) -> list[tuple[str, ...]]:
+    """What the memory can hold of a phrase: itself, or the triples of a longer one."""
+    return [tuple(tokens[start : start + 3]) for start in range(max(len(tokens) - 2, 1))]
+
+
 def word_parts(token: str) -> list[str]:
     """The words inside a possessive, a compound or a mail address that a forgotten word may be."""
     if token.isalpha():
@@ -218,6 +244,7 @@ def word_parts(token: str) -> list[str]:
 
 
 def forgotten_tokens(word: str) -> list[str]:
+    require_text(word)
     tokenizer = tokenizer_named("words")
     word = word.encode(errors="replace").decode()
     tokens = [token.text for sentence in tokenizer.sentences(word) for token in sentence]

@@ -11,7 +11,7 @@ import numpy as np
 from foretype import explaining, scoring, suggestions
 from foretype.arrays import Ints, best
 from foretype.cursor import Cursor, read_cursor
-from foretype.errors import PersonalMemoryError, require
+from foretype.errors import PersonalMemoryError, require, require_text
 from foretype.lexicon import END_ID, START_ID, UNKNOWN_ID, known
 from foretype.mixture.adapting import adapting
 from foretype.mixture.caches import HISTORY
@@ -98,7 +98,7 @@ class Predictor:
             return Outlook(found, context, position.probs.item(END_ID))
 
     def _at(self, text: str) -> tuple[Cursor, Position]:
-        require(isinstance(text, str), f"Expected text, not {type(text).__name__}.")
+        require_text(text)
         earlier = None
         if self._latest:
             head, cursor, earlier = self._latest
@@ -106,6 +106,7 @@ class Predictor:
             prefix = text[len(head) :]
             if cursor.prefix and prefix.isalpha() and text.startswith(head + cursor.prefix[0]):
                 return cursor._replace(prefix=prefix), earlier
+        self._keeper.notice_others()
         cursor = read_cursor(self.model.tokenizer, text, _SENTENCE)
         opening = cursor.tokens[0].start if cursor.tokens else cursor.start
         sentence = [START_ID] * cursor.whole + self.words.encode(cursor.words())
@@ -177,13 +178,15 @@ class Predictor:
         probs = self._look(history).probs
         probs[:END_ID] = 0
         shown = [
-            word for word in best(probs, k) if not self._keeper.is_blocked(self.words.token(word))
+            word
+            for word in best(probs, 2 * k)
+            if not self._keeper.is_blocked(self.words.token(word))
         ]
-        return [Follower(self.words.form(word), probs.item(word)) for word in shown]
+        return [Follower(self.words.form(word), probs.item(word)) for word in shown[:k]]
 
     def learn(self, text: str) -> int:
         """Remembers the sentences of a text, less its secrets. Returns how many there were."""
-        require(isinstance(text, str), f"Expected text, not {type(text).__name__}.")
+        require_text(text)
         with self._lock:
             sentences = list(safe_sentences(self.model.tokenizer, text))
             lesson = Lesson(self.model.tokenizer, self._keeper.is_blocked)

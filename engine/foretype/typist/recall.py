@@ -7,7 +7,7 @@ import numpy as np
 
 from foretype.arrays import Floats, Ints
 from foretype.component import Chances, Component, History
-from foretype.errors import PersonalMemoryError
+from foretype.errors import MemoryBusyError, PersonalMemoryError
 from foretype.forecast import Distribution, Sparse
 from foretype.lexicon import START_ID, UNKNOWN_ID
 from foretype.typist.memory import Memory
@@ -94,6 +94,8 @@ class Recall:
                         self._register(memory, memory.words_after(len(self._ids[memory]) - 1))
                     words.append(self._ids[memory].take(numbers, mode="clip"))
                     counts.append(np.fromstring(counted, sep=","))
+            except MemoryBusyError:
+                continue  # this once, the suggestions do without it
             except PersonalMemoryError as error:
                 self.failure = error  # damage can lie in a page that opening did not read
                 del self._ids[memory]

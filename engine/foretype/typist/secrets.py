@@ -17,7 +17,7 @@ _HARMLESS = re.compile(
     r"[$£€#]?[^\W\d_]{0,2}\d{1,4}(?:[.,:/-]\d{1,3})?(?i:st|nd|rd|th|am|pm|s|k|%|-[a-z]+)?"
 )
 _ODD_INSIDE = re.compile(
-    r"\w[!#$%^&*+=~|\\?]+\w|://|[a-z][A-Z]+[a-z]+[A-Z]+[a-z]+[A-Z]|[a-z][A-Z]{3}[a-z]"
+    r"\w[!#$%^&*+=~_|\\?]+\w|://|[a-z][A-Z]+[a-z]+[A-Z]+[a-z]+[A-Z]|[a-z][A-Z]{3}[a-z]"
 )
 _SYMBOL_FOR_LETTER = re.compile(r"[^\W\d_]@[^\W\d_]+$")
 _LONGEST_WORD = 28

@@ -1,0 +1,21 @@
+import pytest
+
+from foretype_corpora import open_corpus
+
+KOREAN = "저는 김치를 먹습니다.\n" * 20_000 + "plain line\n" * 400_000 + "끝 입니다\n"
+
+
+@pytest.mark.parametrize(
+    ("name", "data", "kept"),
+    [
+        ("long.txt", KOREAN.encode("cp949"), "끝 입니다"),
+        ("trip.eml", b"Subject: x\n\nFrom: London\nTo: Paris\n\nSee you there.", "See you there"),
+        ("a.eml", b"Subject: x\n\nOn 3 May I will send the draft\nthat Bob wrote:", "the draft"),
+        ("rows.csv", b"1,good movie\n2,a very long and dull film\n3,not my kind of thing", "good"),
+        ("a.jsonl", b'{"text": "one fine day"}\n{"Text": "another fine day"}', "another"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_text_that_resembles_something_else_is_kept(tmp_path, name, data, kept):
+    (tmp_path / name).write_bytes(data)
+    assert kept in "".join(open_corpus(tmp_path / name).texts())
