@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import asyncio
 from collections.abc import Callable, Iterable
 from functools import partial
 from importlib import import_module
@@ -77,13 +78,28 @@ class ForetypeApp(ModelApp):
         self.inline = inline
         self.loading_model = loading
         self.failure: Error | None = None  # why the app could not start
-        # Setting even the same theme would have all the CSS parsed again.
+        self.after_first_paint: Callable[[], None] | None = None
+        self.started = asyncio.Event()  # set once frames reach the terminal
         if self.settings.theme != self.theme and self.settings.theme in self.available_themes:
             self.theme = self.settings.theme
+            self.stylesheet.set_variables(self.get_css_variables())
         if model is not None:
             self.use_model(model)
 
+    async def on_load(self) -> None:
+        self.set_keymap(self.settings.keys)
+        if self.loading_model and self.loading_model.result.done():
+            await self._load_first_model(self.loading_model)  # in time for the first paint
+
+    def refresh_css(self, animate: bool = True) -> None:
+        """Textual asks for this while the first screen mounts, and would parse all CSS twice."""
+        if self.started.is_set():
+            super().refresh_css(animate)
+
     async def on_mount(self) -> None:
+        self.call_later(self.started.set)
+        if self.after_first_paint:
+            self.call_after_refresh(self.after_first_paint)
         if self.settings.theme not in self.available_themes:
             self.say(
                 f"There is no theme {self.settings.theme!r}. The palette lists them.", "warning"
@@ -91,14 +107,9 @@ class ForetypeApp(ModelApp):
         if self.settings.keys:
             self.call_after_refresh(self._check_key_names)
         self.watch(self, "theme", self._keep_theme, init=False)
-        if self.loading_model and self.loading_model.result.done():
-            await self._load_first_model(self.loading_model)  # in time for the first paint
-        elif self.loading_model:
+        if self.loading_model:
             self.run_worker(self._load_first_model(self.loading_model))
         await self.write_screen.desk.offer_draft()
-
-    def on_load(self) -> None:
-        self.set_keymap(self.settings.keys)
 
     def on_unmount(self) -> None:
         if self.predictor:
@@ -121,7 +132,7 @@ class ForetypeApp(ModelApp):
         except LoadCancelled:
             return  # the user has chosen another
         except Error as error:
-            if self.write_screen.desk.modified:
+            if self.screen_stack and self.write_screen.desk.modified:
                 self.say(error, "error")
             else:
                 self.failure = error

@@ -28,7 +28,7 @@ def run_app(
     encoding: str | None,
 ) -> int:
     """Run until the user leaves, and return the exit status."""
-    # Imports make many objects and no garbage; collecting meanwhile only slows the start.
+    # Starting makes many objects and no garbage, so nothing is collected until the first paint.
     gc.disable()
     try:
         settings = load_settings()
@@ -41,18 +41,23 @@ def run_app(
         app = ForetypeApp(
             loading=loading, file=opened, settings=settings, private=private, inline=inline
         )
-        gc.freeze()
+        app.after_first_paint = _collect_often
+        _keep_draft_on_signals(app)
+        text = app.run(inline=inline)
     finally:
-        # Often and briefly: a command's rare, large collections would stall a key for frames.
-        gc.set_threshold(700, 10, 100)
         gc.enable()
-    _keep_draft_on_signals(app)
-    text = app.run(inline=inline)
     if app.failure:
         raise app.failure
     if text is not None:
         print(text)
     return app.return_code or 0
+
+
+def _collect_often() -> None:
+    """And so briefly: a command's rare, large collections would stall a key for frames."""
+    gc.freeze()
+    gc.set_threshold(700, 10, 100)
+    gc.enable()
 
 
 def _keep_draft_on_signals(app: ForetypeApp) -> None:

@@ -1,5 +1,6 @@
 """The base of the small panels that are redrawn at every key."""
 
+from rich.style import Style
 from rich.text import Text
 from textual.geometry import Region
 from textual.strip import Strip
@@ -14,16 +15,17 @@ class Lines(Widget):
 
     ALLOW_SELECT = False
     _lines: list[Text]
+    _base: Style  # `rich_style`, which is worked out anew at each use
 
     def draw(self, width: int) -> list[Text]:
         raise NotImplementedError
 
     def render_lines(self, crop: Region) -> list[Strip]:
-        self._lines = self.draw(self.size.width)
+        self._lines, self._base = self.draw(self.size.width), self.rich_style
         return super().render_lines(crop)
 
     def render_line(self, y: int) -> Strip:
-        style, width = self.rich_style, self.size.width
+        style, width = self._base, self.size.width
         if y >= len(self._lines):
             return Strip.blank(width, style)
         line = self._lines[y]

@@ -4,11 +4,11 @@ Each app writes a draft of its own and holds a lock beside it. The system drops 
 the app ends, so a draft that can be locked has been abandoned.
 """
 
-import hashlib
 import json
 import os
 import sys
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import BinaryIO
 
@@ -27,14 +27,24 @@ class Draft:
     """The draft of one file, or of unnamed text. Methods raise OSError."""
 
     def __init__(self, file: Path | None) -> None:
-        name = os.fsencode(os.path.realpath(file)) if file else b""
-        self._prefix = hashlib.sha256(name).hexdigest()[:16]
-        self._path = drafts_folder() / f"{self._prefix}-{os.urandom(6).hex()}.json"
+        self._file = os.fsencode(os.path.realpath(file)) if file else b""
         self._lock: BinaryIO | None = None
+
+    @cached_property
+    def _prefix(self) -> str:
+        import hashlib  # slow to import, and most starts find no draft
+
+        return hashlib.sha256(self._file).hexdigest()[:16]
+
+    @cached_property
+    def _path(self) -> Path:
+        return drafts_folder() / f"{self._prefix}-{os.urandom(6).hex()}.json"
 
     def adopt(self) -> Abandoned | None:
         """Make the newest abandoned draft of this file our own."""
-        found = drafts_folder().glob(f"{self._prefix}-*.json")
+        found = [
+            path for path in drafts_folder().glob("*.json") if path.name.startswith(self._prefix)
+        ]
         for path in sorted(found, key=lambda path: path.stat().st_mtime, reverse=True):
             if (lock := _lock(path)) is None:
                 continue

@@ -47,6 +47,7 @@ class Editor(TextArea):
         self.navigator = DocumentNavigator(self.wrapped_document)
         self._spans = spans
         self._strips: list[Strip] = []
+        self._blank = Strip([])
 
     @property
     def cursor(self) -> int:
@@ -129,12 +130,11 @@ class Editor(TextArea):
 
     def render_lines(self, crop: Region) -> list[Strip]:
         self._strips = self._draw()
+        self._blank = Strip.blank(self.size.width, self.rich_style)
         return super().render_lines(crop)
 
     def render_line(self, y: int) -> Strip:
-        if y < len(self._strips):
-            return self._strips[y]
-        return Strip.blank(self.size.width, self.rich_style)
+        return self._strips[y] if y < len(self._strips) else self._blank
 
     def _draw(self) -> list[Strip]:
         base, width = self.rich_style, self.scrollable_content_region.width

@@ -37,7 +37,9 @@ class TextFile:
         path = path.absolute()
         try:
             data = _read(path)
-            decoded = foretype.decode(data or b"", encoding or (None if data else "utf-8"))
+            if not (data or encoding):
+                return cls(path, data=data)
+            decoded = foretype.decode(data or b"", encoding)
         except (Error, OSError) as error:
             raise FileError(f"Can't open {path}: {_reason(error)}") from error
         return cls(path, decoded.text, decoded.encoding, decoded.bom, data)

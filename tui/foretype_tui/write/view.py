@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from textual.app import ComposeResult
 from textual.content import Content
+from textual.events import ScreenResume
 
 from foretype.results import Suggestion
 from foretype_tui.display import visible
@@ -61,6 +62,12 @@ class WriteView(BaseScreen):
         self.app.status_changed.subscribe(self, lambda _: self.update())
         self.watch(self.editor, "scroll_y", self._score_view, init=False)
         self.update()
+
+    async def on_screen_resume(self, event: ScreenResume) -> None:
+        """At the start, Textual would style the screen again and draw a frame that it drops."""
+        if not self.app.started.is_set():
+            event.refresh_styles = False
+            await self.app.started.wait()
 
     def on_unmount(self) -> None:
         self.desk.close()
