@@ -7,10 +7,15 @@ from textual.events import Key
 from foretype_tui.demo.keys import pressed, typed
 
 
+async def until(condition):
+    async with asyncio.timeout(60):
+        while not condition():
+            await asyncio.sleep(0.01)
+
+
 async def idle(app):
     await asyncio.sleep(0.02)
-    while any(not worker.is_finished for worker in app.workers):
-        await asyncio.sleep(0.01)
+    await until(lambda: all(worker.is_finished for worker in app.workers))
 
 
 async def burst(user, keys="", text=""):

@@ -29,6 +29,21 @@ async def test_a_bad_choice_is_explained_and_the_model_stays(writing, tiny_model
         assert user.app.model is tiny_model
 
 
+async def test_arrows_move_through_the_list_from_the_search_field(writing):
+    async with writing() as user:
+        await user.type(
+            "<ctrl+o>", "<pagedown>", "<pagedown>", "<pageup>", "<down>", "<down>", "<up>"
+        )
+        assert user.app.screen.query_one("OptionList").highlighted == 9
+
+
+async def test_the_keyboard_is_never_read_as_a_corpus(writing):
+    async with writing() as user:
+        await user.type("<ctrl+o>", "-", *["<down>"] * 100, "\n")
+        await loaded(user)
+        assert "can't read standard input" in user.sees(user.app.screen.query("Static").last())
+
+
 async def test_typing_goes_on_behind_the_progress_bar(writing, tiny_model, monkeypatch):
     built = threading.Event()
 

@@ -1,7 +1,9 @@
 import pytest
 
 import foretype
+from app.playing import show
 from foretype.paths import settings_file
+from foretype_tui.app import ForetypeApp
 from foretype_tui.settings import Settings, load_settings, save_setting
 
 
@@ -55,3 +57,12 @@ async def test_the_app_follows_the_settings_and_keeps_a_new_theme(writing):
         user.app.theme = "textual-light"
         await user.settle()
     assert load_settings().theme == "textual-light"
+
+
+async def test_an_id_that_is_no_action_is_named_once(writing, monkeypatch):
+    said = []
+    monkeypatch.setattr(ForetypeApp, "say", lambda app, message, severity: said.append(message))
+    names = ["write.sav", "wirte.save", "explain.nxt", "explain.next", "edit.undo"]
+    async with writing(settings=Settings(keys=dict.fromkeys(names, "f9"))) as user:
+        await show(user, "explain")
+    assert sorted(each.split("'")[1] for each in said) == sorted(names[:3])

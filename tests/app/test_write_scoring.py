@@ -4,6 +4,7 @@ import textwrap
 import pytest
 
 import foretype
+from app.playing import until
 from foretype_tui.write.running_score import RunningScore
 
 WORDS = [
@@ -86,9 +87,6 @@ async def test_the_perplexity_comes_to_cover_a_long_file(writing, tmp_path, tiny
     text = prose(random.Random(0), 5_000)
     (path := tmp_path / "long.txt").write_text(text)
     async with writing(path, plain=True) as user:
-        for _ in range(600):
-            await user.pilot.pause(0.05)
-            if user.write.meter.fraction_scored == 1:
-                break
         whole = tiny_model.score(text, finished=False)
-        assert user.write.meter.perplexity == pytest.approx(whole.perplexity)
+        await until(lambda: user.write.meter.perplexity == pytest.approx(whole.perplexity))
+        assert user.write.meter.fraction_scored == 1

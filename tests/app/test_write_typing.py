@@ -2,8 +2,10 @@ import random
 
 import pytest
 from rich.cells import cell_len
+from textual.widgets import OptionList
 
 import foretype
+from app.playing import idle, until
 from foretype_tui.display import number, percent
 
 
@@ -157,10 +159,13 @@ async def test_every_key_is_in_the_palette_and_in_help(writing):
         assert {each.tooltip for each in user.write.BINDINGS if each.id} <= titles
         await user.type("I wo")
         await user.pilot.press("ctrl+p", *"accept the high")
-        await user.app.workers.wait_for_complete()
-        await user.pilot.pause(0.3)
+        found = user.app.screen.query_one(OptionList)
+        await until(
+            lambda: "Accept the high" in str(getattr(found.highlighted_option, "prompt", ""))
+        )
+        await idle(user.app)
         await user.pilot.press("enter")
-        await user.settle()
+        await until(lambda: user.app.text != "I wo")
         assert user.app.text.startswith("I would ")
         await user.type("<ctrl+b>")
         assert "write.sample" in "".join(map(user.sees, user.app.screen.query("Static")))

@@ -153,6 +153,7 @@ def test_split_replaces_files_only_when_told_and_never_its_source(cli):
     assert "--force" in cli(*arguments).error
     assert cli(*arguments, "--force").status == 0
     assert "also an input" in cli("split", "train.txt", "-o", ".", "--force").error
+    assert "also an input" in cli("split", ".", "-o", ".", "--force").error
 
 
 def test_ngrams_lists_counts(cli):

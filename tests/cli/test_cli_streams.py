@@ -112,7 +112,10 @@ def test_a_full_disk_is_one_line(process):
 
 @pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals")
 def test_ctrl_c_is_quiet(process):
+    # A shell starts a background job with SIGINT ignored, and a child would inherit that.
+    inherited = signal.signal(signal.SIGINT, signal.default_int_handler)
     started = process("score")
+    signal.signal(signal.SIGINT, inherited)
     started.stdin.write(b"word " * 100_000)  # more than a pipe holds, so the command is reading
     started.stdin.flush()
     started.send_signal(signal.SIGINT)

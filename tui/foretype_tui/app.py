@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import asyncio
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from functools import partial
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
 from textual.app import SystemCommand
 from textual.binding import Binding, BindingType
+from textual.dom import DOMNode
 from textual.events import Event, Key, Paste
 from textual.screen import Screen
 
@@ -105,7 +106,8 @@ class ForetypeApp(ModelApp):
                 f"There is no theme {self.settings.theme!r}. The palette lists them.", "warning"
             )
         if self.settings.keys:
-            self.call_after_refresh(self._check_key_names)
+            write = self.write_screen
+            self.check_key_names(self, write, write.editor, modes=self.MODES)
         self.watch(self, "theme", self._keep_theme, init=False)
         if self.loading_model:
             self.run_worker(self._load_first_model(self.loading_model))
@@ -138,13 +140,16 @@ class ForetypeApp(ModelApp):
                 self.failure = error
                 self.exit(return_code=1)
 
-    def _check_key_names(self) -> None:
-        """The other screens' ids go unchecked, since those screens are not imported yet."""
-        owners = (self, self.write_screen, self.write_screen.editor)
-        known = {each.id for owner in owners for each in Binding.make_bindings(owner.BINDINGS)}
-        others = tuple(f"{mode}." for mode in self.MODES if mode != "write")
-        for name in self.settings.keys:
-            if name not in known and not name.startswith(others):
+    def check_key_names(self, *owners: DOMNode, modes: Collection[str] = ()) -> None:
+        """Warns of remapped ids that are meant for `owners`, but are not among their bindings.
+
+        With `modes`, the screens that check their own, every other id is meant for them.
+        """
+        known = {each.id or "" for node in owners for each in Binding.make_bindings(node.BINDINGS)}
+        groups = {name.partition(".")[0] for name in known}
+        for name in self.settings.keys.keys() - known:
+            group = name.partition(".")[0]
+            if group in groups or (modes and group not in modes):
                 self.say(f"The settings remap {name!r}, which is no action. See help.", "warning")
 
     @property

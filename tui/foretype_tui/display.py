@@ -1,6 +1,7 @@
 """Text and numbers as they are shown, in the app and by the commands."""
 
 import math
+from collections.abc import Sequence
 
 _CONTROL_PICTURES = 0x2400
 _BIDI_CONTROLS = [*range(0x202A, 0x202F), *range(0x2066, 0x206A)]
@@ -47,6 +48,40 @@ def bar(fraction: float, width: int) -> str:
     eighths = max(round(min(fraction, 1) * width * 8), 1) if fraction > 0 and width > 0 else 0
     full, rest = divmod(eighths, 8)
     return ("█" * full + _EIGHTHS[rest].strip()).ljust(width)
+
+
+def progress_bar(fraction: float | None, width: int) -> str:
+    return bar(fraction or 0, width).replace(" ", "·")
+
+
+def order_found(order: int) -> str:
+    """The length of the longest n-gram that was found."""
+    return f"{order}-gram" if order else "unseen"
+
+
+def token_label(token: str) -> str:
+    """A `characters` model has the space for a token."""
+    return visible(token).replace(" ", "␣")
+
+
+def figure(probability: float) -> str:
+    return f"{probability:.4g}"
+
+
+def words(tokens: Sequence[str]) -> str:
+    return " ".join(map(token_label, tokens))
+
+
+def conditional(token: str, context: Sequence[str]) -> str:
+    return f"P({token_label(token)}{' | ' * bool(context)}{words(context)})"
+
+
+def power_of_two(exponent: float) -> str:
+    """Written from the logarithm, since a long sentence's product is too small for a float."""
+    if exponent > -1000 or math.isinf(exponent):
+        return figure(2**exponent)
+    tens, rest = divmod(exponent * math.log10(2), 1)
+    return f"{10**rest:.3f}e{tens:.0f}"
 
 
 def order_name(order: int) -> str:

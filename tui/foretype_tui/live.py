@@ -101,6 +101,10 @@ class ModelApp(App[str]):
         for note in loading.notes:
             self.say(note)
 
+    def copy(self, text: str) -> None:
+        self.copy_to_clipboard(text)
+        self.say("Copied.")
+
     def say(self, message: object, severity: SeverityLevel = "information") -> None:
         """A toast that shows `message` as text, never as markup."""
         timeout = 3 if severity == "information" else 10

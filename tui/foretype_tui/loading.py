@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import foretype
-from foretype.errors import Error
+from foretype.errors import Error, require
 from foretype.results import Progress
 
 if TYPE_CHECKING:
@@ -36,6 +36,8 @@ class Loading:
 
     def _load(self, cache: bool) -> None:
         try:
+            for spec in self.specs:
+                refuse_standard_input(spec)
             options = {**self.options, "cache": cache, "report": self._report}
             self.result.set_result(foretype.load_blend(self.specs, **options))
         except Exception as error:  # noqa: BLE001 - raised again where the result is awaited
@@ -51,6 +53,11 @@ class Loading:
             self.notes.append(progress.message)
         else:
             self.progress = progress
+
+
+def refuse_standard_input(spec: str) -> None:
+    """It is the keyboard: reading it would swallow what the user types."""
+    require(spec.partition(":")[0] != "-", "The app can't read standard input. Name a file.")
 
 
 def absolute_spec(spec: str) -> str:

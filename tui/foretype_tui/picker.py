@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 from collections.abc import Sequence
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 from rich.text import Text
@@ -16,7 +15,8 @@ from textual.widgets.option_list import Option
 
 import foretype
 from foretype.errors import Error
-from foretype_tui.display import bar, visible
+from foretype_tui.answers import read_path
+from foretype_tui.display import visible
 from foretype_tui.loading import LoadCancelled
 from foretype_tui.widgets.dialogs import Dialog, Field
 from foretype_tui.widgets.lines import Lines, fitted
@@ -60,10 +60,11 @@ class Stepper(Lines, can_focus=True):
 
 class Picker(Dialog):
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("down", "move(1)", "Next"),
-        Binding("up", "move(-1)", "Previous"),
-        Binding("pagedown", "move(8)", "Next page"),
-        Binding("pageup", "move(-8)", "Previous page"),
+        # Priority, since the field has these keys too, for scrolling.
+        Binding("down", "move(1)", "Next", priority=True),
+        Binding("up", "move(-1)", "Previous", priority=True),
+        Binding("pagedown", "move(8)", "Next page", priority=True),
+        Binding("pageup", "move(-8)", "Previous page", priority=True),
         Binding("enter", "submit", "Load"),
     ]
 
@@ -105,7 +106,7 @@ class Picker(Dialog):
         listed = [each for each in self._known if search.lower() in " ".join(each.specs).lower()]
         listed.sort(key=lambda each: each.specs != (search,))
         if search and not (listed and listed[0].specs == (search,)):
-            path = Path(search).expanduser() if search.startswith("~/") else Path(search)
+            path = read_path(search)
             typed = Source((str(path),), "a text, model or ARPA file, or a folder")
             listed.insert(0 if os.path.exists(path) else len(listed), typed)  # noqa: PTH110
         self._listed = listed
@@ -142,11 +143,7 @@ class Picker(Dialog):
 
     def _show_progress(self) -> None:
         if loading := self.app.loading_model:
-            progress = loading.progress
-            done = bar(progress.fraction or 0, 20).replace(" ", "·")
-            self._status.update(
-                Text.assemble((done, tints(self.app).primary), " ", visible(progress.message))
-            )
+            self._status.update(tints(self.app).waiting(loading.progress, 20))
 
 
 def _sources(current: tuple[str, ...]) -> list[Source]:

@@ -1,25 +1,23 @@
 """Checks on a file that a command will write, made before the long work starts."""
 
 import os
-import re
 from collections.abc import Iterable
 from pathlib import Path
 
 import click
 
 from foretype.errors import Error
-
-_ARPA_NAME = re.compile(r".*\.(arpa|lm)(\.(gz|bz2|xz))?", re.IGNORECASE)
+from foretype_tui.answers import read_path
 
 
 def expanded(context: click.Context, option: click.Parameter, value: str | None) -> Path | None:
-    """The shell leaves the `~` in `--output=~/notes.foretype` as it is."""
     if value in ("", "-"):
         raise click.BadParameter("Give a name to write to.")
-    return None if value is None else Path(os.path.expanduser(value))  # noqa: PTH111 - never raises
+    return None if value is None else read_path(value)
 
 
-def check_destination(path: Path, sources: Iterable[str]) -> None:
+def check_destination(path: Path, sources: Iterable[str], *, is_text: bool = False) -> None:
+    """A text file is also an input if it lies in a folder that is one."""
     folder = Path(os.path.realpath(path)).parent
     if path.is_dir():
         raise Error(f"{path} is a folder. Give a file name.")
@@ -27,7 +25,9 @@ def check_destination(path: Path, sources: Iterable[str]) -> None:
         raise Error(f"There is no folder {folder} to write {path.name} in. Create it first.")
     if not os.access(folder, os.W_OK) or (path.exists() and not os.access(path, os.W_OK)):
         raise Error(f"Can't write {path}: Permission denied. Choose another place.")
-    if path.exists() and any(Path(each).exists() and path.samefile(each) for each in sources):
+    places = [path, *Path(os.path.realpath(path)).parents] if is_text else [path]
+    inputs = [each for each in map(read_path, sources) if each.exists()]
+    if path.exists() and any(place.samefile(each) for place in places for each in inputs):
         raise Error(f"{path} is also an input, and would be lost. Write to another file.")
 
 
@@ -46,4 +46,6 @@ def check_replaceable(path: Path, *, arpa: bool) -> None:
 
 
 def named_as_arpa(path: Path) -> bool:
-    return bool(_ARPA_NAME.fullmatch(path.name))
+    from foretype.loading import ARPA_NAME
+
+    return bool(ARPA_NAME.fullmatch(path.name))

@@ -1,12 +1,12 @@
 """Options that several commands share. Each takes the name of the engine's keyword."""
 
-import re
 from collections.abc import Callable
 from typing import Any, TypeVar
 
 import click
 
 import foretype
+from foretype_tui.answers import read_shares, read_whole
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -20,8 +20,7 @@ class Whole(click.ParamType):  # type: ignore[type-arg]
         self.least, self.most = least, most
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> int:
-        number = int(value) if re.fullmatch(r"[0-9]{1,40}", str(value)) else -1
-        if not self.least <= number <= (self.most or number):
+        if (number := read_whole(str(value), self.least, self.most)) is None:
             span = f"from {self.least} to {self.most}" if self.most else f"of {self.least} or more"
             self.fail(f"{value!r} is not a whole number {span}.", param, ctx)
         return number
@@ -46,9 +45,9 @@ def given(options: dict[str, Any]) -> dict[str, Any]:
 
 
 def _shares(context: click.Context, option: click.Parameter, value: str) -> tuple[float, ...]:
-    if not re.fullmatch(r"(\d*\.?\d+[/,:]){1,2}\d*\.?\d+", value):
+    if (shares := read_shares(value)) is None:
         raise click.BadParameter(f"{value!r} is not a ratio such as 80/10/10.")
-    return tuple(map(float, re.split("[/,:]", value)))
+    return shares
 
 
 as_json = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")

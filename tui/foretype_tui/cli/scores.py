@@ -4,7 +4,7 @@ import math
 
 from foretype.results import Evaluation, Score, TokenScore
 from foretype_tui.cli import output, screen
-from foretype_tui.display import bar, number, percent
+from foretype_tui.display import bar, number, order_found, percent, token_label
 
 _FULL_BAR = 20  # bits
 
@@ -16,9 +16,9 @@ def show_tokens(score: Score, chosen: int | None = None) -> None:
 
 def _row(token: TokenScore, chosen: bool) -> list[screen.Cell]:
     marked = token.unknown or token.logprob == -math.inf
-    found = "unknown" if token.unknown else f"{token.order}-gram"
+    found = "unknown" if token.unknown else order_found(token.order)
     return [
-        (screen.token(token.token), screen.GOOD if chosen else screen.STRONG),
+        (token_label(token.token), screen.GOOD if chosen else screen.STRONG),
         percent(2**token.logprob),
         number(token.logprob, 2),
         (bar(-token.logprob / _FULL_BAR, 20), screen.WARNING if marked else screen.ACCENT),

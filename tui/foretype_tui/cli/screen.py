@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from foretype_tui.cli import output
-from foretype_tui.display import visible
+from foretype_tui.display import visible, words
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
@@ -60,13 +60,8 @@ def figures(rows: Iterable[tuple[str, str, str]]) -> None:
     table((), cells, "<><")
 
 
-def quoted(tokens: Iterable[str]) -> str:
-    return f"“{' '.join(map(token, tokens))}”"
-
-
-def token(text: str) -> str:
-    """A `characters` model has the space for a token."""
-    return "␣" if text == " " else text
+def quoted(tokens: Sequence[str]) -> str:
+    return f"“{words(tokens)}”"
 
 
 def _bare(cell: Cell) -> str:

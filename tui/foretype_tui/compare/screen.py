@@ -12,13 +12,15 @@ from textual.binding import BindingType
 
 import foretype
 from foretype.errors import Error, require
+from foretype_tui.answers import read_path, read_shares, read_whole
 from foretype_tui.compare.plot import Plot
-from foretype_tui.compare.study import Study, read_ratio, source_of
+from foretype_tui.compare.study import Study, source_of
 from foretype_tui.compare.table import Grid, Verdict
 from foretype_tui.display import order_name, visible
-from foretype_tui.loading import LoadCancelled
+from foretype_tui.loading import LoadCancelled, refuse_standard_input
+from foretype_tui.widgets.dialogs import Ask
 from foretype_tui.widgets.jobs import Jobs
-from foretype_tui.widgets.lettered import Ask, LetteredScreen, bind
+from foretype_tui.widgets.lettered import LetteredScreen, bind
 from foretype_tui.widgets.lines import Lines, fitted
 from foretype_tui.widgets.tints import BOLD, MUTED, tints
 
@@ -153,8 +155,8 @@ helping. Using a model trains it again on the whole corpus."""
     async def action_corpus(self) -> None:
         def accept(text: str) -> None:
             require(name := text.strip(), "Name a corpus, a file or a folder.")
-            source = str(Path(name).expanduser()) if name.startswith("~/") else name
-            require(source != "-", "The app can't read standard input. Name a file.")
+            source = str(read_path(name)) if name.startswith("~") else name
+            refuse_standard_input(source)
             if source != self.study.source:
                 self._change(source=source, options={})
 
@@ -165,14 +167,17 @@ helping. Using a model trains it again on the whole corpus."""
         hint = f"Give an order from 1 to {foretype.MAX_ORDER}."
 
         def accept(text: str) -> None:
-            require(text.strip() in map(str, range(1, foretype.MAX_ORDER + 1)), hint)
-            self._change(highest=int(text))
+            require(highest := read_whole(text, 1, foretype.MAX_ORDER), hint)
+            self._change(highest=highest)
 
         await self.app.push_screen(Ask("Highest order", hint, str(self.study.highest), accept))
 
     async def action_ratio(self) -> None:
         def accept(text: str) -> None:
-            self._change(ratio=read_ratio(text))
+            ratio = read_shares(text) or ()
+            problem = "Give three shares above 0, for train, dev and test, such as 80/10/10."
+            require(len(ratio) == 3 and all(ratio), problem)
+            self._change(ratio=ratio)
 
         hint = "The shares of train, dev and test."
         await self.app.push_screen(Ask("Split", hint, self.study.shares, accept))

@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import foretype
-from foretype.errors import OptionError, require
 from foretype.results import Report
 
 if TYPE_CHECKING:
@@ -57,13 +55,3 @@ def source_of(model: Model, specs: list[str], options: Mapping[str, Any]) -> dic
         return {"source": "", "options": {}}
     reading = {name: options[name] for name in _READING if options.get(name) is not None}
     return {"source": specs[0], "options": reading}
-
-
-def read_ratio(text: str) -> tuple[float, ...]:
-    problem = "Give three shares above 0, for train, dev and test, such as 80/10/10."
-    try:
-        ratio = tuple(map(float, text.replace("/", " ").replace(",", " ").split()))
-    except ValueError as error:
-        raise OptionError(problem) from error
-    require(len(ratio) == 3 and all(0 < share < math.inf for share in ratio), problem)
-    return ratio

@@ -65,7 +65,12 @@ class Verdict(Pane):
 
     def page(self, width: int) -> Page:
         if self.progress:
-            return Page([self.waiting(self.progress), *self.wrap(Text(self.message, MUTED), width)])
+            return Page(
+                [
+                    tints(self.app).waiting(self.progress),
+                    *self.wrap(Text(self.message, MUTED), width),
+                ]
+            )
         if self.failure:
             return Page(self.problem(self.failure, width))
         if (result := self.result) is None:

@@ -12,13 +12,14 @@ from textual.content import Content
 import foretype
 from foretype.errors import Error, require
 from foretype.results import Explanation, Report
-from foretype_tui.display import number, order_name, percent, visible
+from foretype_tui.display import conditional, figure, number, order_name, percent, visible, words
 from foretype_tui.explain.passage import Passage
 from foretype_tui.explain.sentence import Chain, Window
 from foretype_tui.explain.tree import FollowerTree
-from foretype_tui.explain.working import Working, conditional, figure, words
+from foretype_tui.explain.working import Working
+from foretype_tui.widgets.dialogs import Ask
 from foretype_tui.widgets.jobs import Jobs
-from foretype_tui.widgets.lettered import Ask, LetteredScreen, bind
+from foretype_tui.widgets.lettered import LetteredScreen, bind
 
 if TYPE_CHECKING:
     from foretype import Model, Predictor

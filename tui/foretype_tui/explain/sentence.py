@@ -1,14 +1,11 @@
 """The chosen sentence: the window that slides over it, and its chain rule."""
 
-import math
-
 from rich.text import Text
 
 from foretype.results import Explanation, Score
-from foretype_tui.display import number
-from foretype_tui.explain.working import conditional, figure, words
+from foretype_tui.display import conditional, number, power_of_two, token_label, words
 from foretype_tui.widgets.lines import spread
-from foretype_tui.widgets.pane import Page, Pane, clickable, token_label
+from foretype_tui.widgets.pane import Page, Pane, clickable
 from foretype_tui.widgets.tints import BOLD, MUTED, UNDERLINE, tints
 
 _TOTALS = 3  # lines
@@ -64,7 +61,7 @@ class Chain(Pane):
 
     def _totals(self, chain: Score, width: int) -> list[Text]:
         total, entropy = number(chain.logprob, 2), number(chain.entropy, 2)
-        sums = Text.assemble(_power_of_two(chain.logprob), " ", (total.rjust(6), BOLD))
+        sums = Text.assemble(power_of_two(chain.logprob), " ", (total.rjust(6), BOLD))
         perplexity = Text(number(chain.perplexity), tints(self.app).accent + BOLD)
         if chain.zero:
             middle = Text(f"  first zero: {words(chain.zero)}")
@@ -76,11 +73,3 @@ class Chain(Pane):
             middle,
             spread(Text("  perplexity 2^H", MUTED), perplexity, width),
         ]
-
-
-def _power_of_two(exponent: float) -> str:
-    """Written from the logarithm, since a long sentence's product is too small for a float."""
-    if exponent > -1000 or math.isinf(exponent):
-        return figure(2**exponent)
-    tens, rest = divmod(exponent * math.log10(2), 1)
-    return f"{10**rest:.3f}e{tens:.0f}"

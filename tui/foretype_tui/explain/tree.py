@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from rich.text import Text
 
 from foretype.results import Follower
-from foretype_tui.display import bar, percent
+from foretype_tui.display import bar, percent, token_label
 from foretype_tui.widgets.lines import spread
-from foretype_tui.widgets.pane import Page, Pane, clickable, token_label
+from foretype_tui.widgets.pane import Page, Pane, clickable
 from foretype_tui.widgets.tints import BOLD, MUTED, UNDERLINE, tints
 
 _END = "</s>"

@@ -1,13 +1,13 @@
 """The working behind one probability: each order's counts, or each part of a mixture."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from rich.text import Text
 
 from foretype.results import Explanation, Part, Step
-from foretype_tui.display import bar, order_name, percent, visible
+from foretype_tui.display import bar, figure, order_name, percent, token_label, visible, words
 from foretype_tui.widgets.lines import fitted
-from foretype_tui.widgets.pane import Page, Pane, token_label
+from foretype_tui.widgets.pane import Page, Pane
 from foretype_tui.widgets.tints import BOLD, MUTED, tints
 
 _FORMULA = "p = (count − discount) / total + weight passed down × p of the order below"
@@ -19,18 +19,6 @@ _FORMULAS = {
     "katz": "p = (count − discount) / total if seen, else weight × p of the order below",
     "arpa": "ARPA holds no counts: p is stored, or is a back-off weight × the p below",
 }
-
-
-def figure(probability: float) -> str:
-    return f"{probability:.4g}"
-
-
-def words(tokens: Sequence[str]) -> str:
-    return " ".join(map(token_label, tokens))
-
-
-def conditional(token: str, context: Sequence[str]) -> str:
-    return f"P({token_label(token)}{' | ' * bool(context)}{words(context)})"
 
 
 class Working(Pane):

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from foretype.errors import OptionError, require
+from foretype_tui.answers import read_whole
 
 Values = Mapping[str, Any]  # by the knobs' names, which are those of `Model.generate`
 
@@ -60,10 +61,9 @@ class Knob:
 
 def _whole(least: int, most: int) -> Callable[[str], int]:
     def read(text: str) -> int:
-        digits = text.strip()
-        valid = digits.isdecimal() and len(digits) < 20 and least <= int(digits) <= most
-        require(valid, f"Give a whole number from {least} to {most:,}.")
-        return int(digits)
+        if (number := read_whole(text, least, most)) is None:
+            raise OptionError(f"Give a whole number from {least} to {most:,}.")
+        return number
 
     return read
 

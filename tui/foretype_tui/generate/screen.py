@@ -1,18 +1,18 @@
 """The Generate screen: what each key does."""
 
 import os
-from pathlib import Path
 from typing import Any, ClassVar
 
 from textual.binding import BindingType
 
 import foretype
 from foretype.errors import Error, require
+from foretype_tui.answers import read_path
 from foretype_tui.display import visible
 from foretype_tui.generate import bindings
 from foretype_tui.generate.knobs import DEFAULTS, KNOBS
 from foretype_tui.generate.view import GenerateView
-from foretype_tui.widgets.lettered import Ask
+from foretype_tui.widgets.dialogs import Ask
 
 _WHEN_STEPPING = ("draw", "take", "back", "word")
 _UNLESS_STEPPING = ("sample", "across", "copy_command")
@@ -109,15 +109,11 @@ class GenerateScreen(GenerateView):
 
     def action_copy(self) -> None:
         if sentence := self.sentence:
-            self._copy(sentence.text)
+            self.app.copy(sentence.text)
 
     def action_copy_command(self) -> None:
         if self.command.command:
-            self._copy(self.command.command)
-
-    def _copy(self, text: str) -> None:
-        self.app.copy_to_clipboard(text)
-        self.app.say("Copied.")
+            self.app.copy(self.command.command)
 
     def action_send(self) -> None:
         if sentence := self.sentence:
@@ -147,7 +143,7 @@ class GenerateScreen(GenerateView):
     def _save(self, texts: list[str], name: str) -> None:
         name = name.strip()
         require(name, "Give the file a name.")
-        path = Path(name).expanduser() if name.startswith("~/") else Path(name)
+        path = read_path(name)
         require(not os.path.lexists(path), f"{name} is there already. Give another name.")
         try:
             foretype.write_atomically(path, [f"{text}\n".encode() for text in texts])

@@ -44,7 +44,7 @@ class SentenceList(Pane):
 
     def page(self, width: int) -> Page:
         if self.progress and self.progress.message:
-            return Page([self.waiting(self.progress)])
+            return Page([tints(self.app).waiting(self.progress)])
         if self.shown.problem:
             return Page(self.problem(self.shown.problem, width))
         styles = tints(self.app)

@@ -11,10 +11,10 @@ from textual.containers import Container
 from textual.content import Content
 
 from foretype.results import Draw, Follower
-from foretype_tui.display import percent
+from foretype_tui.display import percent, token_label
 from foretype_tui.generate.knobs import KNOBS, Values
 from foretype_tui.widgets.bars import Bar, Bars
-from foretype_tui.widgets.pane import Page, Pane, clickable, token_label
+from foretype_tui.widgets.pane import Page, Pane, clickable
 from foretype_tui.widgets.tints import MUTED, tints
 
 if TYPE_CHECKING:

@@ -14,9 +14,10 @@ from textual.events import Click
 from textual.screen import ModalScreen
 from textual.widgets import Input, Static
 
+from foretype.errors import Error
 from foretype_tui.display import visible
 from foretype_tui.widgets.ordered import OrderedKeys
-from foretype_tui.widgets.tints import BOLD, tints
+from foretype_tui.widgets.tints import BOLD, MUTED, tints
 
 
 class Dialog(OrderedKeys, ModalScreen[None]):
@@ -119,17 +120,39 @@ class Field(Input):
         super().__init__(placeholder=placeholder, select_on_focus=False, compact=True)
 
 
-class TextPrompt(Dialog):
-    def __init__(self, title: str, hint: str, then: Callable[[str], Awaitable[None]]) -> None:
+class Ask(Dialog):
+    """Asks for a value. It stays open, with the reason, if `accept` raises an `Error`.
+
+    Whatever `accept` returns is awaited once the dialog has closed.
+    """
+
+    def __init__(
+        self, title: str, hint: str, value: str, accept: Callable[[str], Awaitable[None] | None]
+    ) -> None:
         super().__init__()
-        self._heading, self._then = title, then
-        self._field = Field(hint)
+        self._heading, self._accept = title, accept
+        self._field = Field("")
+        self._value = value
+        self._note = Static(Text(hint, MUTED))
 
     def compose(self) -> ComposeResult:
         with self.box(self._heading, "enter to go on · esc to go back"):
-            yield self._field
+            yield from (self._field, self._note)
+
+    def on_mount(self) -> None:
+        self._field.value = self._value
+        self._field.select_all()
+        self.set_focus(self._field)
+
+    def take_paste(self, text: str) -> None:
+        super().take_paste(" ".join(text.splitlines()))
 
     async def action_submit(self) -> None:
-        if answer := self._field.value.strip():
+        try:
+            then = self._accept(self._field.value)
+        except Error as error:
+            self._note.update(Text(visible(str(error)), tints(self.app).levels[3]))
+        else:
             self.app.pop_screen()
-            await self._then(answer)
+            if then:
+                await then

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from rich.style import Style
 from rich.text import Text
 
-from foretype_tui.display import bar, order_name, visible
+from foretype_tui.display import order_name, progress_bar, visible
 from foretype_tui.widgets.lines import Lines, spread
 from foretype_tui.widgets.tints import BOLD, MUTED, UNDERLINE, tints
 
@@ -43,7 +43,7 @@ class Header(Lines):
         app = self.app
         details: list[str] = []
         if app.loading_model:
-            name = "loading " + bar(app.loading_model.progress.fraction or 0, 8).replace(" ", "·")
+            name = "loading " + progress_bar(app.loading_model.progress.fraction, 8)
         elif app.ready:
             model = app.model.plain if app.plain else app.model
             name = visible(PurePath(model.name).name if model.name.startswith("/") else model.name)

@@ -14,12 +14,16 @@ class OrderedKeys:
     """A mixin for a screen."""
 
     async def take(self, event: Key | Paste) -> None:
-        assert isinstance(self, Screen)
         if isinstance(event, Paste):
             self.take_paste(event.text)
         elif event.character and _types(event.key, event.character):
             await self.take_character(event.character)
-        elif active := self.active_bindings.get(event.key):
+        else:
+            await self.run_binding(event.key)
+
+    async def run_binding(self, key: str) -> None:
+        assert isinstance(self, Screen)
+        if active := self.active_bindings.get(key):
             await self.app.run_action(active.binding.action, active.node)
 
     async def take_character(self, character: str) -> None:

@@ -7,8 +7,7 @@ from rich.style import Style
 from rich.text import Text
 from textual.events import Click, MouseScrollDown, MouseScrollUp
 
-from foretype.results import Progress
-from foretype_tui.display import bar, visible
+from foretype_tui.display import visible
 from foretype_tui.widgets.lines import Lines, fitted
 from foretype_tui.widgets.tints import MUTED, tints
 
@@ -75,15 +74,7 @@ class Pane(Lines):
     def problem(self, message: str, width: int) -> list[Text]:
         return self.wrap(Text(visible(message, multiline=True), tints(self.app).levels[3]), width)
 
-    def waiting(self, progress: Progress) -> Text:
-        done = bar(progress.fraction or 0, 12).replace(" ", "·")
-        return Text.assemble((done, tints(self.app).primary), " ", visible(progress.message))
-
 
 def clickable(text: Text, number: int) -> Text:
     text.stylize(Style.from_meta({"pick": number}))
     return text
-
-
-def token_label(token: str) -> str:
-    return visible(token).replace(" ", "␣")

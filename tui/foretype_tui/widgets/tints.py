@@ -11,8 +11,8 @@ from rich.text import Text
 from textual.app import App
 from textual.color import Color
 
-from foretype.results import TokenScore
-from foretype_tui.display import visible
+from foretype.results import Progress, TokenScore
+from foretype_tui.display import progress_bar, visible
 
 SURPRISE_STEPS = (4, 8, 12)  # bits
 SURPRISE_NAMES = ("expected", "ordinary", "unusual", "surprising")
@@ -48,6 +48,10 @@ class Tints:
         for token in tokens:
             painted.stylize(self.of(token), token.start, token.end)
         return painted
+
+    def waiting(self, progress: Progress, width: int = 12) -> Text:
+        done = progress_bar(progress.fraction, width)
+        return Text.assemble((done, self.primary), " ", visible(progress.message))
 
     def legend(self) -> Text:
         pairs = [*zip(SURPRISE_NAMES, self.levels, strict=True), ("unknown", self.unknown)]

@@ -7,7 +7,7 @@ from rich.style import Style
 from rich.text import Text
 
 from foretype.results import TokenScore
-from foretype_tui.display import number, visible
+from foretype_tui.display import number, token_label
 from foretype_tui.widgets.lines import Lines, fitted
 from foretype_tui.widgets.tints import BOLD, MUTED, UNDERLINE, tints
 
@@ -62,7 +62,7 @@ def _cells(token: TokenScore) -> tuple[str, str, str]:
     """An unknown word gets a question mark, which shows without colour too."""
     logprob = number(token.logprob) + "?" * token.unknown
     order = "<unk>" if token.unknown else str(token.order)
-    return visible(token.token).replace(" ", "␣"), logprob, order
+    return token_label(token.token), logprob, order
 
 
 def _width(token: TokenScore) -> int:

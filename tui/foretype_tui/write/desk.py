@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
-from pathlib import Path
 from typing import TYPE_CHECKING
 
-from foretype_tui.widgets.dialogs import Choice, Question, TextPrompt
+from foretype.errors import require
+from foretype_tui.answers import read_path
+from foretype_tui.widgets.dialogs import Ask, Choice, Question
 from foretype_tui.write.drafts import Draft
 from foretype_tui.write.editor import Editor
 from foretype_tui.write.file import CannotEncode, ChangedOnDisk, FileError, TextFile
@@ -75,11 +76,12 @@ class Desk:
             await self._write(self.file, leave)
 
     async def save_as(self, *, leave: bool = False) -> None:
-        async def named(name: str) -> None:
-            path = Path(name).expanduser() if name.startswith("~/") else Path(name)
-            await self._write((self.file or TextFile(path.absolute())).renamed(path), leave)
+        def named(name: str) -> Awaitable[None]:
+            require(name.strip(), "Give the file a name.")
+            path = read_path(name.strip())
+            return self._write((self.file or TextFile(path.absolute())).renamed(path), leave)
 
-        await self._app.push_screen(TextPrompt("Save as", "A name, such as notes.txt", named))
+        await self._app.push_screen(Ask("Save as", "A name, such as notes.txt.", "", named))
 
     async def _write(self, file: TextFile, leave: bool, overwrite: bool = False) -> None:
         try:

@@ -7,7 +7,7 @@ from textual.content import Content
 from textual.events import Click
 
 from foretype.results import Outlook, TokenScore
-from foretype_tui.display import bar, number, percent, visible
+from foretype_tui.display import bar, number, order_found, percent, token_label, visible
 from foretype_tui.widgets.bars import Bar, Bars
 from foretype_tui.widgets.lines import Lines, fitted, spread
 from foretype_tui.widgets.tints import BOLD, MUTED, tints
@@ -27,7 +27,7 @@ class Suggestions(Bars):
             Bar(
                 "✎ " * (each.kind == "correction") + (each.text.strip() or "␣"),
                 each.prob,
-                "fix" if each.kind == "correction" else _order(each.order),
+                "fix" if each.kind == "correction" else order_found(each.order),
                 key,
             )
             for each, key in zip(outlook.suggestions, keys, strict=False)
@@ -136,10 +136,10 @@ class TokenTable(Lines):
         lines = [Text(f"{'token':15}{'log₂ p':>7}{'order':>{bar_width + 9}}", MUTED)]
         for token in self.tokens[-room:]:
             line = Text.assemble(
-                fitted(Text.assemble((visible(token.token), styles.of(token))), 15),
+                fitted(Text.assemble((token_label(token.token), styles.of(token))), 15),
                 f"{number(token.logprob):>7} ",
                 (bar(_surprise(token), bar_width), styles.bar_of(token)),
-                (f"{'unknown' if token.unknown else _order(token.order):>8}", MUTED),
+                (f"{'unknown' if token.unknown else order_found(token.order):>8}", MUTED),
             )
             lines.append(line)
         return [*lines, *[Text()] * (room + 2 - len(lines)), styles.legend()]
@@ -147,7 +147,3 @@ class TokenTable(Lines):
 
 def _surprise(token: TokenScore) -> float:
     return min(-token.logprob / _FULL_SURPRISE, 1)
-
-
-def _order(order: int) -> str:
-    return f"{order}-gram" if order else "unseen"

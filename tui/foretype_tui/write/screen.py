@@ -43,7 +43,7 @@ class WriteScreen(OrderedKeys, WriteView):
             yield SystemCommand("Save under another name", "", self.desk.save_as)
         if self.desk.awaited:
             yield SystemCommand("Abort", "Leave with status 1", self.action_abort)
-        yield SystemCommand("Copy all the text", "", lambda: self._copy(self.editor.text))
+        yield SystemCommand("Copy all the text", "", lambda: self.app.copy(self.editor.text))
         yield SystemCommand("Insert a tab character", "", lambda: self.typist.type("\t"))
 
     def action_accept(self) -> None:
@@ -123,7 +123,7 @@ class WriteScreen(OrderedKeys, WriteView):
 
     async def action_copy(self) -> None:
         if self.editor.selected_text:
-            self._copy(self.editor.selected_text)
+            self.app.copy(self.editor.selected_text)
         elif self.desk.awaited:
             await self.action_abort()
         else:
@@ -138,7 +138,3 @@ class WriteScreen(OrderedKeys, WriteView):
 
     async def action_abort(self) -> None:
         await self.desk.quit(abort=True)
-
-    def _copy(self, text: str) -> None:
-        self.app.copy_to_clipboard(text)
-        self.app.say("Copied.")

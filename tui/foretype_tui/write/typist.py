@@ -99,12 +99,9 @@ class Typist:
 
 def completion(suggestion: Suggestion, typed: str) -> str | None:
     """What a suggestion adds to the typed letters, or None if it only respells them."""
+    from foretype.lexicon import fold  # with NumPy, which the app starts without
+
     head, rest = suggestion.text[: len(typed)], suggestion.text[len(typed) :]
-    if suggestion.kind == "correction" or _folded(head) != _folded(typed):
+    if suggestion.kind == "correction" or fold(head) != fold(typed):
         return None
     return rest if rest or head == typed else None
-
-
-def _folded(text: str) -> str:
-    letters = unicodedata.normalize("NFD", text.casefold().replace("’", "'"))
-    return "".join(letter for letter in letters if not unicodedata.combining(letter))

@@ -6,7 +6,16 @@ import click
 
 from foretype_tui.cli import inputs, options, output, scores, screen
 from foretype_tui.cli.parsing import Command
-from foretype_tui.display import bar, number, percent
+from foretype_tui.display import (
+    bar,
+    conditional,
+    figure,
+    number,
+    percent,
+    power_of_two,
+    token_label,
+    words,
+)
 
 if TYPE_CHECKING:
     from foretype import Explanation, Part, Score, Step
@@ -15,7 +24,7 @@ _FACTORS_SHOWN = 6
 
 
 @click.command(cls=Command)
-@click.argument("words", nargs=-1, metavar="TEXT")
+@click.argument("text_words", nargs=-1, metavar="TEXT")
 @click.option(
     "--index",
     type=int,
@@ -26,10 +35,10 @@ _FACTORS_SHOWN = 6
 @options.as_json
 @options.model
 def command(
-    words: tuple[str, ...], index: int | None, personal: bool, as_json: bool, **choice: Any
+    text_words: tuple[str, ...], index: int | None, personal: bool, as_json: bool, **choice: Any
 ) -> None:
     """Show where the probability of the last token comes from."""
-    text = inputs.read_text(words, choice["encoding"])
+    text = inputs.read_text(text_words, choice["encoding"])
     model = inputs.open_model(choice)
     with inputs.open_scorer(model, personal) as scorer:
         why = scorer.explain(text, index)
@@ -50,10 +59,12 @@ def command(
 
 
 def _show_window(why: Explanation, model: str) -> None:
-    tokens = [screen.token(token) for token in why.padded]
+    tokens = [token_label(token) for token in why.padded]
     start, word = why.position - len(why.context), tokens[why.position]
     context = " ".join(tokens[start : why.position])
-    screen.heading(f"P({word}{' | ' * bool(context)}{context}) = {why.prob:.4g}", model)
+    screen.heading(
+        f"{conditional(why.padded[why.position], why.context)} = {figure(why.prob)}", model
+    )
     screen.line(
         (" ".join(["", "", *tokens[:start], ""]), screen.MUTED),
         (f"[{context}{' ' * bool(context)}", screen.ACCENT),
@@ -72,8 +83,7 @@ def _show_steps(title: str, steps: list[Step], token: str) -> None:
     rows: list[list[screen.Cell]] = [
         [
             (str(step.order), screen.MUTED),
-            " ".join(map(screen.token, (*step.context, token)))
-            + "*" * (step.counted == "contexts"),
+            words([*step.context, token]) + "*" * (step.counted == "contexts"),
             (step.arithmetic, screen.STRONG if step is steps[-1] else ""),
         ]
         for step in steps
@@ -85,12 +95,12 @@ def _show_steps(title: str, steps: list[Step], token: str) -> None:
 
 def _show_parts(parts: list[Part], prob: float) -> None:
     screen.line()
-    screen.heading("Parts", f"the sum of weight × p is {prob:.4g}")
+    screen.heading("Parts", f"the sum of weight × p is {figure(prob)}")
     rows: list[list[screen.Cell]] = [
         [
             part.name,
             f"{part.weight:.4f}",
-            f"{part.prob:.4g}",
+            figure(part.prob),
             percent(part.share),
             (bar(part.share, 12), screen.ACCENT),
         ]
@@ -109,7 +119,7 @@ def _show_followers(why: Explanation) -> None:
     scale = max((each.prob for each in why.followers), default=0) or 1
     rows: list[list[screen.Cell]] = [
         [
-            (screen.token(each.token), screen.GOOD if each.token == why.token else screen.STRONG),
+            (token_label(each.token), screen.GOOD if each.token == why.token else screen.STRONG),
             (bar(each.prob / scale, 20), screen.ACCENT),
             percent(each.prob),
             ("" if each.count is None else f"seen {each.count:,}×", screen.MUTED),
@@ -128,11 +138,9 @@ def _show_chain(chain: Score, chosen: int) -> None:
     if len(factors) > _FACTORS_SHOWN:
         factors[_FACTORS_SHOWN - 2 : -1] = ["…"]
     total, entropy = number(chain.logprob, 2), number(chain.entropy, 3)
-    # A long sentence's probability is below the smallest float.
-    product = f"{2**chain.logprob:.4g}" if 2**chain.logprob or chain.zero else f"2^{total}"
     screen.figures(
         [
-            ("product", product, "= " + " × ".join(factors)),
+            ("product", power_of_two(chain.logprob), "= " + " × ".join(factors)),
             ("sum of log₂ p", total, ""),
             ("entropy", entropy, f"= {number(-chain.logprob, 2)} / {len(chain.tokens)} tokens"),
             ("perplexity", number(chain.perplexity, 2), f"= 2^{entropy}"),

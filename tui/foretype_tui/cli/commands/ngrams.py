@@ -8,7 +8,7 @@ import foretype
 from foretype_tui.cli import inputs, options, output, screen
 from foretype_tui.cli.parsing import Command
 from foretype_tui.cli.progress import Reporter
-from foretype_tui.display import bar, order_name
+from foretype_tui.display import bar, order_name, words
 
 if TYPE_CHECKING:
     from foretype import Listing
@@ -61,7 +61,7 @@ def _show(listing: Listing, n: int, limit: int) -> None:
     scale = max((ngram.count for ngram in shown), default=1)
     rows: list[list[screen.Cell]] = [
         [
-            (" ".join(map(screen.token, ngram.tokens)), screen.STRONG),
+            (words(ngram.tokens), screen.STRONG),
             f"{ngram.count:,}",
             (bar(ngram.count / scale, 20), screen.ACCENT),
         ]

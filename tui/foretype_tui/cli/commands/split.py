@@ -70,6 +70,6 @@ def _prepare(folder: Path, paths: list[Path], sources: tuple[str, ...], force: b
         raise foretype.Error(f"{folder} is a file. Give a folder to write in.")
     folder.mkdir(parents=True, exist_ok=True)
     for path in paths:
-        destination.check_destination(path, sources)
+        destination.check_destination(path, sources, is_text=True)
         if path.exists() and not force:
             raise foretype.Error(f"{path} exists. Choose another folder, or add --force.")

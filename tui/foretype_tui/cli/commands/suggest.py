@@ -6,7 +6,7 @@ import click
 
 from foretype_tui.cli import inputs, options, output
 from foretype_tui.cli.parsing import Command
-from foretype_tui.display import bar, percent
+from foretype_tui.display import bar, order_found, percent
 
 if TYPE_CHECKING:
     from foretype import Outlook
@@ -54,10 +54,10 @@ def _show(text: str, outlook: Outlook, model: str) -> None:
     rows: list[list[screen.Cell]] = [
         [
             (str(rank), screen.MUTED),
-            (screen.token(_word(each.text)), screen.STRONG),
+            (each.text.strip(" ") or "␣", screen.STRONG),
             (bar(each.prob / scale, 20), screen.ACCENT),
             percent(each.prob),
-            (f"{each.order}-gram" if each.kind == "word" else each.kind, screen.MUTED),
+            (order_found(each.order) if each.kind == "word" else each.kind, screen.MUTED),
         ]
         for rank, each in enumerate(found, 1)
     ]
