@@ -1,10 +1,11 @@
-import asyncio
 import html
+import json
 import re
 from pathlib import Path
 
 import pytest
 
+from app.playing import until
 from foretype import Error
 from foretype_tui.demo import run_demo
 from foretype_tui.demo.app import DemoApp
@@ -54,12 +55,6 @@ def play(path, pictures=None):
     return run_demo(path, headless=True, screenshots=pictures, size=(80, 24))
 
 
-async def until(condition):
-    async with asyncio.timeout(60):
-        while not condition():
-            await asyncio.sleep(0.01)
-
-
 def test_the_built_in_tour_plays_and_shows_what_it_says(tmp_path):
     steps = read_tour(BUILT_IN).steps
     assert play(None, tmp_path / "pictures") == 0
@@ -86,6 +81,19 @@ def test_the_example_in_the_docs_plays(script, tmp_path):
     [example] = re.findall(r"```toml\n(.*?)```", (DOCS / "demos.md").read_text(), re.DOTALL)
     assert play(script(example), tmp_path / "pictures") == 0
     assert "4-gram" in words_in(tmp_path / "pictures" / "orders.svg")
+
+
+@pytest.mark.parametrize("tokenizer", ["words", "whitespace", "characters"])
+async def test_write_enters_its_very_text_under_any_model(script, tokenizer):
+    text = "I would like to thank you, London's cat.\nWe live in london  like-minded; I would"
+    step = f'model = "tiny.txt"\ntokenizer = "{tokenizer}"\nwrite = {json.dumps(text)}'
+    tour = read_tour(script(f"[[step]]\n{step}\nwait = 600"))
+    app = DemoApp(tour, load_models(tour, print))
+    async with app.run_test() as pilot:
+        await pilot.press("right")
+        await until(lambda: not app.playing)
+        assert app.text == text
+        assert app.write_screen.typist.keys < len(text)
 
 
 def test_pictures_stand_alone(script, tmp_path):
@@ -124,6 +132,7 @@ def test_a_demo_leaves_the_presenters_files_and_memory_alone(script, home, tmp_p
         ('screen = "genrate"', "Did you mean 'generate'"),
         ('model = "absent.txt"', "absent.txt"),
         ('model = "tiny.txt"\nsmoothing = "best"', "best"),
+        ('screen = "explain"\nwrite = "Hi"', "Use type"),
         ("order = 2", "belongs to a model"),
         ('picture = "../up"', "letters, digits"),
         ('picture = "01"', "earlier picture"),

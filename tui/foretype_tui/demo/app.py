@@ -18,6 +18,7 @@ from foretype_tui.demo.keys import Stroke
 from foretype_tui.demo.pace import Interrupted, Pace, Place
 from foretype_tui.demo.pictures import save_picture
 from foretype_tui.demo.tour import ModelChoice, Step, Tour
+from foretype_tui.demo.writer import written
 from foretype_tui.settings import Settings
 
 if TYPE_CHECKING:
@@ -106,9 +107,10 @@ class DemoApp(ForetypeApp):
             self._close_dialogs()
             await self.switch_mode(step.screen)
         await self._settle()
-        for stroke in step.strokes:
-            await pace.wait(_PRESSING if stroke.shown else _TYPING)
-            await self._strike(stroke)
+        for each in step.strokes:
+            for stroke in written(each, self.write_screen) if isinstance(each, str) else [each]:
+                await pace.wait(_PRESSING if stroke.shown else _TYPING)
+                await self._strike(stroke)
         await self._settle()
         pace.place = Place(number, True)
         if self._screenshots:

@@ -27,6 +27,7 @@ _OPTIONS = {"order": int, "smoothing": str, "tokenizer": str, "parameter": int |
 _FIELDS = {
     "caption": str,
     "type": str,
+    "write": str,
     "press": str | list,
     "model": str | list,
     "wait": int | float,
@@ -51,7 +52,7 @@ class Step:
     caption: str  # the one before's, unless the step has its own
     model: ModelChoice | None
     screen: str | None
-    strokes: tuple[Stroke, ...]
+    strokes: tuple[Stroke | str, ...]  # a text is written with the help of suggestions
     wait: float  # seconds to stay once the keys are in
     picture: str  # the name of its screenshot
 
@@ -132,12 +133,16 @@ def _step(fields: Mapping[str, Any], number: str, caption: str, folder: Path) ->
         fits = isinstance(value, kind) and not isinstance(value, bool)
         wanted = "a number" if numeric else "text in quotes"
         require(fits and all(isinstance(each, str) for each in items), f"{name} must be {wanted}.")
-    if "screen" in fields:
-        _check_names([fields["screen"]], tuple(ForetypeApp.MODES), "screen")
-    strokes: list[Stroke] = []
+    screen = fields.get("screen", "write" if "write" in fields else None)
+    if screen is not None:
+        _check_names([screen], tuple(ForetypeApp.MODES), "screen")
+    require(screen == "write" or "write" not in fields, f"write is not for {screen}. Use type.")
+    strokes: list[Stroke | str] = []
     for name, value in fields.items():  # in the order they are written
         if name == "type":
             strokes += typed(value)
+        elif name == "write":
+            strokes.append(value)
         elif name == "press":
             strokes += map(pressed, value.split() if isinstance(value, str) else value)
     caption = " ".join(fields.get("caption", caption).split())
@@ -150,7 +155,7 @@ def _step(fields: Mapping[str, Any], number: str, caption: str, folder: Path) ->
     picture = fields.get("picture", number)
     require(re.fullmatch(r"[\w-]{1,60}", picture), "name a picture with letters, digits and -.")
     model = _model(fields, folder)
-    return Step(caption, model, fields.get("screen"), tuple(strokes), wait, picture)
+    return Step(caption, model, screen, tuple(strokes), wait, picture)
 
 
 def _model(fields: Mapping[str, Any], folder: Path) -> ModelChoice | None:
