@@ -50,9 +50,7 @@ def main(path: str | None) -> None:
     for name, suggester in suggesters.items():
         _, times = typed(lines, offers_of(suggester), getattr(suggester, "learn", None))
         median, slowest = np.percentile(times, [50, 99]) * 1e3
-        print(
-            f"{name}: median {median:.3f} ms, mean {times.mean() * 1e3:.3f} ms, 99% {slowest:.2f} ms"
-        )
+        print(f"{name}: median {median:.3f}, mean {times.mean() * 1e3:.3f}, 99% {slowest:.2f} ms")
 
 
 if __name__ == "__main__":

@@ -12,9 +12,11 @@ from foretype import __version__, paths, storage
 from foretype.errors import ModelFileError, require
 from foretype.model import Model
 from foretype.results import Progress, Report, silent
+from foretype.smoothing import MIXTURE, check_order
 
 EVERYDAY = "everyday"
 PERSONAL = "own-"  # begins the name of a cached model of the user's own text
+_KENLM_MAGIC = b"mmap lm "
 _MODEL_SUFFIX = ".foretype"
 ARPA_NAME = re.compile(r".*\.(arpa|lm)(\.(gz|bz2|xz))?", re.IGNORECASE)
 _ABANDONED_SECONDS = 3600
@@ -44,8 +46,8 @@ def load(
     options: dict[str, Any] = {key: value for key, value in given.items() if value is not None}
     if min_count != 1:
         options["min_count"] = min_count
-    if name == EVERYDAY and (not options or options == {"smoothing": "mixture"}):
-        return _cached(EVERYDAY, _everyday_stamp(), lambda: _build_everyday(report), cache, report)
+    if name == EVERYDAY and options.keys() <= {"order", "smoothing", "parameter"}:
+        return _load_everyday(order, smoothing, parameter, cache, report)
     if name != EVERYDAY and (model := _open_file(Path(name).expanduser(), tokenizer, report)):
         require(
             min_count == 1 and vocab_size is None,
@@ -63,7 +65,7 @@ def load_blend(specs: Sequence[str], **options: Any) -> Model:
     """`load` for one or more `NAME` or `NAME:WEIGHT`, blended."""
     require(specs and not isinstance(specs, str), "Give a list of models, such as ['austen:0.6'].")
     weighted = [_split_weight(spec) for spec in specs]
-    if len(weighted) == 1:
+    if len(weighted) == 1 and weighted[0][1] > 0:
         return load(weighted[0][0], **options)
     from foretype.mixture.blending import blend
 
@@ -89,10 +91,12 @@ def _open_file(path: Path, tokenizer: str | None, report: Report) -> Model | Non
                 )
             return None
         with path.open("rb") as file:
-            is_model |= file.read(len(storage.MAGIC)) == storage.MAGIC
+            magic = file.read(len(storage.MAGIC))
     except OSError as error:
         raise ModelFileError(f"Can't read {path}: {error.strerror}.") from error
-    if is_model:
+    if magic == _KENLM_MAGIC:
+        raise ModelFileError(f"{path} is in KenLM's binary format. Give its ARPA file instead.")
+    if is_model or magic == storage.MAGIC:
         return storage.open_model(path)
     from foretype.arpa.lines import looks_like_arpa
 
@@ -126,16 +130,32 @@ def _load_text(
     return _cached(label, identity + corpus.stamp, build, cache, report)
 
 
-def _everyday_stamp() -> str:
+def _load_everyday(
+    order: int | None, smoothing: str | None, parameter: float | None, cache: bool, report: Report
+) -> Model:
+    """With an order or a method, a plain n-gram of the chat in the default model's vocabulary."""
     from foretype.mixture.tuned import WEIGHTS
 
-    return f"{zlib.crc32(WEIGHTS.read_bytes()):08x}"
+    def build() -> Model:
+        from foretype.everyday.building import build_everyday
 
+        return build_everyday(report)
 
-def _build_everyday(report: Report) -> Model:
-    from foretype.everyday.building import build_everyday
+    def build_longer() -> Model:
+        from foretype.everyday.building import chat_ngram
 
-    return build_everyday(report)
+        return chat_ngram(everyday.lexicon, longest, report)
+
+    longest = 1 if order is None else order
+    check_order(longest)
+    stamp = f"{zlib.crc32(WEIGHTS.read_bytes()):08x}"
+    everyday = _cached(EVERYDAY, stamp, build, cache, report)
+    if smoothing == MIXTURE or (order, smoothing, parameter) == (None, None, None):
+        return everyday.reestimate(order, smoothing, parameter)
+    if longest <= everyday.order:
+        return everyday.plain.reestimate(order, smoothing, parameter)
+    longer = _cached(f"{EVERYDAY}-{longest}", stamp, build_longer, cache, report)
+    return longer.reestimate(order, smoothing, parameter)
 
 
 def _cached(

@@ -10,7 +10,7 @@ import os
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -213,6 +213,12 @@ class Model(Component):
         from foretype.arpa.writing import export
 
         export(self, path)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Lets `multiprocessing` send a model to its workers."""
+        from foretype.restoring import restore
+
+        return restore, (self.state(),)
 
     def __repr__(self) -> str:
         return f"<Model {self.name!r}: order {self.order}, {self.smoothing}>"

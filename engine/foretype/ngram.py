@@ -190,7 +190,7 @@ class NGramModel(Model):
         check_order(order)
         require(
             order <= self.order,
-            f"{self.name} holds counts up to order {self.order}. Train again for order {order}.",
+            f"The model holds counts up to order {self.order}. Train again for order {order}.",
         )
         require(
             smoothing != MIXTURE,

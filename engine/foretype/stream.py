@@ -157,12 +157,14 @@ class _Framer:
         # Every sentence was given `</s> <s>` in front, so the first marker belongs at the end.
         ids = np.concatenate([*self._parts, [END_ID]], dtype=np.int32)[1:]
         self._parts.clear()
-        if not self._written_markers:
+        if not self._written_markers or not len(ids):
             return Stream(ids, spellings)
-        outer = np.zeros(len(ids), bool)
-        outer[1:] |= (ids[1:] == -START_ID) & (ids[:-1] == START_ID)
-        outer[:-1] |= (ids[:-1] == -END_ID) & (ids[1:] == END_ID)
-        ids = ids[~outer]
+        for written, marker, step in ((-START_ID, START_ID, 1), (-END_ID, END_ID, -1)):
+            # A run of written markers is padding if it touches the marker that we added.
+            along = ids[::step]
+            plain = (along != written).nonzero()[0]
+            touching = (along[plain] == marker).repeat(np.diff(plain, append=len(along)))
+            ids = along[~(touching & (along == written))][::step]
         empty = np.flatnonzero((ids[:-1] == START_ID) & (ids[1:] == END_ID))
         ids = np.delete(ids, [*empty, *(empty + 1)])
         inner = ids < UNKNOWN_ID

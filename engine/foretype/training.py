@@ -11,7 +11,8 @@ from foretype.errors import SourceError, require
 from foretype.estimation import estimate
 from foretype.evaluation import evaluate
 from foretype.fingerprint import Fingerprint
-from foretype.lexicon import START_ID, Lexicon
+from foretype.lexicon import FIRST_WORD, START_ID, Lexicon
+from foretype.loading import ARPA_NAME
 from foretype.model import Model
 from foretype.ngram import NGramModel
 from foretype.results import Progress, Report, silent
@@ -74,6 +75,9 @@ def train(
         f"{smoothing} has nothing left to tune. Tuning suits mixture, lidstone and absolute.",
     )
     reading = Reading(source, encoding, field, report)
+    for corpus in reading.corpora:
+        if ARPA_NAME.fullmatch(corpus.name):
+            raise SourceError(f"{corpus.name} is a model, not a text. Open it with -m, or load().")
     tuning = None if tune is None else Reading(tune, encoding, field, report)
     rules = tokenizer_named(reading.tokenizer_name(tokenizer))
     check_fits(reading.size // _BYTES_PER_TOKEN, order, mixture)
@@ -82,6 +86,12 @@ def train(
         check_fits(len(stream.ids), order, mixture)
         text = Text(reading.name, *choose_vocabulary(stream, rules, min_count, vocab_size))
         del stream
+        if rules.separator and _is_unspaced(text.lexicon):
+            report(
+                Progress(
+                    "This text seems to have no spaces between words. Try --tokenizer characters."
+                )
+            )
         held_out = None if tuning is None else tuning.stream(rules)
         if mixture:
             from foretype.mixture.training import train_mixture
@@ -93,6 +103,14 @@ def train(
         return text.ngram(order, method, prune, report)
     except MemoryError:
         raise SourceError("Memory ran out. Use a lower --order, or less text.") from None
+
+
+def _is_unspaced(lexicon: Lexicon) -> bool:
+    """Chinese and Japanese, whose "words" come out as whole clauses."""
+    sample = lexicon.tokens[FIRST_WORD :: lexicon.size // 200 + 1]
+    return 3 * sum(len(word) > 5 and "\u3040" <= word[0] <= "\u9fff" for word in sample) > len(
+        sample
+    )
 
 
 def tuned(model: NGramModel, held_out: Stream) -> NGramModel:

@@ -93,7 +93,9 @@ def _below_title(rows: list[Row], width: int) -> list[Row]:
 
 
 def _is_data(row: Row, column: int) -> bool:
-    """A header has no number in it, unless it also has a usual name for the text."""
+    """Short of a usual name for the text, a header has no number, and a lone one is one word."""
+    if len(row) == 1 and count_words(row[0]) > 1:
+        return not is_text_name(row[0])
     return any(cell.replace(".", "", 1).isdigit() for cell in row) and not is_text_name(
         _cell(row, column)
     )

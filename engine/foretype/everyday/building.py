@@ -7,6 +7,7 @@ import numpy as np
 from foretype import sources
 from foretype.counting import Counts
 from foretype.estimation import estimate
+from foretype.evaluation import encode_stream
 from foretype.everyday.spelling import choose_words
 from foretype.everyday.sphinx import SphinxTrigram
 from foretype.lexicon import START_ID, UNKNOWN_ID, Lexicon
@@ -75,6 +76,13 @@ def _capitals(chat: Lexicon) -> dict[str, str]:
     forms = dict(zip(chat.tokens, chat.forms, strict=True))
     names = {token: form for token, form in forms.items() if form != token}
     return {f"{token}'s": f"{form}'s" for token, form in names.items()} | names
+
+
+def chat_ngram(lexicon: Lexicon, order: int, report: Report) -> NGramModel:
+    stream = sources.Reading(sources.CHITCHAT, report=report).stream(lexicon.tokenizer)
+    return Text("chat", lexicon, encode_stream(lexicon, stream)).ngram(
+        order, KneserNey(), 0, report
+    )
 
 
 def build_everyday(report: Report) -> Mixture:

@@ -45,12 +45,16 @@ class Knobs:
             return words[[weights.argmax()]], np.ones(1)
         if self.temperature != 1:
             weights = (weights / weights.max()) ** (1 / self.temperature)
-        if self.top_k is not None or self.top_p is not None:
-            kept = np.array(best(weights, self.top_k or len(weights)))
-            if self.top_p is not None:
-                running = weights[kept].cumsum()
-                kept = kept[: running.searchsorted(self.top_p * running[-1] * (1 - 1e-12)) + 1]
+        if self.top_k is not None:
+            kept = best(weights, self.top_k)
             words, weights = words[kept], weights[kept]
+        if self.top_p is not None:
+            wanted = self.top_p * weights.sum() * (1 - 1e-12)
+            # Words so light that all of them together fit in what is cut need not be sorted.
+            heavy = (weights >= (weights.sum() - wanted) / len(weights)).nonzero()[0]
+            heavy = heavy[np.argsort(-weights[heavy], kind="stable")]
+            heavy = heavy[: weights[heavy].cumsum().searchsorted(wanted) + 1]
+            words, weights = words[heavy], weights[heavy]
         return words, weights
 
 

@@ -25,7 +25,7 @@ class Edge(IntEnum):
     """
 
     LOOSE = 0  # a tail that ends nothing; a head that can start a sentence
-    WEAK = 1  # a tail such as `etc.` or `!"`; a head in lower case
+    WEAK = 1  # a tail such as `etc.` or `!"`; a head in lower case, or a number
     FIRM = 2  # a tail such as `.`; a head such as `)`, which never starts a sentence
 
 
@@ -126,9 +126,12 @@ class Tokenizer:
 
 
 def without_markers(tokens: list[Token]) -> list[Token]:
-    first = bool(tokens) and tokens[0].text == START
-    last = bool(tokens) and tokens[-1].text == END
-    return tokens[first : len(tokens) - last] if first or last else tokens
+    """A sentence may come padded, with one marker at each end or with n−1."""
+    while tokens and tokens[0].text == START:
+        del tokens[0]
+    while tokens and tokens[-1].text == END:
+        del tokens[-1]
+    return tokens
 
 
 def as_text(token: str) -> str:

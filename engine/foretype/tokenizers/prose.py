@@ -9,7 +9,7 @@ from foretype.tokenizers.base import Edge, Tokenizer
 from foretype.tokenizers.wrapping import join_wrapped_lines
 
 TITLES = "mr|mrs|ms|mx|dr|prof|st|sr|jr|rev|gen|col|capt|lt|sgt|gov|sen|messrs|mme|mt|vs|cf"
-ABBREVIATIONS = "etc|inc|ltd|corp|approx|dept|jan|feb|aug|sept|oct|nov|dec"
+ABBREVIATIONS = "etc|fig|vol|pp|inc|ltd|corp|approx|dept|jan|feb|aug|sept|oct|nov|dec"
 
 _ODD_SPACES = r"\x1c-\x1f\x85\xa0\u1680\u2000-\u200b\u2028\u2029\u202f\u205f\u3000\ufeff"
 _WIDE_STOP = "[。！？]+[」』”）]*"
@@ -18,7 +18,7 @@ _OPENERS = "\"'“‘([{«_*`"
 _CLOSERS = "\"'”’)]}»」』）_*"
 _STOPS = ".!?…。！？।؟"
 _LEADS_ON = re.compile(rf"(?i:{TITLES}|e\.g|i\.e)\.|[A-HJ-Z]\.")
-_MAY_LEAD_ON = re.compile(rf"(?i:{ABBREVIATIONS})\.|(?:[^\W\d_]{{1,2}}\.){{2,}}|.*(?:\.\.|…)")
+_MAY_LEAD_ON = re.compile(rf"(?i:{ABBREVIATIONS}|p)\.|(?:[^\W\d_]{{1,2}}\.){{2,}}|.*(?:\.\.|…)")
 _NO_SPACE_BEFORE = frozenset(",.;:!?…)]}%»”’/、，。！？」』）।؟،")
 _NO_SPACE_AFTER = frozenset([*"([{«“‘$£€#@/¿¡「『（、，。", "``"])
 QUOTES = frozenset("\"'`")  # the same mark opens and closes
@@ -29,6 +29,10 @@ _CLITICS = frozenset(["n't", "'s", "'m", "'d", "'ll", "'re", "'ve", "''"])
 
 def is_word(token: str) -> bool:
     return token[:1].isalnum() or (token[:1] == "_" and any(map(str.isalnum, token)))
+
+
+def _head(piece: str) -> Edge:
+    return Edge.WEAK if piece[:1].islower() or piece[:1].isdigit() else Edge.LOOSE
 
 
 class Prose(Tokenizer):
@@ -49,9 +53,9 @@ class Prose(Tokenizer):
 
     def edges(self, piece: str) -> tuple[Edge, Edge]:
         if piece.isalnum():
-            return Edge.WEAK if piece[0].islower() else Edge.LOOSE, Edge.LOOSE
+            return _head(piece), Edge.LOOSE
         inner = piece.lstrip(_OPENERS)
-        head = Edge.WEAK if inner[:1].islower() else Edge.LOOSE
+        head = _head(inner)
         if not piece.strip(_STOPS + _CLOSERS) and piece != '"':
             head = Edge.FIRM
         body = inner.rstrip(_CLOSERS)

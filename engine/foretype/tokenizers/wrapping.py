@@ -3,10 +3,10 @@
 import re
 from itertools import pairwise
 
-_STOP = re.compile(r"[.!?…。][\"'’”)\]]*(?:\s|$)")
+_STOP_INSIDE = re.compile(r"[.!?…][\"'’”)\]]* +\S|。.")
 _LIST_ITEM = re.compile(r"(?:[-*+•#>|]+|\d+[.)])\s")
-_CLOSERS = "\"'’”)] "
-_NARROWEST, _WIDEST = 30, 135
+_OPENERS, _CLOSERS = "\"'‘“([ ", "\"'’”)]-—_* \r"
+_NARROWEST, _USUAL, _WIDEST = 30, 55, 135
 _FULL = 0.8  # of the width; people who wrap by hand leave ragged edges
 
 
@@ -35,21 +35,34 @@ def _join_paragraph(lines: list[str]) -> str:
     lengths = [len(line.rstrip()) for line in lines]
     # A long link may stick out of a wrapped paragraph.
     width = sorted(lengths)[len(lengths) * 9 // 10]
-    if not _NARROWEST <= width <= _WIDEST or not any(map(_STOP.search, lines)):
+    stop_inside = any(map(_STOP_INSIDE.search, lines))
+    if not _NARROWEST <= width <= _WIDEST or not (stop_inside or _is_closed(lines[-1])):
         return "\n".join(lines)
-    ends = []
+    # Only edited prose is given the benefit of a ragged edge. Chat has to be full to the column.
+    edited = width >= _USUAL and not lines[0].lstrip(_OPENERS)[:1].islower()
+    least = _FULL * width if edited else width
+    ends: list[str] = []
     unfinished = wrapped = 0
     for length, (line, following) in zip(lengths, pairwise(lines), strict=False):
         following = following.lstrip()
-        full = length + 1 + len(following.partition(" ")[0].rstrip()) >= _FULL * width
+        full = length + 1 + len(following.partition(" ")[0].rstrip()) >= least
         item = _LIST_ITEM.match(following)
-        if not item and not line.rstrip(_CLOSERS).endswith((".", "!", "?", ":")):
-            # A short line before a capital is a heading or a greeting, and says nothing.
-            unfinished += full or not following[0].isupper()
+        if not item and not _is_closed(line):
+            # A greeting, a heading or a sign-off is short for a reason of its own.
+            set_apart = edited and following[0].isupper() and (not ends or line.rstrip()[-1] == ",")
+            unfinished += full or not set_apart
             wrapped += full
         ends.append(" " if full and not item else "\n")
     # In a line-per-sentence text, most long lines end with a stop; in a wrapped one, few do.
     long_lines = ends.count(" ")
-    if wrapped < 0.75 * unfinished or (long_lines > 3 and wrapped < 0.5 * long_lines):
+    if wrapped < (0.75 if edited else 0.9) * unfinished or (
+        long_lines > 3 and wrapped < 0.5 * long_lines
+    ):
         return "\n".join(lines)
+    if not edited and wrapped < 3 and width < _USUAL and lines[0].lstrip()[:1].islower():
+        return "\n".join(lines)  # so few short lines may be full by chance
     return "".join(line + end for line, end in zip(lines, [*ends, ""], strict=True))
+
+
+def _is_closed(line: str) -> bool:
+    return line.rstrip(_CLOSERS).endswith((".", "!", "?", ":", "…", "。"))

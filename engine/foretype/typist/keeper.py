@@ -147,6 +147,11 @@ class Keeper:
             with closing(Memory(self._path)) as stored:
                 stored.forget(word)
 
+    def allow(self, word: str) -> bool:
+        allowed = self._memory.allow(word)
+        self._refresh_blocked(self._memory)
+        return allowed
+
     def close(self) -> None:
         self.keep()
         for memory in self._blocked:

@@ -174,9 +174,7 @@ class Memory:
         """Erases a word with all its pairs and triples, or a phrase's own, and blocks it."""
         tokens = forgotten_tokens(word)
         with self.writing():
-            for gram in {tuple(tokens), *phrase_grams(tokens)}:
-                mark = self.hash(fold(" ".join(gram)))
-                self._db.execute("INSERT OR IGNORE INTO blocked VALUES (?)", (mark,))
+            self._db.executemany("INSERT OR IGNORE INTO blocked VALUES (?)", self._marks(tokens))
             if len(tokens) == 1:
                 # The word may also be inside others: `Okonkwo's`, `Okonkwo-Smith`.
                 for number, token in self._rows("SELECT id, token FROM words"):
@@ -198,6 +196,16 @@ class Memory:
                     )
         # Moving rows between pages leaves old copies that secure_delete does not reach.
         self._rows("VACUUM")
+
+    def allow(self, word: str) -> bool:
+        """Lets a forgotten word be offered and learned again. Says whether it was forgotten."""
+        with self.writing():
+            marks = self._marks(forgotten_tokens(word))
+            return self._db.executemany("DELETE FROM blocked WHERE hash = ?", marks).rowcount > 0
+
+    def _marks(self, tokens: Sequence[str]) -> list[tuple[int]]:
+        grams = {tuple(tokens), *phrase_grams(tokens)}
+        return [(self.hash(fold(" ".join(gram))),) for gram in grams]
 
     def clear(self) -> None:
         with self.writing():

@@ -223,10 +223,15 @@ class Predictor:
             return self._keeper.keep_new(sentences, report)
 
     def forget(self, word: str) -> None:
-        """Erases a word or a phrase from the memory, and never offers or learns it again."""
+        """Erases a word or a phrase from the memory, and neither offers nor learns it again."""
         with self._lock:
             self._latest = None
             self._keeper.forget(word)
+
+    def allow(self, word: str) -> bool:
+        """Lifts the block that `forget` set, though not the erasure. Says whether there was one."""
+        with self._lock:
+            return self._keeper.allow(word)
 
     def close(self) -> None:
         with self._lock:

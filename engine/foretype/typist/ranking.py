@@ -18,6 +18,7 @@ from foretype.typist.words import Words
 _LONGEST_PHRASE = 4
 _MOST_PHRASES = 2
 _SHORTEST_SLIP = 3  # letters; a shorter prefix is one slip from too much
+_APOSTROPHE_DROPPED = 0.2
 _LITTLE = 1e-5  # a prefix whose best match is less likely than this may hold a slip
 # Looking past a word costs a forecast, so it waits until the word has this share of the matches.
 _LEADING, _LEADING_WHEN_BEGUN = 0.4, 0.75
@@ -70,11 +71,8 @@ class Ranker:
             displaced = offers[-1].worth if len(offers) == k > 1 else 0.0
             offers += self._phrases(position, offers[0], displaced, alone=k == 1)
         if self._may_be_a_slip(prefix, offers):
-            # What was typed may be right after all, so its best match stays first.
-            found = self._corrections(position, prefix)
-            ceiling = offers[0].worth / 2 if offers else 1.0
-            scale = min(1.0, ceiling / max((offer.worth for offer in found), default=1.0))
-            offers += [offer._replace(worth=offer.worth * scale) for offer in found]
+            offers += self._corrections(position, prefix)
+        offers += self._with_apostrophe(position, prefix)
         return _worthiest(offers, k)
 
     def _is_offered(self, word: int) -> bool:
@@ -146,6 +144,20 @@ class Ranker:
         if len(prefix) < _SHORTEST_SLIP or not prefix.isalpha():
             return False
         return (not offers or offers[0].prob < _LITTLE) and self._words.lexicon.id_of(prefix) < 0
+
+    def _with_apostrophe(self, position: Position, prefix: str) -> list[Offer]:
+        """`dont` and `im` are slips however much else they match."""
+        lexicon, typed = self._words.lexicon, prefix.lower()
+        if len(typed) < 2 or not lexicon.tokenizer.folds_case or lexicon.find(typed) >= 0:
+            return []
+        words = {lexicon.find(f"{typed[:cut]}'{typed[cut:]}") for cut in (-1, -2)}
+        return [
+            Offer((word,), prob, prob * _APOSTROPHE_DROPPED, "correction")
+            for word in words
+            if word >= 0
+            and (prob := position.probs.item(word)) > _LITTLE
+            and self._is_offered(word)
+        ]
 
     def _corrections(self, position: Position, prefix: str) -> list[Offer]:
         typed = fold(prefix)

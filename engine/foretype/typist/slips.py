@@ -17,7 +17,7 @@ def meant_by(typed: str) -> dict[str, float]:
     """What may have been meant, and the chance of each slip. The first letter is seldom wrong."""
     if len(typed.encode()) >= _LONGEST:
         return {}
-    letters = {*ascii_lowercase, *typed}
+    letters = {*ascii_lowercase, *typed} - {"'"}
     cuts = [(typed[:place], typed[place:]) for place in range(1, len(typed))]
     meant = dict.fromkeys(
         [head + new + tail[1:] for head, tail in cuts for new in letters], _MISTAKEN
