@@ -6,6 +6,8 @@ from contextlib import closing, suppress
 from functools import lru_cache
 from pathlib import Path
 
+import numpy as np
+
 from foretype.errors import MemoryBusyError, PersonalMemoryError
 from foretype.lexicon import fold
 from foretype.results import Progress, Report
@@ -19,6 +21,7 @@ class Keeper:
     def __init__(self, words: Words, path: str | os.PathLike[str] | None, private: bool) -> None:
         self._words = words
         self.recall = Recall(words)
+        words.remembered_form = self.recall.form
         self._problem: str | None = None
         self._blocked: dict[Memory, set[int]] = {}
         self.is_blocked = lru_cache(maxsize=50_000)(self._is_blocked)
@@ -134,7 +137,7 @@ class Keeper:
         for token, form in forms.items():
             self._words.note_form(self._words.id_of(token), form)
         counts = {self._words.id_of(gram[0]): n for gram, n in grams.items() if len(gram) == 1}
-        self.recall.count(list(counts), counts.values())
+        self.recall.count(np.array(list(counts), np.intp), np.array(list(counts.values()), float))
 
     def forget(self, word: str) -> None:
         tokens = forgotten_tokens(word)

@@ -130,9 +130,22 @@ class Memory:
     def times_learned(self, sentence: int) -> int:
         return int(self._one("SELECT count FROM sentences WHERE hash = ?", sentence) or 0)
 
-    def words_after(self, last_id: int) -> list[tuple[int, str, str | None, int]]:
-        """The id, token, form and count of each word with a later id."""
-        return self._rows("SELECT id, token, form, count FROM words WHERE id > ?", last_id)
+    def words_after(self, last_id: int) -> tuple[str, str, str]:
+        """The ids and counts (with commas) and the tokens (a line each) of the later words.
+
+        One row of long strings is read many times faster than a row for each word.
+        """
+        [(ids, counts, tokens)] = self._rows(
+            "SELECT group_concat(id), group_concat(count), group_concat(token, char(10))"
+            " FROM words WHERE id > ?",
+            last_id,
+        )
+        return ids or "", counts or "", tokens or ""
+
+    def form(self, token: str) -> str | None:
+        """How the user writes a token inside a sentence."""
+        form: str | None = self._one("SELECT form FROM words WHERE token = ?", token)
+        return form
 
     def following(self, context: Sequence[str]) -> tuple[str, str]:
         """The ids of the words after one or two tokens, and their counts, as lists with commas."""
@@ -222,7 +235,7 @@ class Memory:
 
     def export(self) -> dict[str, Any]:
         """Everything readable that the memory holds, ready for JSON."""
-        rows = self.words_after(0)
+        rows = self._rows("SELECT id, token, form, count FROM words")
         tokens = {number: token for number, token, _, _ in rows}
         return {
             "words": {form or token: n for _, token, form, n in rows if token not in (START, END)},

@@ -1,6 +1,7 @@
 """The personal memory as parts of a mixture: its words, its pairs and its triples."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
@@ -31,28 +32,35 @@ class Recall:
 
     def open(self, memory: Memory) -> None:
         self._ids[memory] = np.zeros(1, np.intp)
-        rows = memory.words_after(0)
-        self.count(self._register(memory, rows), [row[3] for row in rows])
+        self.count(*self._register(memory))
         self._after.clear()
 
-    def _register(
-        self, memory: Memory, rows: Sequence[tuple[int, str, str | None, int]]
-    ) -> list[int]:
-        ids = [self._words.id_of(row[1]) for row in rows]
-        for word, (_, _, form, _) in zip(ids, rows, strict=True):
-            if form:
-                self._words.note_form(word, form)
-        numbers = [row[0] for row in rows]
+    def _register(self, memory: Memory) -> tuple[Ints, Floats]:
+        """The ids and counts of the memory's words that are new since the last call."""
         table = self._ids[memory]
-        self._ids[memory] = np.pad(table, (0, max(max(numbers, default=0) + 1 - len(table), 0)))
+        listed, counted, tokens = memory.words_after(len(table) - 1)
+        if not listed:
+            return _NOTHING[:2]
+        numbers, ids = (
+            np.fromstring(listed, np.intp, sep=","),
+            self._words.ids_for(tokens.split("\n")),
+        )
+        self._ids[memory] = np.pad(table, (0, numbers.max() + 1 - len(table)))
         self._ids[memory][numbers] = ids
-        return ids
+        return ids, np.fromstring(counted, sep=",")
 
-    def count(self, ids: Sequence[int], counts: Iterable[int]) -> None:
+    def form(self, token: str) -> str | None:
+        for memory in reversed(self._ids):
+            with suppress(PersonalMemoryError):  # reading the counts will meet it, and report it
+                if form := memory.form(token):
+                    return form
+        return None
+
+    def count(self, ids: Ints, counts: Floats) -> None:
         if len(self.counts) < len(self._words):
             self.counts = np.pad(self.counts, (0, len(self._words) + 256 - len(self.counts)))
-        np.add.at(self.counts, np.array(ids, np.intp), amounts := np.fromiter(counts, float))
-        self.total += float(amounts.sum())
+        np.add.at(self.counts, ids, counts)
+        self.total += float(counts.sum())
         self._listed = None
 
     def words(self) -> Sparse:
@@ -91,7 +99,7 @@ class Recall:
                 if listed:
                     numbers = np.fromstring(listed, np.intp, sep=",")
                     if numbers.max() >= len(self._ids[memory]):
-                        self._register(memory, memory.words_after(len(self._ids[memory]) - 1))
+                        self._register(memory)
                     words.append(self._ids[memory].take(numbers, mode="clip"))
                     counts.append(np.fromstring(counted, sep=","))
             except MemoryBusyError:

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property, lru_cache
 
 import numpy as np
@@ -31,7 +31,8 @@ class Words:
         self._own: list[str] = []
         self._own_ids: dict[str, int] = {}
         self._sorted: list[tuple[str, int]] = []
-        self._forms: dict[int, str] = {}  # from the memory
+        self._forms: dict[int, str] = {}  # as learned
+        self.remembered_form: Callable[[str], str | None] = lambda token: None
         self._spellings = [""]
         self._spelled_otherwise: set[int] = set()
         self._analysed = lru_cache(maxsize=None)(self._analyse)
@@ -44,9 +45,20 @@ class Words:
     def id_of(self, token: str) -> int:
         """The id of a token as it is counted; a new one gets the next."""
         word = self.lexicon.find(token)
-        if word < 0 and (word := self._own_ids.setdefault(token, len(self))) == len(self):
+        return word if word >= 0 else self._own_id(token)
+
+    def _own_id(self, token: str) -> int:
+        new = self.lexicon.size + len(self._own)
+        if (word := self._own_ids.setdefault(token, new)) == new:
             self._own.append(token)
         return word
+
+    def ids_for(self, tokens: list[str]) -> Ints:
+        """`id_of` for many different tokens."""
+        ids = self.lexicon.find_all(tokens).astype(np.intp)
+        strange = (ids < 0).nonzero()[0]
+        ids[strange] = [self._own_id(tokens[place]) for place in strange.tolist()]
+        return ids
 
     def token(self, word: int) -> str:
         size = self.lexicon.size
@@ -63,7 +75,9 @@ class Words:
             uses = uses[uses != word]
             if len(uses):
                 return self._spellings[int(uses[-1]) >> _ID_BITS]
-        return self._forms.get(word, usual)
+        if word not in self._forms:
+            self._forms[word] = self.remembered_form(self.token(word)) or usual
+        return self._forms[word]
 
     @cached_property
     def _unigrams(self) -> Floats:
