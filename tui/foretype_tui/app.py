@@ -79,7 +79,7 @@ class ForetypeApp(ModelApp):
         self.inline = inline
         self.loading_model = loading
         self.failure: Error | None = None  # why the app could not start
-        self.after_first_paint: Callable[[], None] | None = None
+        self.after_first_paint: list[Callable[[], None]] = []
         self.started = asyncio.Event()  # set once frames reach the terminal
         if self.settings.theme != self.theme and self.settings.theme in self.available_themes:
             self.theme = self.settings.theme
@@ -99,8 +99,8 @@ class ForetypeApp(ModelApp):
 
     async def on_mount(self) -> None:
         self.call_later(self.started.set)
-        if self.after_first_paint:
-            self.call_after_refresh(self.after_first_paint)
+        for job in self.after_first_paint:
+            self.call_after_refresh(job)
         if self.settings.theme not in self.available_themes:
             self.say(
                 f"There is no theme {self.settings.theme!r}. The palette lists them.", "warning"

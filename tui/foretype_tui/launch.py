@@ -35,13 +35,14 @@ def run_app(
         opened = TextFile.open(file, encoding) if file else None
         if not (sys.stdin.isatty() and sys.stderr.isatty()):
             raise Error("The app needs a terminal. For pipes, see the commands in foretype --help.")
-        loading = Loading(models or [settings.model], options, cache=not private)
+        loading = Loading(models or [settings.model], options, cache=not private, held=True)
+        loading.wait_if_quick()
         from foretype_tui.app import ForetypeApp
 
         app = ForetypeApp(
             loading=loading, file=opened, settings=settings, private=private, inline=inline
         )
-        app.after_first_paint = _collect_often
+        app.after_first_paint = [_collect_often, loading.release]
         _keep_draft_on_signals(app)
         text = app.run(inline=inline)
     finally:

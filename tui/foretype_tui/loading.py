@@ -15,20 +15,31 @@ from foretype.results import Progress
 if TYPE_CHECKING:
     from foretype import Model
 
+_QUICK = 0.25  # seconds
+
 
 class LoadCancelled(Error):
     """A load that was given up, or overtaken by a later one."""
 
 
 class Loading:
-    """Starts at once. `result` gives the model or the error."""
+    """Starts at once. `result` gives the model or the error.
 
-    def __init__(self, specs: Sequence[str], options: Mapping[str, Any], *, cache: bool) -> None:
+    If `held`, long work waits for `release`: it would make the app's own start four times slower.
+    """
+
+    def __init__(
+        self, specs: Sequence[str], options: Mapping[str, Any], *, cache: bool, held: bool = False
+    ) -> None:
         self.specs = list(specs)
         self.options = dict(options)
         self.progress = Progress("Opening the model", 0.0)
         self.notes: list[str] = []
         self.cancelled = False
+        self._underway = threading.Event()  # it has ended, or has reported progress
+        self._released = threading.Event()
+        if not held:
+            self.release()
         self.result: Future[Model] = Future()
         self.result.set_running_or_notify_cancel()
         # A daemon, so that quitting never waits for training.
@@ -42,12 +53,22 @@ class Loading:
             self.result.set_result(foretype.load_blend(self.specs, **options))
         except Exception as error:  # noqa: BLE001 - raised again where the result is awaited
             self.result.set_exception(error)
+        self._underway.set()
+
+    def wait_if_quick(self) -> None:
+        """Opening a saved model is mostly imports, which two threads only slow down."""
+        self._underway.wait(_QUICK)
+
+    def release(self) -> None:
+        self._released.set()
 
     def check(self) -> None:
         if self.cancelled:
             raise LoadCancelled("Loading was cancelled.")
 
     def _report(self, progress: Progress) -> None:
+        self._underway.set()
+        self._released.wait()
         self.check()
         if progress.fraction is None:
             self.notes.append(progress.message)
