@@ -166,7 +166,8 @@ def _cached(
     try:
         return storage.open_model(path, stamp)
     except ModelFileError:  # missing, stale or damaged: the text is still there to train on
-        model = build()
+        report(Progress("Building the model", 0.0))
+    model = build()
     if write:
         try:
             storage.save(model, path, stamp)

@@ -103,3 +103,17 @@ def test_an_automatic_comment_character_is_read_from_the_file(tmp_path, monkeypa
     text = f"#1 fixed\n\n; On branch\n;{SCISSORS}\n# a diff\n"
     git = GitMessage.of(TextFile(tmp_path / "MERGE_MSG", text))
     assert without(text, git.comments(text)).split() == ["#1", "fixed"]
+
+
+async def test_undo_straight_after_forgetting_lifts_the_block(writing):
+    async with writing() as user:
+        await user.type("I wo", "<ctrl+f>")
+        assert "would" not in user.sees(user.write.suggestions)
+        await user.type("<ctrl+z>", "<tab>")
+        assert user.app.text.startswith("I would ")
+
+
+async def test_an_apostrophe_or_closing_quote_takes_the_automatic_space(writing):
+    async with writing() as user:
+        await user.type('"Lond', "<tab>", "'s te", "<tab>", '" is')
+        assert user.app.text == '"London\'s tea" is'

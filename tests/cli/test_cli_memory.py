@@ -57,3 +57,9 @@ def test_looking_creates_no_memory(cli):
 def test_learning_that_cannot_be_kept_is_an_error(cli):
     foretype.paths.memory_file().mkdir(parents=True)
     assert "memory" in cli("learn", "sam.txt", "-m", "sam.txt").error
+
+
+def test_forgetting_can_be_undone_once(cli, learned):
+    cli("forget", "Okonkwo")
+    assert cli("forget", "--undo", "Okonkwo", "--json").json == {"allowed": ["Okonkwo"]}
+    assert "not forgotten" in cli("forget", "--undo", "Okonkwo").error

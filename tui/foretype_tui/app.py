@@ -81,6 +81,10 @@ class ForetypeApp(ModelApp):
         self.failure: Error | None = None  # why the app could not start
         self.after_first_paint: list[Callable[[], None]] = []
         self.started = asyncio.Event()  # set once frames reach the terminal
+        if self.no_color:
+            # Turned to grey, the terminal's own colours all come out black.
+            for name in ("ansi-dark", "ansi-light"):
+                self.unregister_theme(name)
         if self.settings.theme != self.theme and self.settings.theme in self.available_themes:
             self.theme = self.settings.theme
             self.stylesheet.set_variables(self.get_css_variables())

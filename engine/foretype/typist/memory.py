@@ -1,6 +1,5 @@
 """The personal memory: counts of words, pairs and triples, in SQLite. See docs/privacy.md."""
 
-import hashlib
 import os
 import sqlite3
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -114,6 +113,8 @@ class Memory:
         return rows[0][0] if rows else None
 
     def hash(self, text: str) -> int:
+        import hashlib
+
         digest = hashlib.blake2b(text.encode(errors="replace"), digest_size=8, key=self._salt)
         return int.from_bytes(digest.digest(), signed=True)
 

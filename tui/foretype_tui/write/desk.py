@@ -126,7 +126,9 @@ class Desk:
             Choice("s", keep, partial(self.save, leave=True)),
             Choice("d", drop, partial(discard, True)),
         ]
-        if self._unlearned(leaving=True):
+        if abort:
+            choices = [Choice("d", drop, partial(discard, False)), choices[0]]
+        elif self._unlearned(leaving=True):
             choices.append(Choice("n", f"{drop}, learning nothing", partial(discard, False)))
         message = "The text is not saved." if self.modified else "The message is unchanged."
         await self._app.push_screen(Question("Quit", message, *choices, _KEEP_EDITING))
@@ -200,7 +202,9 @@ class Desk:
             self._draft = self._new_draft()
 
         when = time.strftime("%d %b %H:%M", time.localtime(found.written))
-        start = " ".join(found.text[:500].split())
+        saved = set(self._editor.text.split("\n"))
+        unsaved = "\n".join(line for line in found.text.split("\n") if line not in saved)
+        start = " ".join((unsaved or found.text)[:500].split())
         message = f"Unsaved text from {when}:\n“{start[:100]}{'…' * (len(start) > 100)}”"
         file = self.file
         if file and not self.git and file.path.exists():

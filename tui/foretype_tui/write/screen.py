@@ -18,10 +18,17 @@ class WriteScreen(OrderedKeys, WriteView):
     BINDINGS: ClassVar[list[BindingType]] = bindings.BINDINGS
     HELP = bindings.HELP
 
+    _forgotten = ""
+    _just_forgot = False
+
     async def take(self, event: Key | Paste) -> None:
         self.set_focus(self.editor)
         self.last_key = time.monotonic()
-        await super().take(event)
+        just_forgot, self._just_forgot = self._just_forgot, False
+        if just_forgot and isinstance(event, Key) and event.key == "ctrl+z":
+            self._allow_forgotten()
+        else:
+            await super().take(event)
         if not self.app.message_queue_size:  # in a burst, only the last key needs drawing
             self.update()
 
@@ -43,6 +50,8 @@ class WriteScreen(OrderedKeys, WriteView):
             yield SystemCommand("Save under another name", "", self.desk.save_as)
         if self.desk.awaited:
             yield SystemCommand("Abort", "Leave with status 1", self.action_abort)
+        if self._forgotten:
+            yield SystemCommand("Offer the last forgotten word again", "", self._allow_forgotten)
         yield SystemCommand("Copy all the text", "", lambda: self.app.copy(self.editor.text))
         yield SystemCommand("Insert a tab character", "", lambda: self.typist.type("\t"))
 
@@ -108,9 +117,22 @@ class WriteScreen(OrderedKeys, WriteView):
         except Error as error:
             app.say(error, "error")
             return
-        app.say(f"“{word}” is forgotten{' for this run' * (app.private or app.sandbox)}.")
+        self._forgotten, self._just_forgot = word, True
+        lasting = " for this run" * (app.private or app.sandbox)
+        app.say(f"“{word}” is forgotten{lasting}. Ctrl+Z brings it back.")
         app.report_memory_problem()
         self.reread()
+
+    def _allow_forgotten(self) -> None:
+        if predictor := self.app.predictor:
+            try:
+                predictor.allow(self._forgotten)
+            except Error as error:
+                self.app.say(error, "error")
+                return
+            self.app.say(f"“{self._forgotten}” is offered again.")
+            self._forgotten = ""
+            self.reread()
 
     def action_new_line(self) -> None:
         self.typist.type("\n")

@@ -37,9 +37,18 @@ class Typist:
             if character == " ":
                 self.keys += 1
                 return
-            if character == "\n" or self._app.model.tokenizer.attaches(character):
+            if character == "\n" or self._closes_up(character, start):
                 start -= 1
         self._enter(character, start, end)
+
+    def _closes_up(self, character: str, place: int) -> bool:
+        tokenizer, text = self._app.model.tokenizer, self._editor.text
+        closes_quote = (
+            character == '"' and text.count('"', text.rfind("\n", 0, place) + 1, place) % 2
+        )
+        return tokenizer.attaches(character) or bool(
+            tokenizer.prose and (character in "'’" or closes_quote)
+        )
 
     def accept(self, suggestion: Suggestion, *, one_word: bool = False) -> None:
         """`suggestion.start` is an offset in the document."""
@@ -76,6 +85,8 @@ class Typist:
         prompt = prose[max(start - _LONGEST_PROMPT, 0) : start]
         model = app.model.plain if app.plain else app.model
         endings = [sentence.text[len(prompt) :] for sentence in model.generate(prompt, _SAMPLES)]
+        # Much chat has no stops, and an ending without one would look cut off.
+        endings.sort(key=lambda text: text[-1:].isalnum())
         last = editor.text[start : editor.cursor]
         ending = next((text for text in endings if text.strip() and text != last), None)
         if ending is None:

@@ -25,4 +25,6 @@ def command(path: Path, as_json: bool, **choice: Any) -> None:
     with Reporter() as report:
         report(foretype.Progress(f"Writing {path}", 0.0))
         model.export(path)
+        if (name := model.tokenizer.name) != "whitespace":
+            report(foretype.Progress(f"ARPA names no tokenizer: open it with --tokenizer {name}."))
     show_saved(model, path, as_json)
