@@ -19,22 +19,16 @@ from foretype.errors import (
 if TYPE_CHECKING:
     from foretype.atomic import write_atomically
     from foretype.comparing import Comparison, Row, compare, split
+    from foretype.findings import Draw, Evaluation, Explanation, Follower, Part, Sentence, Step
     from foretype.listing import Listing, NGram, ngrams
     from foretype.loading import load, load_blend
     from foretype.mixture.blending import blend
     from foretype.model import Model
     from foretype.results import (
-        Draw,
-        Evaluation,
-        Explanation,
-        Follower,
         Outlook,
-        Part,
         Progress,
         Report,
         Score,
-        Sentence,
-        Step,
         Suggestion,
         Token,
         TokenScore,
@@ -56,12 +50,12 @@ __version__ = "0.1.0"
 _HOMES = {
     "atomic": "write_atomically",
     "comparing": "Comparison Row compare split",
+    "findings": "Draw Evaluation Explanation Follower Part Sentence Step",
     "listing": "Listing NGram ngrams",
     "loading": "load load_blend",
     "mixture.blending": "blend",
     "model": "Model",
-    "results": "Draw Evaluation Explanation Follower Outlook Part Progress Report Score Sentence "
-    "Step Suggestion Token TokenScore silent",
+    "results": "Outlook Progress Report Score Suggestion Token TokenScore silent",
     "sampling.walk": "Walk",
     "scoring": "perplexity",
     "smoothing": "MAX_ORDER SMOOTHING",

@@ -20,6 +20,7 @@ Result = TypeVar("Result")
 THREADS = min(os.cpu_count() or 1, 4)
 BLOCK = 1 << 20
 _WORTH_SORTING = 2048
+_WORTH_A_THREAD = 1 << 17
 _ROW = 256
 _TINY = 5e-324
 
@@ -57,6 +58,7 @@ def fill(out: NDArray[Any], compute: Callable[[slice], Any], size: int = BLOCK) 
     def store(block: slice) -> None:
         out[block] = compute(block)
 
+    size = min(size, max(len(out) // THREADS + 1, _WORTH_A_THREAD))
     deque(in_parallel(store, blocks(len(out), size)), maxlen=0)
     return out
 
@@ -94,13 +96,13 @@ def tally(values: Ints) -> tuple[Ints, Ints]:
     found, starts = np.empty(offsets[-1], values.dtype), np.empty(offsets[-1] + 1, np.int32)
     starts[-1] = len(values)
 
-    def gather(number: int) -> None:
+    def collect(number: int) -> None:
         block, places = parts[number], slice(offsets[number], offsets[number + 1])
         firsts = heads[block].nonzero()[0]
         found[places], starts[places] = values[block].take(firsts), firsts + block.start
 
-    deque(in_parallel(gather, range(len(parts))), maxlen=0)
-    return found, np.diff(starts)
+    deque(in_parallel(collect, range(len(parts))), maxlen=0)
+    return found, fill(np.empty(len(found), np.int32), lambda at: starts[1:][at] - starts[at])
 
 
 def count_ids(ids: Ints, size: int) -> Ints:
@@ -109,24 +111,31 @@ def count_ids(ids: Ints, size: int) -> Ints:
     return sum(counts, np.zeros(size, np.int64))
 
 
-def _nearly_ascending(keys: Ints) -> Ints:
-    """Sorting keys that carry their position in the low bits is ten times faster than `argsort`.
+def _nearly_ascending(keys: Ints) -> tuple[Ints, bool]:
+    """An order for keys that are not negative, and whether it is exact.
 
-    Keys too wide for that lose their low bits for the sort. Keys must not be negative.
+    Sorting keys that carry their position in the low bits is ten times faster than `argsort`.
+    Keys too wide for that lose their low bits for the sort.
     """
     position_bits = len(keys).bit_length()
     lost_bits = max(0, int(keys.max(initial=0)).bit_length() + position_bits - 63)
     order = keys >> lost_bits
     order <<= position_bits
-    order |= np.arange(len(keys))
+    for block in blocks(len(order), BLOCK // 16):
+        order[block] |= np.arange(block.start, block.stop)
     sort(order)
     order &= (1 << position_bits) - 1
-    return order
+    return order, not lost_bits
 
 
 def argsort(keys: Ints) -> Ints:
-    order = _nearly_ascending(keys)
-    return order.take(keys.take(order).argsort(kind="stable"))
+    order, exact = _nearly_ascending(keys)
+    return order if exact else order.take(gather(keys, order).argsort(kind="stable"))
+
+
+def gather(table: NDArray[Any], places: Ints) -> NDArray[Any]:
+    """`table[places]`, on every core."""
+    return fill(np.empty(len(places), table.dtype), lambda at: table.take(places[at]), BLOCK // 4)
 
 
 def group(keys: Ints) -> tuple[Ints, Ints]:
@@ -134,7 +143,7 @@ def group(keys: Ints) -> tuple[Ints, Ints]:
 
     The examples are ascending and distinct or, where the keys are very wide, nearly so.
     """
-    order = _nearly_ascending(keys)
+    order, _ = _nearly_ascending(keys)
     heads = run_heads(keys.take(order))
     member = np.empty(len(keys), np.intp)
     member[order] = heads.cumsum(dtype=np.int32)

@@ -8,9 +8,10 @@ from functools import partial
 from foretype.capacity import check_fits
 from foretype.errors import require
 from foretype.evaluation import evaluate
+from foretype.findings import Evaluation
 from foretype.model import Model
 from foretype.ngram import NGramModel
-from foretype.results import Evaluation, Progress, Report, silent
+from foretype.results import Progress, Report, silent
 from foretype.smoothing import METHODS, MIXTURE, Method, check_order, method_named
 from foretype.sources import Reading, Source, split_indices
 from foretype.stream import Stream

@@ -1,12 +1,16 @@
 """The one idea: a distribution over the next token, given the tokens before it."""
 
+from __future__ import annotations
+
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from foretype.arrays import Floats, Ints
 from foretype.forecast import Distribution
-from foretype.results import Part, Step
+
+if TYPE_CHECKING:
+    from foretype.findings import Part, Step
 
 History = Sequence[int] | Ints
 

@@ -5,8 +5,20 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from foretype.arrays import BLOCK, Flags, Floats, Ints, best, blocks, fill, in_parallel, tally
+from foretype.arrays import (
+    BLOCK,
+    Flags,
+    Floats,
+    Ints,
+    best,
+    blocks,
+    fill,
+    gather,
+    in_parallel,
+    tally,
+)
 from foretype.component import Chances
+from foretype.findings import Evaluation
 from foretype.lexicon import (
     END_ID,
     FIRST_WORD,
@@ -18,10 +30,9 @@ from foretype.lexicon import (
 )
 from foretype.model import Model
 from foretype.ngram import NGramModel
-from foretype.results import Evaluation, Progress, Report, silent
+from foretype.results import Progress, Report, silent
 from foretype.scoring import perplexity
 from foretype.stream import Stream
-from foretype.vocabulary import translate
 
 _MIXTURE_BLOCK = 1 << 15
 _WINDOWS_AT_ONCE = 1 << 25
@@ -33,7 +44,7 @@ def spelling_ids(lexicon: Lexicon, stream: Stream) -> Ints:
 
 
 def encode_stream(lexicon: Lexicon, stream: Stream) -> Ints:
-    return translate(stream.ids, np.maximum(spelling_ids(lexicon, stream), UNKNOWN_ID))
+    return gather(np.maximum(spelling_ids(lexicon, stream), UNKNOWN_ID), stream.ids)
 
 
 def evaluate(
@@ -44,9 +55,9 @@ def evaluate(
     report: Report = silent,
 ) -> Evaluation:
     known_ids = spelling_ids(model.lexicon, stream)
-    ids = translate(stream.ids, np.maximum(known_ids, UNKNOWN_ID))
+    ids = gather(np.maximum(known_ids, UNKNOWN_ID), stream.ids)
     # A literal <unk> is a known word only if training saw it.
-    unknown = translate(stream.ids, known_ids < 0) if model.knows_unknown else ids == UNKNOWN_ID
+    unknown = gather(known_ids < 0, stream.ids) if model.knows_unknown else ids == UNKNOWN_ID
     scorer = model
     if adapt:
         from foretype.mixture.adapting import adapting

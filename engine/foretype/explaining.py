@@ -9,9 +9,10 @@ import numpy as np
 
 from foretype.arrays import Ints, best
 from foretype.errors import require
+from foretype.findings import Explanation, Follower, Part, Step
 from foretype.level import Level, Terms
 from foretype.lexicon import END_ID, last_sentence
-from foretype.results import Explanation, Follower, Part, Score, Step, Token
+from foretype.results import Score, Token
 from foretype.scoring import encode, marked_tokens, score_tokens
 from foretype.smoothing import Method
 from foretype.suggestions import check_count

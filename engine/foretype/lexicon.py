@@ -9,6 +9,7 @@ from itertools import pairwise, repeat
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from foretype.arrays import Ints, argsort, blocks, look_up
 from foretype.pieces import cut_at_nuls
@@ -86,14 +87,12 @@ class Lexicon:
         return _unpack(self._packed_tokens)
 
     @cached_property
-    def forms(self) -> list[str]:
+    def forms(self) -> NDArray[np.object_]:
         """Each token as it is usually written inside a sentence."""
-        if not len(self._packed_forms):
-            return self.tokens
-        return [
-            form or token
-            for form, token in zip(_unpack(self._packed_forms), self.tokens, strict=True)
-        ]
+        usual = _unpack(self._packed_forms) if len(self._packed_forms) else repeat("")
+        return np.array(
+            [form or token for form, token in zip(usual, self.tokens, strict=False)], object
+        )
 
     def token(self, word: int) -> str:
         """`tokens[word]`, without the cost of making them all."""
@@ -163,12 +162,15 @@ class Lexicon:
 
 def _in_order(tokens: Iterable[str]) -> list[str]:
     """The different words, ascending by `_sort_key`."""
-    words = [token for token in dict.fromkeys(tokens) if token not in SPECIALS]
+    different = dict.fromkeys(tokens)
+    for special in SPECIALS:
+        different.pop(special, None)
+    words = list(different)
     # Python sorts a list that is nearly in order, and laid out so in memory, many times faster.
     cut = cut_at_nuls(_pack(words)).pick(slice(len(words)))
     initials = cut.eight_bytes(cut.starts, cut.lengths).byteswap() | 0x2020202020202020
     words = cut.pick(argsort((initials >> 1).view(np.int64))).strings()
-    keys = [f"{fold(word)}\0{word}" for word in words]
+    keys = list(map("\0".join, zip(fold("\0".join(words)).split("\0"), words, strict=False)))
     return [words[place] for place in sorted(range(len(keys)), key=keys.__getitem__)]
 
 

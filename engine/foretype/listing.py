@@ -85,7 +85,7 @@ def ngrams(
         chosen = chosen[np.argsort(-counts[kinds[chosen]], kind="stable")]
         ends, kinds = ends[chosen], kinds[chosen]
     ends, kinds = ends[:limit], kinds[:limit]
-    forms = np.array(lexicon.forms, object)
+    forms = lexicon.forms
     rows = zip(*(forms[column(ends, place)].tolist() for place in range(n)), strict=True)
     types = lexicon.size - FIRST_WORD + int((ids == 0).any())
     possible = sum(types**length for length in range(n)) * (types + 1) if padded else types**n

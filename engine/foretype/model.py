@@ -19,20 +19,11 @@ from foretype.arrays import Flags, Floats, Ints
 from foretype.component import Component
 from foretype.errors import require
 from foretype.lexicon import START_ID, UNKNOWN_ID, Lexicon, last_sentence
-from foretype.results import (
-    Evaluation,
-    Explanation,
-    Follower,
-    Outlook,
-    Report,
-    Score,
-    Sentence,
-    Suggestion,
-    silent,
-)
+from foretype.results import Outlook, Report, Score, Suggestion, silent
 from foretype.tokenizers.base import START, Tokenizer
 
 if TYPE_CHECKING:
+    from foretype.findings import Evaluation, Explanation, Follower, Sentence
     from foretype.sampling.walk import Walk
     from foretype.sources import Source
 

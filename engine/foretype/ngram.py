@@ -18,10 +18,10 @@ from foretype.forecast import Forecast, Layer
 from foretype.level import Level, Terms, forecast_after
 from foretype.lexicon import START_ID, UNKNOWN_ID, Lexicon, depths_in_sentence, last_sentence
 from foretype.model import Model
-from foretype.results import Part, Step
 from foretype.smoothing import MIXTURE, Method, Stored, check_order, method_named
 
 if TYPE_CHECKING:
+    from foretype.findings import Part, Step
     from foretype.sampling.counted import Counted
 
 

@@ -1,12 +1,9 @@
 """Chooses a model's vocabulary from its training text."""
 
-from typing import Any
-
 import numpy as np
-from numpy.typing import NDArray
 
 from foretype import capitals
-from foretype.arrays import Ints, best, count_ids, fill
+from foretype.arrays import Ints, best, count_ids, gather
 from foretype.errors import require
 from foretype.lexicon import FIRST_WORD, START_ID, UNKNOWN_ID, Lexicon
 from foretype.stream import Stream
@@ -34,11 +31,7 @@ def choose_vocabulary(
         require(kept, f"No word occurs {min_count} times. Lower --min-count.")
         lexicon = Lexicon.of(tokenizer, [lexicon.tokens[place] for place in kept], forms)
         ids = np.maximum(lexicon.find_all(tokens), UNKNOWN_ID)
-    return lexicon, translate(stream.ids, ids)
-
-
-def translate(ids: Ints, table: NDArray[Any]) -> NDArray[Any]:
-    return fill(np.empty(len(ids), table.dtype), lambda block: table.take(ids[block]))
+    return lexicon, gather(ids, stream.ids)
 
 
 def _usual_forms(
@@ -46,7 +39,7 @@ def _usual_forms(
 ) -> dict[str, str]:
     opens = np.fromiter(map(capitals.is_opening, tokens), bool, len(tokens))
     opens[START_ID] = True
-    leading = count_ids(stream.ids[1:][translate(stream.ids[:-1], opens)], len(tokens))
+    leading = count_ids(stream.ids[1:][gather(opens, stream.ids[:-1])], len(tokens))
     votes: dict[str, float] = {}
     forms: dict[str, str] = {}
     plain: dict[str, int] = {}

@@ -13,6 +13,7 @@ COMPRESSORS: dict[str, Any] = {".gz": gzip, ".bz2": bz2, ".xz": lzma}
 READ_ERRORS = (OSError, EOFError, zlib.error, lzma.LZMAError)
 _MAGIC = {b"\x1f\x8b": gzip, b"BZh": bz2, b"\xfd7zXZ": lzma}
 _BLOCK_BYTES = 1 << 21
+_TAIL = 1 << 16  # bytes at a block's end in which \end\ is looked for
 _HEADING = re.compile(rb"(?m)^[ \t]*\\(data\\|end\\|\d+-grams:)[ \t\r]*(?:\n|\Z)")
 _OPENING = re.compile(rb"\\data\\\s+ngram\s+1\s*=")
 
@@ -44,8 +45,7 @@ def sections(path: Path) -> Iterator[tuple[str, bytes]]:
             if len(block) == 2 * _BLOCK_BYTES or (len(block) >= _BLOCK_BYTES and block.isspace()):
                 raise ValueError("it has a line, or a gap, of over 2 MB")
             start = 0
-            # Every other line begins with a number, so a quick search finds the few candidates.
-            may_have_one = block.startswith(b"\\") or b"\n\\" in block or not heading
+            may_have_one = not heading or b"-grams:" in block or b"\\end\\" in block[-_TAIL:]
             for found in _HEADING.finditer(block) if may_have_one else ():
                 yield heading, block[start : found.start()]
                 heading, start = found[1].decode(), found.end()

@@ -11,7 +11,7 @@ import numpy as np
 
 from foretype.arpa import unescape
 from foretype.arpa.lines import READ_ERRORS, sections
-from foretype.arrays import BLOCK, Floats, Ints, argsort, fill, in_parallel
+from foretype.arrays import BLOCK, Floats, Ints, argsort, fill, gather, in_parallel
 from foretype.capacity import memory_limit
 from foretype.errors import ModelFileError
 from foretype.level import Level
@@ -156,7 +156,8 @@ def _levels(orders: list[_Entries], ids: Ints, width: int) -> list[Level]:
     words, logprobs, backoffs = orders.pop(0)
     if len(words) != len(set(ids.tolist())):
         raise ValueError("a 1-gram is listed twice")
-    kept, passing = np.zeros(width), np.ones(width)
+    kept = np.zeros(width)
+    passing: Floats = np.ones(width)
     kept[UNKNOWN_ID] = 10**_MISSING_UNKNOWN
     kept[ids[words[:, 0]]], passing[ids[words[:, 0]]] = 10**logprobs, 10**backoffs
     kept[START_ID] = 0
@@ -164,19 +165,20 @@ def _levels(orders: list[_Entries], ids: Ints, width: int) -> list[Level]:
     while orders:
         words, logprobs, backoffs = orders.pop(0)
         keys = _keys(words, ids, levels)
-        rows = np.flatnonzero(keys >= 0)
-        rows = rows.take(argsort(keys.take(rows)))
-        keys = keys[rows]
+        rows = argsort(keys)
+        keys = gather(keys, rows)
+        reachable = keys.searchsorted(len(levels[-1].table) * width)
+        rows, keys = rows[:reachable], keys[:reachable]
         if (keys[1:] == keys[:-1]).any():
             raise ValueError(f"a {len(levels) + 1}-gram is listed twice")
-        levels.append(_level(Table(keys, width), np.exp(np.log(10) * logprobs[rows]), passing))
+        levels.append(_level(Table(keys, width), _plain(logprobs, rows), passing))
         if orders:
-            passing = np.exp(np.log(10) * backoffs[rows])
+            passing = _plain(backoffs, rows)
     return levels
 
 
 def _keys(numbers: Ints, ids: Ints, levels: list[Level]) -> Ints:
-    """−1 for an n-gram that no sentence can reach, such as IRSTLM's `<s> <s>`."""
+    """An n-gram that no sentence can reach, such as IRSTLM's `<s> <s>`, gets a missing context."""
 
     def compute(block: slice) -> Ints:
         columns = [ids.take(column) for column in numbers[block].T]
@@ -188,9 +190,17 @@ def _keys(numbers: Ints, ids: Ints, levels: list[Level]) -> Ints:
             reachable &= (earlier != END_ID) & (later != START_ID)
         if (reachable & (contexts == len(levels[-1].table))).any():
             raise ValueError(f"a {len(columns)}-gram's context is not listed")
-        return np.where(reachable, contexts * levels[0].table.width + columns[-1], -1)
+        contexts[~reachable] = len(levels[-1].table)
+        keys: Ints = contexts * levels[0].table.width + columns[-1]
+        return keys
 
     return fill(np.empty(len(numbers), np.int64), compute, BLOCK // 2)
+
+
+def _plain(logs: Floats, rows: Ints) -> Floats:
+    return fill(
+        np.empty(len(rows)), lambda at: np.exp(np.log(10) * logs.take(rows[at])), BLOCK // 4
+    )
 
 
 def _level(table: Table, probs: Floats, passing: Floats) -> Level:

@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 
 from foretype import sources
+from foretype.arrays import gather
 from foretype.counting import Counts
 from foretype.estimation import estimate
 from foretype.evaluation import encode_stream
@@ -20,7 +21,7 @@ from foretype.results import Progress, Report
 from foretype.smoothing import KneserNey, WittenBell
 from foretype.tokenizers import tokenizer_named
 from foretype.training import Text
-from foretype.vocabulary import choose_vocabulary, translate
+from foretype.vocabulary import choose_vocabulary
 
 
 def _web_counts(
@@ -67,7 +68,7 @@ def everyday_parts(report: Report) -> list[NGramModel]:
         spoken = pool.submit(speech.model, "spoken English", lexicon)
         web = _web_counts(lexicon, dictionary, pairs)
         mended = lexicon.find_all([corrections.get(token, token) for token in chat.tokens])
-        text = Text("chat", lexicon, translate(ids, np.maximum(mended, UNKNOWN_ID)))
+        text = Text("chat", lexicon, gather(np.maximum(mended, UNKNOWN_ID), ids))
         return [text.ngram(3, KneserNey(), report=report), spoken.result(), web]
 
 

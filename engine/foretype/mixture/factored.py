@@ -6,11 +6,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from foretype.arrays import Floats, Ints, distinct, tally
+from foretype.arrays import Floats, Ints, best, distinct, tally
 from foretype.component import Chances, Component, History
 from foretype.forecast import Distribution, Forecast
 from foretype.level import Level, forecast_after
-from foretype.lexicon import START_ID, depths_in_sentence
+from foretype.lexicon import START_ID, UNKNOWN_ID, depths_in_sentence
 from foretype.smoothing import KneserNey
 from foretype.table import Table
 
@@ -130,6 +130,14 @@ class Factored(Component):
         assert self.classes is not None
         assert self.emission is not None
         return Forecast(class_probs.take(self.classes) * self.emission, 1.0, [], evidence)
+
+    def classmates(self, word: int, count: int) -> list[int]:
+        """The commonest other words of a word's class, if this part predicts classes."""
+        if self.classes is None or self.emission is None:
+            return []
+        mates = self.emission * (self.classes == self.classes[word])
+        mates[[word, UNKNOWN_ID]] = 0
+        return best(mates, count)
 
     def state(self) -> dict[str, Any]:
         return {

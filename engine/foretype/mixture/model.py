@@ -5,24 +5,25 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import zip_longest
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from foretype.arrays import Flags, Floats, Ints, best
+from foretype.arrays import Flags, Floats, Ints
 from foretype.component import Chances, Component, History
 from foretype.errors import require
 from foretype.forecast import Weighted
-from foretype.lexicon import END_ID, UNKNOWN_ID, Lexicon, known
+from foretype.lexicon import END_ID, Lexicon, known
 from foretype.mixture.caches import EMPTY
-from foretype.mixture.factored import Factored
 from foretype.mixture.gate import Gate
 from foretype.mixture.opinions import Opinions
 from foretype.mixture.widening import Widened
 from foretype.model import Model
 from foretype.ngram import NGramModel
-from foretype.results import Part, Step
 from foretype.smoothing import MIXTURE
+
+if TYPE_CHECKING:
+    from foretype.findings import Part, Step
 
 _CLASSMATES = 12
 
@@ -84,6 +85,8 @@ class Mixture(Model):
 
     def breakdown(self, ids: Ints) -> tuple[list[Step], list[Part]]:
         """A part that is itself a mixture lists its own parts."""
+        from foretype.findings import Part
+
         opinions = Opinions.of(self.parts, ids, self.lexicon.size, len(ids) - 1)
         weights, probs = (
             self.gate.weights(opinions.evidence, opinions.silent)[:, 0],
@@ -106,13 +109,11 @@ class Mixture(Model):
         return [], described
 
     def _classmates(self, part: Component, word: int) -> list[str]:
-        if not isinstance(part, Factored) or part.classes is None or part.emission is None:
+        from foretype.mixture.factored import Factored
+
+        if not isinstance(part, Factored) or word >= self.lexicon.size:
             return []
-        if word >= self.lexicon.size:
-            return []
-        mates = part.emission * (part.classes == part.classes[word])
-        mates[[word, UNKNOWN_ID]] = 0
-        return [self.lexicon.form(mate) for mate in best(mates, _CLASSMATES)]
+        return [self.lexicon.form(mate) for mate in part.classmates(word, _CLASSMATES)]
 
     def options(self, ids: Sequence[int], backward: bool = False) -> Iterator[tuple[Ints, Floats]]:
         """Summing the parts' shares is the same as drawing a part by its weight first."""

@@ -1,9 +1,11 @@
 """Lets a model with a vocabulary of its own be a part of a mixture."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -12,7 +14,9 @@ from foretype.component import Chances, Component, History
 from foretype.forecast import Distribution, Spread
 from foretype.lexicon import UNKNOWN_ID, Lexicon
 from foretype.model import Model
-from foretype.results import Part, Step
+
+if TYPE_CHECKING:
+    from foretype.findings import Part, Step
 
 
 @dataclass(eq=False)
@@ -24,7 +28,7 @@ class Widened(Component):
     size: int
 
     @classmethod
-    def to(cls, lexicon: Lexicon, model: Model) -> "Widened":
+    def to(cls, lexicon: Lexicon, model: Model) -> Widened:
         return cls(model, lexicon.find_all(model.lexicon.tokens).astype(np.intp), lexicon.size)
 
     def __post_init__(self) -> None:

@@ -3,14 +3,15 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from foretype.arrays import Ints
 from foretype.errors import GenerationError, require
+from foretype.findings import Sentence
 from foretype.lexicon import END_ID, START_ID, UNKNOWN_ID
-from foretype.results import Sentence
 from foretype.sampling.balancing import MARKS
 from foretype.sampling.drawing import Drawer, as_phrases
 from foretype.sampling.including import lead_up_to
@@ -98,8 +99,8 @@ def _targets(drawer: Drawer, request: Request, prompt: Prompt) -> list[list[int]
     return targets
 
 
-def _contains(ids: Sequence[int], phrase: list[int]) -> bool:
-    return any(list(ids[start : start + len(phrase)]) == phrase for start in range(len(ids)))
+def _contains(tokens: Sequence[object], phrase: Sequence[object]) -> bool:
+    return any([*tokens[start : start + len(phrase)]] == [*phrase] for start in range(len(tokens)))
 
 
 class _Batch:
@@ -119,7 +120,7 @@ class _Batch:
                 f"The prompt and the words to include take {given + needed} tokens, "
                 f"and the greatest length is {request.max_length}. Raise it."
             )
-        if request.original and prompt.recited([[]]) == [None]:
+        if request.original and drawer.model.recognise(np.array([START_ID, END_ID]), True) is None:
             raise GenerationError(
                 f"{drawer.model.name} has no fingerprint of its training text, "
                 "so original sentences can't be told from recited ones."
@@ -133,15 +134,17 @@ class _Batch:
             tries += 1
             fussy = tries < _TRIES_FOR_STYLE and not self._drawer.knobs.certain
             # A large batch draws some to spare, since each further round has a cost of its own.
-            spare = wanted // 2 if tries > 1 and wanted >= _WORTH_A_BATCH else 0
-            drawn = self._draw(wanted + spare if fruitless < _TRIES_FOR_STYLE else 8)
-            fruitless += len(drawn)
-            for ids, recited in zip(drawn, self._prompt.recited(drawn), strict=True):
-                forms = self._prompt.forms(ids)
+            spare = wanted // 3 if tries > 1 and wanted >= _WORTH_A_BATCH else 0
+            words, lengths = self._draw(wanted + spare if fruitless < _TRIES_FOR_STYLE else 8)
+            fruitless += len(lengths)
+            every_form, edges = self._prompt.forms(words), [0, *lengths.cumsum().tolist()]
+            recitals = self._prompt.recited(words, lengths)
+            for (start, end), recited in zip(pairwise(edges), recitals, strict=True):
+                forms = every_form[start:end]
                 mended = self._prompt.mended(forms)
-                if fault := self._fault(ids, mended, recited):
+                if fault := self._fault(mended, recited):
                     failures[fault] += 1
-                    wasted += len(ids)
+                    wasted += len(forms)
                 elif not fussy or (mended is forms and self._reads_well(forms)):
                     made.append(_Made(mended, recited))
                     fruitless = wasted = 0
@@ -156,7 +159,7 @@ class _Batch:
         """Without chance, another try gives the same sentence."""
         return self._drawer.knobs.certain and (not self._targets or tries > _TRIES_FOR_STYLE)
 
-    def _fault(self, ids: Sequence[int], forms: Sequence[str], recited: bool | None) -> str | None:
+    def _fault(self, forms: Sequence[str], recited: bool | None) -> str | None:
         request = self._request
         if len(forms) < self._least:
             return f"No sentence reached {request.min_length or 1} tokens. Lower the least length."
@@ -169,7 +172,9 @@ class _Batch:
                 f"Every sentence drawn recites {self._drawer.model.name}. "
                 "Use a lower order, more text or smoothed sampling."
             )
-        if self._targets and any(_contains(ids, each) for each in self._drawer.avoided_phrases):
+        if self._targets and any(
+            _contains(forms, self._prompt.forms(ids)) for ids in self._drawer.avoided_phrases
+        ):
             return "The words to include lead only to a phrase to avoid. Avoid fewer."
         return None
 
@@ -180,11 +185,13 @@ class _Batch:
             return False
         return not (self._prompt.text[-1:] == " " and forms and tokenizer.attaches(forms[0]))
 
-    def _draw(self, count: int) -> Sequence[Sequence[int]]:
+    def _draw(self, count: int) -> tuple[Ints, Ints]:
+        """The sentences' ids laid end to end, and their lengths."""
         steered = self._targets or self._request.min_length or self._request.max_length
         if count >= _WORTH_A_BATCH and not steered and self._drawer.unshaped:
             return self._draw_together(count)
-        return [self._draw_one() for _ in range(count)]
+        drawn = [self._draw_one() for _ in range(count)]
+        return np.fromiter(chain(*drawn), np.intp), np.array([len(ids) for ids in drawn])
 
     def _draw_one(self) -> list[int]:
         drawer = self._drawer
@@ -211,7 +218,7 @@ class _Batch:
         may_end = self._request.max_length is None or weights[words == END_ID].any()
         return ids[given:] if may_end else [*ids[given:], int(words[0])]
 
-    def _draw_together(self, count: int) -> Sequence[Sequence[int]]:
+    def _draw_together(self, count: int) -> tuple[Ints, Ints]:
         reach = self._drawer.model.order - 1
         padded = [START_ID] * reach + self._prompt.history
         windows = np.tile(np.array(padded[len(padded) - reach :], np.int64), (count, 1))
@@ -233,8 +240,4 @@ class _Batch:
         ids = np.empty(lengths.sum(), np.int64)
         for step, (alive, words) in enumerate(zip(owners, columns, strict=True)):
             ids[starts[alive] + step] = words
-        flat = tuple(ids.tolist())  # the garbage collector soon stops looking at tuples of numbers
-        return [
-            flat[at : at + length]
-            for at, length in zip(starts.tolist(), lengths.tolist(), strict=True)
-        ]
+        return ids, lengths

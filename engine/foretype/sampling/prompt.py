@@ -7,10 +7,12 @@ from itertools import pairwise
 import numpy as np
 
 from foretype import capitals
+from foretype.arrays import Ints, ranges
 from foretype.cursor import read_cursor
+from foretype.findings import Sentence
 from foretype.lexicon import END_ID, START_ID
 from foretype.model import Model
-from foretype.results import Score, Sentence, Token
+from foretype.results import Score, Token
 from foretype.sampling.balancing import MARKS, balanced
 from foretype.scoring import end_after, score_tokens
 from foretype.suggestions import history_at, written
@@ -26,8 +28,8 @@ class Prompt:
         self._before = [model.tokenizer.normalise(word) for word in self.cursor.words()]
         self._open = not MARKS.isdisjoint(self._before)
 
-    def forms(self, ids: Sequence[int]) -> Sequence[str]:
-        return tuple(map(self.model.lexicon.forms.__getitem__, ids))
+    def forms(self, ids: Sequence[int] | Ints) -> Sequence[str]:
+        return tuple(self.model.lexicon.forms.take(np.asarray(ids, np.intp)).tolist())
 
     def mended(self, forms: Sequence[str]) -> Sequence[str]:
         """The same object if its quotes and brackets are in pairs, else a mended copy."""
@@ -80,9 +82,15 @@ class Prompt:
             tokens = []
         return score_tokens(self.model, sentences)
 
-    def recited(self, drawn: Sequence[Sequence[int]]) -> Sequence[bool | None]:
-        ids: list[int] = []
-        for words in drawn:
-            ids += (START_ID, *self.history[1:], *words, END_ID)
-        marks = self.model.recognise(np.array(ids, np.int32), partly=True)
-        return [None] * len(drawn) if marks is None else list(marks.tolist())
+    def _frame(self, words: Ints, lengths: Ints) -> Ints:
+        """A stream of whole sentences, from ways to finish this one that are laid end to end."""
+        given = [START_ID, *self.history[1:]]
+        ends = (lengths + len(given) + 1).cumsum() - 1
+        ids = np.full(ends[-1] + 1, END_ID)
+        ids[np.add.outer(ends - lengths, np.arange(-len(given), 0))] = given
+        ids[ranges(ends - lengths, lengths)] = words
+        return ids
+
+    def recited(self, words: Ints, lengths: Ints) -> Sequence[bool | None]:
+        marks = self.model.recognise(self._frame(words, lengths), partly=True)
+        return [None] * len(lengths) if marks is None else list(marks.tolist())

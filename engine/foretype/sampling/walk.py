@@ -4,8 +4,8 @@ import numpy as np
 
 from foretype.arrays import best
 from foretype.errors import require
+from foretype.findings import Draw, Follower, Sentence
 from foretype.lexicon import END_ID
-from foretype.results import Draw, Follower, Sentence
 from foretype.sampling.drawing import Drawer, pick
 from foretype.sampling.prompt import Prompt
 
@@ -58,6 +58,6 @@ class Walk:
         del self._drawn[-1:]
 
     def sentence(self) -> Sentence:
-        [recited] = self._prompt.recited([self._words])
+        [recited] = self._prompt.recited(np.array(self._words, int), np.array([len(self._words)]))
         forms = self._prompt.forms(self._words)
         return self._prompt.sentence([forms], recited, self.seed, self.done)

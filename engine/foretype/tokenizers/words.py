@@ -39,7 +39,11 @@ class Words(Prose):
     folds_case = True
 
     def split(self, piece: str, last: bool) -> list[str]:
-        return [piece] if piece.isalpha() else _pattern().findall(piece)
+        if piece.isalpha():
+            return [piece]
+        if piece[-1] in ",;" and piece[:-1].isalpha():
+            return [piece[:-1], piece[-1]]
+        return _pattern().findall(piece)
 
     def tidy(self, token: str) -> str:
         if token.isascii():

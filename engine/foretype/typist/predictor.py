@@ -1,5 +1,7 @@
 """A model, plus the text being written and a personal memory, as one distribution."""
 
+from __future__ import annotations
+
 import os
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -8,7 +10,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from foretype import explaining, scoring, suggestions
+from foretype import scoring, suggestions
 from foretype.arrays import Ints, best
 from foretype.cursor import Cursor, read_cursor
 from foretype.errors import PersonalMemoryError, require, require_text
@@ -18,16 +20,7 @@ from foretype.mixture.caches import HISTORY
 from foretype.mixture.model import Mixture
 from foretype.mixture.tuned import tuned_gate
 from foretype.model import Model
-from foretype.results import (
-    Explanation,
-    Follower,
-    Outlook,
-    Report,
-    Score,
-    Suggestion,
-    Token,
-    silent,
-)
+from foretype.results import Outlook, Report, Score, Suggestion, Token, silent
 from foretype.typist.keeper import Keeper
 from foretype.typist.learning import Lesson, safe_sentences
 from foretype.typist.ranking import Position, Ranker
@@ -35,6 +28,7 @@ from foretype.typist.recall import remembered
 from foretype.typist.words import Words, ids_of
 
 if TYPE_CHECKING:
+    from foretype.findings import Explanation, Follower
     from foretype.sources import Source
 
 _RECENT_CHARACTERS = 5 * HISTORY
@@ -154,6 +148,8 @@ class Predictor:
         return scoring.collect(sentences, *figures, self.model.order), stream
 
     def explain(self, text: str, index: int | None = None, *, before: str = "") -> Explanation:
+        from foretype import explaining
+
         with self._lock:
             sentences = scoring.marked_tokens(self.model.tokenizer, text)
             which, place = explaining.locate(sentences, index)
@@ -174,6 +170,8 @@ class Predictor:
             return self._followers(self.history("", [*map(self.words.id_of, tokens)]), k)
 
     def _followers(self, history: Ints, k: int) -> list[Follower]:
+        from foretype.findings import Follower
+
         suggestions.check_count(k)
         probs = self._look(history).probs
         probs[:END_ID] = 0
@@ -201,7 +199,7 @@ class Predictor:
 
     def learn_source(
         self,
-        source: "Source",
+        source: Source,
         *,
         encoding: str | None = None,
         field: str | None = None,

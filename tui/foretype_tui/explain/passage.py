@@ -6,7 +6,8 @@ from bisect import bisect_left
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from foretype.results import Explanation, Token
+from foretype.findings import Explanation
+from foretype.results import Token
 from foretype_tui.write.running_score import MEMORY_SPAN
 
 if TYPE_CHECKING:

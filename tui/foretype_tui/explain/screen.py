@@ -11,7 +11,8 @@ from textual.content import Content
 
 import foretype
 from foretype.errors import Error, require
-from foretype.results import Explanation, Report
+from foretype.findings import Explanation
+from foretype.results import Report
 from foretype_tui.display import conditional, figure, number, order_name, percent, visible, words
 from foretype_tui.explain.passage import Passage
 from foretype_tui.explain.sentence import Chain, Window

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 
 import foretype
 from foretype.errors import Error
-from foretype.results import Report, Score, Sentence
+from foretype.findings import Sentence
+from foretype.results import Report, Score
 from foretype_tui.generate.knobs import Values, repeat_command
 
 if TYPE_CHECKING:

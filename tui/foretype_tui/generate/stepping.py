@@ -10,7 +10,7 @@ from textual.app import ComposeResult
 from textual.containers import Container
 from textual.content import Content
 
-from foretype.results import Draw, Follower
+from foretype.findings import Draw, Follower
 from foretype_tui.display import percent, token_label
 from foretype_tui.generate.knobs import KNOBS, Values
 from foretype_tui.widgets.bars import Bar, Bars

@@ -10,7 +10,8 @@ from textual.containers import Container, Vertical
 from textual.content import Content
 
 from foretype.errors import Error
-from foretype.results import Report, Sentence
+from foretype.findings import Sentence
+from foretype.results import Report
 from foretype_tui.display import order_name
 from foretype_tui.generate.batches import ORDERS, Batch, Sampler
 from foretype_tui.generate.bindings import VIEWS
