@@ -1,15 +1,10 @@
-"""How long a suggestion takes: python benchmarks/suggesting.py [TEXT_FILE]
+"""Times the calls that a typist makes who takes each right suggestion."""
 
-It times the calls that a typist makes who takes each right suggestion. It needs no peer.
-"""
-
-import sys
 import time
 from pathlib import Path
 
 import numpy as np
 
-import foretype
 import foretype_corpora
 from foretype.typist.replay import first_lines, keys_for
 
@@ -41,17 +36,3 @@ def typed(lines, offer, learn=None) -> tuple[float, np.ndarray]:
 def offers_of(suggester, k: int = 5):
     suggester.suggest("Warm up the lazy tables recie")
     return lambda text: [(each.start, each.text) for each in suggester.suggest(text, k)]
-
-
-def main(path: str | None) -> None:
-    lines, everyday = sample_lines(path, 5000), foretype.load()
-    suggesters = {"plain trigram": everyday.plain, "everyday": everyday}
-    suggesters["Predictor"] = foretype.Predictor(everyday)
-    for name, suggester in suggesters.items():
-        _, times = typed(lines, offers_of(suggester), getattr(suggester, "learn", None))
-        median, slowest = np.percentile(times, [50, 99]) * 1e3
-        print(f"{name}: median {median:.3f}, mean {times.mean() * 1e3:.3f}, 99% {slowest:.2f} ms")
-
-
-if __name__ == "__main__":
-    main(sys.argv[1] if len(sys.argv) > 1 else None)
