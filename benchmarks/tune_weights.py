@@ -16,7 +16,7 @@ from foretype.mixture.gate import fit
 from foretype.mixture.opinions import Opinions
 from foretype.mixture.tuned import WEIGHTS, tuned_gate
 from foretype.typist.replay import first_lines
-from foretype.typist.words import Words, ids_of
+from foretype.typist.words import OpenVocabulary, ids_of
 
 # Only words are ever offered, so punctuation has less say in the weights.
 PUNCTUATION_SHARE = 0.15
@@ -69,7 +69,7 @@ def fit_on_sittings(name, model, parts, texts, random, evidence_rows=None):
     for lines in texts:
         short = [with_repeats(each, random) for each in sittings(lines, 400)[::3]]
         for sitting in sittings(lines, 5000) + short:
-            words = Words(model)
+            words = OpenVocabulary(model)
             observed.append(
                 observe(parts, words, np.concatenate(words.read("\n\n".join(sitting))), random)
             )

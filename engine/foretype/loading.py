@@ -41,8 +41,13 @@ def load(
     Text is trained on the spot and cached until it changes; without `cache`, nothing is written.
     """
     require(isinstance(name, str | os.PathLike), f"A model is a name or a path, not {name!r}.")
-    given = {"order": order, "smoothing": smoothing, "tokenizer": tokenizer}
-    given |= {"parameter": parameter, "vocab_size": vocab_size}  # type: ignore[dict-item]
+    given = {
+        "order": order,
+        "smoothing": smoothing,
+        "tokenizer": None if (name, tokenizer) == (EVERYDAY, "words") else tokenizer,
+        "parameter": parameter,
+        "vocab_size": vocab_size,
+    }
     options: dict[str, Any] = {key: value for key, value in given.items() if value is not None}
     if min_count != 1:
         options["min_count"] = min_count

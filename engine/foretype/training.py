@@ -108,9 +108,8 @@ def train(
 def _is_unspaced(lexicon: Lexicon) -> bool:
     """Chinese and Japanese, whose "words" come out as whole clauses."""
     sample = lexicon.tokens[FIRST_WORD :: lexicon.size // 200 + 1]
-    return 3 * sum(len(word) > 5 and "\u3040" <= word[0] <= "\u9fff" for word in sample) > len(
-        sample
-    )
+    clauses = [word for word in sample if len(word) > 5 and "\u3040" <= word[0] <= "\u9fff"]
+    return 3 * len(clauses) > len(sample)
 
 
 def tuned(model: NGramModel, held_out: Stream) -> NGramModel:

@@ -113,7 +113,9 @@ class _Batch:
         self._targets = targets
         given = len(prompt.history) - 1
         self._least = max((request.min_length or 0) - given, 0 if given else 1)
-        self._most = LONGEST if request.max_length is None else request.max_length - given
+        self._most = (
+            LONGEST if request.max_length is None else min(request.max_length - given, LONGEST)
+        )
         needed = sum(map(len, targets))
         if self._most < needed:
             raise GenerationError(

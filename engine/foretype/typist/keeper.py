@@ -11,14 +11,17 @@ import numpy as np
 from foretype.errors import MemoryBusyError, PersonalMemoryError
 from foretype.lexicon import fold
 from foretype.results import Progress, Report
+from foretype.typist.forgetting import forgotten_tokens, word_parts
 from foretype.typist.learning import Gram, Lesson, Probation
-from foretype.typist.memory import Memory, forgotten_tokens, word_parts
+from foretype.typist.memory import Memory
 from foretype.typist.recall import Recall
-from foretype.typist.words import Words
+from foretype.typist.words import OpenVocabulary
 
 
 class Keeper:
-    def __init__(self, words: Words, path: str | os.PathLike[str] | None, private: bool) -> None:
+    def __init__(
+        self, words: OpenVocabulary, path: str | os.PathLike[str] | None, private: bool
+    ) -> None:
         self._words = words
         self.recall = Recall(words)
         words.remembered_form = self.recall.form

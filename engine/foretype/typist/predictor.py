@@ -25,7 +25,7 @@ from foretype.typist.keeper import Keeper
 from foretype.typist.learning import Lesson, safe_sentences
 from foretype.typist.ranking import Position, Ranker
 from foretype.typist.recall import remembered
-from foretype.typist.words import Words, ids_of
+from foretype.typist.words import OpenVocabulary, ids_of
 
 if TYPE_CHECKING:
     from foretype.findings import Explanation, Follower
@@ -47,7 +47,7 @@ class Predictor:
         require(isinstance(model, Model), "A Predictor needs a model, such as foretype.load().")
         self.model = model
         self._lock = RLock()
-        self.words = Words(model)
+        self.words = OpenVocabulary(model)
         self._keeper = Keeper(self.words, memory, private)
         parts = [adapting(model), *remembered(self._keeper.recall)]
         self.mixture = Mixture(model.name, model.lexicon, parts, tuned_gate("memory"))
@@ -60,7 +60,7 @@ class Predictor:
         return self._keeper.problem
 
     def suggest(self, text: str, k: int = 5) -> list[Suggestion]:
-        """Words, phrases and corrections for the end of a text, whose own words count as recent."""
+        """OpenVocabulary, phrases and corrections for the end of a text, whose own words count as recent."""
         return self.outlook(text, k).suggestions
 
     def outlook(self, text: str, k: int = 5) -> Outlook:
@@ -130,19 +130,17 @@ class Predictor:
     def score(self, text: str, *, finished: bool = True, before: str = "") -> Score:
         """As `Model.score`. The text `before` is not scored, but its words count as recent."""
         with self._lock:
-            return self._score(scoring.marked_tokens(self.model.tokenizer, text, finished), before)[
-                0
-            ]
+            sentences = scoring.marked_tokens(self.model.tokenizer, text, finished)
+            return self._score(sentences, before)[0]
 
     def _score(self, sentences: Sequence[Sequence[Token]], before: str) -> tuple[Score, Ints]:
-        ids = scoring.framed(sentences, self.words.encode)
-        stream = ids_of(self.history(before, ids))
-        ids = stream[len(stream) - len(ids) :].tolist()
-        probs, orders, _, novel = self.mixture.chances_from(stream, len(stream) - len(ids))
+        written = scoring.framed(sentences, self.words.encode)
+        stream = ids_of(self.history(before, written))
+        start = len(stream) - len(written)
+        probs, orders, _, novel = self.mixture.chances_from(stream, start)
         # A new word is unknown the first time, when nothing but <unk> can account for it.
-        unknown = (probs == 0) & (np.array(ids) >= self.model.lexicon.size) | (
-            np.array(ids) == UNKNOWN_ID
-        )
+        first_use = (probs == 0) & (stream[start:] >= self.model.lexicon.size)
+        unknown = first_use | (stream[start:] == UNKNOWN_ID)
         probs = np.where(probs > 0, probs, novel)
         figures = probs.tolist(), orders.tolist(), unknown.tolist()
         return scoring.collect(sentences, *figures, self.model.order), stream

@@ -13,7 +13,7 @@ from foretype.lexicon import END_ID, FIRST_WORD, START_ID, fold
 from foretype.tokenizers.prose import is_word
 from foretype.typist.learning import SECRET
 from foretype.typist.slips import Spellings, meant_by
-from foretype.typist.words import Words
+from foretype.typist.words import OpenVocabulary
 
 _LONGEST_PHRASE = 4
 _MOST_PHRASES = 2
@@ -39,7 +39,7 @@ class Offer(NamedTuple):
 class Position:
     """What may come after one history. Each key of a word reuses it, and so does the next word."""
 
-    history: Ints  # as written; see `Words.encode`
+    history: Ints  # as written; see `OpenVocabulary.encode`
     probs: Floats
     spread: Spread
     further: dict[int, "Position"] = field(default_factory=dict)
@@ -55,7 +55,10 @@ class Position:
 
 class Ranker:
     def __init__(
-        self, words: Words, look: Callable[[Ints], Position], is_blocked: Callable[[str], bool]
+        self,
+        words: OpenVocabulary,
+        look: Callable[[Ints], Position],
+        is_blocked: Callable[[str], bool],
     ) -> None:
         self._words, self._look, self._is_blocked = words, look, is_blocked
         self._offerable = lru_cache(maxsize=None)(self._offerable_token)

@@ -12,7 +12,7 @@ from foretype.errors import MemoryBusyError, PersonalMemoryError
 from foretype.forecast import Distribution, Sparse
 from foretype.lexicon import START_ID, UNKNOWN_ID
 from foretype.typist.memory import Memory
-from foretype.typist.words import Words
+from foretype.typist.words import OpenVocabulary
 
 _CONTEXTS_KEPT = 20_000
 _NOTHING = np.zeros(0, np.intp), np.zeros(0), 0.0
@@ -21,7 +21,7 @@ _NOTHING = np.zeros(0, np.intp), np.zeros(0), 0.0
 class Recall:
     """Reads counts from one or more memories, in the typist's ids."""
 
-    def __init__(self, words: Words) -> None:
+    def __init__(self, words: OpenVocabulary) -> None:
         self._words = words
         self._ids: dict[Memory, Ints] = {}  # the typist's id for each of a memory's
         self._after: dict[tuple[int, ...], tuple[Ints, Floats, float]] = {}

@@ -24,7 +24,7 @@ def ids_of(written: Ints) -> Ints:
     return written & ((1 << _ID_BITS) - 1)
 
 
-class Words:
+class OpenVocabulary:
     def __init__(self, model: Model) -> None:
         self.lexicon = model.lexicon
         self._model = model
