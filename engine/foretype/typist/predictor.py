@@ -60,7 +60,7 @@ class Predictor:
         return self._keeper.problem
 
     def suggest(self, text: str, k: int = 5) -> list[Suggestion]:
-        """OpenVocabulary, phrases and corrections for the end of a text, whose own words count as recent."""
+        """Words, phrases and corrections for the end of a text, whose own words count as recent."""
         return self.outlook(text, k).suggestions
 
     def outlook(self, text: str, k: int = 5) -> Outlook:
