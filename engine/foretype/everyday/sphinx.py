@@ -17,6 +17,7 @@ from foretype.lexicon import END_ID, START_ID, Lexicon
 from foretype.ngram import NGramModel
 from foretype.smoothing import Stored
 from foretype.table import Table
+from foretype.tokenizers.base import END
 
 _MAGIC = b"Trie Language Model\x03"
 _CODE_BITS = 16
@@ -68,7 +69,9 @@ class SphinxTrigram:
 
     def model(self, name: str, lexicon: Lexicon) -> NGramModel:
         """Over another vocabulary. The share of the words that it lacks is passed down."""
-        ids, width = lexicon.find_all(self.words).astype(np.int64), lexicon.size
+        # Speech has no punctuation, and where it ends, writing has a full stop.
+        written = ["." if word == END else word for word in self.words]
+        ids, width = lexicon.find_all(written).astype(np.int64), lexicon.size
         unigrams = np.zeros(width)
         unigrams[ids[ids >= END_ID]] = self.unigrams[ids >= END_ID]
         tables = [Table(np.arange(width), width)]
