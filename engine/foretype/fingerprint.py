@@ -7,14 +7,13 @@ import numpy as np
 from foretype.arrays import Flags, Ints, distinct, in_parallel, look_up
 from foretype.lexicon import END_ID, START_ID, sentence_blocks
 
-WINDOW = 8
 _WINDOW_BUDGET = 500_000
 _SPARSEST = 16  # in a large text, one window in this many is kept
 
 
 @dataclass(frozen=True)
 class Fingerprint:
-    """Sorted 32-bit hashes of every sentence, and of the windows whose hash is up to `ceiling`."""
+    """Sorted 32-bit hashes of every sentence, and of the 8-token windows up to `ceiling`."""
 
     sentences: Ints
     windows: Ints

@@ -50,10 +50,7 @@ class Level:
         backs_off: bool = False,
         ascending: bool = False,
     ) -> Terms:
-        if len(self.profiles) == 2 and len(self.table) == self.table.width and not contexts.any():
-            entries = words  # the first order lists every word
-        else:
-            entries = self.table.find(contexts, words, ascending)
+        entries = self.table.find(contexts, words, ascending)
         found = entries < len(self.table)
         profiles = self.profiles.take(contexts)
         denominators, passed = self.denominators.take(profiles), self.passed.take(profiles)

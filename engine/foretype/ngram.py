@@ -81,7 +81,8 @@ class NGramModel(Model):
             entries, probs = terms.entries, terms.prob
 
     def unigram_terms(self, ids: Ints) -> Terms:
-        return self.levels[0].terms(ids * 0, ids, self._even.take(ids), self.method.backs_off)
+        lower = self._even.take(ids)
+        return self.levels[0].terms(ids * 0, ids, lower, self.method.backs_off, ascending=True)
 
     @cached_property
     def _even(self) -> Floats:

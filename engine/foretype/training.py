@@ -99,7 +99,8 @@ def train(
             return train_mixture(text, order, held_out, report)
         if held_out is not None:
             # The pruned counts could not be weighed again, so tuning comes first.
-            method = tuned(text.ngram(order, method, report=report), held_out).method
+            model = tuned(text.ngram(order, method, report=report), held_out)
+            return text.ngram(order, model.method, prune, report) if prune else model
         return text.ngram(order, method, prune, report)
     except MemoryError:
         raise SourceError("Memory ran out. Use a lower --order, or less text.") from None

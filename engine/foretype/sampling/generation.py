@@ -61,12 +61,11 @@ class _Made(NamedTuple):
 
 def generate(drawer: Drawer, text: str, request: Request) -> list[Sentence]:
     prompt = Prompt(drawer.model, text)
-    blank = Prompt(drawer.model, "")
     targets = _targets(drawer, request, prompt)
     # Included words are dealt out over a paragraph's sentences.
     columns = [
         _Batch(
-            drawer, blank if place else prompt, request, targets[place :: request.sentences]
+            drawer, prompt.blank if place else prompt, request, targets[place :: request.sentences]
         ).make()
         for place in range(request.sentences)
     ]

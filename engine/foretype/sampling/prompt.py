@@ -1,7 +1,7 @@
 """A prompt, and how sampled ids are written after it."""
 
 from collections.abc import Sequence
-from functools import partial
+from functools import cached_property, partial
 from itertools import pairwise
 
 import numpy as np
@@ -27,6 +27,11 @@ class Prompt:
         self.history = history_at(model.lexicon, self.cursor)
         self._before = [model.tokenizer.normalise(word) for word in self.cursor.words()]
         self._open = not MARKS.isdisjoint(self._before)
+
+    @cached_property
+    def blank(self) -> "Prompt":
+        """The prompt of a paragraph's later sentences."""
+        return Prompt(self.model, "")
 
     def forms(self, ids: Sequence[int] | Ints) -> Sequence[str]:
         return tuple(self.model.lexicon.forms.take(np.asarray(ids, np.intp)).tolist())
@@ -57,11 +62,9 @@ class Prompt:
     ) -> Sentence:
         """The prompt with the forms that finish its sentence, and any sentences after that."""
         text = self.write(parts[0])
-        if len(parts) > 1:
-            blank = Prompt(self.model, "")
-            for before, forms in pairwise(parts):
-                # A sentence without a stop needs a line of its own, or it would run into the next.
-                text += (" " if self.has_stop(before) else "\n") + blank.write(forms)
+        for before, forms in pairwise(parts):
+            # A sentence without a stop needs a line of its own, or it would run into the next.
+            text += (" " if self.has_stop(before) else "\n") + self.blank.write(forms)
         return Sentence(text, recited, seed, partial(self._score, text, parts, ended))
 
     def _score(self, text: str, parts: Sequence[Sequence[str]], ended: bool) -> Score:
@@ -70,8 +73,7 @@ class Prompt:
         tokens, place = list(self.cursor.tokens), len(self.text)
         for forms in parts:
             for form in forms:
-                # Only NLTK's quotes are written otherwise than they are counted.
-                shown = '"' if self.model.tokenizer.prose and form in ("``", "''") else form
+                shown = self.model.tokenizer.write([form])
                 while text[place] in " \n" and not text.startswith(shown, place):
                     place += 1
                 end = place + len(shown)
