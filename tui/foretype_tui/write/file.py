@@ -30,6 +30,7 @@ class TextFile:
     encoding: str = "utf-8"
     bom: bytes = b""
     data: bytes | None = None  # as last read or written; None while there is no file
+    guessed: str | None = None  # what to tell the user, if the encoding is only a guess
 
     @classmethod
     def open(cls, path: Path, encoding: str | None = None) -> Self:
