@@ -58,7 +58,7 @@ class Memory:
         if self.path:
             address = self.path.absolute().as_uri() + "?mode=ro" * read_only
         return sqlite3.connect(
-            address, _WAIT_SECONDS, isolation_level=None, check_same_thread=False, uri=True
+            address, timeout=_WAIT_SECONDS, isolation_level=None, check_same_thread=False, uri=True
         )
 
     def _prepare(self, read_only: bool) -> None:
