@@ -75,7 +75,7 @@ def explanation(
 
 def followers(model: Model, history: Sequence[int], k: int) -> list[Follower]:
     check_count(k)
-    probs = model.forecast(model.usable(history)).over(range(END_ID, model.lexicon.size))
+    probs = model.forecast(history).over(range(END_ID, model.lexicon.size))
     counts = model.counts_after(history)
     return [
         Follower(
@@ -123,7 +123,7 @@ def step(
         count = int((level.continuations if by_contexts else level.occurrences)[slot])
         discount = count - float(level.kept[slot])
     denominator = float(terms.denominators[-1])
-    if not count and denominator == 1 and passed == method.unseen_context_passes:
+    if denominator == 1 and not level.has(terms.contexts.item(-1)):
         denominator = 0.0
         working = f"context not seen: {below if passed else 'no distribution'}"
     else:

@@ -44,7 +44,7 @@ class Follower:
 
     token: str
     prob: float
-    count: int | None = None  # after the longest context that was seen, where there are counts
+    count: int | None = None  # after this very context, where the model has counts
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,7 +1,7 @@
 """One order of a smoothed model: its n-grams, and the weights that turn them into probabilities."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -21,6 +21,7 @@ class Terms(NamedTuple):
     A method that backs off leaves out the second term where the first is not 0.
     """
 
+    contexts: Ints
     entries: Ints
     found: Flags
     denominators: Floats
@@ -62,7 +63,7 @@ class Level:
             share = np.zeros(len(entries))
         prob = passed * (lower * (share == 0) if backs_off else lower)
         prob += share
-        return Terms(entries, found, denominators, share, passed, lower, prob)
+        return Terms(contexts, entries, found, denominators, share, passed, lower, prob)
 
     def following(self, context: int, words: range) -> tuple[Ints, Floats]:
         """The words seen after a context, as places in a range of ids, and what each keeps."""
@@ -89,6 +90,16 @@ class Level:
         """Whether any word was seen after a context."""
         start, end = self.table.bounds(context)
         return bool(start < end)
+
+    def passing_unseen(self) -> "Level":
+        """The same level, but a context that was never seen passes all its probability down."""
+        seen = np.bincount(self.table.contexts(), minlength=len(self.profiles)) > 0
+        return replace(
+            self,
+            profiles=np.where(seen, self.profiles, np.int64(len(self.passed))),
+            denominators=np.append(self.denominators, 1.0),
+            passed=np.append(self.passed, 1.0),
+        )
 
     def state(self) -> dict[str, Any]:
         plain = {field.name: getattr(self, field.name) for field in fields(self)}

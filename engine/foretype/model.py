@@ -20,7 +20,7 @@ from foretype.component import Component
 from foretype.errors import require
 from foretype.lexicon import START_ID, UNKNOWN_ID, Lexicon, last_sentence
 from foretype.results import Outlook, Report, Score, Suggestion, silent
-from foretype.tokenizers.base import START, Tokenizer
+from foretype.tokenizers.base import START, UNKNOWN, Tokenizer
 
 if TYPE_CHECKING:
     from foretype.findings import Evaluation, Explanation, Follower, Sentence
@@ -47,7 +47,7 @@ class Model(Component):
 
     @abstractmethod
     def counts_after(self, history: Sequence[int]) -> dict[int, int] | None:
-        """How often each token followed the longest context that was seen, if that is known."""
+        """How often each token followed the last n−1 of a history, if that is known."""
 
     @abstractmethod
     def recognise(self, ids: Ints, partly: bool) -> Flags | None:
@@ -82,6 +82,11 @@ class Model(Component):
         """The longest end of a history after which the model has a distribution."""
         return history
 
+    @property
+    def with_fallback(self) -> Model:
+        """The model itself or, under mle, one that uses the longest context that was seen."""
+        return self
+
     def matched(self, ids: Ints) -> Ints:
         """The length of the longest n-gram at each position that `options` knows of."""
         return self.chances(ids).order
@@ -104,6 +109,8 @@ class Model(Component):
     def prob(self, token: object, context: Iterable[object] = ()) -> float:
         """P(token | context). The context is a list of tokens, and may hold `<s>`."""
         ids = self.history(context) + self.history([token])
+        if token == UNKNOWN:  # all unknown words together, where `chances` gives one word's share
+            return self.forecast(ids[:-1]).over(range(UNKNOWN_ID + 1)).item()
         return 0.0 if ids[-1] == START_ID else float(self.chances(np.array(ids)).prob[-1])
 
     def suggest(self, text: str, k: int = 5) -> list[Suggestion]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -18,7 +18,7 @@ from foretype.forecast import Forecast, Layer
 from foretype.level import Level, Terms, forecast_after
 from foretype.lexicon import START_ID, UNKNOWN_ID, Lexicon, depths_in_sentence, last_sentence
 from foretype.model import Model
-from foretype.smoothing import MIXTURE, Method, Stored, check_order, method_named
+from foretype.smoothing import MIXTURE, Fallback, Method, Stored, check_order, method_named
 
 if TYPE_CHECKING:
     from foretype.findings import Part, Step
@@ -139,6 +139,13 @@ class NGramModel(Model):
         return history if longest == len(contexts) + 1 else history[len(history) + 1 - longest :]
 
     @cached_property
+    def with_fallback(self) -> NGramModel:
+        if self.method.unseen_context_passes:
+            return self
+        levels = [self.levels[0], *(level.passing_unseen() for level in self.levels[1:])]
+        return replace(self, levels=levels, method=Fallback())
+
+    @cached_property
     def _counted(self) -> Counted:
         from foretype.sampling.counted import Counted
 
@@ -150,8 +157,11 @@ class NGramModel(Model):
     def counts_after(self, history: Sequence[int]) -> dict[int, int] | None:
         if self.levels[0].occurrences is None:
             return None
-        words, counts = next(self.options(history))
-        return dict(zip(words.tolist(), counts.astype(int).tolist(), strict=True))
+        _, level, context = [(1, self.levels[0], 0), *self.contexts(history)][-1]
+        assert level.occurrences is not None
+        entries = level.table.after(context, range(self.lexicon.size))
+        counts = level.occurrences.take(level.table.slots(entries))
+        return dict(zip(level.table.words(entries).tolist(), counts.tolist(), strict=True))
 
     def recognise(self, ids: Ints, partly: bool) -> Flags | None:
         if self.fingerprint is None:

@@ -23,6 +23,7 @@ def restore(state: dict[str, Any]) -> Model:
         Gate(**state["gate"]),
         [_restore_part(part, lexicon) for part in state["caches"]],
         state["adapting_gate"] and Gate(**state["adapting_gate"]),
+        state.get("unknown_words", 1),
     )
 
 

@@ -75,6 +75,10 @@ class Recursive(Method):
     unseen_context_passes = 1.0
 
 
+class Fallback(Recursive):
+    """Maximum likelihood after the longest context that was seen."""
+
+
 class WittenBell(Recursive):
     """Each new word after a context counts as one more sighting of "something new"."""
 

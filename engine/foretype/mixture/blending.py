@@ -1,7 +1,7 @@
 """Blends whole models with fixed weights."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 import numpy as np
 
@@ -25,10 +25,6 @@ class Blend(Mixture):
     @property
     def plain(self) -> Model:
         return self
-
-    def usable(self, history: Sequence[int]) -> Sequence[int]:
-        kept = max(len(each.model.usable(each.narrow(history).tolist())) for each in self._voices)
-        return history[len(history) - kept :]
 
     def reestimate(
         self, order: int | None = None, smoothing: str | None = None, parameter: float | None = None

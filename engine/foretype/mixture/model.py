@@ -13,7 +13,7 @@ from foretype.arrays import Flags, Floats, Ints
 from foretype.component import Chances, Component, History
 from foretype.errors import require
 from foretype.forecast import Weighted
-from foretype.lexicon import END_ID, Lexicon, known
+from foretype.lexicon import END_ID, UNKNOWN_ID, Lexicon, known
 from foretype.mixture.caches import EMPTY
 from foretype.mixture.gate import Gate
 from foretype.mixture.opinions import Opinions
@@ -30,7 +30,10 @@ _CLASSMATES = 12
 
 @dataclass(eq=False, repr=False)
 class Mixture(Model):
-    """The first part is the main model. `caches` join in, under their own gate, when it adapts."""
+    """The first part is the main model. `caches` join in, under their own gate, when it adapts.
+
+    `<unk>` stands for `unknown_words` equally likely words, so each of them scores that share.
+    """
 
     name: str
     lexicon: Lexicon
@@ -38,6 +41,7 @@ class Mixture(Model):
     gate: Gate
     caches: list[Component] = field(default_factory=list)
     adapting_gate: Gate | None = None
+    unknown_words: int = 1
 
     smoothing = MIXTURE
     takes_new_words = True
@@ -68,6 +72,8 @@ class Mixture(Model):
         probs, novel = (
             np.einsum("pt,pt->t", weights, each) for each in (opinions.probs, opinions.novel)
         )
+        probs[ids[start:] == UNKNOWN_ID] /= self.unknown_words
+        novel /= self.unknown_words
         return Chances(probs, opinions.orders.max(axis=0), list(opinions.evidence), novel)
 
     def forecast(self, history: History) -> Weighted:
@@ -90,7 +96,7 @@ class Mixture(Model):
         opinions = Opinions.of(self.parts, ids, self.lexicon.size, len(ids) - 1)
         weights, probs = (
             self.gate.weights(opinions.evidence, opinions.silent)[:, 0],
-            opinions.probs[:, 0],
+            opinions.probs[:, 0] / (self.unknown_words if ids[-1] == UNKNOWN_ID else 1),
         )
         total = float(weights @ probs) or 1.0
         described = []
@@ -195,6 +201,7 @@ class Mixture(Model):
             "gate": vars(self.gate),
             "caches": [part.state() for part in self.caches],
             "adapting_gate": self.adapting_gate and vars(self.adapting_gate),
+            "unknown_words": self.unknown_words,
         }
 
 

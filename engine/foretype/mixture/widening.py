@@ -49,13 +49,13 @@ class Widened(Component):
 
     def chances(self, ids: Ints) -> Chances:
         own = self.narrow(ids)
-        probs, orders, evidence, _ = self.model.chances(own)
+        probs, orders, evidence, _ = self.model.with_fallback.chances(own)
         probs[(own == UNKNOWN_ID) & (ids != UNKNOWN_ID)] = 0
         return Chances(probs, orders, evidence)
 
     def forecast(self, history: History) -> Distribution:
         return _WidenedDistribution(
-            self, self.model.forecast(self.narrow(history[-self.reach - 1 :]))
+            self, self.model.with_fallback.forecast(self.narrow(history[-self.reach - 1 :]))
         )
 
     def options(self, ids: Sequence[int], backward: bool) -> Iterator[tuple[Ints, Floats]]:
@@ -67,7 +67,7 @@ class Widened(Component):
     def breakdown(self, ids: Ints) -> tuple[list[Step], list[Part]]:
         own = self.narrow(ids)
         lacking = own[-1] == UNKNOWN_ID != ids[-1]
-        return ([], []) if lacking else self.model.breakdown(own)
+        return ([], []) if lacking else self.model.with_fallback.breakdown(own)
 
     def state(self) -> dict[str, Any]:
         return {"kind": "widened", "model": self.model.state(), "places": self.places}
