@@ -19,7 +19,7 @@ from foretype.tokenizers.base import END, START, UNKNOWN, Tokenizer, as_text
 SPECIALS = (UNKNOWN, START, END)
 UNKNOWN_ID, START_ID, END_ID, FIRST_WORD = range(4)
 
-_ACCENTS = re.compile("[\u0300-\u036f]")
+ACCENTS = re.compile("[\u0300-\u036f]")
 _AFTER_EVERYTHING = "\U0010ffff"
 _FEW = 64  # look-ups; until then, bisection is cheaper than building a dictionary
 
@@ -28,7 +28,7 @@ def fold(text: str) -> str:
     """The spelling without case or accents."""
     if text.isascii():
         return text.lower()
-    return _ACCENTS.sub("", unicodedata.normalize("NFKD", text).casefold()).replace("’", "'")
+    return ACCENTS.sub("", unicodedata.normalize("NFKD", text).casefold()).replace("’", "'")
 
 
 def _pack(strings: Iterable[str]) -> Ints:

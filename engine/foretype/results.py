@@ -31,6 +31,7 @@ class Outlook:
     suggestions: list[Suggestion]
     context: list[Token]  # up to n−1 tokens; fewer near a sentence's start
     end_prob: float  # P(</s> | context)
+    complete: bool = False  # the word as typed is likelier than its best completion
 
 
 @dataclass(frozen=True, slots=True)

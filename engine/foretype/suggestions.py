@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 from foretype import capitals
-from foretype.arrays import best
+from foretype.arrays import Floats, best
+from foretype.completing import as_typed, completes, is_acronym
 from foretype.cursor import Cursor, read_cursor
 from foretype.errors import require
 from foretype.lexicon import END_ID, START_ID, UNKNOWN_ID, Lexicon
@@ -18,6 +19,8 @@ if TYPE_CHECKING:
     from foretype.forecast import Distribution
     from foretype.model import Model
 
+_ROUNDING = 1e-9
+
 
 def suggest(model: Model, text: str, k: int) -> list[Suggestion]:
     return _suggestions(model, text, k)[0]
@@ -26,7 +29,11 @@ def suggest(model: Model, text: str, k: int) -> list[Suggestion]:
 def outlook(model: Model, text: str, k: int) -> Outlook:
     found, cursor, forecast = _suggestions(model, text, k)
     end_prob = float(forecast.over(range(END_ID, END_ID + 1))[0])
-    return Outlook(found, context_of(cursor, model.order), end_prob)
+    typed = model.lexicon.id_of(cursor.prefix) if cursor.prefix else -1
+    prob = float(forecast.over(range(typed, typed + 1))[0]) if typed > END_ID else 0.0
+    complete = prob > 0 and all(each.prob <= prob * (1 + _ROUNDING) for each in found)
+    complete |= not found and is_acronym(model.lexicon, cursor)
+    return Outlook(found, context_of(cursor, model.order), end_prob, complete)
 
 
 def context_of(cursor: Cursor, order: int) -> list[Token]:
@@ -50,6 +57,10 @@ def _suggestions(model: Model, text: str, k: int) -> tuple[list[Suggestion], Cur
     span = lexicon.span(cursor.prefix)
     spread = forecast.spread(span)
     probs, orders = spread.probs(), spread.orders()
+
+    def is_offered(place: int) -> bool:
+        return completes(lexicon, cursor, lexicon.form(span[place]))
+
     found = [
         Suggestion(
             written(lexicon.tokenizer, text, cursor, [lexicon.form(span[place])]),
@@ -57,18 +68,27 @@ def _suggestions(model: Model, text: str, k: int) -> tuple[list[Suggestion], Cur
             probs.item(place),
             orders.item(place),
         )
-        for place in best(probs, k)
+        for place in best_offered(probs, k, is_offered)
     ]
     return found, cursor, forecast
+
+
+def best_offered(probs: Floats, k: int, is_offered: Callable[[int], bool]) -> list[int]:
+    """The places of the k greatest probabilities, among those that may be offered."""
+    wanted = k
+    while True:
+        places = best(probs, wanted)
+        offered = [place for place in places if is_offered(place)]
+        if len(offered) >= k or len(places) < wanted:
+            return offered[:k]
+        wanted *= 3
 
 
 def written(tokenizer: Tokenizer, text: str, cursor: Cursor, forms: Sequence[str]) -> str:
     """Tokens as they would stand at the cursor, with their capitals and any missing space."""
     if cursor.prefix:
         rest = tokenizer.write(forms[1:], forms[:1]) if len(forms) > 1 else ""
-        if not tokenizer.folds_case:
-            return forms[0] + rest
-        return capitals.follow(cursor.prefix, forms[0] + rest)
+        return as_typed(tokenizer, cursor.prefix, forms[0] + rest)
     before = cursor.words()
     if tokenizer.folds_case and cursor.whole:
         forms = capitals.with_first_capital(forms, before)

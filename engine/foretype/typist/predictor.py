@@ -67,12 +67,12 @@ class Predictor:
         suggestions.check_count(k)
         with self._lock:
             cursor, position = self._at(text)
-            offers = self._ranker.rank(position, cursor.prefix, k)
+            offers = self._ranker.rank(position, cursor, k)
             if not offers and "-" in cursor.prefix:
                 # A compound that no one has seen: complete its last word.
                 start = text.rindex("-") + 1
                 cursor = cursor._replace(start=start, prefix=text[start:])
-                offers = self._ranker.rank(position, cursor.prefix, k) if cursor.prefix else []
+                offers = self._ranker.rank(position, cursor, k) if cursor.prefix else []
             found = [
                 Suggestion(
                     suggestions.written(
@@ -89,7 +89,8 @@ class Predictor:
                 for ids, prob, _, kind in offers
             ]
             context = suggestions.context_of(cursor, self.model.order)
-            return Outlook(found, context, position.probs.item(END_ID))
+            complete = self._ranker.is_complete(position, cursor, offers)
+            return Outlook(found, context, position.probs.item(END_ID), complete)
 
     def _at(self, text: str) -> tuple[Cursor, Position]:
         require_text(text)

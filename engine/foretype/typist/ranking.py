@@ -8,6 +8,8 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from foretype.arrays import Floats, Ints, best
+from foretype.completing import completes, is_acronym
+from foretype.cursor import Cursor
 from foretype.forecast import Spread
 from foretype.lexicon import END_ID, FIRST_WORD, START_ID, fold
 from foretype.tokenizers.prose import is_word
@@ -19,6 +21,7 @@ _LONGEST_PHRASE = 4
 _MOST_PHRASES = 2
 _SHORTEST_SLIP = 3  # letters; a shorter prefix is one slip from too much
 _APOSTROPHE_DROPPED = 0.2
+_WRONG_ACCENT = 0.02
 _LITTLE = 1e-5  # a prefix whose best match is less likely than this may hold a slip
 # Looking past a word costs a forecast, so it waits until the word has this share of the matches.
 _LEADING, _LEADING_WHEN_BEGUN = 0.4, 0.75
@@ -68,15 +71,37 @@ class Ranker:
             position.further[word] = self._look(np.append(position.history, word))
         return position.further[word]
 
-    def rank(self, position: Position, prefix: str, k: int) -> list[Offer]:
-        offers, matching = self._completions(position, prefix, k)
+    def rank(self, position: Position, cursor: Cursor, k: int) -> list[Offer]:
+        prefix = cursor.prefix
+        offers, matching = self._completions(position, cursor, k)
         if offers and offers[0].prob > (_LEADING_WHEN_BEGUN if prefix else _LEADING) * matching:
             displaced = offers[-1].worth if len(offers) == k > 1 else 0.0
             offers += self._phrases(position, offers[0], displaced, alone=k == 1)
-        if self._may_be_a_slip(prefix, offers):
-            offers += self._corrections(position, prefix)
+        if self._may_be_a_slip(prefix, offers) and not is_acronym(self._words.lexicon, cursor):
+            offers += self._corrections(position, cursor)
         offers += self._with_apostrophe(position, prefix)
         return _worthiest(offers, k)
+
+    def is_complete(self, position: Position, cursor: Cursor, offers: list[Offer]) -> bool:
+        """Whether the word as typed is likelier than every completion on offer."""
+        prefix = cursor.prefix
+        typed = self._words.find(self._words.lexicon.tokenizer.normalise(prefix))
+        if not FIRST_WORD <= typed < len(position.probs) or not position.probs[typed]:
+            return not offers and is_acronym(self._words.lexicon, cursor)
+        rivals = [each for each in offers if each.kind != "correction" and each.ids[0] != typed]
+        return all(
+            position.probs[typed] > position.probs[word] * self._capital_fit(position, prefix, word)
+            for word in {each.ids[0] for each in rivals}
+        )
+
+    def _capital_fit(self, position: Position, prefix: str, word: int) -> float:
+        common = _is_named(position, prefix) and self._words.form(word, position.history).islower()
+        return _COMMON_WORD_CAPITALISED if common else 1.0
+
+    def _completes(self, position: Position, cursor: Cursor, word: int) -> bool:
+        if self._words.token(word).startswith(cursor.prefix):
+            return True
+        return completes(self._words.lexicon, cursor, self._words.form(word, position.history))
 
     def _is_offered(self, word: int) -> bool:
         token = self._offerable(word)
@@ -88,25 +113,29 @@ class Ranker:
         fit = is_word(token) if self._words.lexicon.tokenizer.prose else token != SECRET
         return token if fit and word >= FIRST_WORD else ""
 
-    def _completions(self, position: Position, prefix: str, k: int) -> tuple[list[Offer], float]:
+    def _completions(self, position: Position, cursor: Cursor, k: int) -> tuple[list[Offer], float]:
         """The best words that match a prefix, and the probability of all that do."""
-        lexicon = self._words.lexicon
+        lexicon, prefix = self._words.lexicon, cursor.prefix
         span = lexicon.span(prefix) if prefix else range(FIRST_WORD, len(position.probs))
         probs = position.probs[span.start : span.stop]
         own = self._own_words(position, prefix) if prefix else []
         if own:
             probs = np.concatenate([probs, position.probs[own]])
         typed = lexicon.tokenizer.normalise(prefix)
-        named = prefix[:1].isupper() and position.history[-1:].tolist() != [START_ID]
-        wanted = k + (_NAMES_CONSIDERED if named else 1 if prefix else 4)
+        wanted = k + (_NAMES_CONSIDERED if _is_named(position, prefix) else 1 if prefix else 4)
         while True:
             offers = []
             for place in (places := best(probs, wanted)):
                 word = span[place] if place < len(span) else own[place - len(span)]
-                if self._is_offered(word) and not self._adds_nothing(position, word, typed, prefix):
+                if (
+                    self._is_offered(word)
+                    and not self._adds_nothing(position, word, typed, prefix)
+                    and self._completes(position, cursor, word)
+                ):
                     prob = probs.item(place)
-                    common = named and self._words.form(word, position.history).islower()
-                    offers.append(Offer((word,), prob, prob * _COMMON_WORD_CAPITALISED**common))
+                    offers.append(
+                        Offer((word,), prob, prob * self._capital_fit(position, prefix, word))
+                    )
             if len(offers) >= k or len(places) < wanted:
                 return _worthiest(offers, k), float(probs.sum()) if prefix else 1.0
             wanted *= 3
@@ -162,9 +191,9 @@ class Ranker:
             and self._is_offered(word)
         ]
 
-    def _corrections(self, position: Position, prefix: str) -> list[Offer]:
-        typed = fold(prefix)
-        meant = meant_by(typed)
+    def _corrections(self, position: Position, cursor: Cursor) -> list[Offer]:
+        typed = fold(cursor.prefix)
+        meant = meant_by(typed) | {typed: _WRONG_ACCENT}
         slips = [
             (meant[each], span.start + place)
             for each, span in self._spellings.spans(meant).items()
@@ -178,12 +207,16 @@ class Ranker:
             for word, chance in {word: chance for chance, word in sorted(slips)}.items()
             if (prob := position.probs.item(word)) * chance
             and self._is_offered(word)
-            and not fold(self._words.token(word)).startswith(typed)
+            and not self._completes(position, cursor, word)
         ]
 
     @cached_property
     def _spellings(self) -> Spellings:
         return Spellings(self._words.lexicon)
+
+
+def _is_named(position: Position, prefix: str) -> bool:
+    return prefix[:1].isupper() and position.history[-1:].tolist() != [START_ID]
 
 
 def _worthiest(offers: list[Offer], k: int) -> list[Offer]:

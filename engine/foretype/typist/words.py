@@ -47,6 +47,10 @@ class OpenVocabulary:
         word = self.lexicon.find(token)
         return word if word >= 0 else self._own_id(token)
 
+    def find(self, token: str) -> int:
+        """The id of a token as it is counted, or −1."""
+        return self._own_ids.get(token) or self.lexicon.find(token)
+
     def _own_id(self, token: str) -> int:
         new = self.lexicon.size + len(self._own)
         if (word := self._own_ids.setdefault(token, new)) == new:
