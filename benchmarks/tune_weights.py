@@ -1,6 +1,7 @@
 """Fits the weights that ship in `tuned.json`: python benchmarks/tune_weights.py DATA_FOLDER
 
-It uses the typing files after their first 5,000 words, which are kept for measuring.
+It uses the typing files after their first 5,000 words, which are kept for measuring. It needs
+pocketsphinx, as it fits `everyday` both with and without that part.
 """
 
 import json
@@ -11,6 +12,7 @@ import numpy as np
 
 import foretype
 from foretype.everyday.building import everyday_parts
+from foretype.everyday.edition import weights_name
 from foretype.mixture import recipe
 from foretype.mixture.gate import fit
 from foretype.mixture.opinions import Opinions
@@ -108,13 +110,18 @@ def fit_memory(model, texts, random):
     store("memory", parts, observed, rows)
 
 
+def fit_everyday(speech, texts, random):
+    parts, name = everyday_parts(foretype.silent, speech), weights_name(speech)
+    fit_on_sittings(name, parts[0], parts, texts, random)
+    fit_on_sittings(f"{name} adapting", parts[0], parts + recipe.word_caches(), texts, random)
+
+
 def main(data: Path) -> None:
     texts, random = list(tuning_texts(data)), np.random.default_rng(0)
     plain, caches = foretype.load("chitchat", cache=False), recipe.word_caches()
     fit_on_sittings("caches", plain, [plain, *caches], texts, random, len(caches))
-    parts = everyday_parts(foretype.silent)
-    fit_on_sittings("everyday", parts[0], parts, texts, random)
-    fit_on_sittings("everyday adapting", parts[0], parts + caches, texts, random)
+    for speech in (True, False):
+        fit_everyday(speech, texts, random)
     fit_memory(foretype.load(cache=False), texts, random)
 
 

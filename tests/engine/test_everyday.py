@@ -1,11 +1,14 @@
 import math
 import random
 import re
+import string
+import sys
 
 import pytest
 
 import foretype
 from foretype import sources
+from foretype.everyday import edition
 from foretype.everyday.sphinx import SphinxTrigram
 
 
@@ -32,10 +35,9 @@ def test_the_spam_is_gone(everyday):
 
 
 def test_the_sphinx_trigram_is_read_as_pocketsphinx_reads_it():
-    from pocketsphinx import NGramModel
-
+    pocketsphinx = pytest.importorskip("pocketsphinx", reason="pocketsphinx is not installed")
     path = sources.english_trigram_file()
-    ours, theirs = SphinxTrigram.read(path), NGramModel.readfile(str(path))
+    ours, theirs = SphinxTrigram.read(path), pocketsphinx.NGramModel.readfile(str(path))
     dice = random.Random(1)
     cases = [([word], ours.unigrams[word]) for word in dice.sample(range(len(ours.words)), 300)]
     for listed in ours.longer:
@@ -59,3 +61,33 @@ def test_every_kind_of_word_can_be_included(everyday):
         assert word.lower() in everyday.generate(seed=1, include=[word])[0].text.lower()
     with pytest.raises(foretype.GenerationError):
         everyday.generate(include=["zzzq"])
+
+
+def test_it_is_built_from_the_parts_that_are_present(monkeypatch):
+    had_speech, stamp = edition.has_speech(), edition.stamp()
+    monkeypatch.setitem(sys.modules, "pocketsphinx", None)
+    assert (edition.stamp() != stamp) == had_speech
+    model = foretype.load(cache=False)
+    assert [part.name for part in model.parts] == ["chat", "web counts"]
+    assert model.suggest("Thank ")[0].text == "you"
+    assert foretype.Predictor(model).suggest("for more inform")[0].text.startswith("information")
+
+
+def gibberish():
+    dice = random.Random(1)
+    for length in range(2, 11):
+        yield " ".join("".join(dice.choices(string.ascii_lowercase, k=6)) for _ in range(length))
+    yield "xqzt vbnm kjhg pqpq wrtz"
+
+
+def test_gibberish_scores_far_worse_than_english(everyday):
+    for scorer in (everyday, foretype.Predictor(everyday)):
+        english = scorer.score("The committee approved the budget yesterday.").perplexity
+        assert min(scorer.score(text).perplexity for text in gibberish()) > 100 * english
+
+
+def test_gibberish_scores_worse_than_nearly_every_real_line(everyday, shared_data):
+    texts = [path.read_text("utf-8") for path in sorted(shared_data.glob("typing/*.txt"))]
+    lines = [line for text in texts for line in text.splitlines() if line.strip()][::5]
+    best = min(everyday.score(text).perplexity for text in gibberish())
+    assert sum(everyday.score(line).perplexity < best for line in lines) > 0.99 * len(lines)

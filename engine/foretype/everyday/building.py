@@ -9,6 +9,7 @@ from foretype.arrays import gather
 from foretype.counting import Counts
 from foretype.estimation import estimate
 from foretype.evaluation import encode_stream
+from foretype.everyday.edition import has_speech, weights_name
 from foretype.everyday.spelling import choose_words
 from foretype.everyday.sphinx import SphinxTrigram
 from foretype.lexicon import START_ID, UNKNOWN_ID, Lexicon
@@ -22,6 +23,8 @@ from foretype.smoothing import KneserNey, WittenBell
 from foretype.tokenizers import tokenizer_named
 from foretype.training import Text
 from foretype.vocabulary import choose_vocabulary
+
+_UNKNOWN_WORDS = 10_000_000  # that share <unk>; IRSTLM assumes as many
 
 
 def _web_counts(
@@ -46,12 +49,12 @@ def _web_counts(
     )
 
 
-def everyday_parts(report: Report) -> list[NGramModel]:
-    """The chat's trigram, with its spelling mended, then the two models of general English."""
+def everyday_parts(report: Report, with_speech: bool) -> list[NGramModel]:
+    """The chat's trigram, with its spelling mended, then the models of general English."""
     tokenizer = tokenizer_named("words")
     # The speech model's work is all in NumPy, so it gets a thread beside the work in Python.
     with ThreadPoolExecutor(1) as pool:
-        reading_speech = pool.submit(SphinxTrigram.read, sources.english_trigram_file())
+        reading_speech = pool.submit(_read_speech, with_speech)
         stream = sources.Reading(sources.CHITCHAT, report=report).stream(tokenizer)
         chat, ids = choose_vocabulary(stream, tokenizer)
         report(Progress("Adding general English", 0.0))
@@ -61,15 +64,20 @@ def everyday_parts(report: Report) -> list[NGramModel]:
             dict(zip(chat.tokens, np.bincount(ids).tolist(), strict=True)),
             dictionary,
             {first + second for first, second, _ in pairs},
-            dict(zip(speech.words, speech.unigrams.tolist(), strict=True)),
+            dict(zip(speech.words, speech.unigrams.tolist(), strict=True)) if speech else {},
         )
         lexicon = Lexicon.of(tokenizer, words, _capitals(chat))
         report(Progress("Adding general English", 0.5))
-        spoken = pool.submit(speech.model, "spoken English", lexicon)
+        spoken = [pool.submit(speech.model, "spoken English", lexicon)] if speech else []
         web = _web_counts(lexicon, dictionary, pairs)
         mended = lexicon.find_all([corrections.get(token, token) for token in chat.tokens])
         text = Text("chat", lexicon, gather(np.maximum(mended, UNKNOWN_ID), ids))
-        return [text.ngram(3, KneserNey(), report=report), spoken.result(), web]
+        trigram = text.ngram(3, KneserNey(), report=report)
+        return [trigram, *(part.result() for part in spoken), web]
+
+
+def _read_speech(present: bool) -> SphinxTrigram | None:
+    return SphinxTrigram.read(sources.english_trigram_file()) if present else None
 
 
 def _capitals(chat: Lexicon) -> dict[str, str]:
@@ -87,12 +95,14 @@ def chat_ngram(lexicon: Lexicon, order: int, report: Report) -> NGramModel:
 
 
 def build_everyday(report: Report) -> Mixture:
-    parts = everyday_parts(report)
+    speech = has_speech()
+    parts, weights = everyday_parts(report, speech), weights_name(speech)
     return Mixture(
         EVERYDAY,
         parts[0].lexicon,
         list(parts),
-        tuned_gate("everyday"),
+        tuned_gate(weights),
         caches=recipe.word_caches(),
-        adapting_gate=tuned_gate("everyday adapting"),
+        adapting_gate=tuned_gate(f"{weights} adapting"),
+        unknown_words=_UNKNOWN_WORDS,
     )
