@@ -1,59 +1,105 @@
 """Bytes to text."""
 
 import codecs
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, field
 
+from foretype_corpora.encoding import KEEP_DAMAGE, STAND_IN, encode_edited
 from foretype_corpora.errors import CorpusError, NotTextError
 
-TYPE_CHECKING = False  # importing typing would double this package's import time
-if TYPE_CHECKING:
-    from charset_normalizer import CharsetMatch
-
-# Left to choose among all it knows, charset-normalizer garbles Windows-1252.
-_CANDIDATES = ["utf_8", "utf_16", "cp1252", "cp949"]
 _BOM = "\ufeff"
+_UNICODE = ("utf-8", "utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be")
+_JIS_ESCAPE = b"\x1b$B"  # ISO-2022-JP is all ASCII, and so also valid UTF-8
+_BINARY = "Binary data, not text. If it is UTF-16, pass --encoding utf-16-le."
 
 
 @dataclass(frozen=True)
 class Decoded:
-    """Text and the way it was stored: `bom + text.encode(encoding)` gives the bytes back."""
+    """Text and the way it was stored: `encode(text)` gives the bytes back."""
 
     text: str
     encoding: str
     bom: bytes
+    guessed: str | None = None
+    """What to tell the user, if the encoding is a guess."""
+    damaged: str | None = None
+    """What to tell the user, if the text holds stand-ins for bytes that the encoding lacks."""
+    data: bytes = field(default=b"", repr=False, compare=False)
+
+    @property
+    def readable(self) -> str:
+        """The text with U+FFFD for each damaged byte, for callers that never write it back."""
+        return STAND_IN.sub("\ufffd", self.text) if self.damaged else self.text
+
+    def encode(self, text: str) -> bytes:
+        """An edited text, with its unedited parts byte for byte. Raises UnicodeEncodeError."""
+        stored = self.data.removeprefix(self.bom)
+        return self.bom + encode_edited(text, stored, self.encoding, bool(self.damaged))
 
 
-def decode(data: bytes, encoding: str | None = None) -> Decoded:
-    """Read `data` in the given encoding, or else in the one that charset-normalizer finds."""
-    if encoding is None:
-        from charset_normalizer import from_bytes
+def decode(
+    data: bytes, encoding: str | None = None, *, declared: str | None = None, first_line: int = 1
+) -> Decoded:
+    """Read `data` in `encoding`, or else by its mark, as declared, as UTF-8 or as chardet guesses.
 
-        # No threshold: text that is mostly symbols is still text.
-        matches = from_bytes(
-            data, cp_isolation=_CANDIDATES, threshold=float("inf"), preemptive_behaviour=False
-        )
-        match = min(matches, key=_rank, default=None)
-        if match is None:
-            raise NotTextError("Not text in a known encoding. If it is text, pass --encoding.")
-        encoding = match.encoding
-    codec = _without_implied_bom(codec_name(encoding), data)
-    try:
-        text = data.decode(codec)
-    except UnicodeError as error:
-        raise CorpusError(
-            f"Not valid {encoding} text. Pass the right --encoding, or leave it out."
-        ) from error
+    Messages count lines from `first_line`.
+    """
+    marked = next((codec for codec in _UNICODE if data.startswith(_BOM.encode(codec))), None)
+    codec = _without_implied_bom(codec_name(encoding or marked or declared or "utf-8"), data)
+    known = bool(encoding or marked or declared)
+    guessed = damaged = None
+    text, bad = _attempt(data, codec)
+    if not known and _JIS_ESCAPE in data and data.isascii():
+        bad = data.index(_JIS_ESCAPE)
     # Exports leave a stray NUL in text; binary data is full of them.
     if b"\0" in data and text.count("\0") > max(1, len(text) // 100):
-        raise NotTextError("Binary data, not text. If it is UTF-16, pass --encoding utf-16-le.")
+        raise NotTextError(_BINARY)
+    if bad is not None and not known:
+        line = _line_at(data, bad, codec, first_line)
+        codec = _guess(data, bad, line)
+        if codec != "utf-8":
+            guessed = (
+                f"Read as {codec}, a guess, because line {line} is not UTF-8. If the letters are "
+                "wrong, pass --encoding, which is utf-8 for UTF-8 with a damaged byte."
+            )
+            text, bad = _attempt(data, codec)
+    if bad is not None:
+        text = data.decode(codec, KEEP_DAMAGE)
+        damaged = (
+            f"Line {_line_at(data, bad, codec, first_line)} is the first with a byte that is not "
+            f"valid {codec}. If the text is in another encoding, pass --encoding."
+        )
     bom = _BOM.encode(codec) if text.startswith(_BOM) else b""
-    return Decoded(text.removeprefix(_BOM), codec, bom)
+    return Decoded(text.removeprefix(_BOM), codec, bom, guessed, damaged, data)
 
 
-def _rank(match: "CharsetMatch") -> tuple[bool, bool, bool]:
-    """The library takes "£5" in UTF-8, or one "I’m" in a long file, for Korean."""
-    stray_korean = match.encoding == "cp949" and match.multi_byte_usage < 0.01
-    return not match.bom, match.encoding != "utf_8", stray_korean
+def _attempt(data: bytes, codec: str) -> tuple[str, int | None]:
+    """The text, and the offset of the first byte that is not valid."""
+    try:
+        return data.decode(codec), None
+    except UnicodeError as error:
+        if not isinstance(error, UnicodeDecodeError) or codec in ("idna", "punycode"):
+            raise CorpusError(f"Not valid {codec} text. Pass the right --encoding.") from error
+        return data.decode(codec, "replace"), error.start
+
+
+def _guess(data: bytes, bad: int, line: int) -> str:
+    import chardet
+
+    # chardet reads only the start of what it is given, and plain ASCII tells it nothing.
+    start = data.rfind(b"\n", 0, max(0, bad - 1000)) + 1
+    sample = data[max(start, bad - 10_000) : bad + 200_000].translate(None, b"\0\x1a")
+    era = chardet.EncodingEra.MODERN_WEB
+    found = chardet.detect(sample, encoding_era=era, prefer_superset=True, compat_names=False)
+    if found["encoding"] is None:
+        raise NotTextError(
+            f"Binary data, not text: line {line} is not UTF-8. If it is text, pass --encoding."
+        )
+    return codec_name(found["encoding"])
+
+
+def _line_at(data: bytes, offset: int, codec: str, first_line: int) -> int:
+    return first_line + len(re.findall(r"\r\n?|\n", data[:offset].decode(codec, "replace")))
 
 
 def codec_name(encoding: str) -> str:

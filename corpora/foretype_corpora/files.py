@@ -86,14 +86,16 @@ def _may_be_text(label: str, path: Path) -> bool:
     return not is_hidden(label) and not is_binary(label) and path.is_file()
 
 
-def _walk(folder: Path, prefix: str = "") -> Iterator[tuple[str, Path]]:
+def _walk(folder: Path) -> Iterator[tuple[str, Path]]:
     """Files in a fixed order, and the folders that stay closed, so that those are counted too."""
-    for path in sorted(folder.iterdir()):
-        label = prefix + path.name
+    pending = [(path.name, path) for path in sorted(folder.iterdir(), reverse=True)]
+    while pending:
+        label, path = pending.pop()
         if is_hidden(path.name) or path.is_file():
             yield label, path
         elif path.is_dir() and not path.is_symlink():
             if os.access(path, os.R_OK | os.X_OK):
-                yield from _walk(path, label + "/")
+                inside = sorted(path.iterdir(), reverse=True)
+                pending += [(f"{label}/{inner.name}", inner) for inner in inside]
             else:
                 yield label, path

@@ -19,7 +19,6 @@ KOREAN = "저는 김치를 먹습니다.\n오늘은 날씨가 좋습니다.\n"
         (WESTERN, "utf-16-le", codecs.BOM_UTF16_LE),
         (KOREAN, "utf-16-be", codecs.BOM_UTF16_BE),
         (WESTERN, "cp1252", b""),
-        ("café", "cp1252", b""),
         ("don’t", "cp1252", b""),
         (KOREAN, "cp949", b""),
     ],
@@ -57,7 +56,6 @@ def test_a_given_encoding_is_used_and_round_trips(encoding):
     [
         (b"hi", "klingon", "Unknown encoding"),
         (b"hi", "base64", "Unknown encoding"),
-        (b"caf\xe9", "utf-8", "Not valid utf-8"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\1", None, "Binary"),
         ("no mark".encode("utf-16-le"), None, "--encoding utf-16-le"),
     ],

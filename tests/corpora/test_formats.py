@@ -168,8 +168,9 @@ def test_a_mail_keeps_only_the_senders_words(save, paragraphs, tail):
 
 
 def test_a_mailbox_keeps_lines_that_start_with_from_and_reports_bad_mails(save, paragraphs):
-    unreadable = b"Content-Type: text/plain; charset=klingon\n\nHello"
+    unreadable = b"Content-Type: text/plain\n\n\0\0\0\0"
     notes = []
     path = save("a.mbox", mbox(mail(">From now on.\n\nFrom here too."), unreadable))
     assert paragraphs(path, report=notes.append) == ["From now on.", "From here too."]
-    assert notes == ["Passed over 1 of 2 mails, for a wrong encoding"]
+    [note] = notes
+    assert note.startswith("Passed over 1 of 2 mails: Binary data")

@@ -176,4 +176,4 @@ def test_opening_imports_nothing_heavy():
     )
     loaded = set(subprocess.check_output([sys.executable, "-c", script], text=True).split())
     assert "foretype_corpora" in loaded
-    assert not loaded & {"nltk", "numpy", "charset_normalizer", "markdown_it", "mammoth"}
+    assert not loaded & {"nltk", "numpy", "chardet", "markdown_it", "mammoth"}

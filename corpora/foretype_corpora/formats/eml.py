@@ -3,13 +3,16 @@
 import re
 from codecs import BOM_UTF8
 from collections.abc import Iterator
+from dataclasses import replace
 from email import message_from_bytes
 from email.message import Message
 from typing import cast
 
+from foretype_corpora.errors import CorpusError
 from foretype_corpora.formats.charsets import declared_encoding
 from foretype_corpora.formats.html import html_prose
 from foretype_corpora.formats.item import Item, as_text
+from foretype_corpora.formats.limits import MAX_MAIL_NESTING
 
 # Nothing below one of these lines is the sender's own.
 _END = re.compile(
@@ -29,32 +32,41 @@ _ATTRIBUTION = re.compile(
     re.MULTILINE,
 )
 _QUOTED = re.compile(r"^ *>.*", re.MULTILINE)
+_TOO_DEEP = f"The mail's parts are nested more than {MAX_MAIL_NESTING} deep. Save it as text."
 
 
 def read(item: Item) -> Iterator[str]:
-    yield own_words(item.stream.read().removeprefix(BOM_UTF8), item.encoding)
+    yield own_words(item.stream.read().removeprefix(BOM_UTF8), item)
 
 
-def own_words(mail: bytes, encoding: str | None) -> str:
-    bodies = {part.get_content_type(): part for part in reversed(_parts(message_from_bytes(mail)))}
+def own_words(mail: bytes, item: Item) -> str:
+    try:
+        parts = _parts(message_from_bytes(mail))
+    except RecursionError as error:
+        raise CorpusError(_TOO_DEEP) from error
+    bodies = {part.get_content_type(): part for part in reversed(parts)}
     if "text/plain" in bodies:
-        text = _body(bodies["text/plain"], encoding)
+        text = _body(bodies["text/plain"], item)
     elif "text/html" in bodies:
-        text = html_prose(_body(bodies["text/html"], encoding), unread=["blockquote"])
+        text = html_prose(_body(bodies["text/html"], item), unread=["blockquote"])
     else:
         return ""
     text = _END.split(text, maxsplit=1)[0]
     return _QUOTED.sub("", _ATTRIBUTION.sub("", text)).strip()
 
 
-def _parts(message: Message) -> list[Message]:
+def _parts(message: Message, depth: int = 0) -> list[Message]:
     """The parts of the mail itself, not those of an attached one."""
+    if depth > MAX_MAIL_NESTING:
+        raise CorpusError(_TOO_DEEP)
     payload = message.get_payload() if message.is_multipart() else None
     if message.get_content_maintype() == "multipart" and isinstance(payload, list):
-        return [leaf for part in payload if isinstance(part, Message) for leaf in _parts(part)]
+        inner = (part for part in payload if isinstance(part, Message))
+        return [leaf for part in inner for leaf in _parts(part, depth + 1)]
     return [] if message.get_content_disposition() == "attachment" else [message]
 
 
-def _body(part: Message, encoding: str | None) -> str:
+def _body(part: Message, item: Item) -> str:
     data = cast(bytes, part.get_payload(decode=True))
-    return as_text(data, encoding or declared_encoding(part.get_content_charset()))
+    body = replace(item, name=f"{item.name}, in the body")  # its lines are counted from there
+    return as_text(body.decode(data, declared_encoding(part.get_content_charset())))

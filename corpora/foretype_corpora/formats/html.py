@@ -11,7 +11,9 @@ from foretype_corpora.formats.item import Item, as_text
 _UNREAD = frozenset(
     {"script", "style", "title", "template", "noscript", "svg", "nav", "select", "pre", "code"}
 )
-_CHARSET = re.compile(rb"""<meta[^>]*charset=["']?([\w-]+)""", re.IGNORECASE)
+_CHARSET = re.compile(
+    rb"""<(?:meta[^>]*charset|\?xml[^>]*encoding)\s*=\s*["']?([\w:.-]+)""", re.IGNORECASE
+)
 _BLOCK = re.compile(
     "p|div|h[1-6r]|li|[oud]l|d[dt]|t[dhr]|table|caption|blockquote|pre|section|article|aside|main"
     "|header|footer|nav|figcaption|address|summary|details|button|form|center"
@@ -20,9 +22,11 @@ _BLOCK = re.compile(
 
 def read(item: Item) -> Iterator[str]:
     data = item.stream.read()
-    label = _CHARSET.search(data, 0, 2048)
+    label = _CHARSET.search(re.sub(rb"(?s)<!--.*?(?:-->|$)", b"", data[:8192]))
     declared = declared_encoding(label[1].decode().lower() if label else None)
-    return without_boilerplate([html_prose(as_text(data, item.encoding or declared))])
+    if declared and declared.startswith("utf-16"):
+        declared = "utf-8"  # as in browsers: a label that could be read as ASCII is not in UTF-16
+    return without_boilerplate([html_prose(as_text(item.decode(data, declared)))])
 
 
 def html_prose(markup: str, unread: Collection[str] = ()) -> str:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import IO
 
 from foretype_corpora.corpus import Report, unify_line_ends
-from foretype_corpora.decoding import decode
+from foretype_corpora.decoding import Decoded, decode
 from foretype_corpora.formats.limits import Allowance
 
 
@@ -22,9 +22,16 @@ class Item:
     """How many archives it is inside."""
 
     def text(self) -> str:
-        return as_text(self.stream.read(), self.encoding)
+        return as_text(self.decode(self.stream.read()))
+
+    def decode(self, data: bytes, declared: str | None = None, first_line: int = 1) -> Decoded:
+        """Decode some of the file, and tell the user of a guess or of damage."""
+        decoded = decode(data, self.encoding, declared=declared, first_line=first_line)
+        if note := decoded.guessed or decoded.damaged:
+            self.report(f"{self.name or 'The unpacked text'}: {note}")
+        return decoded
 
 
-def as_text(data: bytes, encoding: str | None) -> str:
-    text = unify_line_ends(decode(data, encoding).text)
-    return text.replace("\0", "") if b"\0" in data else text
+def as_text(decoded: Decoded) -> str:
+    text = unify_line_ends(decoded.readable)
+    return text.replace("\0", "") if b"\0" in decoded.data else text

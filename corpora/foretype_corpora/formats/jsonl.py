@@ -36,8 +36,9 @@ def _values(text: str) -> Iterator[object]:
             value, end = decoder.raw_decode(text, start.start())
         except (ValueError, RecursionError) as error:
             line = text.count("\n", 0, start.start()) + 1
+            fault = "not valid JSON" if isinstance(error, ValueError) else "nested too deeply"
             raise CorpusError(
-                f"The record on line {line} is not valid JSON. Mend or delete it."
+                f"The record on line {line} is {fault}. Mend or delete it."
             ) from error
         yield from value if isinstance(value, list) else [value]
 

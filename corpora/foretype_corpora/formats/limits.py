@@ -9,6 +9,8 @@ MAX_BYTES = 2_000_000_000
 MAX_EXPANSION = 200
 EXPANSION_FLOOR = 50_000_000
 MAX_NESTING = 4
+MAX_MAIL_NESTING = 100
+MAX_NOTES = 5  # of one kind, about one source
 
 
 class Allowance:

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import IO
 
 from foretype_corpora.errors import CorpusError
 from foretype_corpora.formats.eml import own_words
 from foretype_corpora.formats.item import Item
+from foretype_corpora.formats.limits import MAX_NOTES
 
 _POSTMARK = re.compile(rb"(?:\xef\xbb\xbf)?From \S* .*\d\d:\d\d.* \d{4}\b|From \s*$")
 _ESCAPED = re.compile(rb">+From ")
@@ -14,16 +16,23 @@ _ESCAPED = re.compile(rb">+From ")
 
 def read(item: Item) -> Iterator[str]:
     problems, mails = [], 0
+    notes: list[str] = []
     for mail in _mails(item.stream):
         mails += 1
         try:
-            yield own_words(mail, item.encoding)
+            yield own_words(
+                mail, replace(item, name=f"{item.name}, mail {mails:,}", report=notes.append)
+            )
         except CorpusError as error:
             problems.append(error)
     if problems and len(problems) == mails:
         raise problems[0]
     if problems:
-        item.report(f"Passed over {len(problems):,} of {mails:,} mails, for a wrong encoding")
+        item.report(f"Passed over {len(problems):,} of {mails:,} mails: {problems[0]}")
+    for note in notes[:MAX_NOTES]:
+        item.report(note)
+    if len(notes) > MAX_NOTES:
+        item.report(f"{len(notes) - MAX_NOTES:,} more mails have a guessed encoding or damage")
 
 
 def _mails(stream: IO[bytes]) -> Iterator[bytes]:

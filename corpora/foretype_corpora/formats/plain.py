@@ -1,16 +1,17 @@
 """Plain text, a part at a time, so that a file of any size needs little memory."""
 
 import io
-from codecs import BOM_UTF16_BE, BOM_UTF16_LE
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE, BOM_UTF32_BE
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import IO
 
-from foretype_corpora.decoding import decode
 from foretype_corpora.formats.gutenberg import without_boilerplate
 from foretype_corpora.formats.item import Item, as_text
 
 PART_BYTES = 2_000_000
 _NEAR = 100_000
+_WIDE_MARKS = (BOM_UTF16_LE, BOM_UTF16_BE, BOM_UTF32_BE)  # the first also starts UTF-32-LE's
 
 
 def read(item: Item) -> Iterator[str]:
@@ -19,16 +20,22 @@ def read(item: Item) -> Iterator[str]:
 
 def parts(item: Item) -> Iterator[str]:
     """The whole text in order, cut only at line ends."""
-    stream, encoding = item.stream, item.encoding
+    stream = item.stream
     block = stream.read(PART_BYTES)
-    if block.startswith((BOM_UTF16_LE, BOM_UTF16_BE)) or (encoding and b"\0" in block):
-        # UTF-16 can't be cut at a byte.
-        stream = io.BytesIO(decode(block + stream.read(), encoding).text.encode())
-        block, encoding = stream.read(PART_BYTES), "utf-8"
+    if block.startswith(_WIDE_MARKS) or (item.encoding and b"\0" in block):
+        # UTF-16 and UTF-32 can't be cut at a byte.
+        stream = io.BytesIO(item.decode(block + stream.read()).readable.encode())
+        block, item = stream.read(PART_BYTES), replace(item, encoding="utf-8")
+    settled, line = None, 1
     for part in _cut(block, stream):
-        if encoding is None and not part.isascii():
-            encoding = decode(part).encoding  # a file has one, and its later parts may say less
-        yield as_text(part, encoding or "ascii")
+        decoded = item.decode(part, settled, line)
+        if decoded.bom or not decoded.text.isascii():
+            settled = decoded.encoding  # a file has one, and its later parts may say less
+        if decoded.damaged:
+            item = replace(item, report=lambda note: None)  # the first such line is enough
+        text = as_text(decoded)
+        line += text.count("\n")
+        yield text
 
 
 def _cut(block: bytes, stream: IO[bytes]) -> Iterator[bytes]:

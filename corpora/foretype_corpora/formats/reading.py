@@ -13,7 +13,7 @@ from foretype_corpora.corpus import Report
 from foretype_corpora.errors import CorpusError, NotTextError, TooLargeError
 from foretype_corpora.filetypes import READERS, is_binary, is_hidden, suffix
 from foretype_corpora.formats.item import Item
-from foretype_corpora.formats.limits import MAX_NESTING, Allowance
+from foretype_corpora.formats.limits import MAX_NESTING, MAX_NOTES, Allowance
 
 Opener = Callable[[], IO[bytes]]
 Files = Iterable[tuple[str, Opener]]
@@ -25,7 +25,6 @@ _SIGNATURES = {
     "mbox": rb"From \S+ +\w{3} \w{3} +\d+ \d\d:",
     "html": rb"(?i)\s*<(?:!doctype html|html)",
 }
-_MAX_NOTES = 5
 
 
 def read_source(
@@ -136,7 +135,7 @@ def _read_each(
         raise NotTextError(f"No text, only {_tally(passed)}. Choose a source with text files.")
     if passed:
         report(f"Passed over {_tally(passed)}")
-    for problem in problems[:_MAX_NOTES]:
+    for problem in problems[:MAX_NOTES]:
         report(problem)
 
 

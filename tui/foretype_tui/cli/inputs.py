@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import io
 import os
+import re
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -21,6 +24,7 @@ if TYPE_CHECKING:
     from foretype import Model, Predictor
 
 _LONGEST_INPUT = 20_000_000  # bytes
+_MAY_HOLD_TABLES = re.compile(r"(?i)\.(csv|tsv|jsonl?|ndjson|zip|tar|tgz)\b")
 
 
 def argument_text(words: Sequence[str], encoding: str | None = None) -> str:
@@ -28,14 +32,14 @@ def argument_text(words: Sequence[str], encoding: str | None = None) -> str:
     text = " ".join(words)
     # Python turns bytes that the locale can't read into these surrogates.
     if any("\udc80" <= character <= "\udcff" for character in text):
-        return foretype.decode(os.fsencode(text), encoding).text
+        return _decode("The argument", os.fsencode(text), encoding)
     return text
 
 
-def read_text(words: Sequence[str], encoding: str | None) -> str:
-    """The arguments or, without any, standard input less its last line end."""
+def read_text(words: Sequence[str], options: dict[str, Any]) -> str:
+    """The arguments or, without any, standard input less its last line end, or its `--field`."""
     if words:
-        return argument_text(words, encoding)
+        return argument_text(words, options["encoding"])
     if sys.stdin is None or sys.stdin.isatty():
         raise click.UsageError("Give some TEXT in quotes, or pipe it in.")
     data = sys.stdin.buffer.read(_LONGEST_INPUT + 1)
@@ -44,8 +48,40 @@ def read_text(words: Sequence[str], encoding: str | None) -> str:
             f"Standard input is over {output.file_size(_LONGEST_INPUT)}, too much to take token "
             "by token. For a long text, use `foretype eval -`."
         )
-    text = foretype.decode(data, encoding).text
+    text = _decode("standard input", data, options["encoding"])
+    if options["field"] is not None and _is_table(text, options):
+        return _column(text, options["field"])
     return text.removesuffix("\n").removesuffix("\r")
+
+
+def _decode(name: str, data: bytes, encoding: str | None) -> str:
+    decoded = foretype.decode(data, encoding)
+    if note := decoded.guessed or decoded.damaged:
+        output.note(f"{name}: {note}")
+    return decoded.readable
+
+
+def _is_table(text: str, options: dict[str, Any]) -> bool:
+    """`--field` may be meant for the model's source alone, and then plain text stays plain."""
+    specs = model_specs(options)
+    if not any(_MAY_HOLD_TABLES.search(spec) or Path(spec).is_dir() for spec in specs):
+        return True
+    header = re.split(r"[,;|\t]", text.partition("\n")[0].casefold())
+    named = options["field"].casefold() in (cell.strip('" \r') for cell in header)
+    return named or bool(re.match(r'[\s\[]*\{\s*"', text))
+
+
+def _column(table: str, field: str) -> str:
+    from foretype_corpora import CorpusError
+    from foretype_corpora.formats.reading import read_source
+
+    def opener() -> io.BytesIO:
+        return io.BytesIO(table.encode())
+
+    try:
+        return "\n\n".join(read_source("standard input", opener, "utf-8", field, output.note))
+    except CorpusError as error:
+        raise foretype.SourceError(str(error)) from error
 
 
 def model_specs(options: dict[str, Any]) -> Sequence[str]:

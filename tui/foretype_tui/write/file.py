@@ -7,6 +7,7 @@ from typing import Self
 
 import foretype
 from foretype.errors import Error
+from foretype_tui.write import git_files
 
 LARGEST_FILE = 16 * 2**20
 
@@ -31,11 +32,13 @@ class TextFile:
     bom: bytes = b""
     data: bytes | None = None  # as last read or written; None while there is no file
     guessed: str | None = None  # what to tell the user, if the encoding is only a guess
+    opened: "foretype.Decoded | None" = None  # knows how the unedited text was stored
 
     @classmethod
     def open(cls, path: Path, encoding: str | None = None) -> Self:
         """A missing file is empty, and is created by the first save."""
         path = path.absolute()
+        encoding = encoding or git_files.expected_encoding(path)
         try:
             data = _read(path)
             if not (data or encoding):
@@ -43,14 +46,16 @@ class TextFile:
             decoded = foretype.decode(data or b"", encoding)
         except (Error, OSError) as error:
             raise FileError(f"Can't open {path}: {_reason(error)}") from error
-        return cls(path, decoded.text, decoded.encoding, decoded.bom, data)
+        guessed = decoded.guessed and f"{path.name}: {decoded.guessed}"
+        return cls(path, decoded.text, decoded.encoding, decoded.bom, data, guessed, decoded)
 
     def save(self, text: str, *, overwrite: bool = False) -> Self:
         """Write `text`, and return the file as it now is."""
         try:
-            data = self.bom + text.encode(self.encoding)
+            data = self.opened.encode(text) if self.opened else text.encode(self.encoding)
         except UnicodeEncodeError as error:
-            message = f"{self.path.name} is {self.encoding}, which has no “{text[error.start]}”."
+            lacked = error.object[error.start]
+            message = f"{self.path.name} is {self.encoding}, which has no “{lacked}”."
             raise CannotEncode(message) from error
         try:
             found = _read(self.path)
@@ -66,7 +71,8 @@ class TextFile:
         raise ChangedOnDisk(f"{self.path.name} {change}.")
 
     def as_utf8(self) -> Self:
-        return replace(self, encoding="utf-8", bom=b"")
+        opened = self.opened and replace(self.opened, encoding="utf-8", bom=b"", data=b"")
+        return replace(self, encoding="utf-8", bom=b"", guessed=None, opened=opened)
 
     def renamed(self, path: Path) -> Self:
         path = path.absolute()

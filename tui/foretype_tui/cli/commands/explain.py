@@ -38,7 +38,7 @@ def command(
     text_words: tuple[str, ...], index: int | None, personal: bool, as_json: bool, **choice: Any
 ) -> None:
     """Show where the probability of the last token comes from."""
-    text = inputs.read_text(text_words, choice["encoding"])
+    text = inputs.read_text(text_words, choice)
     model = inputs.open_model(choice)
     with inputs.open_scorer(model, personal) as scorer:
         why = scorer.explain(text, index)

@@ -19,7 +19,7 @@ def command(words: tuple[str, ...], personal: bool, as_json: bool, **choice: Any
 
     Without TEXT it reads standard input. For whole files, see eval.
     """
-    text = inputs.read_text(() if words == ("-",) else words, choice["encoding"])
+    text = inputs.read_text(() if words == ("-",) else words, choice)
     model = inputs.open_model(choice)
     with inputs.open_scorer(model, personal) as scorer:
         score = scorer.score(text)

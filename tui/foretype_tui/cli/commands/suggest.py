@@ -23,7 +23,7 @@ def command(words: tuple[str, ...], k: int, personal: bool, as_json: bool, **cho
 
     End TEXT with a space to ask for the next word. Without TEXT it reads standard input.
     """
-    text = inputs.read_text(words, choice["encoding"])
+    text = inputs.read_text(words, choice)
     model = inputs.open_model(choice)
     with inputs.open_scorer(model, personal) as scorer:
         if as_json:
