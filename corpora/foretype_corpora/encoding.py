@@ -100,7 +100,10 @@ def _splice(old: list[Piece], new: list[str], change: Callable[[bytes, str], byt
     head = _shared_start(texts, new)
     tail = _shared_start(texts[head:][::-1], new[head:][::-1])
     before, after = texts[head : len(texts) - tail], new[head : len(new) - tail]
-    matcher = SequenceMatcher(None, before, after, autojunk=len(after) > _LONGEST_EXACT_DIFF)
+    # Pieces that read alike and are stored differently must not anchor the alignment.
+    spellings = Counter(text for text, _ in set(old))
+    long = len(after) > _LONGEST_EXACT_DIFF
+    matcher = SequenceMatcher(lambda text: spellings[text] > 1, before, after, autojunk=long)
     middle = []
     for tag, start, end, new_start, new_end in matcher.get_opcodes():
         data = b"".join(stored[head + start : head + end])

@@ -98,7 +98,7 @@ def test_a_mark_wins_over_a_label(save, paragraphs):
 )
 def test_unedited_bytes_come_back(codec, characters):
     dice = random.Random(1)
-    for _ in range(200):
+    for _ in range(500):
         units = dice.choices([*characters, b" ", b"\r\n"], k=12)
         decoded = decode(b"".join(units), codec)
         assert decoded.encode(decoded.text) == b"".join(units)
