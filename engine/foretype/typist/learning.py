@@ -3,6 +3,7 @@
 import itertools
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from unicodedata import normalize
 
 from foretype import capitals
 from foretype.tokenizers.base import END, START, UNKNOWN, Tokenizer, as_text
@@ -13,17 +14,24 @@ SECRET = "<secret>"  # holds a secret's place, and is neither stored nor offered
 
 def safe_sentences(tokenizer: Tokenizer, text: str) -> Iterator[list[str]]:
     """Each sentence's tokens as written, with `SECRET` for anything that looks like a secret."""
+    from foretype.typist.announcements import announced_from, awaits_value
     from foretype.typist.secrets import secret_spans
 
-    text = tokenizer.join_lines(text.encode(errors="replace").decode())
+    text = tokenizer.join_lines(normalize("NFC", text.encode(errors="replace").decode()))
     spans = iter(secret_spans(text))
     span = next(spans, None)
+    awaited = False
     for sentence in tokenizer.joined_sentences(text):
+        start, end = sentence[0].start, sentence[-1].end
+        place = announced_from(text[start:end])
+        safe_until = start if awaited else end if place is None else start + place
+        awaited = place is not None and awaits_value(text[start + place : end])
         spellings = []
         for token in sentence:
             while span and span[1] <= token.start:
                 span = next(spans, None)
-            spellings.append(SECRET if span and span[0] < token.end else token.text)
+            hidden = token.end > safe_until or (span and span[0] < token.end)
+            spellings.append(SECRET if hidden else token.text)
         yield spellings
 
 

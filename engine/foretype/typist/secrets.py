@@ -1,46 +1,89 @@
-"""Finds what looks like a password, a key or an account number. It errs toward finding too much."""
+"""Finds what looks like an address, a link, a key or an account number, before it is tokenised.
+
+It errs toward finding too much. A pattern that could backtrack sees only short pieces.
+"""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 
-_PIECE = re.compile(r"[^\s—–…]+")
-_WRAPPING = "\"'“”‘’()[]{}<>,.;:?!*_`"
-_ANNOUNCED = re.compile(
-    r"""\b(?: pass(?:word|phrase|code|wd)s? | pwd | pw | pin | secret | token | credentials?
-          | (?:api|access|private|licen[cs]e|recovery|ssh)[ _-]?key | seed\ phrase | login )\b
-        (?: [^\n.:=]{0,90}? (?: \b(?:is|was|are|to)\b :? | [:=] ) \s* | (?<=word)\ +(?=\S+[ \t]*$) )
-        (.+?) (?= [.!?]\s | $ )""",
-    re.IGNORECASE | re.VERBOSE | re.MULTILINE,
+_UNSPACED = re.compile(r"[^\s，。！？、；]+")
+_ADDRESS = re.compile(
+    r"""[^\s(\["'“‘]@[\w\[] | :// | \bwww\.
+    | \w\.[^\W\d_]{2,24}(?:/|[?#:]\w) | \blocalhost[/:]     # a host, and a path or a port
+    | \w\.(?:com|org|net|edu|gov|info|biz|app|dev|local|internal|onion|(?-i:[a-z]{2}))\b
+    | (?<![\w/])/[\w.-]{1,64}/\w | ~/\w | \w:\\ | \\\\\w    # a path on a disk
+    """,
+    re.IGNORECASE | re.VERBOSE,
 )
+_PIECE = re.compile(r"[^\s—–…]+")
+_WRAPPING = "\"'()[]{}<>,.;:?!*_`"
 _DIGIT_RUN = re.compile(r"\b[A-Z]{2}\d\d(?: ?[A-Z\d]{2,4}){3,}|\d(?:[ .()/-]{0,2}\d){4,}")
 _HARMLESS = re.compile(
-    r"[$£€#]?[^\W\d_]{0,2}\d{1,4}(?:[.,:/-]\d{1,3})?(?i:st|nd|rd|th|am|pm|s|k|%|-[a-z]+)?"
+    r"[$#]?[A-Za-z]{0,2}\d{1,4}(?:[.,:/-]\d{1,3})?(?i:st|nd|rd|th|am|pm|[a-z%]|-[a-z]+)?"
 )
 _ODD_INSIDE = re.compile(
-    r"\w[!#$%^&*+=~_|\\?]+\w|://|[a-z][A-Z]+[a-z]+[A-Z]+[a-z]+[A-Z]|[a-z][A-Z]{3}[a-z]"
+    r"\w[!#$%^&*+=~_|\\?]+\w|[a-z][A-Z]+[a-z]+[A-Z]+[a-z]+[A-Z]|[a-z][A-Z]{3}[a-z]"
 )
-_SYMBOL_FOR_LETTER = re.compile(r"[^\W\d_]@[^\W\d_]+$")
-_LONGEST_WORD = 28
-_NO_VOWELS = re.compile(r"[b-df-hj-np-tv-xz]{7}|^[a-f]{12,}$", re.IGNORECASE)
+_LONG_WORD = 28  # letters; a longer one must look like a compound
+_LONGEST_PIECE = 100
+_ONE_SOUND = re.compile(r"sch|[cpst]h|ck|ng|s?st|tz|pf")
+_UNPRONOUNCEABLE = re.compile(r"[b-df-hj-np-tv-xz]{7}|^[a-f]{12,}$")
+_CONSONANT = re.compile(r"[b-df-hj-np-tv-xz]")
+_RARE_SPELLING = re.compile(r"q(?!u)|(?<![aeiouy])x|(?<![aeiouy])j(?![aeiouyäöå])")
+_GENERATED_PHRASE = re.compile(r"[a-z]{4,}(?:-[a-z]{4,}){3,}")  # no "of", "the" or "in" joins it
 
 
 def secret_spans(text: str) -> list[tuple[int, int]]:
     """Where they stand, in ascending order of start."""
-    spans = [found.span(1) for found in _ANNOUNCED.finditer(text)]
-    spans += [found.span() for found in _DIGIT_RUN.finditer(text)]
-    return sorted([*spans, *_odd_pieces(text)])
+    spans = [found.span() for found in _DIGIT_RUN.finditer(text)]
+    return sorted([*spans, *_addresses(text), *_odd_pieces(text)])
+
+
+def _addresses(text: str) -> Iterator[tuple[int, int]]:
+    for found in _UNSPACED.finditer(text):
+        if not found[0].isalpha() and _ADDRESS.search(found[0]):
+            yield found.span()
 
 
 def _odd_pieces(text: str) -> Iterator[tuple[int, int]]:
-    for found in _PIECE.finditer(text):
-        # Other scripts make long words, and join them to numbers, in all innocence.
-        piece = found[0] if found[0].isascii() else "".join(filter(str.isascii, found[0]))
-        piece = piece.strip(_WRAPPING)
-        if (
-            (any(map(str.isdigit, piece)) and not _HARMLESS.fullmatch(piece))
-            or (len(piece) > _LONGEST_WORD and "@" not in piece)
-            or piece.count("-") > 2
-            or (len(piece) > 5 and (_ODD_INSIDE.search(piece) or _SYMBOL_FOR_LETTER.search(piece)))
-            or _NO_VOWELS.search(piece)
-        ):
-            yield found.span()
+    return (found.span() for found in _PIECE.finditer(text) if _is_odd(found[0]))
+
+
+def _is_odd(written: str) -> bool:
+    # Other scripts make long words, and join them to numbers, in all innocence.
+    piece = written.replace("’", "'")
+    if not piece.isascii():
+        piece = "".join(
+            unicodedata.normalize("NFD", each).encode("ascii", "ignore").decode() for each in piece
+        )
+    piece = piece.strip(_WRAPPING).removesuffix("'s")
+    if len(piece) > _LONGEST_PIECE:
+        return True
+    parts = re.split("[-/]", piece)
+    numbered = [part for part in parts if any(map(str.isdigit, part))]
+    # A name may hold one short number: COVID-19, SARS-CoV-2, 20-year-old.
+    harmless_number = len(numbered) == 1 and _HARMLESS.fullmatch(numbered[0])
+    return bool(
+        (numbered and not harmless_number and not _HARMLESS.fullmatch(piece))
+        or (len(piece) > 5 and _ODD_INSIDE.search(piece))
+        or _GENERATED_PHRASE.fullmatch(piece)
+        or any(len(part) > _LONG_WORD and not _is_compound(part) for part in parts)
+        or (len(piece) > 6 and _UNPRONOUNCEABLE.search(_sounds(written.strip(_WRAPPING))))
+    )
+
+
+def _sounds(word: str) -> str:
+    """With one letter for each group that German or English says as one: Angstschweiß."""
+    return _ONE_SOUND.sub("s", word.lower())
+
+
+def _is_compound(word: str) -> bool:
+    """Whether a long run of characters is spelled as words are, unlike a random key."""
+    sounds = _sounds(word)
+    return (
+        word.isalpha()
+        and (word[1:].islower() or word.isupper())
+        and len(_CONSONANT.findall(sounds)) <= 0.75 * len(sounds)
+        and not _RARE_SPELLING.search(sounds)
+    )
