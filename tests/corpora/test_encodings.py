@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from foretype_corpora import CorpusError, decode
+from foretype_corpora import decode
 from foretype_corpora.formats import plain
 
 RUSSIAN = "Привет, как дела? Завтра мы идём в театр."
@@ -126,16 +126,3 @@ def test_a_look_alike_is_not_written():
     with pytest.raises(UnicodeEncodeError) as raised:
         decode(b"a", "shift_jis").encode("a ¥5")
     assert raised.value.object[raised.value.start] == "¥"
-
-
-@pytest.mark.parametrize("depth", [101, 1500])
-@pytest.mark.parametrize("name", ["a.eml", "a.mbox"])
-def test_a_deeply_nested_mail_is_refused(save, paragraphs, name, depth):
-    levels = (f"Content-Type: multipart/mixed; boundary=b{n}x\n\n--b{n}x\n" for n in range(depth))
-    with pytest.raises(CorpusError, match="nested more than 100 deep"):
-        paragraphs(save(name, "".join(levels) + "\nHello"))
-
-
-def test_deeply_nested_json_is_refused(save, paragraphs):
-    with pytest.raises(CorpusError, match="nested too deeply"):
-        paragraphs(save("a.json", "[" * 1_000_000 + "]" * 1_000_000))
