@@ -56,6 +56,8 @@ class _OnDemand(dict[int, str]):
 
 
 class Lexicon:
+    private = False  # its words come from a file that not everyone may read, so neither may a copy
+
     def __init__(self, tokenizer: Tokenizer, size: int, tokens: Ints, forms: Ints) -> None:
         self.tokenizer = tokenizer
         self.size = size
@@ -80,7 +82,9 @@ class Lexicon:
         for lexicon in reversed(lexicons):
             forms.update(zip(lexicon.tokens, lexicon.forms, strict=True))
         changed = {token: form for token, form in forms.items() if form != token}
-        return cls.of(lexicons[0].tokenizer, forms, changed)
+        united = cls.of(lexicons[0].tokenizer, forms, changed)
+        united.private = any(lexicon.private for lexicon in lexicons)
+        return united
 
     @cached_property
     def tokens(self) -> list[str]:
@@ -152,12 +156,15 @@ class Lexicon:
             "size": self.size,
             "tokens": self._packed_tokens,
             "forms": self._packed_forms,
+            "private": self.private,
         }
 
     @classmethod
     def restore(cls, state: dict[str, Any]) -> "Lexicon":
         tokenizer = tokenizer_named(state["tokenizer"])
-        return cls(tokenizer, state["size"], state["tokens"], state["forms"])
+        lexicon = cls(tokenizer, state["size"], state["tokens"], state["forms"])
+        lexicon.private = state.get("private", False)  # the first release did not store it
+        return lexicon
 
 
 def _in_order(tokens: Iterable[str]) -> list[str]:
