@@ -36,7 +36,7 @@ def export(model: Model, path: str | os.PathLike[str]) -> None:
         # All three formats allow streams end to end.
         chunks = (compressor.compress(chunk) for chunk in chunks)
     try:
-        write_atomically(path, chunks)
+        write_atomically(path, chunks, owner_only=model.lexicon.private)
     except OSError as error:
         raise ModelFileError(f"Can't write {path}: {error.strerror}.") from error
 
