@@ -2,24 +2,24 @@
 
 import os
 import re
-import time
-import zlib
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from foretype import __version__, paths, storage
+from foretype import storage
+from foretype.cache import cached, label_and_stamp, source_path, tidy
 from foretype.errors import ModelFileError, require
 from foretype.model import Model
-from foretype.results import Progress, Report, silent
+from foretype.permissions import any_private
+from foretype.results import Report, silent
 from foretype.smoothing import MIXTURE, check_order
 
+if TYPE_CHECKING:
+    from foretype.sources import Reading
+
 EVERYDAY = "everyday"
-PERSONAL = "own-"  # begins the name of a cached model of the user's own text
 _KENLM_MAGIC = b"mmap lm "
-_MODEL_SUFFIX = ".foretype"
 ARPA_NAME = re.compile(r".*\.(arpa|lm)(\.(gz|bz2|xz))?", re.IGNORECASE)
-_ABANDONED_SECONDS = 3600
 
 
 def load(
@@ -41,6 +41,8 @@ def load(
     Text is trained on the spot and cached until it changes; without `cache`, nothing is written.
     """
     require(isinstance(name, str | os.PathLike), f"A model is a name or a path, not {name!r}.")
+    if cache:
+        tidy()
     given = {
         "order": order,
         "smoothing": smoothing,
@@ -62,6 +64,7 @@ def load(
             tokenizer in (None, model.tokenizer.name),
             f"{name} has the {model.tokenizer.name} tokenizer. Train again to change it.",
         )
+        model.lexicon.private = any_private([Path(name).expanduser()])
         return model.reestimate(order, smoothing, parameter)
     return _load_text(name, options, encoding, field, cache, report)
 
@@ -86,7 +89,7 @@ def _split_weight(spec: str) -> tuple[str, float]:
 
 def _open_file(path: Path, tokenizer: str | None, report: Report) -> Model | None:
     """The model in a model file or an ARPA file; None for anything else."""
-    is_model = path.suffix.lower() == _MODEL_SUFFIX
+    is_model = path.suffix.lower() == storage.SUFFIX
     is_arpa = bool(ARPA_NAME.fullmatch(path.name))
     try:
         if not path.is_file():
@@ -127,19 +130,30 @@ def _load_text(
 
         return train(name, **options, encoding=encoding, field=field, report=report)
 
-    [corpus] = Reading(name, encoding, field).corpora
+    reading = Reading(name, encoding, field)
+    [corpus] = reading.corpora
     if corpus.stamp is None:
         return build()
-    identity = repr((corpus.key, sorted(options.items())))
-    label = f"{PERSONAL * corpus.personal}{zlib.crc32(identity.encode()):08x}"
-    return _cached(label, identity + corpus.stamp, build, cache, report)
+    label, stamp = label_and_stamp(corpus.key, corpus.stamp, corpus.personal, options)
+    model = cached(label, stamp, build, cache, report)
+    model.lexicon.private = is_private(reading)  # a folder's permissions are not in its stamp
+    return model
+
+
+def is_private(reading: "Reading") -> bool:
+    """Whether any of its text is in a file or a folder that not everyone may read."""
+    return any_private(
+        "-" if corpus.key == "-" else source_path(corpus.key)
+        for corpus in reading.corpora
+        if corpus.personal
+    )
 
 
 def _load_everyday(
     order: int | None, smoothing: str | None, parameter: float | None, cache: bool, report: Report
 ) -> Model:
     """With an order or a method, a plain n-gram of the chat in the default model's vocabulary."""
-    from foretype.mixture.tuned import WEIGHTS
+    from foretype.everyday import edition
 
     def build() -> Model:
         from foretype.everyday.building import build_everyday
@@ -153,37 +167,11 @@ def _load_everyday(
 
     longest = 1 if order is None else order
     check_order(longest)
-    stamp = f"{zlib.crc32(WEIGHTS.read_bytes()):08x}"
-    everyday = _cached(EVERYDAY, stamp, build, cache, report)
+    stamp = edition.stamp()
+    everyday = cached(EVERYDAY, stamp, build, cache, report)
     if smoothing == MIXTURE or (order, smoothing, parameter) == (None, None, None):
         return everyday.reestimate(order, smoothing, parameter)
     if longest <= everyday.order:
         return everyday.plain.reestimate(order, smoothing, parameter)
-    longer = _cached(f"{EVERYDAY}-{longest}", stamp, build_longer, cache, report)
+    longer = cached(f"{EVERYDAY}-{longest}", stamp, build_longer, cache, report)
     return longer.reestimate(order, smoothing, parameter)
-
-
-def _cached(
-    label: str, stamp: str, build: Callable[[], Model], write: bool, report: Report
-) -> Model:
-    path = paths.models_folder() / (label + _MODEL_SUFFIX)
-    stamp = f"{__version__} {stamp}"
-    try:
-        return storage.open_model(path, stamp)
-    except ModelFileError:  # missing, stale or damaged: the text is still there to train on
-        report(Progress("Building the model", 0.0))
-    model = build()
-    if write:
-        try:
-            storage.save(model, path, stamp)
-            _remove_abandoned(path.parent)
-        except (ModelFileError, OSError) as error:
-            report(Progress(f"The model is not cached, so it will be built again. {error}"))
-    return model
-
-
-def _remove_abandoned(folder: Path) -> None:
-    """Deletes the half-written files of runs that were killed."""
-    for leftover in folder.glob(".*.tmp"):
-        if time.time() - leftover.stat().st_mtime > _ABANDONED_SECONDS:
-            leftover.unlink(missing_ok=True)

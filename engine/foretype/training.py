@@ -12,7 +12,7 @@ from foretype.estimation import estimate
 from foretype.evaluation import evaluate
 from foretype.fingerprint import Fingerprint
 from foretype.lexicon import FIRST_WORD, START_ID, Lexicon
-from foretype.loading import ARPA_NAME
+from foretype.loading import ARPA_NAME, is_private
 from foretype.model import Model
 from foretype.ngram import NGramModel
 from foretype.results import Progress, Report, silent
@@ -85,6 +85,7 @@ def train(
         stream = reading.stream(rules)
         check_fits(len(stream.ids), order, mixture)
         text = Text(reading.name, *choose_vocabulary(stream, rules, min_count, vocab_size))
+        text.lexicon.private = is_private(reading)
         del stream
         if rules.separator and _is_unspaced(text.lexicon):
             report(

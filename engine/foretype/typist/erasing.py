@@ -1,10 +1,10 @@
 """Erases everything that Foretype keeps about the user."""
 
+from contextlib import closing
 from pathlib import Path
 
-from foretype import paths
-from foretype.errors import MemoryDamagedError, PersonalMemoryError
-from foretype.loading import PERSONAL
+from foretype import cache, paths
+from foretype.errors import MemoryBusyError, PersonalMemoryError
 from foretype.typist.memory import Memory
 
 
@@ -12,14 +12,16 @@ def erase() -> list[Path]:
     """Clears the memory, deletes drafts and cached models of the user's text, and lists them."""
     memory = paths.memory_file()
     erased = [memory] if memory.exists() else []
-    doomed = [*paths.drafts_folder().glob("*"), *paths.models_folder().glob(f"*{PERSONAL}*")]
+    doomed = [*paths.drafts_folder().glob("*"), *cache.personal_files()]
     try:
         if erased:
             # Emptied in place, so that a running app does not go on with a deleted file.
-            opened = Memory(memory)
-            opened.clear()
-            opened.close()
-    except MemoryDamagedError:
+            with closing(Memory(memory)) as opened:
+                opened.clear()
+                opened.check()
+    except MemoryBusyError:
+        raise
+    except PersonalMemoryError:  # damage can look like any other fault, such as a newer version
         doomed += memory.parent.glob(memory.name + "*")
     try:
         for path in doomed:

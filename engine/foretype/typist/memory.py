@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from foretype import cache
 from foretype.atomic import make_private_folder
 from foretype.errors import (
     MemoryBusyError,
@@ -20,6 +21,8 @@ from foretype.typist.forgetting import forgotten_tokens, phrase_grams, word_part
 VERSION = 1
 _APPLICATION = 0x46545950  # "FTYP"
 _WAIT_SECONDS = 30
+_PAGES_CHECKED_AT_START = 512  # a larger memory is checked as it is read, to keep start-up quick
+_MOST_WORDS = 2**24
 _SCHEMA = (
     # Ids are never reused, so another running app can't mistake one word for another.
     "CREATE TABLE words (id INTEGER PRIMARY KEY AUTOINCREMENT, token TEXT NOT NULL UNIQUE,"
@@ -37,6 +40,11 @@ _SCHEMA = (
 _ID = "(SELECT id FROM words WHERE token = ?)"
 
 
+def _expect(sound: bool, what: str) -> None:
+    if not sound:
+        raise sqlite3.DatabaseError(f"{what} has changed")
+
+
 class Memory:
     """With no path, the counts last as long as the object."""
 
@@ -46,7 +54,7 @@ class Memory:
             self._db = self._connect(read_only)
             try:
                 self._prepare(read_only)
-            except (sqlite3.Error, PersonalMemoryError):
+            except BaseException:
                 self._db.close()
                 raise
 
@@ -66,6 +74,7 @@ class Memory:
         self._db.execute("PRAGMA secure_delete = ON")
         self._db.execute("PRAGMA temp_store = MEMORY")
         self._db.execute("PRAGMA cache_spill = OFF")  # others can read until the very commit
+        self._db.execute("PRAGMA cell_size_check = ON")
         if not read_only and not self._one("SELECT count(*) FROM sqlite_master"):
             with self.writing():
                 if not self._one("SELECT count(*) FROM sqlite_master"):  # another app may be first
@@ -75,21 +84,35 @@ class Memory:
             raise sqlite3.DatabaseError("it is not a Foretype memory")
         if self._one("PRAGMA user_version") != VERSION:
             raise PersonalMemoryError(f"The memory {self.path} needs a newer Foretype.")
+        tables = {sql for (sql,) in self._rows("SELECT sql FROM sqlite_master")}
+        _expect(all(sql in tables for sql in _SCHEMA if sql.startswith("CREATE")), "a table")
         self._salt: bytes = self._one("SELECT value FROM salt")
+        _expect(isinstance(self._salt, bytes) and len(self._salt) == 16, "the salt")
+        if self._one("PRAGMA page_count") <= _PAGES_CHECKED_AT_START:
+            self.check()
+
+    def check(self) -> None:
+        """Reads the whole file, and raises if SQLite finds it unsound."""
+        with self._guarded():
+            _expect(self._one("PRAGMA integrity_check(1)") == "ok", "a page")
 
     @contextmanager
     def _guarded(self) -> Iterator[None]:
         try:
             yield
-        except (OSError, sqlite3.OperationalError) as error:
-            if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_BUSY:
+        except (OSError, sqlite3.DatabaseError, UnicodeDecodeError) as error:
+            code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+            if code == sqlite3.SQLITE_BUSY:
                 message = f"Another program is writing to the memory {self.path}. Try again."
                 raise MemoryBusyError(message) from error
-            reason = getattr(error, "strerror", None) or error
-            raise PersonalMemoryError(f"Can't use the memory {self.path}: {reason}.") from error
-        except sqlite3.DatabaseError as error:
+            # The queries are sound, so a plain SQL error can only come from the file.
+            operational = isinstance(error, sqlite3.OperationalError)
+            if isinstance(error, OSError) or (operational and code > sqlite3.SQLITE_ERROR):
+                reason = getattr(error, "strerror", None) or error
+                raise PersonalMemoryError(f"Can't use the memory {self.path}: {reason}.") from error
+            # SQLite's own message may quote the user's words, and any bytes among them.
             raise MemoryDamagedError(
-                f"The memory {self.path} is damaged ({error}) and was left as it is. "
+                f"The memory {self.path} is damaged, and was left as it is. "
                 "To start afresh, run: foretype memory --clear"
             ) from error
 
@@ -104,6 +127,13 @@ class Memory:
     def _rows(self, query: str, *values: object) -> list[Any]:
         with self._guarded():
             return self._db.execute(query, values).fetchall()
+
+    def _typed_rows(self, types: tuple[Any, ...], query: str, *values: object) -> list[Any]:
+        """SQLite has no checksums, and a changed byte can turn a word into a number or a blob."""
+        rows = self._rows(query, *values)
+        with self._guarded():
+            _expect(all(all(map(isinstance, row, types)) for row in rows), "a row")
+        return rows
 
     def _one(self, query: str, *values: object) -> Any:
         rows = self._rows(query, *values)
@@ -126,33 +156,44 @@ class Memory:
         return self._one("SELECT 1 FROM words WHERE token = ?", token) is not None
 
     def times_learned(self, sentence: int) -> int:
-        return int(self._one("SELECT count FROM sentences WHERE hash = ?", sentence) or 0)
+        rows = self._typed_rows((int,), "SELECT count FROM sentences WHERE hash = ?", sentence)
+        return rows[0][0] if rows else 0
 
     def words_after(self, last_id: int) -> tuple[str, str, str]:
         """The ids and counts (with commas) and the tokens (a line each) of the later words.
 
         One row of long strings is read many times faster than a row for each word.
         """
-        [(ids, counts, tokens)] = self._rows(
-            "SELECT group_concat(id), group_concat(count), group_concat(token, char(10))"
-            " FROM words WHERE id > ?",
+        [(ids, counts, tokens, rows, sound)] = self._rows(
+            "SELECT group_concat(id), group_concat(count), group_concat(token, char(10)), count(*),"
+            " total(typeof(count) = 'integer' AND count >= 0 AND typeof(token) = 'text'"
+            f" AND token != '' AND id BETWEEN 1 AND {_MOST_WORDS}) FROM words WHERE id > ?",
             last_id,
         )
+        with self._guarded():
+            _expect(rows == sound, "a word")
+            _expect(not rows or (tokens.count("\n") == rows - 1 and "\0" not in tokens), "a word")
         return ids or "", counts or "", tokens or ""
 
     def form(self, token: str) -> str | None:
         """How the user writes a token inside a sentence."""
-        form: str | None = self._one("SELECT form FROM words WHERE token = ?", token)
-        return form
+        rows = self._typed_rows((str | None,), "SELECT form FROM words WHERE token = ?", token)
+        form: str | None = rows[0][0] if rows else None
+        # A form that damage has made into another word must never be typed for the user.
+        return form if form and fold(form) == fold(token) else None
 
     def following(self, context: Sequence[str]) -> tuple[str, str]:
         """The ids of the words after one or two tokens, and their counts, as lists with commas."""
         first = _ID if len(context) == 2 else "0"
-        [(words, counts)] = self._rows(
-            "SELECT group_concat(word), group_concat(count) FROM grams"
+        [(words, counts, rows, sound)] = self._rows(
+            "SELECT group_concat(word), group_concat(count), count(*),"
+            " total(typeof(word) = 'integer' AND typeof(count) = 'integer' AND count > 0"
+            f" AND word BETWEEN 1 AND {_MOST_WORDS}) FROM grams"
             f" WHERE first = {first} AND second = {_ID}",
             *context,
         )
+        with self._guarded():
+            _expect(rows == sound, "a count")
         return words or "", counts or ""
 
     def add(
@@ -169,6 +210,7 @@ class Memory:
             [(token, forms.get(token), grams.get((token,), 0)) for token in tokens],
         )
         ids = {token: self._db.execute(f"SELECT {_ID}", (token,)).fetchone()[0] for token in tokens}
+        _expect(all(isinstance(number, int) for number in ids.values()), "the index")
         rows = [
             (ids[gram[0]] if len(gram) == 3 else 0, ids[gram[-2]], ids[gram[-1]], count)
             for gram, count in grams.items()
@@ -184,11 +226,13 @@ class Memory:
     def forget(self, word: str) -> None:
         """Erases a word with all its pairs and triples, or a phrase's own, and blocks it."""
         tokens = forgotten_tokens(word)
+        if self.path:
+            cache.forget(tokens)
         with self.writing():
             self._db.executemany("INSERT OR IGNORE INTO blocked VALUES (?)", self._marks(tokens))
             if len(tokens) == 1:
                 # The word may also be inside others: `Okonkwo's`, `Okonkwo-Smith`.
-                for number, token in self._rows("SELECT id, token FROM words"):
+                for number, token in self._typed_rows((int, str), "SELECT id, token FROM words"):
                     if fold(tokens[0]) in map(fold, (token, *word_parts(token))):
                         self._db.execute(
                             "DELETE FROM grams WHERE ? IN (first, second, word)", (number,)
@@ -226,20 +270,25 @@ class Memory:
 
     def words(self, search: str = "") -> list[tuple[str, int]]:
         """The learned words that hold `search`, with their counts, commonest first."""
-        rows = self._rows(
-            "SELECT coalesce(form, token), count FROM words ORDER BY count DESC, token"
+        rows = self._typed_rows(
+            (str, int), "SELECT coalesce(form, token), count FROM words ORDER BY count DESC, token"
         )
-        return [(word, n) for word, n in rows if word[0].isalnum() and fold(search) in fold(word)]
+        return [(word, n) for word, n in rows if word[:1].isalnum() and fold(search) in fold(word)]
 
     def export(self) -> dict[str, Any]:
         """Everything readable that the memory holds, ready for JSON."""
-        rows = self._rows("SELECT id, token, form, count FROM words")
+        rows = self._typed_rows(
+            (int, str, str | None, int), "SELECT id, token, form, count FROM words"
+        )
         tokens = {number: token for number, token, _, _ in rows}
+        grams = self._typed_rows((int,) * 4, "SELECT * FROM grams ORDER BY count DESC")
+        with self._guarded():
+            _expect(all(not n or n in tokens for row in grams for n in row[:3]), "a word's id")
         return {
             "words": {form or token: n for _, token, form, n in rows if token not in (START, END)},
             "ngrams": [
                 {"tokens": [tokens[number] for number in gram if number], "count": count}
-                for *gram, count in self._rows("SELECT * FROM grams ORDER BY count DESC")
+                for *gram, count in grams
             ],
             "forgotten": len(self.blocked()),
         }

@@ -39,16 +39,20 @@ def command(
     The files hold a tokenised sentence a line, as KenLM reads it. Two shares, such as 90/10,
     make train and test.
     """
+    from foretype.loading import is_private
     from foretype.sources import Reading
 
     source = foretype.Sources(*sources)
-    by_characters = Reading(source).tokenizer_name(settings["tokenizer"]) == "characters"
+    reading = Reading(source)
+    private = is_private(reading)
+    by_characters = reading.tokenizer_name(settings["tokenizer"]) == "characters"
     paths = [folder / f"{name}.txt" for name in _NAMES[len(ratio)]]
     _prepare(folder, paths, sources, force)
     files = []
     for path, part in zip(paths, foretype.split(source, ratio, **settings), strict=True):
         lines = (("" if by_characters else " ").join(tokens) + "\n" for tokens in part)
-        foretype.write_atomically(path, (line.encode(errors="replace") for line in lines))
+        chunks = (line.encode(errors="replace") for line in lines)
+        foretype.write_atomically(path, chunks, owner_only=private)
         files.append({"file": str(path), "sentences": len(part), "tokens": sum(map(len, part))})
     if as_json:
         output.write_json(files)
