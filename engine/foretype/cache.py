@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from foretype import __version__, paths, storage
-from foretype.errors import ModelFileError, PersonalMemoryError
+from foretype.errors import ModelFileError, PersonalMemoryError, SourceError
 from foretype.lexicon import fold
 from foretype.model import Model
 from foretype.results import Progress, Report
@@ -91,17 +91,37 @@ def tidy() -> None:
 def _has_outlived_its_use(path: Path) -> bool:
     status = path.stat()
     try:
-        found = _KEY_IN_STAMP.match(storage.read_stamp(path) or "")
+        stamp = storage.read_stamp(path) or ""
     except ModelFileError:
         return True
     os.utime(path, ns=(status.st_atime_ns, status.st_mtime_ns))  # that read was not a use
+    found = _KEY_IN_STAMP.match(stamp)
     if not found or time.time() - status.st_atime > _UNUSED_SECONDS:
         return True
-    source = source_path(ast.literal_eval(found[1]))
+    key = ast.literal_eval(found[1])
+    source = source_path(key)
     if not source.exists():
         return True
-    # What was cut from a file must not live on here.
-    return source.is_file() and source.stat().st_ctime_ns > status.st_mtime_ns
+    # What was cut from a file, or deleted from a folder, must not live on here.
+    if source.is_file():
+        return source.stat().st_ctime_ns > status.st_mtime_ns
+    if key != str(source) or not _listing_changed(source, status.st_mtime_ns):
+        return False
+    from foretype.sources import Reading
+
+    try:  # the file that came or went may have been no text
+        return not stamp.endswith(str(Reading(source).corpora[0].stamp))
+    except SourceError:
+        return True
+
+
+def _listing_changed(folder: Path, since: int) -> bool:
+    """Looks at folders alone, which is far quicker than a look at every file."""
+    for place, folders, _ in os.walk(folder):
+        if Path(place).stat().st_mtime_ns > since:
+            return True
+        folders[:] = [name for name in folders if not name.startswith(".")]
+    return False
 
 
 def source_path(key: str) -> Path:

@@ -7,7 +7,6 @@ import pytest
 import foretype
 from foretype.typist import memory as memory_module
 
-
 TRIALS = 60
 
 

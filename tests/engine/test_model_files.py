@@ -72,9 +72,9 @@ def test_missing_files_and_folders(story, tmp_path):
 
 def test_text_is_cached_until_it_or_the_options_change(notes, home):
     assert [trains(notes), trains(notes), trains(notes, order=2)] == [True, False, True]
+    assert len(cached(home)) == 2
     notes.write_text("Something else entirely.")
     assert "entirely" in foretype.load(notes).vocabulary
-    assert len(cached(home)) == 2
 
 
 def test_an_edit_that_keeps_the_size_and_a_new_file_in_a_folder_are_noticed(tmp_path):

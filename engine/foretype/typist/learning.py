@@ -12,27 +12,38 @@ Gram = tuple[str, ...]
 SECRET = "<secret>"  # holds a secret's place, and is neither stored nor offered
 
 
-def safe_sentences(tokenizer: Tokenizer, text: str) -> Iterator[list[str]]:
-    """Each sentence's tokens as written, with `SECRET` for anything that looks like a secret."""
-    from foretype.typist.announcements import announced_from, awaits_value
-    from foretype.typist.secrets import secret_spans
+class SecretFilter:
+    """Reads texts in turn, since "Password:" may end one and the password begin the next."""
 
-    text = tokenizer.join_lines(normalize("NFC", text.encode(errors="replace").decode()))
-    spans = iter(secret_spans(text))
-    span = next(spans, None)
-    awaited = False
-    for sentence in tokenizer.joined_sentences(text):
-        start, end = sentence[0].start, sentence[-1].end
-        place = announced_from(text[start:end])
-        safe_until = start if awaited else end if place is None else start + place
-        awaited = place is not None and awaits_value(text[start + place : end])
-        spellings = []
-        for token in sentence:
-            while span and span[1] <= token.start:
-                span = next(spans, None)
-            hidden = token.end > safe_until or (span and span[0] < token.end)
-            spellings.append(SECRET if hidden else token.text)
-        yield spellings
+    def __init__(self, tokenizer: Tokenizer) -> None:
+        self._tokenizer = tokenizer
+        self._value_awaited = False
+
+    def sentences(self, text: str) -> Iterator[list[str]]:
+        """Each sentence's tokens as written, with `SECRET` for anything that looks like one."""
+        from foretype.typist.announcements import announced_from, awaits_value
+        from foretype.typist.secrets import secret_spans
+
+        text = self._tokenizer.join_lines(normalize("NFC", text.encode(errors="replace").decode()))
+        spans = iter(secret_spans(text))
+        span = next(spans, None)
+        for sentence in self._tokenizer.joined_sentences(text):
+            start, end = sentence[0].start, sentence[-1].end
+            place = announced_from(text[start:end])
+            safe_until = start if self._value_awaited else end if place is None else start + place
+            self._value_awaited = place is not None and awaits_value(text[start + place : end])
+            spellings = []
+            for token in sentence:
+                while span and span[1] <= token.start:
+                    span = next(spans, None)
+                hidden = token.end > safe_until or (span and span[0] < token.end)
+                spellings.append(SECRET if hidden else token.text)
+            yield spellings
+
+
+def safe_sentences(tokenizer: Tokenizer, text: str) -> Iterator[list[str]]:
+    """The filtered sentences of a text that stands alone."""
+    return SecretFilter(tokenizer).sentences(text)
 
 
 def _is_long_number(token: str) -> bool:
