@@ -9,13 +9,10 @@ from typing import Any
 
 from foretype import cache
 from foretype.atomic import make_private_folder
-from foretype.errors import (
-    MemoryBusyError,
-    MemoryDamagedError,
-    PersonalMemoryError,
-)
+from foretype.errors import PersonalMemoryError
 from foretype.lexicon import fold
 from foretype.tokenizers.base import END, START
+from foretype.typist.faults import expect, guarded
 from foretype.typist.forgetting import forgotten_tokens, phrase_grams, word_parts
 
 VERSION = 1
@@ -40,17 +37,12 @@ _SCHEMA = (
 _ID = "(SELECT id FROM words WHERE token = ?)"
 
 
-def _expect(sound: bool, what: str) -> None:
-    if not sound:
-        raise sqlite3.DatabaseError(f"{what} has changed")
-
-
 class Memory:
     """With no path, the counts last as long as the object."""
 
     def __init__(self, path: str | os.PathLike[str] | None = None, read_only: bool = False) -> None:
         self.path = None if path is None else Path(path).expanduser()
-        with self._guarded():
+        with guarded(self.path):
             self._db = self._connect(read_only)
             try:
                 self._prepare(read_only)
@@ -85,54 +77,34 @@ class Memory:
         if self._one("PRAGMA user_version") != VERSION:
             raise PersonalMemoryError(f"The memory {self.path} needs a newer Foretype.")
         tables = {sql for (sql,) in self._rows("SELECT sql FROM sqlite_master")}
-        _expect(all(sql in tables for sql in _SCHEMA if sql.startswith("CREATE")), "a table")
+        expect(all(sql in tables for sql in _SCHEMA if sql.startswith("CREATE")), "a table")
         self._salt: bytes = self._one("SELECT value FROM salt")
-        _expect(isinstance(self._salt, bytes) and len(self._salt) == 16, "the salt")
+        expect(isinstance(self._salt, bytes) and len(self._salt) == 16, "the salt")
         if self._one("PRAGMA page_count") <= _PAGES_CHECKED_AT_START:
             self.check()
 
     def check(self) -> None:
         """Reads the whole file, and raises if SQLite finds it unsound."""
-        with self._guarded():
-            _expect(self._one("PRAGMA integrity_check(1)") == "ok", "a page")
-
-    @contextmanager
-    def _guarded(self) -> Iterator[None]:
-        try:
-            yield
-        except (OSError, sqlite3.DatabaseError, UnicodeDecodeError) as error:
-            code = getattr(error, "sqlite_errorcode", 0) & 0xFF
-            if code == sqlite3.SQLITE_BUSY:
-                message = f"Another program is writing to the memory {self.path}. Try again."
-                raise MemoryBusyError(message) from error
-            # The queries are sound, so a plain SQL error can only come from the file.
-            operational = isinstance(error, sqlite3.OperationalError)
-            if isinstance(error, OSError) or (operational and code > sqlite3.SQLITE_ERROR):
-                reason = getattr(error, "strerror", None) or error
-                raise PersonalMemoryError(f"Can't use the memory {self.path}: {reason}.") from error
-            # SQLite's own message may quote the user's words, and any bytes among them.
-            raise MemoryDamagedError(
-                f"The memory {self.path} is damaged, and was left as it is. "
-                "To start afresh, run: foretype memory --clear"
-            ) from error
+        with guarded(self.path):
+            expect(self._one("PRAGMA integrity_check(1)") == "ok", "a page")
 
     @contextmanager
     def writing(self) -> Iterator[None]:
         """One transaction. Counts are only ever added to, so two apps at once lose nothing."""
-        with self._guarded():
+        with guarded(self.path):
             self._db.execute("BEGIN IMMEDIATE")
             with self._db:
                 yield
 
     def _rows(self, query: str, *values: object) -> list[Any]:
-        with self._guarded():
+        with guarded(self.path):
             return self._db.execute(query, values).fetchall()
 
     def _typed_rows(self, types: tuple[Any, ...], query: str, *values: object) -> list[Any]:
         """SQLite has no checksums, and a changed byte can turn a word into a number or a blob."""
         rows = self._rows(query, *values)
-        with self._guarded():
-            _expect(all(all(map(isinstance, row, types)) for row in rows), "a row")
+        with guarded(self.path):
+            expect(all(all(map(isinstance, row, types)) for row in rows), "a row")
         return rows
 
     def _one(self, query: str, *values: object) -> Any:
@@ -170,9 +142,9 @@ class Memory:
             f" AND token != '' AND id BETWEEN 1 AND {_MOST_WORDS}) FROM words WHERE id > ?",
             last_id,
         )
-        with self._guarded():
-            _expect(rows == sound, "a word")
-            _expect(not rows or (tokens.count("\n") == rows - 1 and "\0" not in tokens), "a word")
+        with guarded(self.path):
+            expect(rows == sound, "a word")
+            expect(not rows or (tokens.count("\n") == rows - 1 and "\0" not in tokens), "a word")
         return ids or "", counts or "", tokens or ""
 
     def form(self, token: str) -> str | None:
@@ -192,8 +164,8 @@ class Memory:
             f" WHERE first = {first} AND second = {_ID}",
             *context,
         )
-        with self._guarded():
-            _expect(rows == sound, "a count")
+        with guarded(self.path):
+            expect(rows == sound, "a count")
         return words or "", counts or ""
 
     def add(
@@ -210,7 +182,7 @@ class Memory:
             [(token, forms.get(token), grams.get((token,), 0)) for token in tokens],
         )
         ids = {token: self._db.execute(f"SELECT {_ID}", (token,)).fetchone()[0] for token in tokens}
-        _expect(all(isinstance(number, int) for number in ids.values()), "the index")
+        expect(all(isinstance(number, int) for number in ids.values()), "the index")
         rows = [
             (ids[gram[0]] if len(gram) == 3 else 0, ids[gram[-2]], ids[gram[-1]], count)
             for gram, count in grams.items()
@@ -282,8 +254,8 @@ class Memory:
         )
         tokens = {number: token for number, token, _, _ in rows}
         grams = self._typed_rows((int,) * 4, "SELECT * FROM grams ORDER BY count DESC")
-        with self._guarded():
-            _expect(all(not n or n in tokens for row in grams for n in row[:3]), "a word's id")
+        with guarded(self.path):
+            expect(all(not n or n in tokens for row in grams for n in row[:3]), "a word's id")
         return {
             "words": {form or token: n for _, token, form, n in rows if token not in (START, END)},
             "ngrams": [
