@@ -85,8 +85,10 @@ def writing(tiny_model):
     """`async with writing(path) as user:` runs the app on the tiny model."""
 
     @asynccontextmanager
-    async def run(path=None, *, model=tiny_model, size=(80, 24), plain=False, **options):
-        app = ForetypeApp(model, file=TextFile.open(path) if path else None, **options)
+    async def run(
+        path=None, *, model=tiny_model, size=(80, 24), plain=False, encoding=None, **options
+    ):
+        app = ForetypeApp(model, file=TextFile.open(path, encoding) if path else None, **options)
         app.plain = plain
         async with app.run_test(size=size) as pilot:
             await pilot.pause()

@@ -86,9 +86,11 @@ def test_the_example_in_the_docs_plays(script, tmp_path):
 @pytest.mark.parametrize("tokenizer", ["words", "whitespace", "characters"])
 async def test_write_enters_its_very_text_under_any_model(script, tokenizer):
     text = "I would like to thank you, London's cat.\nWe live in london  like-minded; I would"
-    step = f'model = "tiny.txt"\ntokenizer = "{tokenizer}"\nwrite = {json.dumps(text)}'
+    step = f'model = "tiny.txt"\ntokenizer = "{tokenizer}"\npress = "ctrl+r"\n'
+    step += f"write = {json.dumps(text)}"
     tour = read_tour(script(f"[[step]]\n{step}\nwait = 600"))
     app = DemoApp(tour, load_models(tour, print))
+    assert app.plain  # until Ctrl+R, which brings in phrases
     async with app.run_test() as pilot:
         await pilot.press("right")
         await until(lambda: not app.playing)
@@ -112,7 +114,7 @@ def test_a_demo_leaves_the_presenters_files_and_memory_alone(script, home, tmp_p
     own = {"settings.toml": "not even TOML", "memory.sqlite": "private"}
     for name, text in own.items():
         (home / name).write_text(text)
-    tour = THREE_STEPS + '[[step]]\npress = "s w enter ctrl+s ctrl+f"\ntype = "Okonkwo wrote.\\n"'
+    tour = THREE_STEPS + '[[step]]\npress = "s w enter ctrl+s f8 enter"\ntype = "Okonkwo wrote.\\n"'
     assert play(script(tour + '\n[[step]]\npress = "ctrl+s"')) == 0
     assert {each.name: each.read_text() for each in home.iterdir() if each.is_file()} == own
     assert {each.name for each in home.iterdir() if each.is_dir()} <= {"models"}

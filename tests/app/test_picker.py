@@ -54,7 +54,7 @@ async def test_typing_goes_on_behind_the_progress_bar(writing, tiny_model, monke
 
     monkeypatch.setattr(foretype, "load_blend", slow_load)
     async with writing(model=None, loading=Loading(["slow"], {}, cache=False)) as user:
-        await user.type("I wo", "<tab>", "<ctrl+g>", "<ctrl+t>", "<ctrl+f>", "<ctrl+r>", "<right>")
+        await user.type("I wo", "<tab>", "<ctrl+g>", "<ctrl+t>", "<f8>", "<ctrl+r>", "<right>")
         assert "Counting" in user.sees(user.write.suggestions)
         assert "40%" in user.sees(user.write.suggestions)
         built.set()

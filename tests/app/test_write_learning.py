@@ -61,7 +61,7 @@ async def test_a_learned_word_returns_and_a_forgotten_one_stays_away(writing, tm
     async with writing() as user:
         await user.type("Oko")
         assert "Okonkwo" in user.sees(user.write.suggestions)
-        await user.type("<ctrl+f>", "<ctrl+q>", "d")
+        await user.type("<f8>", "<enter>", "<ctrl+q>", "d")
     async with writing() as user:
         await user.type("Oko")
         assert "Okonkwo" not in user.sees(user.write.suggestions)
@@ -71,7 +71,7 @@ async def test_private_and_sandbox_runs_write_nothing_of_their_own(writing, tmp_
     for mode in ("private", "sandbox"):
         async with writing(tmp_path / f"{mode}.txt", **{mode: True}) as user:
             user.app.theme = "nord"
-            await user.type("We like tea. ", "<ctrl+s>", "I wo", "<ctrl+f>")
+            await user.type("We like tea. ", "<ctrl+s>", "I wo", "<f8>", "<enter>")
     assert [path.name for path in tmp_path.iterdir()] == ["private.txt"]
 
 
@@ -107,7 +107,7 @@ def test_an_automatic_comment_character_is_read_from_the_file(tmp_path, monkeypa
 
 async def test_undo_straight_after_forgetting_lifts_the_block(writing):
     async with writing() as user:
-        await user.type("I wo", "<ctrl+f>")
+        await user.type("I wo", "<f8>", "<enter>")
         assert "would" not in user.sees(user.write.suggestions)
         await user.type("<ctrl+z>", "<tab>")
         assert user.app.text.startswith("I would ")

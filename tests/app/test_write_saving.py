@@ -99,7 +99,7 @@ async def test_a_failed_save_keeps_the_text_and_the_app(writing, tmp_path, monke
 
 
 async def test_a_character_beyond_the_encoding_is_not_lost(writing, tmp_path):
-    text = "The café was “très bien”, naïve señor."
+    text = "Le café était “très bien”, et nous sommes restés à côté."
     (path := tmp_path / "a.txt").write_bytes(text.encode("cp1252"))
     async with writing(path) as user:
         await user.type("김", "<ctrl+s>")

@@ -1,6 +1,8 @@
 """The real program, through a pseudo-terminal."""
 
+import io
 import os
+import re
 import shlex
 import signal
 import subprocess
@@ -14,6 +16,7 @@ import pytest
 from foretype.paths import drafts_folder
 
 SAVE, QUIT, LEFT, BACKSPACE, INTERRUPT = "\x13", "\x11", "\x1b[D", "\x7f", "\x03"
+SELECT_ALL = "\x1b[18~"
 PATIENCE = 60
 
 
@@ -23,6 +26,7 @@ class Terminal:
         self._stream = pyte.ByteStream(self.screen)
         env = os.environ | {"TERM": "xterm-256color"}
         self.child = pexpect.spawn("sh", ["-c", command], cwd=folder, env=env, dimensions=(24, 80))
+        self.output = self.child.logfile_read = io.BytesIO()
         self.send = self.child.send
 
     def until(self, condition):
@@ -141,3 +145,40 @@ def test_a_missing_model_is_a_short_error(run, command):
     terminal = run(f"{command} -m no-such-corpus", ready="no-such-corpus")
     assert terminal.status() != 0
     assert "Traceback" not in "".join(terminal.screen.display)
+
+
+def test_an_interrupt_signal_fails_and_keeps_the_draft(run, command):
+    terminal = run(f"exec {command} COMMIT_EDITMSG")
+    terminal.send("unsaved words")
+    terminal.sees("unsaved words")
+    terminal.child.kill(signal.SIGINT)
+    assert terminal.status() == 128 + signal.SIGINT
+    assert "unsaved words" in drafted()
+
+
+def test_aborting_the_edit_of_a_hunk_stages_nothing(run, git, tmp_path):
+    (tmp_path / "a.txt").write_text("a\nb\n")
+    terminal = run("git add --patch", ready="Stage this hunk")
+    terminal.send("e\r")
+    terminal.sees("addp-hunk-edit.diff")
+    terminal.send(INTERRUPT)
+    terminal.sees("problem with the editor")
+    assert git("show", ":a.txt").stdout == "a\n"
+
+
+@pytest.mark.parametrize("options", ["", "--inline"])
+def test_kittys_keyboard_protocol_is_never_asked_for(run, command, tmp_path, options):
+    terminal = run(f"{command} {options} a.txt")
+    terminal.send(f"今天天气好x{BACKSPACE}{SAVE}{QUIT}")
+    assert terminal.status() == 0
+    assert (tmp_path / "a.txt").read_text() == "今天天气好"
+    assert not re.search(rb"\x1b\[[<>=][\d;]*u", terminal.output.getvalue())
+
+
+def test_copying_inside_tmux_goes_through_tmux(run, command, tmp_path):
+    (tmux := tmp_path / "tmux").write_text('#!/bin/sh\necho "$@" > copied; cat >> copied\n')
+    tmux.chmod(0o700)
+    terminal = run(f'TMUX=yes PATH="$PWD:$PATH" {command}')
+    terminal.send(f"café{SELECT_ALL}{INTERRUPT}")
+    terminal.sees("tmux's buffer")
+    assert (tmp_path / "copied").read_text() == "load-buffer -w -\ncafé"

@@ -167,5 +167,5 @@ async def test_every_key_is_in_the_palette_and_in_help(writing):
         await user.pilot.press("enter")
         await until(lambda: user.app.text != "I wo")
         assert user.app.text.startswith("I would ")
-        await user.type("<ctrl+b>")
+        await user.type("<f9>")
         assert "write.sample" in "".join(map(user.sees, user.app.screen.query("Static")))

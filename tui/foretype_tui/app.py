@@ -54,7 +54,7 @@ class ForetypeApp(ModelApp):
             tooltip="Every command",
             id="app.palette",
         ),
-        Binding("ctrl+b,ctrl+underscore", "help", "Help", id="app.help"),
+        Binding("f9,ctrl+b,ctrl+underscore", "help", "Help", id="app.help"),
         Binding("ctrl+q", "quit", "Quit", priority=True, id="app.quit"),
     ]
 
@@ -115,6 +115,10 @@ class ForetypeApp(ModelApp):
         self.watch(self, "theme", self._keep_theme, init=False)
         if self.loading_model:
             self.run_worker(self._load_first_model(self.loading_model))
+        if (file := self.file) and file.guessed:
+            self.say(file.guessed, "warning")
+        elif file and file.opened and file.opened.damaged and not self.write_screen.desk.git:
+            self.say(file.opened.damaged, "warning")
         await self.write_screen.desk.offer_draft()
 
     def on_unmount(self) -> None:

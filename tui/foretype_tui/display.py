@@ -5,9 +5,12 @@ from collections.abc import Sequence
 
 _CONTROL_PICTURES = 0x2400
 _BIDI_CONTROLS = [*range(0x202A, 0x202F), *range(0x2066, 0x206A)]
+# Lone surrogates, and the private-use characters in which `decode` keeps damaged bytes.
+NOT_TEXT = dict.fromkeys([*range(0xD800, 0xE000), *range(0x10FE00, 0x10FF00)], 0xFFFD)
 _STAND_INS = {
     **{code: _CONTROL_PICTURES + code for code in range(0x20)},
-    **dict.fromkeys([*range(0x80, 0xA0), *_BIDI_CONTROLS, *range(0xD800, 0xE000)], 0xFFFD),
+    **dict.fromkeys([*range(0x80, 0xA0), *_BIDI_CONTROLS], 0xFFFD),
+    **NOT_TEXT,
     0x7F: ord("␡"),
     0x2028: ord("↵"),
     0x2029: ord("¶"),

@@ -15,7 +15,7 @@ from foretype_tui.widgets.tints import BOLD, MUTED, tints
 
 
 class Help(Dialog):
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("enter,ctrl+b", "close", "Close")]
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("enter,f9,ctrl+b", "close", "Close")]
 
     def __init__(self, screen: BaseScreen) -> None:
         super().__init__()

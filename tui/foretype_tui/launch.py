@@ -35,6 +35,8 @@ def run_app(
         opened = TextFile.open(file, encoding) if file else None
         if not (sys.stdin.isatty() and sys.stderr.isatty()):
             raise Error("The app needs a terminal. For pipes, see the commands in foretype --help.")
+        if sys.platform == "win32" and not sys.stdout.isatty():
+            raise Error("On Windows the app draws on standard output, so it can't be redirected.")
         loading = Loading(models or [settings.model], options, cache=not private, held=True)
         loading.wait_if_quick()
         from foretype_tui.app import ForetypeApp
@@ -73,5 +75,6 @@ def _keep_draft_on_signals(app: ForetypeApp) -> None:
         signal.raise_signal(number)
 
     signal.signal(signal.SIGTERM, terminate)
+    signal.signal(signal.SIGINT, terminate)
     if sys.platform != "win32":
         signal.signal(signal.SIGHUP, hang_up)

@@ -3,24 +3,23 @@
 from __future__ import annotations
 
 import asyncio
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from textual.app import App
-from textual.notifications import SeverityLevel
 from textual.signal import Signal
 
 import foretype
 from foretype.paths import memory_file
-from foretype_tui.display import visible
 from foretype_tui.loading import Loading
+from foretype_tui.terminal import TerminalApp
 
 if TYPE_CHECKING:
     from foretype import Model, Predictor
 
 
-class ModelApp(App[str]):
+class ModelApp(TerminalApp):
     def __init__(self, *, private: bool, sandbox: bool) -> None:
         super().__init__()
         self.private = private
@@ -68,9 +67,22 @@ class ModelApp(App[str]):
         memory = None if self.sandbox else memory_file()
         self.predictor = foretype.Predictor(model, memory, private=self.private)
         self.model_specs = list(specs) or [model.name]
+        if names_method(options or {}) or names_method(self.model_options):
+            self.plain = names_method(options or {})
         self.model_options = dict(options or {})
         self.model_changed.publish(model)
         self.report_memory_problem()
+
+    @contextmanager
+    def learner(self) -> Iterator[Predictor]:
+        """Until there is a model, an empty one stands in: the memory needs only its tokenizer."""
+        if self.predictor:
+            yield self.predictor
+            return
+        options = self.loading_model.options if self.loading_model else {}
+        model = foretype.train(["a"], order=1, tokenizer=options.get("tokenizer", "words"))
+        with closing(foretype.Predictor(model, memory_file())) as predictor:
+            yield predictor
 
     def report_memory_problem(self) -> None:
         problem = self.predictor.problem if self.predictor else None
@@ -101,12 +113,7 @@ class ModelApp(App[str]):
         for note in loading.notes:
             self.say(note)
 
-    def copy(self, text: str) -> None:
-        self.copy_to_clipboard(text)
-        self.say("Copied.")
 
-    def say(self, message: object, severity: SeverityLevel = "information") -> None:
-        """A toast that shows `message` as text, never as markup."""
-        timeout = 3 if severity == "information" else 10
-        text = visible(str(message), multiline=True)
-        self.notify(text, severity=severity, timeout=timeout, markup=False)
+def names_method(options: Mapping[str, Any]) -> bool:
+    """Whoever asks for a smoothing method wants its own numbers, unmixed with recent text."""
+    return options.get("smoothing") not in (None, "mixture")

@@ -49,7 +49,7 @@ class DemoApp(ForetypeApp):
         self._player: Worker[None] | None = None
         self._sent: tuple[Key, asyncio.Event] | None = None
         self.add_mode(_BETWEEN, Screen)
-        self._use(tour.first_model)
+        self._use(tour.steps[0].model)
 
     def on_ready(self) -> None:
         self._player = self.run_worker(self._play())
@@ -118,8 +118,14 @@ class DemoApp(ForetypeApp):
             save_picture(self, self._screenshots, step.picture)
         await pace.wait(step.wait)
 
-    def _use(self, choice: ModelChoice) -> None:
-        self.use_model(self._models[choice], choice.specs, dict(choice.options))
+    def _use(self, named: ModelChoice | None) -> None:
+        """A model that the tour names starts plain, so that its numbers are the textbook's."""
+        choice = named or ModelChoice()
+        options = dict(choice.options)
+        self.use_model(self._models[choice], choice.specs, options)
+        self.plain = named is not None and options.get("smoothing") != "mixture"
+        self.model_changed.publish(self.model)
+        self.status_changed.publish(None)
 
     async def _strike(self, stroke: Stroke) -> None:
         self.cue.keys += [stroke.shown] * bool(stroke.shown)
@@ -180,7 +186,7 @@ class DemoApp(ForetypeApp):
         if self.loading_model:
             self.loading_model.cancelled = True
         self._captions.clear()
-        self.plain = self.paused = False
+        self.paused = False
         self.theme = self.tour.theme
-        self._use(self.tour.first_model)
+        self._use(self.tour.steps[0].model)
         await self.switch_mode(self.DEFAULT_MODE)

@@ -14,7 +14,9 @@ def written(text: str, screen: WriteScreen) -> Iterator[Stroke]:
         gains = [_gain(text, screen, index) for index in range(SUGGESTIONS)]
         if (gain := max(gains)) > 1:
             index = gains.index(gain)
-            yield pressed(f"f{index + 1}" if index else "tab")
+            yield pressed(
+                "tab" if screen.suggestion() is screen.suggestion(index) else f"f{index + 1}"
+            )
             spaced = text[gain] == editor.text[editor.cursor - 1] == " "
             text = text[gain + spaced :]
         else:

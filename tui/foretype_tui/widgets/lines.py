@@ -6,6 +6,8 @@ from textual.geometry import Region
 from textual.strip import Strip
 from textual.widget import Widget
 
+_NARROWEST = 8  # cells; a narrower panel is drawn at this width and then cut
+
 
 class Lines(Widget):
     """Shows the lines that `draw` returns, cut to fit. It needs a height from CSS.
@@ -21,7 +23,7 @@ class Lines(Widget):
         raise NotImplementedError
 
     def render_lines(self, crop: Region) -> list[Strip]:
-        self._lines, self._base = self.draw(self.size.width), self.rich_style
+        self._lines, self._base = self.draw(max(self.size.width, _NARROWEST)), self.rich_style
         return super().render_lines(crop)
 
     def render_line(self, y: int) -> Strip:

@@ -12,14 +12,14 @@ def _bind(key: str, action: str, name: str, tooltip: str, *, show: bool = True) 
 
 
 BINDINGS: list[BindingType] = [
-    _bind("tab", "accept", "Accept", "Accept the highlighted suggestion"),
+    _bind("tab", "accept", "Accept", "Accept the highlighted suggestion, or indent"),
     _bind("ctrl+n", "next", "Next", "Highlight the next suggestion"),
     _bind("ctrl+g", "sample", "Sample", "Sample the sentence's end; again for more"),
     _bind("ctrl+s", "save", "Save", "Save"),
     _bind("right", "accept_word", "Word", "Accept one word, at a line's end"),
     _bind("ctrl+r", "plain", "Plain", "Switch to the plain n-gram model, or back"),
     _bind("ctrl+l", "pause", "Pause", "Pause or resume learning"),
-    _bind("ctrl+f", "forget", "Forget", "Forget the highlighted suggestion"),
+    _bind("f8", "forget", "Forget", "Forget the highlighted suggestion"),
     _bind("shift+tab", "previous", "Previous", "Highlight the previous suggestion", show=False),
     *(
         _bind(f"f{rank}", f"pick({rank})", "Pick", f"Accept suggestion {rank}", show=False)
@@ -33,7 +33,7 @@ BINDINGS: list[BindingType] = [
 
 HELP = """\
 The grey text is the model's best guess. A percentage is the chance of that word after the \
-underlined ones, and 3-gram means that all three were seen together. ✎ marks a correction. \
+underlined ones, and 3-gram means that all three were seen together. ✎ changes typed letters. \
 </s> is the chance that the sentence ends here.
 
 Perplexity is how many words the model was choosing between, on average. Each word's tint and \

@@ -11,12 +11,12 @@ from typing import TYPE_CHECKING
 from foretype.errors import require
 from foretype_tui.answers import read_path
 from foretype_tui.widgets.dialogs import Ask, Choice, Question
-from foretype_tui.write.drafts import Draft
+from foretype_tui.write.drafts import DamagedDraft, Draft
 from foretype_tui.write.editor import Editor
 from foretype_tui.write.file import CannotEncode, ChangedOnDisk, FileError, TextFile
 from foretype_tui.write.git_message import GitMessage, without
 from foretype_tui.write.learning import new_sentences
-from foretype_tui.write.marks import OTHER, Marked
+from foretype_tui.write.marks import OTHER, TYPED, Marked
 
 if TYPE_CHECKING:
     from foretype_tui.app import ForetypeApp
@@ -52,6 +52,8 @@ class Desk:
         """For the editor's lower border."""
         if self.prints:
             return "enter done · esc cancel"
+        if self.file and self.file.guessed and not self._ever_saved:
+            return self.file.guessed
         if self._ever_saved and not self.modified:
             return "saved"
         return "save and quit to go on · ^c aborts" if self.git else ""
@@ -88,12 +90,15 @@ class Desk:
             saved = file.save(self._editor.document.marked.stored(), overwrite=overwrite)
         except FileError as error:
             choices = [Choice("a", "Save under another name", partial(self.save_as, leave=leave))]
+            message = str(error)
             if isinstance(error, CannotEncode):
                 convert = partial(self._write, file.as_utf8(), leave, overwrite)
-                choices.insert(0, Choice("u", "Save as UTF-8", convert))
+                choices.insert(bool(file.guessed), Choice("u", "Save as UTF-8", convert))
+                if file.guessed:
+                    message += f"\n\n{file.guessed}\n\n{_conversion_warning(file.text)}"
             if isinstance(error, ChangedOnDisk):
                 choices.append(Choice("o", "Overwrite it", partial(self._write, file, leave, True)))
-            await self._app.push_screen(Question("Not saved", str(error), *choices, _KEEP_EDITING))
+            await self._app.push_screen(Question("Not saved", message, *choices, _KEEP_EDITING))
             return
         self.file, self._saved_text, self._ever_saved = saved, self._editor.text, True
         self._delivered |= self._app.file is not None and saved.path == self._app.file.path
@@ -139,17 +144,19 @@ class Desk:
         self._app.exit(result, status)
 
     def _unlearned(self, *, leaving: bool) -> list[tuple[int, int]]:
-        predictor, editor = self._app.predictor, self._editor
-        if predictor is None or self._app.private or self._app.sandbox:
+        editor = self._editor
+        if self._app.private or self._app.sandbox or TYPED not in editor.document.marks:
             return []
         prose = self.prose() + "\n" * (leaving and self.prints)  # printing ends the line
         cursor = None if leaving else editor.cursor
-        return list(new_sentences(predictor.model, prose, editor.document.marks, cursor))
+        with self._app.learner() as predictor:
+            return list(new_sentences(predictor.model, prose, editor.document.marks, cursor))
 
     def _learn(self, *, leaving: bool) -> None:
-        if self._app.predictor and (spans := self._unlearned(leaving=leaving)):
+        if spans := self._unlearned(leaving=leaving):
             text = self._editor.text
-            self._app.predictor.learn("\n\n".join(text[start:end] for start, end in spans))
+            with self._app.learner() as predictor:
+                predictor.learn("\n\n".join(text[start:end] for start, end in spans))
             self._editor.mark_learned(spans)
             self._app.report_memory_problem()
 
@@ -187,6 +194,10 @@ class Desk:
         except OSError as error:
             self._app.say(f"Drafts can't be read. {error}", "warning")
             return
+        except DamagedDraft as error:
+            self._app.say(error, "warning")
+            await self.offer_draft()  # an older one may be whole
+            return
         if found is None:
             return
 
@@ -206,6 +217,7 @@ class Desk:
         unsaved = "\n".join(line for line in found.text.split("\n") if line not in saved)
         start = " ".join((unsaved or found.text)[:500].split())
         message = f"Unsaved text from {when}:\n“{start[:100]}{'…' * (len(start) > 100)}”"
+        message += "\nThe draft is damaged, but this text could be read." * found.damaged
         file = self.file
         if file and not self.git and file.path.exists():
             newer = file.path.stat().st_mtime > found.written
@@ -217,3 +229,10 @@ class Desk:
             Choice("escape", "Ask me next time", leave_for_later),
         ]
         await self._app.push_screen(Question("A draft was found", message, *choices))
+
+
+def _conversion_warning(text: str) -> str:
+    """Shows the first letters whose bytes a conversion would change."""
+    first = next((place for place, letter in enumerate(text) if not letter.isascii()), 0)
+    sample = " ".join(text[max(first - 20, 0) : first + 40].split())
+    return f"Saving as UTF-8 makes the guess permanent. Do so only if this reads right:\n“{sample}”"

@@ -6,6 +6,7 @@ the app ends, so a draft that can be locked has been abandoned.
 
 import json
 import os
+import re
 import sys
 from dataclasses import dataclass
 from functools import cached_property
@@ -13,14 +14,20 @@ from pathlib import Path
 from typing import BinaryIO
 
 import foretype
+from foretype.errors import Error
 from foretype.paths import drafts_folder
-from foretype_tui.write.marks import Marked
+from foretype_tui.write.marks import LINE_ENDS, OTHER, TYPED, Marked
+
+
+class DamagedDraft(Error):
+    """A draft that can't be read. It has been set aside, so that it is reported once."""
 
 
 @dataclass(frozen=True)
 class Abandoned:
     text: Marked
     written: float
+    damaged: bool  # its marks were lost
 
 
 class Draft:
@@ -48,11 +55,12 @@ class Draft:
         for path in sorted(found, key=lambda path: path.stat().st_mtime, reverse=True):
             if (lock := _lock(path)) is None:
                 continue
-            if (text := _read(path)) is None:
+            if (draft := _read(path)) is None:
+                aside = path.replace(path.with_suffix(".damaged"))
                 lock.close()
-                continue
+                raise DamagedDraft(f"A draft is damaged. What is left of it is in {aside}.")
             self._path, self._lock = path, lock
-            return Abandoned(text, path.stat().st_mtime)
+            return draft
         return None
 
     def write(self, text: Marked) -> None:
@@ -75,13 +83,25 @@ class Draft:
             self._lock = None
 
 
-def _read(path: Path) -> Marked | None:
-    """None for a damaged draft, which is left in place."""
+def _read(path: Path) -> Abandoned | None:
+    """None if not even the text can be read."""
     try:
-        text = Marked(**json.loads(path.read_bytes()))
-    except (ValueError, TypeError):
+        stored = json.loads(path.read_bytes())
+    except (ValueError, RecursionError):
         return None
-    return text if len(text) == len(text.marks) else None
+    written = path.stat().st_mtime
+    match stored:
+        case {"text": str(text), "marks": str(marks)} if _fit(text, marks):
+            return Abandoned(Marked(text, marks), written, damaged=False)
+        case {"text": str(text)}:
+            return Abandoned(Marked.of(text, OTHER), written, damaged=True)
+    return None
+
+
+def _fit(text: str, marks: str) -> bool:
+    """Whether each line end has a line end's mark, and each other character one of the others."""
+    shape = re.sub(f"[{''.join(LINE_ENDS)}]", "n", marks).replace(TYPED, OTHER)
+    return shape == "n".join(OTHER * len(line) for line in text.split("\n"))
 
 
 def _lock(draft: Path) -> BinaryIO | None:

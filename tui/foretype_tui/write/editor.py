@@ -35,6 +35,7 @@ class Editor(TextArea):
 
     document: MarkedDocument
     just_edited = False  # the cursor has not been moved since the last edit
+    _run_start = 0
     ghost = ""
     hint = ""  # shown while there is no text
 
@@ -57,6 +58,11 @@ class Editor(TextArea):
     def moment(self) -> tuple[int, int]:
         """Differs after any edit or cursor move."""
         return self.document.version, self.cursor
+
+    @property
+    def typed_from(self) -> int:
+        """Where the edits since the last cursor move began."""
+        return min(self._run_start, self.cursor) if self.just_edited else self.cursor
 
     @property
     def selected(self) -> tuple[int, int]:
@@ -85,6 +91,7 @@ class Editor(TextArea):
                 edit.text.marks = edit.text.marks.replace(TYPED, OTHER)
 
     def edit(self, edit: Edit) -> EditResult:
+        self._run_start = min(self.typed_from, self.document.offset(edit.top))
         result = super().edit(edit)
         self.scroll_cursor_visible()  # again, now that the text's new height is known
         self.just_edited = True

@@ -22,21 +22,26 @@ class Suggestions(Bars):
     message = ""
     fraction: float | None = None
 
-    def offer(self, outlook: Outlook, context: str, highlighted: int, keys: Sequence[str]) -> None:
+    def offer(
+        self,
+        outlook: Outlook,
+        title: str,
+        highlighted: int | None,
+        keys: Sequence[str],
+        respells: Sequence[bool],
+    ) -> None:
+        """`respells` says which suggestions would change the typed letters."""
         bars = [
             Bar(
-                "✎ " * (each.kind == "correction") + (each.text.strip() or "␣"),
+                "✎ " * marked + (each.text.strip() or "␣"),
                 each.prob,
                 "fix" if each.kind == "correction" else order_found(each.order),
                 key,
             )
-            for each, key in zip(outlook.suggestions, keys, strict=False)
+            for each, key, marked in zip(outlook.suggestions, keys, respells, strict=False)
         ]
         self.message, self.fraction = "No known word starts like this.", None
-        self._label(
-            f"after “{context}”" if context else "at a sentence's start",
-            f"P(</s>) {percent(outlook.end_prob)}",
-        )
+        self._label(title, f"P(</s>) {percent(outlook.end_prob)}")
         self.show(bars, highlighted)
 
     def explain(self, message: str, fraction: float | None = None) -> None:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from foretype.results import Outlook, Token
 from foretype_tui.widgets.tints import MUTED, UNDERLINE, Tints
+from foretype_tui.write.accepting import default_choice
 from foretype_tui.write.rows import Span
 from foretype_tui.write.running_score import MEMORY_SPAN, RunningScore
 
@@ -24,13 +25,13 @@ class Reading:
         self._scorer = scorer
         self.scores = RunningScore(scorer, model)
         self.outlook: Outlook | None = None
-        self.highlighted = 0
+        self.highlighted: int | None = None
         self.moment: tuple[int, int] | None = None  # the document's version and the cursor
         self._half_typed_end: int | None = None
 
     def read(self, prose: str, cursor: int, *, in_comment: bool, typing: bool) -> None:
-        self.highlighted = 0
         self.outlook = None if in_comment else self._look(prose, cursor)
+        self.highlighted = default_choice(prose, cursor, self.outlook) if self.outlook else None
         self._half_typed_end = cursor if typing and prose[cursor - 1 : cursor].isalnum() else None
         # The line ends after the cursor don't finish the sentence that is being typed.
         self.scores.update(prose if prose[cursor:].lstrip()[:1] else prose[:cursor])
@@ -38,10 +39,10 @@ class Reading:
     def _look(self, prose: str, cursor: int) -> Outlook:
         base = max(cursor - MEMORY_SPAN, 0)
         outlook = self._scorer.outlook(prose[base:cursor], SUGGESTIONS)
-        return Outlook(
-            [replace(each, start=each.start + base) for each in outlook.suggestions],
-            [Token(text, start + base, end + base) for text, start, end in outlook.context],
-            outlook.end_prob,
+        return replace(
+            outlook,
+            suggestions=[replace(each, start=each.start + base) for each in outlook.suggestions],
+            context=[Token(text, start + base, end + base) for text, start, end in outlook.context],
         )
 
     def spans(self, start: int, end: int, tints: Tints) -> Iterator[Span]:

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterator
+from functools import partial
 from typing import ClassVar
 
 from textual.app import SystemCommand
@@ -9,8 +10,10 @@ from textual.binding import BindingType
 from textual.events import Key, Paste
 
 from foretype.errors import Error
+from foretype_tui.widgets.dialogs import Choice, Question
 from foretype_tui.widgets.ordered import OrderedKeys
 from foretype_tui.write import bindings
+from foretype_tui.write.accepting import in_indent
 from foretype_tui.write.view import WriteView
 
 
@@ -56,9 +59,12 @@ class WriteScreen(OrderedKeys, WriteView):
         yield SystemCommand("Insert a tab character", "", lambda: self.typist.type("\t"))
 
     def action_accept(self) -> None:
+        editor = self.editor
         if suggestion := self.suggestion():
             self.typist.accept(suggestion)
-            self.update()
+        elif editor.selection.is_empty and in_indent(editor.text, editor.cursor):
+            self.typist.type("\t")
+        self.update()
 
     def action_pick(self, rank: int) -> None:
         if suggestion := self.suggestion(rank - 1):
@@ -76,8 +82,9 @@ class WriteScreen(OrderedKeys, WriteView):
 
     def action_next(self, step: int = 1) -> None:
         if (reading := self.reading) and reading.outlook and reading.outlook.suggestions:
-            reading.highlighted = (reading.highlighted + step) % len(reading.outlook.suggestions)
-            self.editor.just_edited = True
+            index = min(step, 0) if reading.highlighted is None else reading.highlighted + step
+            reading.highlighted = index % len(reading.outlook.suggestions)
+            self.editor.just_edited |= self.editor.cursor_at_end_of_line
             self.typist.keys += 1
             self.update()
 
@@ -104,14 +111,21 @@ class WriteScreen(OrderedKeys, WriteView):
             self.app.paused = not self.app.paused
             self.app.status_changed.publish(None)
 
-    def action_forget(self) -> None:
-        app = self.app
-        if app.predictor is None or (suggestion := self.suggestion()) is None:
+    async def action_forget(self) -> None:
+        if (suggestion := self.suggestion() or self.suggestion(0)) is None:
             return
-        if app.plain:
-            app.say("The plain model forgets nothing. Switch back to forget a word.")
+        if self.app.plain:
+            self.app.say("The plain model forgets nothing. Switch back to forget a word.")
             return
         word = suggestion.text.strip()
+        message = f"Erase “{word}” from the memory, and stop offering it?"
+        # No letter confirms: after a stray key, the question meets text meant for the editor.
+        choices = Choice("", "Forget it", partial(self._forget, word)), Choice("escape", "Keep it")
+        await self.app.push_screen(Question("Forget", message, *choices))
+
+    async def _forget(self, word: str) -> None:
+        app = self.app
+        assert app.predictor is not None
         try:
             app.predictor.forget(word)
         except Error as error:

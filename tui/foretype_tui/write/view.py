@@ -14,13 +14,14 @@ from foretype_tui.display import visible
 from foretype_tui.widgets.screen import BaseScreen
 from foretype_tui.widgets.tints import tints
 from foretype_tui.widgets.token_strip import TokenStrip
+from foretype_tui.write.accepting import completion, replaced_end
 from foretype_tui.write.desk import Desk
 from foretype_tui.write.editor import Editor
 from foretype_tui.write.marks import OTHER, Marked
 from foretype_tui.write.panels import Meter, Suggestions, TokenTable
 from foretype_tui.write.reading import SUGGESTIONS, Reading, comment_spans
 from foretype_tui.write.rows import Span
-from foretype_tui.write.typist import Typist, completion
+from foretype_tui.write.typist import Typist
 
 _RECENT_TOKENS = 60
 _QUIET = 0.25  # seconds after a key in which nothing else is scored
@@ -91,6 +92,8 @@ class WriteView(BaseScreen):
         if (reading := self.reading) is None or reading.outlook is None:
             return None
         index = reading.highlighted if index is None else index
+        if index is None or not self.editor.selection.is_empty:
+            return None
         return next(iter(reading.outlook.suggestions[index:]), None)
 
     def reread(self) -> None:
@@ -121,7 +124,8 @@ class WriteView(BaseScreen):
         editor, file, reading = self.editor, self.desk.file, self.reading
         title = Content(visible(file.path.name if file else "untitled") + " •" * self.desk.modified)
         if (title, self.desk.note) != self._labels:
-            editor.border_title, editor.border_subtitle = self._labels = title, self.desk.note
+            self._labels = title, self.desk.note
+            editor.border_title, editor.border_subtitle = title, Content(visible(self.desk.note))
         self._comments = self.desk.comments()
         self.meter.count(self.typist.keys, self.typist.characters)
         if reading is None:
@@ -129,7 +133,9 @@ class WriteView(BaseScreen):
                 self.suggestions.explain(loading.progress.message, loading.progress.fraction)
             else:
                 self.suggestions.explain("No model is loaded. The palette can choose one.")
-        elif self._shown != (shown := (reading, reading.moment, reading.highlighted)):
+        elif self._shown != (
+            shown := (reading, reading.moment, reading.highlighted, self.editor.typed_from)
+        ):
             self._shown = shown
             self._offer(reading)
             self._score_view()
@@ -140,21 +146,26 @@ class WriteView(BaseScreen):
         if (outlook := reading.outlook) is None:
             self.suggestions.explain("Git's comments are neither scored nor learned.")
             return
-        tokens = outlook.context
-        context = self.editor.text[tokens[0].start : tokens[-1].end] if tokens else ""
+        text, cursor, tokens = self.editor.text, self.editor.cursor, outlook.context
+        context = text[tokens[0].start : tokens[-1].end] if tokens else ""
         if self.app.model.order == 1:
             context = "anything"
-        self.suggestions.offer(outlook, context, reading.highlighted, self._pick_keys)
+        title = f"after “{context}”" if context else "at a sentence's start"
+        chosen = self.suggestion() or self.suggestion(0)
+        if chosen and (end := replaced_end(text, cursor, chosen, self.editor.typed_from)) > cursor:
+            title = f"in place of “{text[chosen.start : end]}”"
+        respells = [self.completion(each) is None for each in outlook.suggestions]
+        self.suggestions.offer(outlook, title, reading.highlighted, self._pick_keys, respells)
 
     def _ghost(self) -> str:
         editor, suggestion = self.editor, self.suggestion()
-        if not (suggestion and editor.cursor_at_end_of_line and editor.selection.is_empty):
+        if not (suggestion and editor.cursor_at_end_of_line):
             return ""
         rest = self.completion(suggestion)
         return visible(f" → {suggestion.text.strip()}" if rest is None else rest)
 
     def completion(self, suggestion: Suggestion) -> str | None:
-        return completion(suggestion, self.editor.text[suggestion.start : self.editor.cursor])
+        return completion(self.editor.text, self.editor.cursor, suggestion)
 
     def _spans(self, start: int, end: int) -> Iterator[Span]:
         yield from comment_spans(self._comments, start, end)
