@@ -57,6 +57,8 @@ class _OnDemand(dict[int, str]):
 
 class Lexicon:
     private = False  # its words come from a file that not everyone may read, so neither may a copy
+    polite = False  # its words are offered only as `manners` allows
+    _own: Ints = np.zeros(0, np.int32)  # in a polite blend, the ids of the other models' words
 
     def __init__(self, tokenizer: Tokenizer, size: int, tokens: Ints, forms: Ints) -> None:
         self.tokenizer = tokenizer
@@ -84,7 +86,17 @@ class Lexicon:
         changed = {token: form for token, form in forms.items() if form != token}
         united = cls.of(lexicons[0].tokenizer, forms, changed)
         united.private = any(lexicon.private for lexicon in lexicons)
+        united.polite = any(lexicon.polite for lexicon in lexicons)
+        if united.polite:
+            own = [
+                united.find_all(lexicon.tokens)[lexicon._own if lexicon.polite else slice(None)]
+                for lexicon in lexicons
+            ]
+            united._own = np.unique(np.concatenate(own))
         return united
+
+    def is_from_own_corpus(self, token: str) -> bool:
+        return len(self._own) > 0 and self.find(token) in self._own
 
     @cached_property
     def tokens(self) -> list[str]:
@@ -157,13 +169,18 @@ class Lexicon:
             "tokens": self._packed_tokens,
             "forms": self._packed_forms,
             "private": self.private,
+            "polite": self.polite,
+            "own": self._own,
         }
 
     @classmethod
     def restore(cls, state: dict[str, Any]) -> "Lexicon":
         tokenizer = tokenizer_named(state["tokenizer"])
         lexicon = cls(tokenizer, state["size"], state["tokens"], state["forms"])
-        lexicon.private = state.get("private", False)  # the first release did not store it
+        # The first release stored none of these.
+        lexicon.private = state.get("private", cls.private)
+        lexicon.polite = state.get("polite", cls.polite)
+        lexicon._own = state.get("own", cls._own)
         return lexicon
 
 

@@ -11,6 +11,8 @@ from foretype.completing import as_typed, completes, is_acronym
 from foretype.cursor import Cursor, read_cursor
 from foretype.errors import require
 from foretype.lexicon import END_ID, START_ID, UNKNOWN_ID, Lexicon
+from foretype.manners.offering import manners_at
+from foretype.manners.rule import CONTEXT_WORDS, MOST_WITHHELD
 from foretype.results import Outlook, Suggestion, Token
 from foretype.tokenizers.base import Tokenizer
 from foretype.tokenizers.prose import QUOTES
@@ -52,14 +54,17 @@ def history_at(lexicon: Lexicon, cursor: Cursor) -> list[int]:
 def _suggestions(model: Model, text: str, k: int) -> tuple[list[Suggestion], Cursor, Distribution]:
     check_count(k)
     lexicon = model.lexicon
-    cursor = read_cursor(lexicon.tokenizer, text, model.reach)
+    cursor = read_cursor(lexicon.tokenizer, text, max(model.reach, CONTEXT_WORDS * lexicon.polite))
+    manners = manners_at(lexicon, text, cursor)
     forecast = model.forecast(model.usable(history_at(lexicon, cursor)))
     span = lexicon.span(cursor.prefix)
     spread = forecast.spread(span)
     probs, orders = spread.probs(), spread.orders()
 
     def is_offered(place: int) -> bool:
-        return completes(lexicon, cursor, lexicon.form(span[place]))
+        word = span[place]
+        polite = not manners or manners.allows(lexicon.token(word))
+        return polite and completes(lexicon, cursor, lexicon.form(word))
 
     found = [
         Suggestion(
@@ -68,18 +73,20 @@ def _suggestions(model: Model, text: str, k: int) -> tuple[list[Suggestion], Cur
             probs.item(place),
             orders.item(place),
         )
-        for place in best_offered(probs, k, is_offered)
+        for place in best_offered(probs, k, is_offered, lexicon.polite)
     ]
     return found, cursor, forecast
 
 
-def best_offered(probs: Floats, k: int, is_offered: Callable[[int], bool]) -> list[int]:
+def best_offered(
+    probs: Floats, k: int, is_offered: Callable[[int], bool], polite: bool
+) -> list[int]:
     """The places of the k greatest probabilities, among those that may be offered."""
     wanted = k
     while True:
         places = best(probs, wanted)
         offered = [place for place in places if is_offered(place)]
-        if len(offered) >= k or len(places) < wanted:
+        if len(offered) >= k or len(places) < wanted or (polite and wanted > k + MOST_WITHHELD):
             return offered[:k]
         wanted *= 3
 

@@ -10,6 +10,7 @@ from foretype.counting import Counts
 from foretype.estimation import estimate
 from foretype.evaluation import encode_stream
 from foretype.everyday.edition import has_speech, weights_name
+from foretype.everyday.spam import without_spam
 from foretype.everyday.spelling import choose_words
 from foretype.everyday.sphinx import SphinxTrigram
 from foretype.lexicon import START_ID, UNKNOWN_ID, Lexicon
@@ -67,9 +68,10 @@ def everyday_parts(report: Report, with_speech: bool) -> list[NGramModel]:
             dict(zip(speech.words, speech.unigrams.tolist(), strict=True)) if speech else {},
         )
         lexicon = Lexicon.of(tokenizer, words, _capitals(chat))
+        lexicon.polite = True
         report(Progress("Adding general English", 0.5))
         spoken = [pool.submit(speech.model, "spoken English", lexicon)] if speech else []
-        web = _web_counts(lexicon, dictionary, pairs)
+        web = _web_counts(lexicon, dictionary, without_spam(pairs))
         mended = lexicon.find_all([corrections.get(token, token) for token in chat.tokens])
         text = Text("chat", lexicon, gather(np.maximum(mended, UNKNOWN_ID), ids))
         trigram = text.ngram(3, KneserNey(), report=report)

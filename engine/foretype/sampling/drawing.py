@@ -11,6 +11,7 @@ from foretype.arrays import Floats, Ints, best
 from foretype.errors import GenerationError, require
 from foretype.lexicon import END_ID, UNKNOWN_ID, Lexicon
 from foretype.model import Model
+from foretype.sampling.polite import PoliteSampling
 
 
 @dataclass(frozen=True)
@@ -76,6 +77,7 @@ class Drawer:
             f"The seed must be a whole number, 0 or more, not {seed!r}.",
         )
         self.model, self.knobs = model, knobs
+        self.manners = PoliteSampling(model.lexicon)
         self.seed = int.from_bytes(os.urandom(3)) % 1_000_000 if seed is None else seed
         self.random = np.random.default_rng(self.seed)
         phrases = [
@@ -112,8 +114,22 @@ class Drawer:
         yield from self.model.options(ids, backward)
 
     def draw(self, ids: Sequence[int], banned: Collection[int] = (), backward: bool = False) -> int:
-        words, weights = self.choices(ids, banned, backward)
-        return int(words[pick(weights, self.random.random())])
+        """Drawing again after a refusal is cheaper than judging every option first."""
+        while True:
+            words, weights = self.choices(ids, banned, backward)
+            word = int(words[pick(weights, self.random.random())])
+            if not self.manners.refused([] if backward else ids, [word]):
+                return word
+            banned = [*banned, word]
+
+    def polite_choices(self, ids: Sequence[int]) -> tuple[Ints, Floats]:
+        """`choices`, less the words that `draw` would refuse."""
+        banned: list[int] = []
+        while True:
+            words, weights = self.choices(ids, banned)
+            if not (refused := self.manners.refused(ids, words.tolist())):
+                return words, weights
+            banned += refused
 
     @property
     def unshaped(self) -> bool:

@@ -86,7 +86,9 @@ def _mostly_recited(paragraph: Sequence[_Made]) -> bool | None:
 def _targets(drawer: Drawer, request: Request, prompt: Prompt) -> list[list[int]]:
     model = drawer.model
     targets = []
-    for text, ids in as_phrases(model.lexicon, request.include).items():
+    included = as_phrases(model.lexicon, request.include)
+    drawer.manners.ask_for([prompt.text, *included])
+    for text, ids in included.items():
         if min(ids) <= UNKNOWN_ID:
             raise GenerationError(f"{text!r} is unknown to {model.name}, so it can't be included.")
         if model.tokenizer.prose and not MARKS.isdisjoint(prompt.forms(ids)):
@@ -177,6 +179,11 @@ class _Batch:
             _contains(forms, self._prompt.forms(ids)) for ids in self._drawer.avoided_phrases
         ):
             return "The words to include lead only to a phrase to avoid. Avoid fewer."
+        if not self._drawer.manners.allows(self._prompt.history, forms):
+            return (
+                f"Every sentence drawn says something that {self._drawer.model.name} "
+                "does not volunteer. Change the prompt or the words to include."
+            )
         return None
 
     def _reads_well(self, forms: Sequence[str]) -> bool:

@@ -15,6 +15,7 @@ class Walk:
         self._drawer = drawer
         self._lexicon = drawer.model.lexicon
         self._prompt = Prompt(drawer.model, prompt)
+        drawer.manners.ask_for([prompt])
         self._drawn: list[int] = []
         self.seed = drawer.seed
 
@@ -34,14 +35,14 @@ class Walk:
         """The likeliest tokens of the distribution that the next step draws from."""
         if self.done:
             return []
-        words, weights = self._drawer.choices(self._prompt.history + self._drawn)
+        words, weights = self._drawer.polite_choices(self._prompt.history + self._drawn)
         probs = weights / weights.sum()
         return [Follower(self._lexicon.form(words[at]), float(probs[at])) for at in best(probs, k)]
 
     def step(self, token: str | None = None) -> Draw:
         """Draws the next token, or takes the one given."""
         require(not self.done, "The sentence has ended. Back up, or start another.")
-        words, weights = self._drawer.choices(self._prompt.history + self._drawn)
+        words, weights = self._drawer.polite_choices(self._prompt.history + self._drawn)
         if token is None:
             roll = self._drawer.random.random()
             # Likeliest first, as `choices` lists them, so that the roll can be shown on that list.

@@ -15,6 +15,7 @@ from foretype.arrays import Ints, best
 from foretype.cursor import Cursor, read_cursor
 from foretype.errors import PersonalMemoryError, require, require_text
 from foretype.lexicon import END_ID, START_ID, UNKNOWN_ID, known
+from foretype.manners.offering import manners_at
 from foretype.mixture.adapting import adapting
 from foretype.mixture.caches import HISTORY
 from foretype.mixture.model import Mixture
@@ -67,12 +68,13 @@ class Predictor:
         suggestions.check_count(k)
         with self._lock:
             cursor, position = self._at(text)
-            offers = self._ranker.rank(position, cursor, k)
+            manners = manners_at(self.model.lexicon, text, cursor, self._remembers)
+            offers = self._ranker.rank(position, cursor, k, manners)
             if not offers and "-" in cursor.prefix:
                 # A compound that no one has seen: complete its last word.
                 start = text.rindex("-") + 1
                 cursor = cursor._replace(start=start, prefix=text[start:])
-                offers = self._ranker.rank(position, cursor, k) if cursor.prefix else []
+                offers = self._ranker.rank(position, cursor, k, manners) if cursor.prefix else []
             found = [
                 Suggestion(
                     suggestions.written(
@@ -91,6 +93,15 @@ class Predictor:
             context = suggestions.context_of(cursor, self.model.order)
             complete = self._ranker.is_complete(position, cursor, offers)
             return Outlook(found, context, position.probs.item(END_ID), complete)
+
+    def _remembers(self, tokens: Sequence[str]) -> bool:
+        """Whether the memory holds a word or, as far as its triples can tell, a phrase."""
+        recall, ids = self._keeper.recall, [self.words.find(token) for token in tokens]
+        if not all(0 <= word < len(recall.counts) and recall.counts[word] for word in ids):
+            return False
+        return all(
+            ids[at] in recall.after(tuple(ids[max(at - 2, 0) : at]))[0] for at in range(1, len(ids))
+        )
 
     def _at(self, text: str) -> tuple[Cursor, Position]:
         require_text(text)

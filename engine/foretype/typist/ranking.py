@@ -12,6 +12,7 @@ from foretype.completing import completes, is_acronym
 from foretype.cursor import Cursor
 from foretype.forecast import Spread
 from foretype.lexicon import END_ID, FIRST_WORD, START_ID, fold
+from foretype.manners.rule import MOST_WITHHELD, Manners, is_offensive
 from foretype.tokenizers.prose import is_word
 from foretype.typist.learning import SECRET
 from foretype.typist.slips import Spellings, meant_by
@@ -71,16 +72,26 @@ class Ranker:
             position.further[word] = self._look(np.append(position.history, word))
         return position.further[word]
 
-    def rank(self, position: Position, cursor: Cursor, k: int) -> list[Offer]:
+    def rank(
+        self, position: Position, cursor: Cursor, k: int, manners: Manners | None
+    ) -> list[Offer]:
         prefix = cursor.prefix
-        offers, matching = self._completions(position, cursor, k)
+        offers, matching, withheld = self._completions(position, cursor, k, manners)
         if offers and offers[0].prob > (_LEADING_WHEN_BEGUN if prefix else _LEADING) * matching:
             displaced = offers[-1].worth if len(offers) == k > 1 else 0.0
             offers += self._phrases(position, offers[0], displaced, alone=k == 1)
-        if self._may_be_a_slip(prefix, offers) and not is_acronym(self._words.lexicon, cursor):
+        # Someone who is typing a withheld word is not steered to another.
+        meant = withheld or is_offensive(prefix.lower()) or is_acronym(self._words.lexicon, cursor)
+        if self._may_be_a_slip(prefix, offers) and not meant:
             offers += self._corrections(position, cursor)
         offers += self._with_apostrophe(position, prefix)
-        return _worthiest(offers, k)
+        return _worthiest([each for each in offers if self._is_polite(each, manners)], k)
+
+    def _is_polite(self, offer: Offer, manners: Manners | None) -> bool:
+        if not manners or offer.kind == "word":  # judged when it was chosen
+            return True
+        first, *rest = map(self._words.token, offer.ids)
+        return manners.allows(first) and manners.after([first]).allows_all(rest)
 
     def is_complete(self, position: Position, cursor: Cursor, offers: list[Offer]) -> bool:
         """Whether the word as typed is likelier than every completion on offer."""
@@ -113,8 +124,10 @@ class Ranker:
         fit = is_word(token) if self._words.lexicon.tokenizer.prose else token != SECRET
         return token if fit and word >= FIRST_WORD else ""
 
-    def _completions(self, position: Position, cursor: Cursor, k: int) -> tuple[list[Offer], float]:
-        """The best words that match a prefix, and the probability of all that do."""
+    def _completions(
+        self, position: Position, cursor: Cursor, k: int, manners: Manners | None
+    ) -> tuple[list[Offer], float, bool]:
+        """The best matches of a prefix, the probability of all, and whether one was withheld."""
         lexicon, prefix = self._words.lexicon, cursor.prefix
         span = lexicon.span(prefix) if prefix else range(FIRST_WORD, len(position.probs))
         probs = position.probs[span.start : span.stop]
@@ -124,10 +137,12 @@ class Ranker:
         typed = lexicon.tokenizer.normalise(prefix)
         wanted = k + (_NAMES_CONSIDERED if _is_named(position, prefix) else 1 if prefix else 4)
         while True:
-            offers = []
+            offers, withheld = [], False
             for place in (places := best(probs, wanted)):
                 word = span[place] if place < len(span) else own[place - len(span)]
-                if (
+                if manners and not manners.allows(self._words.token(word)):
+                    withheld = True
+                elif (
                     self._is_offered(word)
                     and not self._adds_nothing(position, word, typed, prefix)
                     and self._completes(position, cursor, word)
@@ -136,8 +151,12 @@ class Ranker:
                     offers.append(
                         Offer((word,), prob, prob * self._capital_fit(position, prefix, word))
                     )
-            if len(offers) >= k or len(places) < wanted:
-                return _worthiest(offers, k), float(probs.sum()) if prefix else 1.0
+            if (
+                len(offers) >= k
+                or len(places) < wanted
+                or (withheld and wanted > k + MOST_WITHHELD)
+            ):
+                return _worthiest(offers, k), float(probs.sum()) if prefix else 1.0, withheld
             wanted *= 3
 
     def _own_words(self, position: Position, prefix: str) -> list[int]:

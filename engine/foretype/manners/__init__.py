@@ -1,0 +1,1 @@
+"""What the default model does not volunteer. It chooses among words, and changes no score."""
