@@ -23,7 +23,7 @@ from foretype.mixture.tuned import tuned_gate
 from foretype.model import Model
 from foretype.results import Outlook, Report, Score, Suggestion, Token, silent
 from foretype.typist.keeper import Keeper
-from foretype.typist.learning import Lesson, safe_sentences
+from foretype.typist.learning import Lesson, SecretFilter, safe_sentences
 from foretype.typist.ranking import Position, Ranker
 from foretype.typist.recall import remembered
 from foretype.typist.words import OpenVocabulary, ids_of
@@ -48,6 +48,7 @@ class Predictor:
         require(isinstance(model, Model), "A Predictor needs a model, such as foretype.load().")
         self.model = model
         self._lock = RLock()
+        self._secrets = SecretFilter(model.tokenizer)
         self.words = OpenVocabulary(model)
         self._keeper = Keeper(self.words, memory, private)
         parts = [adapting(model), *remembered(self._keeper.recall)]
@@ -196,7 +197,7 @@ class Predictor:
         """Remembers the sentences of a text, less its secrets. Returns how many there were."""
         require_text(text)
         with self._lock:
-            sentences = list(safe_sentences(self.model.tokenizer, text))
+            sentences = list(self._secrets.sentences(text))
             lesson = Lesson(self.model.tokenizer, self._keeper.is_blocked)
             ids = []
             for sentence in sentences:
