@@ -101,3 +101,11 @@ def test_random_keys_are_not_taken_for_long_words(letters):
     chance = random.Random(1)
     keys = ["".join(chance.choices(letters, k=32)) for _ in range(500)]
     assert sum(not secret_spans(key) for key in keys) <= 15
+
+
+def test_a_password_typed_on_the_next_line_is_not_stored(story):
+    path = foretype.paths.memory_file()
+    with closing(foretype.Predictor(story, path)) as predictor:
+        for line in ["Password:", "violet badger", "The narwhal swims."] * 2:
+            predictor.learn(line)
+    assert (b"narwhal" in path.read_bytes(), b"badger" in path.read_bytes()) == (True, False)
