@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
+from unicodedata import normalize
 
 from foretype_corpora.errors import CorpusError
 
@@ -30,15 +31,19 @@ class Corpus:
 
     def texts(self) -> Iterator[str]:
         """Documents or parts of them, in NFC with "\\n" line ends. No sentence spans two."""
-        from unicodedata import normalize
-
         empty = True
         for text in self.read():
             if text and not text.isspace():
                 empty = False
-                yield normalize("NFC", unify_line_ends(_without_colours(text)))
+                yield normalized(text)
         if empty:
             raise CorpusError(f"{self.name} holds no text. Choose a source with words in it.")
+
+
+def normalized(text: str) -> str:
+    if "\r" in text or "\x1b" in text:
+        text = unify_line_ends(_without_colours(text))
+    return normalize("NFC", text)
 
 
 def file_stamp(status: os.stat_result) -> str:
@@ -52,4 +57,4 @@ def unify_line_ends(text: str) -> str:
 
 def _without_colours(text: str) -> str:
     """Text saved from a terminal keeps its colour codes, which would be read as "32mThe"."""
-    return re.sub(r"\x1b\[[\d;]*m", "", text) if "\x1b" in text else text
+    return re.sub(r"\x1b\[[\d;]*m", "", text)

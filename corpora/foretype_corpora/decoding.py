@@ -44,7 +44,7 @@ def decode(
 
     Messages count lines from `first_line`.
     """
-    marked = next((codec for codec in _UNICODE if data.startswith(_BOM.encode(codec))), None)
+    marked = _marked(data)
     codec = _without_implied_bom(codec_name(encoding or marked or declared or "utf-8"), data)
     known = bool(encoding or marked or declared)
     guessed = damaged = None
@@ -71,6 +71,17 @@ def decode(
         )
     bom = _BOM.encode(codec) if text.startswith(_BOM) else b""
     return Decoded(text.removeprefix(_BOM), codec, bom, guessed, damaged, data)
+
+
+def byte_order_mark(head: bytes, encoding: str | None) -> tuple[bytes, str | None]:
+    """The mark that a file starts with, and its codec if that or `encoding` settles it."""
+    marked = _marked(head)
+    codec = _without_implied_bom(codec_name(encoding), head) if encoding else marked
+    return _BOM.encode(marked) if marked and marked == codec else b"", codec
+
+
+def _marked(data: bytes) -> str | None:
+    return next((codec for codec in _UNICODE if data.startswith(_BOM.encode(codec))), None)
 
 
 def _attempt(data: bytes, codec: str) -> tuple[str, int | None]:

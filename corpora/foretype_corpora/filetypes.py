@@ -29,6 +29,11 @@ def suffix(name: str) -> str:
     return PurePosixPath(name).suffix.lower()
 
 
+def reader_for(name: str) -> str | None:
+    ending = suffix(name)
+    return next((reader for reader, suffixes in READERS.items() if ending in suffixes), None)
+
+
 def is_binary(name: str) -> bool:
     return suffix(name) in _BINARY
 

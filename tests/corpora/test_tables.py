@@ -77,3 +77,31 @@ def test_json_fields_may_be_nested_or_missing(save, paragraphs):
     lines = save("a.jsonl", "\n".join(map(json.dumps, records)))
     assert paragraphs(lines) == paragraphs(save("a.json", json.dumps(records, indent=2))) == PROSE
     assert paragraphs(lines, field="messages.role") == ["user"] * 3
+
+
+def test_a_quoted_line_inside_a_tsv_cell_leaves_quoting_on(save, paragraphs):
+    cells = ['She wrote:\n"Hello" and left.', "It had\ta tab in it."]
+    assert paragraphs(save("a.tsv", table([["id", "text"], *enumerate(cells)], "\t"))) == cells
+
+
+@pytest.mark.parametrize("key", ["{}", "m{}", "msg-00{}", "2024-01-{}", "-Nq{}x", None])
+@pytest.mark.parametrize("entry", [str, lambda text: {"by": "Ann", "text": text}])
+@pytest.mark.parametrize("around", [dict, lambda entries: {"title": "All", "items": entries}])
+def test_json_keyed_by_id_gives_every_entry(save, paragraphs, key, entry, around):
+    texts = [f"This is {'very ' * number}long." for number in range(20)]
+    keys = [key.format(number) if key else "k" * (number + 1) for number in range(20)]
+    entries = dict(zip(keys, map(entry, texts), strict=True))
+    assert paragraphs(save("a.json", json.dumps(around(entries)))) == texts
+
+
+def test_json_columns_stay_apart(save, paragraphs):
+    columns = {"by": ["Ann", "Bo", "Cy"], "city": ["Rome", "Oslo", "Lima"], "remark": PROSE}
+    by_row = {name: dict(enumerate(cells)) for name, cells in columns.items()}
+    assert paragraphs(save("a.json", json.dumps(columns))) == PROSE
+    assert paragraphs(save("a.json", json.dumps(by_row))) == PROSE
+    assert paragraphs(save("a.json", json.dumps(by_row)), field="remark.1") == [PROSE[1]]
+
+
+def test_styled_runs_are_one_text(save, paragraphs):
+    record = {"text": ["The rent is ", {"type": "bold", "text": "never"}, " paid."]}
+    assert paragraphs(save("a.jsonl", json.dumps(record))) == ["The rent is never paid."]

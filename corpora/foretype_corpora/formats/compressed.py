@@ -6,22 +6,28 @@ import lzma
 from collections.abc import Iterator
 from pathlib import PurePosixPath
 from tempfile import SpooledTemporaryFile
+from typing import IO, cast
 
 from foretype_corpora.filetypes import READERS, suffix
 from foretype_corpora.formats.archives import unpacking
 from foretype_corpora.formats.item import Item
 from foretype_corpora.formats.reading import read_inner
 
+SIGNATURE = rb"\x1f\x8b|BZh[1-9]1AY|\xfd7zXZ"
 _IN_MEMORY = 64_000_000
+
+
+def open_packed(head: bytes, stream: IO[bytes]) -> IO[bytes]:
+    opener = gzip.open if head[:1] == b"\x1f" else bz2.open if head[:1] == b"B" else lzma.open
+    return cast(IO[bytes], opener(stream))
 
 
 def read(item: Item) -> Iterator[str]:
     first_byte = item.stream.read(1)
     item.stream.seek(0)
-    opener = gzip.open if first_byte == b"\x1f" else bz2.open if first_byte == b"B" else lzma.open
     # Unpacked in full first, so that a damaged or endless one is refused before any work on it.
     with SpooledTemporaryFile(_IN_MEMORY) as unpacked:
-        with unpacking(), opener(item.stream) as packed:
+        with unpacking(), open_packed(first_byte, item.stream) as packed:
             while block := packed.read(1 << 20):
                 item.allowance.spend(len(block))
                 unpacked.write(block)

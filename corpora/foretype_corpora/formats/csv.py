@@ -5,6 +5,7 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from itertools import chain, islice
 
 from foretype_corpora.errors import CorpusError
@@ -20,31 +21,70 @@ _LONGEST_NAME = 3
 _LITERAL_QUOTE = re.compile(r'(?:^|\t)"[^"\t]*"[^"\t\n]')
 
 
+@dataclass(frozen=True)
+class Table:
+    header: Row
+    """Empty if there is none."""
+    header_lines: int
+    """How many lines come before the first of `rows`."""
+    rows: Iterator[tuple[int, Row]]
+    """Each row, blank or not, after the number of lines that it takes."""
+    column: int
+    width: int
+    separator: str
+
+    def text(self, row: Row) -> str:
+        if any(row[self.width :]):
+            raise CorpusError(
+                f"The row that starts {self.separator.join(row)[:40]!r} has more cells than the "
+                f"header. Put quotes around text that holds {self.separator!r}."
+            )
+        return "" if row == self.header else _cell(row, self.column)
+
+
 def read(item: Item) -> Iterator[str]:
+    table = read_table((line for part in parts(item) for line in io.StringIO(part)), item.field)
+    return filter(None, (table.text(row) for _, row in table.rows))
+
+
+def read_table(lines: Iterator[str], field: str | None) -> Table:
     csv.field_size_limit(MAX_BYTES)
-    lines: Iterator[str] = (line for part in parts(item) for line in io.StringIO(part))
     head = list(islice(lines, SAMPLE_ROWS))
     separator, width = _layout(head)
-    # Many programs write TSV, or a single column, without quoting.
-    literal = separator in ("\t", _NO_SEPARATOR) and any(map(_LITERAL_QUOTE.search, head))
-    rows = _rows(chain(head, lines), separator, literal)
-    sample = _below_title(list(islice(rows, SAMPLE_ROWS)), width)
+    rows = _rows(chain(head, lines), separator, _is_unquoted(head, separator))
+    ahead = list(_sample(rows))
+    sample = _below_title([row for _, row in ahead if any(row)], width)
     if not sample:
-        return
+        return Table([], 0, iter(ahead), 0, width, separator)
     first, width = sample[0], max(width, len(sample[0]))
     columns = [[_cell(row, at) for row in sample[1:] or sample] for at in range(width)]
-    column = choose_column([_cell(first, at) for at in range(width)], columns, item.field)
-    has_header = _is_name(_cell(first, column), item.field) and (
-        item.field is not None or not _is_data(first, column)
+    column = choose_column([_cell(first, at) for at in range(width)], columns, field)
+    has_header = _is_name(_cell(first, column), field) and (
+        field is not None or not _is_data(first, column)
     )
-    for row in chain(sample[has_header:], rows):
-        if any(row[width:]):
-            raise CorpusError(
-                f"The row that starts {separator.join(row)[:40]!r} has more cells than the header. "
-                f"Put quotes around text that holds {separator!r}."
-            )
-        if not (has_header and row == first):
-            yield _cell(row, column)
+    start = next(at for at, (_, row) in enumerate(ahead) if row is first) + has_header
+    above = sum(count for count, _ in ahead[:start])
+    header = first if has_header else []
+    return Table(header, above, chain(ahead[start:], rows), column, width, separator)
+
+
+def _sample(rows: Iterator[tuple[int, Row]]) -> Iterator[tuple[int, Row]]:
+    filled = 0
+    for count, row in rows:
+        yield count, row
+        if (filled := filled + any(row)) == SAMPLE_ROWS:
+            return
+
+
+def _is_unquoted(head: list[str], separator: str) -> bool:
+    """Many programs write TSV, or a single column, without quoting. RFC 4180 wins if it fits."""
+    if separator not in ("\t", _NO_SEPARATOR) or not any(map(_LITERAL_QUOTE.search, head)):
+        return False
+    try:
+        list(csv.reader(head, delimiter=separator, skipinitialspace=True, strict=True))
+    except csv.Error as error:
+        return "end of data" not in str(error)  # the sample may stop inside a cell
+    return False
 
 
 def _layout(head: list[str]) -> tuple[str, int]:
@@ -62,7 +102,7 @@ def _layout(head: list[str]) -> tuple[str, int]:
     return best
 
 
-def _rows(lines: Iterable[str], separator: str, literal: bool) -> Iterator[Row]:
+def _rows(lines: Iterable[str], separator: str, literal: bool) -> Iterator[tuple[int, Row]]:
     reader = csv.reader(
         lines,
         delimiter=separator,
@@ -73,9 +113,8 @@ def _rows(lines: Iterable[str], separator: str, literal: bool) -> Iterator[Row]:
     line = 0
     try:
         for row in reader:
+            yield reader.line_num - line, [cell.strip() for cell in row]
             line = reader.line_num
-            if any(cells := [cell.strip() for cell in row]):
-                yield cells
     except csv.Error as error:
         raise CorpusError(
             f"Line {line + 1} has a quote that is not closed or not doubled. Save it again as CSV."

@@ -28,8 +28,11 @@ class Item:
         """Decode some of the file, and tell the user of a guess or of damage."""
         decoded = decode(data, self.encoding, declared=declared, first_line=first_line)
         if note := decoded.guessed or decoded.damaged:
-            self.report(f"{self.name or 'The unpacked text'}: {note}")
+            self.note(note)
         return decoded
+
+    def note(self, note: str) -> None:
+        self.report(f"{self.name or 'The unpacked text'}: {note}")
 
 
 def as_text(decoded: Decoded) -> str:

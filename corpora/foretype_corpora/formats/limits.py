@@ -8,6 +8,7 @@ MAX_BYTES = 2_000_000_000
 # Prose shrinks about 4 times and logs about 30. Small archives may expand to the floor regardless.
 MAX_EXPANSION = 200
 EXPANSION_FLOOR = 50_000_000
+MAX_RECORD_BYTES = 100_000_000
 MAX_NESTING = 4
 MAX_MAIL_NESTING = 100
 MAX_MARKDOWN_NESTING = 100  # a quotation counts once, and a list twice
@@ -35,6 +36,14 @@ def check_size(size: int) -> None:
     if size > MAX_BYTES:
         raise TooLargeError(
             f"Larger than the limit of {MAX_BYTES // 10**6:,} MB. Use a part of it."
+        )
+
+
+def check_record_size(size: int) -> None:
+    if size > MAX_RECORD_BYTES:
+        raise TooLargeError(
+            f"A line or record runs past the limit of {MAX_RECORD_BYTES // 10**6:,} MB. "
+            "Check its line ends and quotes."
         )
 
 

@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import IO
 
+from foretype_corpora.corpus import Report
+from foretype_corpora.decoding import decode
 from foretype_corpora.formats.gutenberg import without_boilerplate
 from foretype_corpora.formats.item import Item, as_text
 
@@ -26,16 +28,28 @@ def parts(item: Item) -> Iterator[str]:
         # UTF-16 and UTF-32 can't be cut at a byte.
         stream = io.BytesIO(item.decode(block + stream.read()).readable.encode())
         block, item = stream.read(PART_BYTES), replace(item, encoding="utf-8")
-    settled, line = None, 1
-    for part in _cut(block, stream):
-        decoded = item.decode(part, settled, line)
+    yield from map(PartDecoder(item.encoding, item.note).text, _cut(block, stream))
+
+
+class PartDecoder:
+    """Decodes the parts of one file in order."""
+
+    def __init__(self, encoding: str | None, report: Report) -> None:
+        self.line = 1
+        self._encoding = encoding
+        self._report: Report | None = report
+
+    def text(self, part: bytes) -> str:
+        decoded = decode(part, self._encoding, first_line=self.line)
+        if self._report and (note := decoded.guessed or decoded.damaged):
+            self._report(note)
         if decoded.bom or not decoded.text.isascii():
-            settled = decoded.encoding  # a file has one, and its later parts may say less
+            self._encoding = decoded.encoding  # a file has one, and its later parts may say less
         if decoded.damaged:
-            item = replace(item, report=lambda note: None)  # the first such line is enough
+            self._report = None  # the first such line is enough
         text = as_text(decoded)
-        line += text.count("\n")
-        yield text
+        self.line += text.count("\n")
+        return text
 
 
 def _cut(block: bytes, stream: IO[bytes]) -> Iterator[bytes]:

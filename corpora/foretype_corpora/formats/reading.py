@@ -4,6 +4,7 @@ import io
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from importlib import import_module
 from pathlib import PurePosixPath
@@ -93,9 +94,15 @@ def _reader_name(item: Item) -> str:
 
 
 def _named(name: str, texts: Iterator[str]) -> Iterator[str]:
+    with named_errors(name):
+        yield from texts
+
+
+@contextmanager
+def named_errors(name: str) -> Iterator[None]:
     """Put the file's name before whatever goes wrong in it."""
     try:
-        yield from texts
+        yield
     except CorpusError as error:
         raise type(error)(f"{name}: {error}") from error
     except OSError as error:

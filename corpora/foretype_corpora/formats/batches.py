@@ -1,0 +1,88 @@
+"""Cutting a stream into batches of lines or records, for `open_records`."""
+
+import re
+from collections import deque
+from collections.abc import Iterator
+from itertools import chain, islice
+from pathlib import Path
+
+from foretype_corpora.corpus import normalized
+from foretype_corpora.errors import CorpusError
+from foretype_corpora.filetypes import READERS, is_binary, reader_for, suffix
+from foretype_corpora.formats.columns import SAMPLE_ROWS
+from foretype_corpora.formats.csv import read_table
+from foretype_corpora.formats.fields import choose_field, valid_text
+from foretype_corpora.formats.jsonl import line_values
+from foretype_corpora.formats.limits import check_record_size
+from foretype_corpora.formats.lines import BATCH_BYTES, Lines
+from foretype_corpora.records import Batch
+
+_LINE_BASED = (None, "plain", "csv", "jsonl")
+_JSON_OBJECT = re.compile(r'\s*\{\s*".*\}\s*$')
+
+
+def line_reader(name: str) -> str | None:
+    if suffix(name) in READERS["compressed"]:
+        name = Path(name.lower().replace(".tgz", ".tar.gz")).stem
+    if is_binary(name) or reader_for(name) not in _LINE_BASED:
+        raise CorpusError(
+            f"A {suffix(name)} file is not made of lines or records. Give text, CSV or JSON Lines."
+        )
+    return reader_for(name)
+
+
+def split_records(
+    blocks: Iterator[Lines], reader: str | None, field: str | None
+) -> tuple[bytes, Iterator[Batch]]:
+    first = list(islice(blocks, 1))
+    opening = next((line for block in first for line in block.texts if line.strip()), "")
+    blocks = chain(first, blocks)
+    if reader == "jsonl" and opening.strip() and not re.match(r'\s*(?:\{.*\}|".*")\s*$', opening):
+        raise CorpusError("Line 1 is not a whole JSON record. Give JSON Lines: a record a line.")
+    if reader == "jsonl" or (reader is None and _JSON_OBJECT.match(opening)):
+        return b"", _json_batches(blocks, field)
+    if reader == "csv" or (reader is None and field is not None):
+        return _table_batches(blocks, field)
+    return b"", (Batch(block.raw, list(map(normalized, block.texts))) for block in blocks)
+
+
+def _json_batches(blocks: Iterator[Lines], field: str | None) -> Iterator[Batch]:
+    chosen = None
+    for block in blocks:
+        records = line_values(block.texts, block.first_line)
+        chosen = chosen or choose_field(records[:SAMPLE_ROWS], field)
+        texts = ["\n\n".join(chosen.texts(record)) if chosen else "" for record in records]
+        yield Batch(block.raw, [normalized(valid_text(text)) for text in texts])
+
+
+def _table_batches(blocks: Iterator[Lines], field: str | None) -> tuple[bytes, Iterator[Batch]]:
+    unclaimed: deque[bytes] = deque()  # the lines that the parser has read ahead
+    held = 0
+
+    def lines() -> Iterator[str]:
+        nonlocal held
+        for block in blocks:
+            unclaimed.extend(block.raw)
+            held += sum(map(len, block.raw))
+            check_record_size(held)
+            yield from (f"{text}\n" for text in block.texts)
+
+    def claim(count: int) -> bytes:
+        nonlocal held
+        raw = b"".join([unclaimed.popleft() for _ in range(count)])
+        held -= len(raw)
+        return raw
+
+    def batches() -> Iterator[Batch]:
+        batch, size = Batch([], []), 0
+        for count, row in table.rows:
+            batch.raw.append(claim(count))
+            batch.texts.append(normalized(table.text(row)))
+            if (size := size + len(batch.raw[-1])) >= BATCH_BYTES:
+                yield batch
+                batch, size = Batch([], []), 0
+        if batch.raw:
+            yield batch
+
+    table = read_table(lines(), field)
+    return claim(table.header_lines), batches()

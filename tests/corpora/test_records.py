@@ -1,0 +1,104 @@
+import bz2
+import csv
+import gzip
+import io
+import json
+import lzma
+import random
+import sys
+
+import pytest
+
+from foretype_corpora import CorpusError
+from foretype_corpora.formats import limits, lines, plain
+from foretype_corpora.records import open_records
+
+WORDS = ["the", "café", "ਊ上", "is, or", '"open"', "a\u2028b", "to\x0cday"]
+
+
+def texts(seed, *more):
+    chance = random.Random(seed)
+    return [f"It {' '.join(chance.choices([*WORDS, *more], k=5))} was." for _ in range(60)]
+
+
+def read(source, **options):
+    with open_records(source, **options) as records:
+        batches = list(records.batches)
+    pairs = [pair for batch in batches for pair in zip(batch.raw, batch.texts, strict=True)]
+    return records.header, pairs
+
+
+def row(cells, delimiter, end):
+    buffer = io.StringIO()
+    csv.writer(buffer, delimiter=delimiter).writerow(cells)
+    return buffer.getvalue().removesuffix("\r\n") + end
+
+
+@pytest.mark.parametrize("kind", ["txt", "csv", "tsv", "jsonl"])
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize(
+    ("codec", "mark"), [("utf-8", ""), ("utf-8", "\ufeff"), ("utf-16-be", "\ufeff")]
+)
+def test_each_record_comes_with_its_own_bytes(save, monkeypatch, kind, end, codec, mark):
+    monkeypatch.setattr(lines, "BATCH_BYTES", 37)
+    wanted = texts(kind) if kind == "txt" else texts(kind, 'and\n"so" on')
+    header, separator = "", "," if kind == "csv" else "\t"
+    if kind == "txt":
+        stored = [text + end for text in wanted]
+    elif kind == "jsonl":
+        stored = [json.dumps({"id": "a", "Text": text}) + end for text in wanted]
+    else:
+        header = f"Survey{end}{end}" + row(["id", "text"], separator, end)
+        stored = [row([number, text], separator, end) for number, text in enumerate(wanted)]
+    stored[5], wanted[5] = end, ""
+    stored[-1] = stored[-1].removesuffix(end)
+    path = save(f"a.{kind}", (mark + header + "".join(stored)).encode(codec))
+    raw = [record.encode(codec) for record in stored]
+    assert read(path) == ((mark + header).encode(codec), list(zip(raw, wanted, strict=True)))
+
+
+@pytest.mark.parametrize("pack", [bytes, gzip.compress, bz2.compress, lzma.compress])
+def test_a_pipe_may_be_compressed_and_records_may_lack_the_field(monkeypatch, pack):
+    stored = [b'{"a": {"b": "It is here."}}\n', b'{"a": null}\n']
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(pack(b"".join(stored)))))
+    assert read("-") == (b"", [(stored[0], "It is here."), (stored[1], "")])
+
+
+def test_only_the_start_is_read_for_the_first_batch(monkeypatch):
+    pipe = io.BytesIO(b"id,text\n" + b"1,It is a line of some length.\n" * 200_000)
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(pipe))
+    with open_records("-", field="text") as records:
+        next(records.batches)
+        assert pipe.tell() < 3 * lines.BATCH_BYTES
+
+
+def test_a_damaged_byte_is_passed_on_and_reported(save):
+    notes = []
+    found = read(save("a.txt", b"ok\nb\xffd\n"), encoding="utf-8", report=notes.append)
+    assert found == (b"", [(b"ok\n", "ok"), (b"b\xffd\n", "b\ufffdd")])
+    assert notes[0].startswith("a.txt: Line 2")
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("a.jsonl", '{"text": "It is."}\n\n{"text"\n', "a.jsonl: The record on line 3"),
+        ("a.json", '[\n{"text": "It is."}\n]', "a record a line"),
+        ("a.docx", "PK", "not made of lines"),
+        ("a.gz", gzip.compress(b"words " * 999)[:-9], "cut short"),
+        ("a.txt", "a" * 9000, "runs past the limit"),
+    ],
+)
+def test_errors_name_the_cause(save, monkeypatch, name, content, message):
+    monkeypatch.setattr(limits, "MAX_RECORD_BYTES", 8000)
+    with pytest.raises(CorpusError, match=message):
+        read(save(name, content))
+
+
+@pytest.mark.parametrize("indent", [None, 1])
+def test_json_values_may_span_the_parts_of_a_file(save, paragraphs, monkeypatch, indent):
+    monkeypatch.setattr(plain, "PART_BYTES", 50)
+    stored = "\n".join(json.dumps({"text": text}, indent=indent) for text in texts(1))
+    assert paragraphs(save("a.jsonl", stored)) == texts(1)
+    with pytest.raises(CorpusError, match=f"line {stored.count(chr(10)) + 2} is not"):
+        paragraphs(save("a.jsonl", stored + '\n{"text":\n'))
