@@ -1,13 +1,23 @@
 PYTHON ?= python3
 BIN := .venv/bin
+LOWEST := .venv/lowest
+PYTEST = pytest -q --numprocesses auto --maxprocesses 4 --dist loadfile $(PYTEST_FLAGS)
 
-.PHONY: run test lint bench screenshots
+.PHONY: run test test-lowest lint bench screenshots
 
 run: .venv/.installed
 	@$(BIN)/foretype
 
 test: .venv/.installed-dev
-	$(BIN)/pytest -q
+	$(BIN)/$(PYTEST)
+
+# Tests the oldest version that pyproject.toml allows of each dependency. Use Python 3.11, for
+# which they all have wheels: make test-lowest PYTHON=python3.11
+test-lowest: | $(BIN)/python
+	$(BIN)/python -m pip install --quiet uv
+	$(BIN)/uv venv --quiet --clear --python $(PYTHON) $(LOWEST)
+	$(BIN)/uv pip install --quiet --python $(LOWEST) --resolution lowest-direct --editable '.[dev]'
+	$(LOWEST)/bin/$(PYTEST)
 
 lint: .venv/.installed-dev
 	$(BIN)/ruff check .

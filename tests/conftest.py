@@ -31,3 +31,33 @@ def nltk_data(shared_data, tmp_path_factory):
     for path in [folder, *folder.rglob("*")]:
         path.chmod(0o700 if path.is_dir() else 0o600)
     return folder
+
+
+def pytest_addoption(parser):
+    parser.addoption(
+        "--expected-skips",
+        type=Path,
+        metavar="FILE",
+        help="fail a skipped test unless its reason holds one of this file's lines",
+    )
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    return fail_unexpected_skip((yield), item.config)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report(collector):
+    return fail_unexpected_skip((yield), collector.config)
+
+
+def fail_unexpected_skip(report, config):
+    listing = config.getoption("--expected-skips")
+    if listing and report.skipped and not hasattr(report, "wasxfail"):
+        _, _, reason = report.longrepr
+        lines = (config.invocation_params.dir / listing).read_text("utf-8").splitlines()
+        if not any(line in reason for line in lines if line.strip()):
+            report.outcome = "failed"
+            report.longrepr = f"{reason}\nThis skip is not listed in {listing}."
+    return report
