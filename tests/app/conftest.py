@@ -89,7 +89,7 @@ def writing(tiny_model):
         path=None, *, model=tiny_model, size=(80, 24), plain=False, encoding=None, **options
     ):
         app = ForetypeApp(model, file=TextFile.open(path, encoding) if path else None, **options)
-        app.plain = plain
+        app.live.plain = plain
         async with app.run_test(size=size) as pilot:
             await pilot.pause()
             yield User(pilot)

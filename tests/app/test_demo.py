@@ -90,7 +90,7 @@ async def test_write_enters_its_very_text_under_any_model(script, tokenizer):
     step += f"write = {json.dumps(text)}"
     tour = read_tour(script(f"[[step]]\n{step}\nwait = 600"))
     app = DemoApp(tour, load_models(tour, print))
-    assert app.plain  # until Ctrl+R, which brings in phrases
+    assert app.live.plain  # until Ctrl+R, which brings in phrases
     async with app.run_test() as pilot:
         await pilot.press("right")
         await until(lambda: not app.playing)

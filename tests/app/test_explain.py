@@ -37,7 +37,7 @@ async def test_a_zero_is_named_and_smoothing_mends_it(writing, sam):
         # Add-one: "I" occurs three times, and there are ten words, </s> and <unk>.
         assert screen.working.explanation.prob == pytest.approx(1 / (3 + 12))
         assert "∞" not in user.sees(screen.chain)
-        assert user.app.model.smoothing == "mle"
+        assert user.app.live.model.smoothing == "mle"
         assert user.app.text == ""
 
 
@@ -60,7 +60,7 @@ async def test_the_arrows_reach_every_token_with_writes_numbers(writing):
     async with writing() as user:
         await user.type(text, "<ctrl+home>")
         screen = await show(user, "explain")
-        for token in user.app.scorer.score(text).tokens:
+        for token in user.app.live.scorer.score(text).tokens:
             found = screen.working.explanation
             assert (found.token, found.prob) == (token.token, pytest.approx(2**token.logprob))
             await press(user, "right")

@@ -11,6 +11,7 @@ import foretype
 from app.playing import burst, idle, press, show, toasts
 from foretype_tui.generate.knobs import KNOBS
 from foretype_tui.settings import Settings
+from foretype_tui.storage import DEMO
 
 
 def texts(pane):
@@ -27,7 +28,7 @@ def printed_by(command):
 
 
 async def test_a_batch_is_the_models_own_and_enter_draws_another(writing, tiny_model):
-    async with writing(sandbox=True) as user:
+    async with writing(storage=DEMO) as user:
         screen = await show(user, "generate")
         seed, first = screen.request["seed"], texts(screen.single)
         assert first == [each.text for each in tiny_model.generate(count=8, seed=seed)]
@@ -38,7 +39,7 @@ async def test_a_batch_is_the_models_own_and_enter_draws_another(writing, tiny_m
 
 
 async def test_the_selected_sentence_shows_its_figures(writing, tiny_model):
-    async with writing(sandbox=True) as user:
+    async with writing(storage=DEMO) as user:
         screen = await show(user, "generate")
         await press(user, "down down")
         score = tiny_model.score(texts(screen.single)[2])
@@ -50,7 +51,7 @@ async def test_the_selected_sentence_shows_its_figures(writing, tiny_model):
 
 
 async def test_tokens_stream_in(writing):
-    async with writing(sandbox=True) as user:
+    async with writing(storage=DEMO) as user:
         screen = await show(user, "generate")
         user.app.animation_level = "full"
         whole = user.sees(screen.single)
@@ -84,7 +85,7 @@ async def test_tokens_stream_in(writing):
     ],
 )
 async def test_each_knob_reaches_the_model(writing, tiny_model, key, text, knobs):
-    async with writing(sandbox=True) as user:
+    async with writing(storage=DEMO) as user:
         screen = await show(user, "generate")
         request = {"count": 8, "seed": screen.request["seed"], **knobs}
         await press(user, key, text)
@@ -150,7 +151,7 @@ async def test_a_saved_model_says_which_order_it_lacks(writing, tiny_model, tmp_
 
 
 async def test_stepping_shows_the_distribution_and_can_back_up(writing):
-    async with writing(sandbox=True) as user:
+    async with writing(storage=DEMO) as user:
         screen = await show(user, "generate")
         await press(user, "3 p", "I would\n")
         # The corpus has "I would like" four times and "I would love" once.
@@ -177,7 +178,7 @@ async def test_stepping_shows_the_distribution_and_can_back_up(writing):
 
 
 async def test_bad_values_and_impossible_requests_say_why(writing):
-    async with writing(sandbox=True) as user:
+    async with writing(storage=DEMO) as user:
         screen = await show(user, "generate")
         for text in ("hot", "nan", "-1"):
             await press(user, "t", f"{text}\n")

@@ -16,7 +16,7 @@ async def test_a_file_order_and_method_are_chosen_while_the_text_stays(writing, 
         await user.type("I ", "<ctrl+o>", str(path), "<tab>", "<right>", "<right>", "<tab>")
         await user.type(*["<right>"] * (list(foretype.SMOOTHING).index("mle") + 1), "\n")
         await loaded(user)
-        assert (user.app.model.order, user.app.model.smoothing) == (2, "mle")
+        assert (user.app.live.model.order, user.app.live.model.smoothing) == (2, "mle")
         assert (user.app.screen, user.app.text) == (user.write, "I ")
         assert "66.7%" in user.sees(user.write.suggestions)
 
@@ -26,7 +26,7 @@ async def test_a_bad_choice_is_explained_and_the_model_stays(writing, tiny_model
         await user.type("<ctrl+o>", "no-such[/]file", "\n")
         await loaded(user)
         assert "no-such[/]file" in user.sees(user.app.screen.query("Static").last())
-        assert user.app.model is tiny_model
+        assert user.app.live.model is tiny_model
 
 
 async def test_arrows_move_through_the_list_from_the_search_field(writing):

@@ -3,6 +3,7 @@ import pytest
 import foretype
 from app.playing import idle
 from foretype_tui.app import ForetypeApp
+from foretype_tui.storage import DEMO
 
 KEYS = {
     "generate": ("generate", "down"),
@@ -19,9 +20,9 @@ def app(tiny_corpus, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     text = tiny_corpus.read_text()
     (tmp_path / "tiny.txt").write_text(text + text.replace("you", "it") + text.replace("I", "We"))
-    app = ForetypeApp(sandbox=True)
+    app = ForetypeApp(storage=DEMO)
     app.use_model(foretype.load("tiny.txt"), ["tiny.txt"])
-    app.plain, app.animation_level = True, "none"
+    app.live.plain, app.animation_level = True, "none"
     return app
 
 

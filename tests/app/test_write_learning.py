@@ -2,6 +2,7 @@ import pytest
 
 import foretype
 from foretype.paths import memory_file
+from foretype_tui.storage import DEMO, PRIVATE
 from foretype_tui.write.file import TextFile
 from foretype_tui.write.git_message import GitMessage, without
 
@@ -68,8 +69,8 @@ async def test_a_learned_word_returns_and_a_forgotten_one_stays_away(writing, tm
 
 
 async def test_private_and_sandbox_runs_write_nothing_of_their_own(writing, tmp_path, home):
-    for mode in ("private", "sandbox"):
-        async with writing(tmp_path / f"{mode}.txt", **{mode: True}) as user:
+    for storage in (PRIVATE, DEMO):
+        async with writing(tmp_path / f"{storage.label}.txt", storage=storage) as user:
             user.app.theme = "nord"
             await user.type("We like tea. ", "<ctrl+s>", "I wo", "<f8>", "<enter>")
     assert [path.name for path in tmp_path.iterdir()] == ["private.txt"]

@@ -139,4 +139,4 @@ async def test_a_model_asked_for_by_its_method_starts_plain(writing, tmp_path):
         await user.type("I am S")
         assert user.write.suggestion().prob == pytest.approx(1 / 2)
         await user.app.load_model([str(sam)])
-        assert not user.app.plain
+        assert not user.app.live.plain

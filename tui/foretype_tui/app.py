@@ -2,22 +2,23 @@
 
 from __future__ import annotations
 
-import asyncio
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Iterable
 from functools import partial
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
 from textual.app import SystemCommand
 from textual.binding import Binding, BindingType
-from textual.dom import DOMNode
 from textual.events import Event, Key, Paste
 from textual.screen import Screen
 
 from foretype.errors import Error
-from foretype_tui.live import ModelApp
-from foretype_tui.loading import LoadCancelled, Loading, absolute_spec
+from foretype_tui.base import BaseApp
+from foretype_tui.jobs import JobCancelled
+from foretype_tui.live import LiveModel
+from foretype_tui.loading import Loading, absolute_spec
 from foretype_tui.settings import Settings, save_setting
+from foretype_tui.storage import NORMAL, StoragePolicy
 from foretype_tui.widgets.ordered import OrderedKeys
 from foretype_tui.widgets.screen import BaseScreen
 from foretype_tui.write.file import TextFile
@@ -32,7 +33,7 @@ def _lazy(name: str) -> Callable[[], Screen[Any]]:
     return lambda: getattr(import_module(f"foretype_tui.{name}.screen"), f"{name.title()}Screen")()
 
 
-class ForetypeApp(ModelApp):
+class ForetypeApp(BaseApp):
     TITLE = "Foretype"
     CSS_PATH = "app.tcss"
     DEFAULT_MODE = "write"
@@ -65,22 +66,13 @@ class ForetypeApp(ModelApp):
         loading: Loading | None = None,
         file: TextFile | None = None,
         settings: Settings | None = None,
-        private: bool = False,
+        storage: StoragePolicy = NORMAL,
         inline: bool = False,
-        sandbox: bool = False,
     ) -> None:
-        """Give a `model`, or the `loading` of one.
-
-        `sandbox` reads and writes none of the user's settings, memory, drafts or files.
-        """
-        super().__init__(private=private, sandbox=sandbox)
-        self.file = file
-        self.settings = settings or Settings()
-        self.inline = inline
-        self.loading_model = loading
+        """Give a `model`, or the `loading` of one."""
+        super().__init__(LiveModel(storage, loading), file, settings or Settings(), inline)
         self.failure: Error | None = None  # why the app could not start
         self.after_first_paint: list[Callable[[], None]] = []
-        self.started = asyncio.Event()  # set once frames reach the terminal
         if self.no_color:
             # Turned to grey, the terminal's own colours all come out black.
             for name in ("ansi-dark", "ansi-light"):
@@ -93,8 +85,8 @@ class ForetypeApp(ModelApp):
 
     async def on_load(self) -> None:
         self.set_keymap(self.settings.keys)
-        if self.loading_model and self.loading_model.result.done():
-            await self._load_first_model(self.loading_model)  # in time for the first paint
+        if self.live.loading and self.live.loading.result.done():
+            await self._load_first_model(self.live.loading)  # in time for the first paint
 
     def refresh_css(self, animate: bool = True) -> None:
         """Textual asks for this while the first screen mounts, and would parse all CSS twice."""
@@ -113,8 +105,8 @@ class ForetypeApp(ModelApp):
             write = self.write_screen
             self.check_key_names(self, write, write.editor, modes=self.MODES)
         self.watch(self, "theme", self._keep_theme, init=False)
-        if self.loading_model:
-            self.run_worker(self._load_first_model(self.loading_model))
+        if self.live.loading:
+            self.run_worker(self._load_first_model(self.live.loading))
         if (file := self.file) and file.guessed:
             self.say(file.guessed, "warning")
         elif file and file.opened and file.opened.damaged and not self.write_screen.desk.git:
@@ -122,8 +114,8 @@ class ForetypeApp(ModelApp):
         await self.write_screen.desk.offer_draft()
 
     def on_unmount(self) -> None:
-        if self.predictor:
-            self.predictor.close()
+        if self.live.predictor:
+            self.live.predictor.close()
 
     async def on_event(self, event: Event) -> None:
         if (
@@ -139,7 +131,7 @@ class ForetypeApp(ModelApp):
     async def _load_first_model(self, loading: Loading) -> None:
         try:
             await self.finish_loading(loading)
-        except LoadCancelled:
+        except JobCancelled:
             return  # the user has chosen another
         except Error as error:
             if self.screen_stack and self.write_screen.desk.modified:
@@ -148,35 +140,13 @@ class ForetypeApp(ModelApp):
                 self.failure = error
                 self.exit(return_code=1)
 
-    def check_key_names(self, *owners: DOMNode, modes: Collection[str] = ()) -> None:
-        """Warns of remapped ids that are meant for `owners`, but are not among their bindings.
-
-        With `modes`, the screens that check their own, every other id is meant for them.
-        """
-        known = {each.id or "" for node in owners for each in Binding.make_bindings(node.BINDINGS)}
-        groups = {name.partition(".")[0] for name in known}
-        for name in self.settings.keys.keys() - known:
-            group = name.partition(".")[0]
-            if group in groups or (modes and group not in modes):
-                self.say(f"The settings remap {name!r}, which is no action. See help.", "warning")
-
     @property
     def write_screen(self) -> WriteScreen:
-        screen = self.get_screen_stack("write")[0]
-        assert isinstance(screen, WriteScreen)
-        return screen
+        return WriteScreen.of(self)
 
     @property
     def text(self) -> str:
         return self.write_screen.editor.text
-
-    @property
-    def cursor_offset(self) -> int:
-        return self.write_screen.editor.cursor
-
-    def send_to_write(self, text: str) -> None:
-        self.switch_mode("write")
-        self.write_screen.insert_generated(text)
 
     def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
         if isinstance(screen, BaseScreen):
@@ -185,18 +155,18 @@ class ForetypeApp(ModelApp):
             if mode != self.current_mode and not self.inline:
                 yield SystemCommand(f"Go to {mode.title()}", "", partial(self.action_show, mode))
         yield SystemCommand("Change the theme", "", self.action_change_theme)
-        if len(self.model_specs) == 1 and not (self.private or self.sandbox):
+        if len(self.live.specs) == 1 and self.live.storage.writes_user_data:
             yield SystemCommand("Make this corpus or model the default", "", self._keep_model)
 
     def _keep_theme(self, theme: str) -> None:
         self._keep_setting("theme", theme)
 
     def _keep_model(self) -> None:
-        if self._keep_setting("model", absolute_spec(self.model_specs[0])):
-            self.say(f"{self.model_specs[0]} is now the default.")
+        if self._keep_setting("model", absolute_spec(self.live.specs[0])):
+            self.say(f"{self.live.specs[0]} is now the default.")
 
     def _keep_setting(self, name: Literal["theme", "model"], value: str) -> bool:
-        if self.private or self.sandbox:
+        if not self.live.storage.writes_user_data:
             return False
         try:
             save_setting(name, value)
@@ -209,7 +179,7 @@ class ForetypeApp(ModelApp):
         return not (self.inline and action in ("next_screen", "show"))
 
     async def action_show(self, mode: str) -> None:
-        if self.ready:
+        if self.live.predictor:
             await self.switch_mode(mode)
         else:
             self.say("The other screens open once there is a model.")

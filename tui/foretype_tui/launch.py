@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 from foretype.errors import Error
 from foretype_tui.loading import Loading
 from foretype_tui.settings import load_settings
+from foretype_tui.storage import NORMAL, PRIVATE
 from foretype_tui.write.file import TextFile
 
 if TYPE_CHECKING:
@@ -37,12 +38,13 @@ def run_app(
             raise Error("The app needs a terminal. For pipes, see the commands in foretype --help.")
         if sys.platform == "win32" and not sys.stdout.isatty():
             raise Error("On Windows the app draws on standard output, so it can't be redirected.")
-        loading = Loading(models or [settings.model], options, cache=not private, held=True)
+        storage, specs = PRIVATE if private else NORMAL, models or [settings.model]
+        loading = Loading(specs, options, cache=storage.caches_models, held=True)
         loading.wait_if_quick()
         from foretype_tui.app import ForetypeApp
 
         app = ForetypeApp(
-            loading=loading, file=opened, settings=settings, private=private, inline=inline
+            loading=loading, file=opened, settings=settings, storage=storage, inline=inline
         )
         app.after_first_paint = [_collect_often, loading.release]
         _keep_draft_on_signals(app)

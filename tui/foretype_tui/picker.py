@@ -1,10 +1,8 @@
 """Chooses the live model: a corpus or a file, an order and a method. The text stays."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 from rich.text import Text
 from textual.app import ComposeResult
@@ -16,14 +14,12 @@ from textual.widgets.option_list import Option
 import foretype
 from foretype.errors import Error
 from foretype_tui.answers import read_path
+from foretype_tui.base import BaseApp
 from foretype_tui.display import visible
-from foretype_tui.loading import LoadCancelled
+from foretype_tui.jobs import JobCancelled
 from foretype_tui.widgets.dialogs import Dialog, Field
 from foretype_tui.widgets.lines import Lines, fitted
 from foretype_tui.widgets.tints import BOLD, MUTED, tints
-
-if TYPE_CHECKING:
-    from foretype_tui.app import ForetypeApp
 
 
 class Source(NamedTuple):
@@ -68,18 +64,18 @@ class Picker(Dialog):
         Binding("enter", "submit", "Load"),
     ]
 
-    app: ForetypeApp
+    app: BaseApp
 
     def __init__(self) -> None:
         super().__init__()
-        options = self.app.model_options
+        options = self.app.live.options
         self._field = Field("Type to search, or give the path of a file or folder")
         self._list = OptionList(compact=True)
         self._list.can_focus = False
         self._order = Stepper("order", range(1, foretype.MAX_ORDER + 1), options.get("order"))
         self._method = Stepper("method", list(foretype.SMOOTHING), options.get("smoothing"))
         self._status = Static()
-        self._known = _sources(tuple(self.app.model_specs))
+        self._known = _sources(tuple(self.app.live.specs))
         self._listed: list[Source] = []
         self._search: str | None = None
 
@@ -121,7 +117,7 @@ class Picker(Dialog):
         self._filter()
         specs = list(self._listed[self._list.highlighted or 0].specs)
         # The tokenizer and the like belong to the corpus that they were given for.
-        options = dict(self.app.model_options) if specs == self.app.model_specs else {}
+        options = dict(self.app.live.options) if specs == self.app.live.specs else {}
         if self._method.value != options.get("smoothing"):
             options.pop("parameter", None)
         options |= {"order": self._order.value, "smoothing": self._method.value}
@@ -131,7 +127,7 @@ class Picker(Dialog):
         given = {name: value for name, value in options.items() if value is not None}
         try:
             await self.app.load_model(specs, **given)
-        except LoadCancelled:
+        except JobCancelled:
             return
         except Error as error:
             self._status.update(
@@ -142,7 +138,7 @@ class Picker(Dialog):
                 self.app.pop_screen()
 
     def _show_progress(self) -> None:
-        if loading := self.app.loading_model:
+        if loading := self.app.live.loading:
             self._status.update(tints(self.app).waiting(loading.progress, 20))
 
 

@@ -17,9 +17,9 @@ from foretype_tui.compare.plot import Plot
 from foretype_tui.compare.study import Study, source_of
 from foretype_tui.compare.table import Grid, Verdict
 from foretype_tui.display import order_name, visible
-from foretype_tui.loading import LoadCancelled, refuse_standard_input
+from foretype_tui.jobs import JobCancelled, LatestJob
+from foretype_tui.loading import refuse_standard_input
 from foretype_tui.widgets.dialogs import Ask
-from foretype_tui.widgets.jobs import Jobs
 from foretype_tui.widgets.lettered import LetteredScreen, bind
 from foretype_tui.widgets.lines import Lines, fitted
 from foretype_tui.widgets.tints import BOLD, MUTED, tints
@@ -73,7 +73,7 @@ helping. Using a model trains it again on the whole corpus."""
         self.chosen = 0
         self._failure = ""
         self._followed: object = None  # the live model's source, when it was last taken
-        self.jobs = Jobs(self, self.update)
+        self.jobs = LatestJob(self.run_worker, self.update)
         self.setup = Setup()
         self.grid = Grid(self._choose)
         self.plot = Plot()
@@ -90,7 +90,7 @@ helping. Using a model trains it again on the whole corpus."""
         self.update()
 
     def _follow_model(self) -> None:
-        source = source_of(self.app.model, self.app.model_specs, self.app.model_options)
+        source = source_of(self.app.live.model, self.app.live.specs, self.app.live.options)
         if source != self._followed:
             self._followed = source
             self._change(**source)
@@ -145,7 +145,7 @@ helping. Using a model trains it again on the whole corpus."""
             options["parameter"] = row.parameter
         try:
             await self.app.load_model([study.source], **options)
-        except LoadCancelled:
+        except JobCancelled:
             return
         except Error as error:
             self.app.say(error, "error")

@@ -20,6 +20,7 @@ from foretype_tui.demo.pictures import save_picture
 from foretype_tui.demo.tour import ModelChoice, Step, Tour
 from foretype_tui.demo.writer import written
 from foretype_tui.settings import Settings
+from foretype_tui.storage import DEMO
 
 if TYPE_CHECKING:
     from foretype import Model
@@ -30,6 +31,7 @@ _BETWEEN = "between"  # an empty mode, shown while the others are made afresh
 
 class DemoApp(ForetypeApp):
     CSS_PATH = "../app.tcss"
+    SEED = 0  # a tour shows the same sentences in the room as in rehearsal
 
     def __init__(
         self,
@@ -40,7 +42,7 @@ class DemoApp(ForetypeApp):
         timed: bool = True,
     ) -> None:
         """Unless it is `timed`, the tour plays as fast as it can and the app then ends."""
-        super().__init__(settings=Settings(theme=tour.theme), sandbox=True)
+        super().__init__(settings=Settings(theme=tour.theme), storage=DEMO)
         self.tour, self._models, self._screenshots, self._timed = tour, models, screenshots, timed
         self.pace = Pace(len(tour.steps), timed=timed)
         self.cue = Cue()
@@ -122,9 +124,9 @@ class DemoApp(ForetypeApp):
         """A model that the tour names starts plain, so that its numbers are the textbook's."""
         choice = named or ModelChoice()
         options = dict(choice.options)
-        self.use_model(self._models[choice], choice.specs, options)
-        self.plain = named is not None and options.get("smoothing") != "mixture"
-        self.model_changed.publish(self.model)
+        self.use_model(self._models[choice], choice.specs, **options)
+        self.live.plain = named is not None and options.get("smoothing") != "mixture"
+        self.model_changed.publish(None)
         self.status_changed.publish(None)
 
     async def _strike(self, stroke: Stroke) -> None:
@@ -183,10 +185,10 @@ class DemoApp(ForetypeApp):
         for mode, screen in self.MODES.items():
             await self.remove_mode(mode)
             self.add_mode(mode, screen)
-        if self.loading_model:
-            self.loading_model.cancelled = True
+        if self.live.loading:
+            self.live.loading.cancelled = True
         self._captions.clear()
-        self.paused = False
+        self.live.paused = False
         self.theme = self.tour.theme
         self._use(self.tour.steps[0].model)
         await self.switch_mode(self.DEFAULT_MODE)

@@ -33,4 +33,4 @@ def _gain(text: str, screen: WriteScreen, index: int) -> int:
         return 0
     gain = len(suggestion.text) - len(begun)
     following = text[gain : gain + 1]
-    return gain * (following in (" ", "\n") or screen.app.model.tokenizer.attaches(following))
+    return gain * (following in (" ", "\n") or screen.app.live.model.tokenizer.attaches(following))

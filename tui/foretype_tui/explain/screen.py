@@ -18,9 +18,10 @@ from foretype_tui.explain.passage import Passage
 from foretype_tui.explain.sentence import Chain, Window
 from foretype_tui.explain.tree import FollowerTree
 from foretype_tui.explain.working import Working
+from foretype_tui.jobs import LatestJob
 from foretype_tui.widgets.dialogs import Ask
-from foretype_tui.widgets.jobs import Jobs
 from foretype_tui.widgets.lettered import LetteredScreen, bind
+from foretype_tui.write.screen import WriteScreen
 
 if TYPE_CHECKING:
     from foretype import Model, Predictor
@@ -62,7 +63,8 @@ Trying another method or order here leaves the live model as it is."""
         self.working = Working()
         self.chain = Chain(self._go_to)
         self.followers = FollowerTree()
-        self.jobs = Jobs(self, self._show_waiting)
+        self._write = WriteScreen.of(self.app)
+        self.jobs = LatestJob(self.run_worker, self._show_waiting)
         self.passage: Passage | None = None
         self._source = ""
         self._adapt = True
@@ -85,7 +87,7 @@ Trying another method or order here leaves the live model as it is."""
         self._catch_up()
 
     def _catch_up(self) -> None:
-        written, live = (self.app.text, self.app.cursor_offset), self.app.scorer
+        written, live = (self._write.editor.text, self._write.editor.cursor), self.app.live.scorer
         if written != self._written:
             self._own, self._adapt = None, True
         elif live is self._live:
@@ -96,26 +98,26 @@ Trying another method or order here leaves the live model as it is."""
     def read(self, text: str, offset: int, *, adapt: bool = True) -> None:
         """Explains a text other than Write's. Without `adapt`, what you write doesn't count."""
         self._own, self._adapt = (text, offset), adapt
-        self._written = (self.app.text, self.app.cursor_offset)
+        self._written = (self._write.editor.text, self._write.editor.cursor)
         self._open()
 
     def _open(self) -> None:
         app = self.app
-        if self._live is not app.scorer:
-            self._live, self._trial = app.scorer, None
-        text, offset = self._own or (app.write_screen.desk.prose(), app.cursor_offset)
-        self.passage = Passage.around(text, offset, app.model)
+        if self._live is not app.live.scorer:
+            self._live, self._trial = app.live.scorer, None
+        text, offset = self._own or (self._write.desk.prose(), self._write.editor.cursor)
+        self.passage = Passage.around(text, offset, app.live.model)
         self._source = "your text" if self._own else "from Write"
         if self.passage is None:
-            self.passage = Passage.around(_EXAMPLE, len("I would like"), app.model)
+            self.passage = Passage.around(_EXAMPLE, len("I would like"), app.live.model)
             self._source = "an example, since Write is empty"
         self._explain(self.passage)
 
     def _explain(self, passage: Passage | None) -> None:
         if passage:
             self.passage = passage
-            live = self.app.scorer if self._adapt else self.app.model
-            work = partial(self._work_out, passage, live, self.app.model.plain, self._trial)
+            live = self.app.live.scorer if self._adapt else self.app.live.model
+            work = partial(self._work_out, passage, live, self.app.live.model.plain, self._trial)
             self.jobs.start(work, lambda found: self._show(passage, *found), self._show_problem)
 
     def _work_out(
@@ -185,7 +187,7 @@ Trying another method or order here leaves the live model as it is."""
 
     @property
     def _plain(self) -> tuple[int, str]:
-        return self.app.model.plain.order, self.app.model.plain.smoothing
+        return self.app.live.model.plain.order, self.app.live.model.plain.smoothing
 
     def _try(self, trial: tuple[int, str] | None) -> None:
         self._trial = trial

@@ -13,6 +13,7 @@ from foretype_tui.generate import bindings
 from foretype_tui.generate.knobs import DEFAULTS, KNOBS
 from foretype_tui.generate.view import GenerateView
 from foretype_tui.widgets.dialogs import Ask
+from foretype_tui.write.screen import WriteScreen
 
 _WHEN_STEPPING = ("draw", "take", "back", "word")
 _UNLESS_STEPPING = ("sample", "across", "copy_command")
@@ -117,7 +118,8 @@ class GenerateScreen(GenerateView):
 
     def action_send(self) -> None:
         if sentence := self.sentence:
-            self.app.send_to_write(sentence.text)
+            self.app.switch_mode("write")
+            WriteScreen.of(self.app).insert_generated(sentence.text)
 
     async def action_explain(self) -> None:
         from foretype_tui.explain.screen import ExplainScreen
@@ -130,7 +132,7 @@ class GenerateScreen(GenerateView):
             self.app.screen.read(sentence.text, offset, adapt=False)
 
     async def action_save(self) -> None:
-        if self.app.sandbox:
+        if not self.app.live.storage.saves_files:
             self.app.say("Nothing is saved during a demo.")
         elif sentence := self.sentence:
             shown = [each for pane in self.lists for each in pane.shown.sentences]

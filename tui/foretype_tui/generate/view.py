@@ -19,7 +19,7 @@ from foretype_tui.generate.knobs import DEFAULTS, KNOBS, Values
 from foretype_tui.generate.panels import Command, KnobPanel, figures
 from foretype_tui.generate.sentences import SentenceList
 from foretype_tui.generate.stepping import Stepping, StepView
-from foretype_tui.widgets.jobs import Jobs
+from foretype_tui.jobs import LatestJob
 from foretype_tui.widgets.lettered import LetteredScreen
 from foretype_tui.widgets.token_strip import TokenStrip
 
@@ -31,15 +31,14 @@ class GenerateView(LetteredScreen):
         super().__init__()
         self.view = VIEWS[0]
         self.values = DEFAULTS
-        # A tour shows the same sentences in the room as in rehearsal.
-        self._dice = random.Random(0 if self.app.sandbox else None)
+        self._dice = random.Random(self.app.SEED)
         self.roll_seed()
         self.row = self.column = self.token = 0
         self.stepping: Stepping | None = None
         self._sampler: Sampler | None = None
         self._sampled: dict[str, Values] = {}  # what each view last showed
         self._awaited: object = None
-        self.jobs = Jobs(self, self.update)
+        self.jobs = LatestJob(self.run_worker, self.update)
         self.single = SentenceList(partial(self.select, 0), perplexities=True)
         self.orders = [
             SentenceList(partial(self.select, column), perplexities=False)
@@ -93,9 +92,9 @@ class GenerateView(LetteredScreen):
     def sample(self, *, again: bool = False) -> None:
         """Brings the view up to date. Unless `again`, results that still hold are kept."""
         app, view, request = self.app, self.view, self.request
-        if self._sampler is None or self._sampler.model is not app.model:
-            cache = not app.private
-            self._sampler = Sampler(app.model, app.model_specs, app.model_options, cache=cache)
+        if self._sampler is None or self._sampler.model is not app.live.model:
+            cache = app.live.storage.caches_models
+            self._sampler = Sampler(app.live.model, app.live.specs, app.live.options, cache=cache)
             self._sampled, self.stepping = {}, None
         asked = (self._sampler, view, request)
         if self.jobs.progress and asked == self._awaited:
@@ -113,7 +112,9 @@ class GenerateView(LetteredScreen):
     def _start_walk(self, request: Values, afresh: bool) -> None:
         afresh |= self._sampled.get("step", {}).get("prompt") != request["prompt"]
         try:
-            self.stepping = Stepping(self.app.model, request, None if afresh else self.stepping)
+            self.stepping = Stepping(
+                self.app.live.model, request, None if afresh else self.stepping
+            )
         except Error as error:
             self.app.say(error, "warning")
         else:

@@ -1,6 +1,6 @@
 """The bottom line: the keys that work now."""
 
-from typing import TYPE_CHECKING, cast
+from collections.abc import Callable
 
 from rich.style import Style
 from rich.text import Text
@@ -8,9 +8,6 @@ from textual.binding import ActiveBinding
 
 from foretype_tui.widgets.lines import Lines, spread
 from foretype_tui.widgets.tints import BOLD, tints
-
-if TYPE_CHECKING:
-    from foretype_tui.widgets.screen import BaseScreen
 
 _ALWAYS_SHOWN = ("app.screen", "app.palette", "app.help", "app.quit")
 
@@ -23,6 +20,10 @@ class Footer(Lines):
 
     DEFAULT_CSS = "Footer { dock: bottom; height: 1; padding: 0 1; background: $panel; }"
 
+    def __init__(self, bindings: Callable[[], list[tuple[str, ActiveBinding]]]) -> None:
+        super().__init__()
+        self._named_bindings = bindings
+
     def on_mount(self) -> None:
         self.screen.bindings_updated_signal.subscribe(self, lambda _: self.refresh())
 
@@ -32,7 +33,7 @@ class Footer(Lines):
         return Style()
 
     def draw(self, width: int) -> list[Text]:
-        named = cast("BaseScreen", self.screen).named_bindings()
+        named = self._named_bindings()
         shown = {active.binding.id: active for _, active in named if active.binding.show}
         gap = Text("  ")
         right = gap.join(self._key(shown.pop(name)) for name in _ALWAYS_SHOWN if name in shown)

@@ -1,25 +1,20 @@
 """The top line: the screens' tabs, the model and whether it is learning."""
 
-from __future__ import annotations
-
 from pathlib import PurePath
-from typing import TYPE_CHECKING
 
 from rich.style import Style
 from rich.text import Text
 
+from foretype_tui.base import BaseApp
 from foretype_tui.display import order_name, progress_bar, visible
 from foretype_tui.widgets.lines import Lines, spread
 from foretype_tui.widgets.tints import BOLD, MUTED, UNDERLINE, tints
-
-if TYPE_CHECKING:
-    from foretype_tui.app import ForetypeApp
 
 
 class Header(Lines):
     DEFAULT_CSS = "Header { dock: top; height: 1; padding: 0 1; background: $panel; }"
 
-    app: ForetypeApp
+    app: BaseApp
 
     def on_mount(self) -> None:
         self.app.status_changed.subscribe(self, lambda _: self.refresh())
@@ -40,23 +35,23 @@ class Header(Lines):
 
     def _status(self, width: int) -> Text:
         """Details are dropped as the room shrinks; the state of learning never is."""
-        app = self.app
+        live = self.app.live
         details: list[str] = []
-        if app.loading_model:
-            name = "loading " + progress_bar(app.loading_model.progress.fraction, 8)
-        elif app.ready:
-            model = app.model.plain if app.plain else app.model
+        if live.loading:
+            name = "loading " + progress_bar(live.loading.progress.fraction, 8)
+        elif live.predictor:
+            model = live.model.plain if live.plain else live.model
             name = visible(PurePath(model.name).name if model.name.startswith("/") else model.name)
             details = [order_name(model.order), model.smoothing]
         else:
             name = "no model"
-        state = ["plain"] * app.plain + [app.learning_state]
+        state = ["plain"] * live.plain + [live.learning_state]
         while details and Text(" · ".join([name, *details, *state])).cell_len > width:
             details.pop()
-        learning = app.learning_state == "learning"
+        learning = live.learning_state == "learning"
         ending = Text.assemble(
             (" · ".join(["", *details, ""]), MUTED),
-            (" · ".join(state), tints(app).levels[0 if learning else 2]),
+            (" · ".join(state), tints(self.app).levels[0 if learning else 2]),
         )
         title = Text(name)
         title.truncate(max(width - ending.cell_len, 1), overflow="ellipsis")

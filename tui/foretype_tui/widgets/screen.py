@@ -1,20 +1,15 @@
 """What every screen has: the header, the footer and entries in the command palette."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from functools import partial
-from typing import TYPE_CHECKING
 
 from textual.app import ComposeResult, SystemCommand
 from textual.binding import ActiveBinding, Binding
 from textual.screen import Screen
 
+from foretype_tui.base import BaseApp
 from foretype_tui.widgets.footer import Footer
 from foretype_tui.widgets.header import Header
-
-if TYPE_CHECKING:
-    from foretype_tui.app import ForetypeApp
 
 
 class BaseScreen(Screen[None]):
@@ -24,12 +19,12 @@ class BaseScreen(Screen[None]):
     tooltip if it has one, since a description must be short enough for the footer.
     """
 
-    app: ForetypeApp
+    app: BaseApp
 
     def compose(self) -> ComposeResult:
         yield Header()
         yield from self.compose_body()
-        yield Footer()
+        yield Footer(self.named_bindings)
 
     def compose_body(self) -> ComposeResult:
         raise NotImplementedError

@@ -1,39 +1,47 @@
 """Everything that outlasts the screen: saving, drafts, learning and leaving."""
 
-from __future__ import annotations
-
 import time
 from collections.abc import Awaitable, Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import NamedTuple
+
+from textual.notifications import SeverityLevel
 
 from foretype.errors import require
 from foretype_tui.answers import read_path
+from foretype_tui.live import LiveModel
 from foretype_tui.widgets.dialogs import Ask, Choice, Question
 from foretype_tui.write.drafts import DamagedDraft, Draft
-from foretype_tui.write.editor import Editor
 from foretype_tui.write.file import CannotEncode, ChangedOnDisk, FileError, TextFile
 from foretype_tui.write.git_message import GitMessage, without
 from foretype_tui.write.learning import new_sentences
 from foretype_tui.write.marks import OTHER, TYPED, Marked
-
-if TYPE_CHECKING:
-    from foretype_tui.app import ForetypeApp
+from foretype_tui.write.typist import Typist
 
 _KEEP_EDITING = Choice("escape", "Keep editing")
 
 
+class Hooks(NamedTuple):
+    """All that the controller needs of the app."""
+
+    ask: Callable[[Ask | Question], Awaitable[object]]
+    say: Callable[[object, SeverityLevel], None]
+    exit: Callable[[str | None, int], None]
+    on_saved: Callable[[], None]
+    on_learned: Callable[[], None]
+
+
 class Desk:
-    def __init__(self, app: ForetypeApp, editor: Editor, on_saved: Callable[[], None]) -> None:
-        self._app = app
-        self._editor = editor
-        self._on_saved = on_saved
-        self.file = app.file
-        self.git = GitMessage.of(app.file)
-        self.prints = app.inline and app.file is None  # the text goes to standard output
+    def __init__(
+        self, live: LiveModel, typist: Typist, hooks: Hooks, file: TextFile | None, *, inline: bool
+    ) -> None:
+        self._live, self._typist, self._editor, self._hooks = live, typist, typist.editor, hooks
+        self.file = self._opened = file
+        self.git = GitMessage.of(file)
+        self.prints = inline and file is None  # the text goes to standard output
         self.awaited = self.prints or self.git is not None
-        self._saved_text = editor.text
+        self._saved_text = self._editor.text
         self._ever_saved = False
         self._delivered = False  # saved where the caller will look for it
         self._leaving = False
@@ -66,10 +74,10 @@ class Desk:
         return without(self._editor.text, self.comments())
 
     async def save(self, *, leave: bool = False) -> None:
-        if self._app.sandbox:
-            self._app.say("Nothing is saved during a demo.")
+        if not self._live.storage.saves_files:
+            self._hooks.say("Nothing is saved during a demo.", "information")
         elif self.prints:
-            self._app.write_screen.typist.drop_automatic_space()
+            self._typist.drop_automatic_space()
             self._learn(leaving=True)
             self._leave(0, result=self._editor.text)
         elif self.file is None:
@@ -83,7 +91,7 @@ class Desk:
             path = read_path(name.strip())
             return self._write((self.file or TextFile(path.absolute())).renamed(path), leave)
 
-        await self._app.push_screen(Ask("Save as", "A name, such as notes.txt.", "", named))
+        await self._hooks.ask(Ask("Save as", "A name, such as notes.txt.", "", named))
 
     async def _write(self, file: TextFile, leave: bool, overwrite: bool = False) -> None:
         try:
@@ -98,14 +106,14 @@ class Desk:
                     message += f"\n\n{file.guessed}\n\n{_conversion_warning(file.text)}"
             if isinstance(error, ChangedOnDisk):
                 choices.append(Choice("o", "Overwrite it", partial(self._write, file, leave, True)))
-            await self._app.push_screen(Question("Not saved", message, *choices, _KEEP_EDITING))
+            await self._hooks.ask(Question("Not saved", message, *choices, _KEEP_EDITING))
             return
         self.file, self._saved_text, self._ever_saved = saved, self._editor.text, True
-        self._delivered |= self._app.file is not None and saved.path == self._app.file.path
+        self._delivered |= self._opened is not None and saved.path == self._opened.path
         self._on_disk(Draft.remove)
         self._draft = self._new_draft()
         self._learn(leaving=leave)
-        self._on_saved()
+        self._hooks.on_saved()
         if leave:
             self._leave(0)
 
@@ -113,7 +121,7 @@ class Desk:
         """Where a caller waits for the text, leaving without it gives status 1."""
         awaited = self.awaited
         unconfirmed = bool(self.git and not self._delivered and self.prose().strip())
-        if self._app.sandbox or not (self.modified or (unconfirmed and not abort)):
+        if not self._live.storage.saves_files or not (self.modified or (unconfirmed and not abort)):
             failed = awaited and (abort or not self._delivered)
             self._learn(leaving=True)
             self._leave(int(failed))
@@ -136,32 +144,32 @@ class Desk:
         elif self._unlearned(leaving=True):
             choices.append(Choice("n", f"{drop}, learning nothing", partial(discard, False)))
         message = "The text is not saved." if self.modified else "The message is unchanged."
-        await self._app.push_screen(Question("Quit", message, *choices, _KEEP_EDITING))
+        await self._hooks.ask(Question("Quit", message, *choices, _KEEP_EDITING))
 
     def _leave(self, status: int, result: str | None = None) -> None:
         self._leaving = True
         self._on_disk(Draft.remove)
-        self._app.exit(result, status)
+        self._hooks.exit(result, status)
 
     def _unlearned(self, *, leaving: bool) -> list[tuple[int, int]]:
         editor = self._editor
-        if self._app.private or self._app.sandbox or TYPED not in editor.document.marks:
+        if not self._live.storage.writes_user_data or TYPED not in editor.document.marks:
             return []
         prose = self.prose() + "\n" * (leaving and self.prints)  # printing ends the line
         cursor = None if leaving else editor.cursor
-        with self._app.learner() as predictor:
+        with self._live.learner() as predictor:
             return list(new_sentences(predictor.model, prose, editor.document.marks, cursor))
 
     def _learn(self, *, leaving: bool) -> None:
         if spans := self._unlearned(leaving=leaving):
             text = self._editor.text
-            with self._app.learner() as predictor:
+            with self._live.learner() as predictor:
                 predictor.learn("\n\n".join(text[start:end] for start, end in spans))
             self._editor.mark_learned(spans)
-            self._app.report_memory_problem()
+            self._hooks.on_learned()
 
     def _new_draft(self) -> Draft | None:
-        if self._app.private or self._app.sandbox:
+        if not self._live.storage.writes_user_data:
             return None
         return Draft(self.file.path if self.file else None)
 
@@ -186,16 +194,16 @@ class Desk:
     def _report_draft(self, job: Future[None]) -> None:
         if (error := job.exception()) and not self._draft_failed:
             self._draft_failed = True
-            self._app.say(f"No draft can be kept, so save often. {error}", "warning")
+            self._hooks.say(f"No draft can be kept, so save often. {error}", "warning")
 
     async def offer_draft(self) -> None:
         try:
             found = self._draft.adopt() if self._draft else None
         except OSError as error:
-            self._app.say(f"Drafts can't be read. {error}", "warning")
+            self._hooks.say(f"Drafts can't be read. {error}", "warning")
             return
         except DamagedDraft as error:
-            self._app.say(error, "warning")
+            self._hooks.say(error, "warning")
             await self.offer_draft()  # an older one may be whole
             return
         if found is None:
@@ -228,7 +236,7 @@ class Desk:
             Choice("", "Discard it", discard),
             Choice("escape", "Ask me next time", leave_for_later),
         ]
-        await self._app.push_screen(Question("A draft was found", message, *choices))
+        await self._hooks.ask(Question("A draft was found", message, *choices))
 
 
 def _conversion_warning(text: str) -> str:

@@ -10,6 +10,7 @@ from textual.binding import BindingType
 from textual.events import Key, Paste
 
 from foretype.errors import Error
+from foretype_tui.storage import PRIVATE
 from foretype_tui.widgets.dialogs import Choice, Question
 from foretype_tui.widgets.ordered import OrderedKeys
 from foretype_tui.write import bindings
@@ -49,7 +50,7 @@ class WriteScreen(OrderedKeys, WriteView):
 
     def commands(self) -> Iterator[SystemCommand]:
         yield from super().commands()
-        if not self.app.sandbox:
+        if self.app.live.storage.saves_files:
             yield SystemCommand("Save under another name", "", self.desk.save_as)
         if self.desk.awaited:
             yield SystemCommand("Abort", "Leave with status 1", self.action_abort)
@@ -99,22 +100,22 @@ class WriteScreen(OrderedKeys, WriteView):
                 self.app.say(error)
 
     def action_plain(self) -> None:
-        if self.app.ready:
-            self.app.plain = not self.app.plain
+        if self.app.live.predictor:
+            self.app.live.plain = not self.app.live.plain
             self.app.status_changed.publish(None)
             self.reread()
 
     def action_pause(self) -> None:
-        if self.app.private:
+        if self.app.live.storage is PRIVATE:
             self.app.say("Nothing is learned in a private run.")
         else:
-            self.app.paused = not self.app.paused
+            self.app.live.paused = not self.app.live.paused
             self.app.status_changed.publish(None)
 
     async def action_forget(self) -> None:
         if (suggestion := self.suggestion() or self.suggestion(0)) is None:
             return
-        if self.app.plain:
+        if self.app.live.plain:
             self.app.say("The plain model forgets nothing. Switch back to forget a word.")
             return
         word = suggestion.text.strip()
@@ -125,20 +126,20 @@ class WriteScreen(OrderedKeys, WriteView):
 
     async def _forget(self, word: str) -> None:
         app = self.app
-        assert app.predictor is not None
+        assert app.live.predictor is not None
         try:
-            app.predictor.forget(word)
+            app.live.predictor.forget(word)
         except Error as error:
             app.say(error, "error")
             return
         self._forgotten, self._just_forgot = word, True
-        lasting = " for this run" * (app.private or app.sandbox)
+        lasting = " for this run" * (not app.live.storage.writes_user_data)
         app.say(f"“{word}” is forgotten{lasting}. Ctrl+Z brings it back.")
         app.report_memory_problem()
         self.reread()
 
     def _allow_forgotten(self) -> None:
-        if predictor := self.app.predictor:
+        if predictor := self.app.live.predictor:
             try:
                 predictor.allow(self._forgotten)
             except Error as error:

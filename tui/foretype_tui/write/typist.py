@@ -1,27 +1,21 @@
 """What keys do to the text: typing, taking suggestions and sampling, with a phone's spacing."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from foretype.errors import GenerationError
 from foretype.results import Suggestion
+from foretype_tui.live import LiveModel
 from foretype_tui.write import accepting
 from foretype_tui.write.accepting import Replacement, Spacing
 from foretype_tui.write.editor import Editor
 from foretype_tui.write.marks import OTHER, TYPED
-
-if TYPE_CHECKING:
-    from foretype_tui.app import ForetypeApp
 
 _LONGEST_PROMPT = 2_000
 _SAMPLES = 8  # drawn at once, to have one that differs from the last
 
 
 class Typist:
-    def __init__(self, app: ForetypeApp, editor: Editor) -> None:
-        self._app = app
-        self._editor = editor
+    def __init__(self, live: LiveModel, editor: Editor) -> None:
+        self._live = live
+        self.editor = editor
         self._entered_at: object = None  # the editor's moment after the last key that wrote
         self._last_spacing = Spacing.NONE
         self._sampled_at: object = None
@@ -30,25 +24,25 @@ class Typist:
         self.characters = 0
 
     def type(self, character: str) -> None:
-        editor = self._editor
+        editor = self.editor
         start, end = editor.selected
         self.characters += end - start  # typing over a selection takes nothing off the count
         if self._spacing is Spacing.NONE:  # as it is until there is a model
             self._enter(Replacement(start, end, character))
         else:
-            tokenizer = self._app.model.tokenizer
+            tokenizer = self._live.model.tokenizer
             self._enter(
                 accepting.type_character(editor.text, end, character, tokenizer, self._spacing)
             )
 
     def accept(self, suggestion: Suggestion, *, one_word: bool = False) -> None:
         """`suggestion.start` is an offset in the document."""
-        editor = self._editor
+        editor = self.editor
         edit = accepting.accept(
             editor.text,
             editor.cursor,
             suggestion,
-            self._app.model.tokenizer,
+            self._live.model.tokenizer,
             typed_from=editor.typed_from,
             spacing=self._spacing,
             one_word=one_word,
@@ -61,15 +55,15 @@ class Typist:
 
     def drop_automatic_space(self) -> None:
         if self._after_automatic_space:
-            self._editor.put("", OTHER, self._editor.cursor - 1, self._editor.cursor)
+            self.editor.put("", OTHER, self.editor.cursor - 1, self.editor.cursor)
 
     def sample(self, prose: str) -> None:
         """Finish the sentence. Straight after a sample, put another in its place."""
-        editor, app = self._editor, self._app
+        editor, live = self.editor, self._live
         again = editor.just_edited and self._sampled_at == editor.moment
         start = self._sampled_from if again else editor.cursor - self._after_automatic_space
         prompt = prose[max(start - _LONGEST_PROMPT, 0) : start]
-        model = app.model.plain if app.plain else app.model
+        model = live.model.plain if live.plain else live.model
         endings = [sentence.text[len(prompt) :] for sentence in model.generate(prompt, _SAMPLES)]
         # Much chat has no stops, and an ending without one would look cut off.
         endings.sort(key=lambda text: text[-1:].isalnum())
@@ -86,7 +80,7 @@ class Typist:
 
     @property
     def _spacing(self) -> Spacing:
-        undisturbed = self._editor.just_edited and self._entered_at == self._editor.moment
+        undisturbed = self.editor.just_edited and self._entered_at == self.editor.moment
         return self._last_spacing if undisturbed else Spacing.NONE
 
     @property
@@ -96,7 +90,7 @@ class Typist:
     def _enter(self, edit: Replacement, mark: str | None = None) -> None:
         start, end, text, self._last_spacing = edit
         if text or start < end:
-            self._editor.put(text, mark or (OTHER if self._app.paused else TYPED), start, end)
-        self._entered_at = self._editor.moment
+            self.editor.put(text, mark or (OTHER if self._live.paused else TYPED), start, end)
+        self._entered_at = self.editor.moment
         self.keys += 1
         self.characters += len(text) - (end - start)

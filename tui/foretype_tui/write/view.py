@@ -4,18 +4,20 @@ from __future__ import annotations
 
 import time
 from collections.abc import Iterator
+from typing import Self
 
 from textual.app import ComposeResult
 from textual.content import Content
 from textual.events import ScreenResume
 
 from foretype.results import Suggestion
+from foretype_tui.base import BaseApp
 from foretype_tui.display import visible
 from foretype_tui.widgets.screen import BaseScreen
 from foretype_tui.widgets.tints import tints
 from foretype_tui.widgets.token_strip import TokenStrip
 from foretype_tui.write.accepting import completion, replaced_end
-from foretype_tui.write.desk import Desk
+from foretype_tui.write.desk import Desk, Hooks
 from foretype_tui.write.editor import Editor
 from foretype_tui.write.marks import OTHER, Marked
 from foretype_tui.write.panels import Meter, Suggestions, TokenTable
@@ -34,8 +36,9 @@ class WriteView(BaseScreen):
         app = self.app
         self._fit()
         self.editor = Editor(Marked.of(app.file.text if app.file else "", OTHER), self._spans)
-        self.typist = Typist(app, self.editor)
-        self.desk = Desk(app, self.editor, self.update)
+        self.typist = Typist(app.live, self.editor)
+        hooks = Hooks(app.push_screen, app.say, app.exit, self.update, app.report_memory_problem)
+        self.desk = Desk(app.live, self.typist, hooks, app.file, inline=app.inline)
         self.suggestions = Suggestions(classes="panel")
         self.meter = Meter(classes="panel")
         self.strip = TokenStrip()
@@ -46,6 +49,12 @@ class WriteView(BaseScreen):
         self._labels: object = None
         self._shown: object = None
         self._pick_keys: list[str] = []
+
+    @classmethod
+    def of(cls, app: BaseApp) -> Self:
+        screen = app.get_screen_stack("write")[0]
+        assert isinstance(screen, cls)
+        return screen
 
     def compose_body(self) -> ComposeResult:
         yield from (self.editor, self.strip, self.suggestions, self.meter, self.table)
@@ -76,9 +85,11 @@ class WriteView(BaseScreen):
     @property
     def reading(self) -> Reading | None:
         """Always of the present text, also in the middle of a burst of keys."""
-        if not self.app.ready:
+        if not self.app.live.predictor:
             return None
-        reading = self._reading = self._reading or Reading(self.app.scorer, self.app.model)
+        reading = self._reading = self._reading or Reading(
+            self.app.live.scorer, self.app.live.model
+        )
         editor, cursor = self.editor, self.editor.cursor
         if reading.moment != editor.moment:
             reading.moment = editor.moment
@@ -129,7 +140,7 @@ class WriteView(BaseScreen):
         self._comments = self.desk.comments()
         self.meter.count(self.typist.keys, self.typist.characters)
         if reading is None:
-            if loading := self.app.loading_model:
+            if loading := self.app.live.loading:
                 self.suggestions.explain(loading.progress.message, loading.progress.fraction)
             else:
                 self.suggestions.explain("No model is loaded. The palette can choose one.")
@@ -148,7 +159,7 @@ class WriteView(BaseScreen):
             return
         text, cursor, tokens = self.editor.text, self.editor.cursor, outlook.context
         context = text[tokens[0].start : tokens[-1].end] if tokens else ""
-        if self.app.model.order == 1:
+        if self.app.live.model.order == 1:
             context = "anything"
         title = f"after “{context}”" if context else "at a sentence's start"
         chosen = self.suggestion() or self.suggestion(0)

@@ -1,0 +1,72 @@
+"""What every screen may ask of the app. It knows none of them."""
+
+import asyncio
+from collections.abc import Collection, Sequence
+from typing import Any
+
+from textual.binding import Binding
+from textual.dom import DOMNode
+from textual.signal import Signal
+
+import foretype
+from foretype_tui.live import LiveModel
+from foretype_tui.loading import Loading
+from foretype_tui.settings import Settings
+from foretype_tui.terminal import TerminalApp
+from foretype_tui.write.file import TextFile
+
+
+class BaseApp(TerminalApp):
+    SEED: int | None = None  # of the seeds that Generate draws
+
+    def __init__(
+        self, live: LiveModel, file: TextFile | None, settings: Settings, inline: bool
+    ) -> None:
+        super().__init__()
+        self.live, self.file, self.settings, self.inline = live, file, settings, inline
+        self.started = asyncio.Event()  # set once frames reach the terminal
+        self.model_changed: Signal[None] = Signal(self, "model-changed")
+        self.status_changed: Signal[None] = Signal(self, "status-changed")
+        self._reported_problem: str | None = None
+
+    def use_model(self, model: "foretype.Model", specs: Sequence[str] = (), **options: Any) -> None:
+        self.live.use(model, specs, options)
+        self.model_changed.publish(None)
+        self.report_memory_problem()
+
+    def report_memory_problem(self) -> None:
+        problem = self.live.predictor.problem if self.live.predictor else None
+        if problem and problem != self._reported_problem:
+            self._reported_problem = problem
+            self.say(problem, "warning")
+        self.status_changed.publish(None)
+
+    async def load_model(self, specs: Sequence[str], **options: Any) -> None:
+        """Load in a thread, with progress in the header. Raises `Error` or `JobCancelled`."""
+        await self.finish_loading(Loading(specs, options, cache=self.live.storage.caches_models))
+
+    async def finish_loading(self, loading: Loading) -> None:
+        if self.live.loading and self.live.loading is not loading:
+            self.live.loading.cancelled = True
+        self.live.loading = loading
+        try:
+            model = await loading.wait(lambda: self.status_changed.publish(None))
+        finally:
+            if self.live.loading is loading:
+                self.live.loading = None
+            self.status_changed.publish(None)
+        self.use_model(model, loading.specs, **loading.options)
+        for note in loading.notes:
+            self.say(note)
+
+    def check_key_names(self, *owners: DOMNode, modes: Collection[str] = ()) -> None:
+        """Warns of remapped ids that are meant for `owners`, but are not among their bindings.
+
+        With `modes`, the screens that check their own, every other id is meant for them.
+        """
+        known = {each.id or "" for node in owners for each in Binding.make_bindings(node.BINDINGS)}
+        groups = {name.partition(".")[0] for name in known}
+        for name in self.settings.keys.keys() - known:
+            group = name.partition(".")[0]
+            if group in groups or (modes and group not in modes):
+                self.say(f"The settings remap {name!r}, which is no action. See help.", "warning")
