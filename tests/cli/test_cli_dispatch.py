@@ -40,6 +40,7 @@ def test_the_app_gets_its_options_and_gives_the_status(cli, launches):
         (["./suggest"], Path("suggest")),
         (["--", "suggest"], Path("suggest")),
         (["-m", "train", "ideas"], Path("ideas")),
+        (["report"], Path("report")),
         (["score.md"], Path("score.md")),
     ],
 )

@@ -1,7 +1,5 @@
 """The settings file: theme, default model and remapped keys."""
 
-import json
-import re
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -28,16 +26,14 @@ def load_settings() -> Settings:
 
 def save_setting(name: Literal["theme", "model"], value: str) -> None:
     """Change one line, so that the user's comments and layout stay."""
-    text = _read()
-    line = f"{name} = {json.dumps(value, ensure_ascii=False)}"
-    old_line = rf"""(?m)^[ \t]*["']?{name}["']?[ \t]*=[ \t]*("(\\.|[^"\\])*"|'[^']*')"""
-    top, *tables = re.split(r"(?m)^(?=[ \t]*\[)", text, maxsplit=1)
-    top, replaced = re.subn(old_line, lambda _: line, top, count=1)
-    text = "".join([top if replaced else f"{line}\n{top}", *tables])
-    _parse(text)
+    import tomlkit  # slower to import than tomllib, which is all that a start needs
+
+    _parse(text := _read())
+    document = tomlkit.parse(text)
+    document[name] = value
     try:
         settings_file().parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        foretype.write_atomically(settings_file(), [text.encode()])
+        foretype.write_atomically(settings_file(), [document.as_string().encode()])
     except OSError as error:
         raise _problem(f"{error.strerror}. The {name} holds for this run only.") from error
 

@@ -1,5 +1,6 @@
 """Decides whether the arguments name a command or a file for the app."""
 
+import difflib
 import os
 
 import click
@@ -28,7 +29,8 @@ def choose(arguments: list[str]) -> tuple[str, click.Command, list[str]]:
 
 
 def _refuse_mistyped(word: str, *, alone: bool) -> None:
-    near = [name for name in COMMANDS if _within_one_slip(word.lower(), name)]
+    close = difflib.get_close_matches(word.lower(), COMMANDS, cutoff=0.75)
+    near = [name for name in close if _within_one_slip(word.lower(), name)]
     if meant := near[0] if near else _OTHER_WORDS.get(word):
         raise click.UsageError(
             f"No command or file is named {word!r}. Did you mean `foretype {meant}`?"
@@ -39,8 +41,7 @@ def _refuse_mistyped(word: str, *, alone: bool) -> None:
 
 
 def _within_one_slip(typed: str, name: str) -> bool:
-    """One letter missing, added or wrong, or two neighbours swapped."""
-    while typed and typed[0] == name[:1]:
-        typed, name = typed[1:], name[1:]
-    swapped = typed[1::-1] + typed[2:]
-    return name in (typed[1:], swapped) or name[1:] in (typed, typed[1:])
+    """One letter missing, added, wrong or misplaced. `report` is a file, not a slip of `export`."""
+    changes = sum(line[0] != " " for line in difflib.ndiff(typed, name))
+    wrong = len(typed) == len(name) and sum(map(str.__ne__, typed, name)) == 1
+    return changes <= 1 or wrong or sorted(typed) == sorted(name)

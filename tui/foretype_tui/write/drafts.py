@@ -4,19 +4,23 @@ Each app writes a draft of its own and holds a lock beside it. The system drops 
 the app ends, so a draft that can be locked has been abandoned.
 """
 
+from __future__ import annotations
+
 import json
 import os
 import re
-import sys
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import BinaryIO
+from typing import TYPE_CHECKING
 
 import foretype
 from foretype.errors import Error
 from foretype.paths import drafts_folder
 from foretype_tui.write.marks import LINE_ENDS, OTHER, TYPED, Marked
+
+if TYPE_CHECKING:
+    from filelock import BaseFileLock
 
 
 class DamagedDraft(Error):
@@ -35,7 +39,7 @@ class Draft:
 
     def __init__(self, file: Path | None) -> None:
         self._file = os.fsencode(os.path.realpath(file)) if file else b""
-        self._lock: BinaryIO | None = None
+        self._lock: BaseFileLock | None = None
 
     @cached_property
     def _prefix(self) -> str:
@@ -57,7 +61,7 @@ class Draft:
                 continue
             if (draft := _read(path)) is None:
                 aside = path.replace(path.with_suffix(".damaged"))
-                lock.close()
+                lock.release()
                 raise DamagedDraft(f"A draft is damaged. What is left of it is in {aside}.")
             self._path, self._lock = path, lock
             return draft
@@ -79,7 +83,7 @@ class Draft:
     def release(self) -> None:
         """Leave the draft for a later run to offer."""
         if self._lock is not None:
-            self._lock.close()
+            self._lock.release()
             self._lock = None
 
 
@@ -104,19 +108,14 @@ def _fit(text: str, marks: str) -> bool:
     return shape == "n".join(OTHER * len(line) for line in text.split("\n"))
 
 
-def _lock(draft: Path) -> BinaryIO | None:
+def _lock(draft: Path) -> BaseFileLock | None:
     """None when a running app holds it."""
-    lock = os.fdopen(os.open(draft.with_suffix(".lock"), os.O_CREAT | os.O_WRONLY, 0o600), "wb")
+    from filelock import FileLock, Timeout  # slow to import, and most starts find no draft
+
+    # One thread takes the lock, and another may release it.
+    lock = FileLock(draft.with_suffix(".lock"), mode=0o600, thread_local=False)
     try:
-        if sys.platform == "win32":
-            import msvcrt
-
-            msvcrt.locking(lock.fileno(), msvcrt.LK_NBLCK, 1)
-        else:
-            import fcntl
-
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except (BlockingIOError, PermissionError):
-        lock.close()
+        lock.acquire(blocking=False)
+    except Timeout:
         return None
     return lock
