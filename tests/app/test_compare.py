@@ -30,7 +30,7 @@ async def test_the_table_the_winner_and_the_plot(writing, corpus):
             shown = line.replace("★", "").split()[1 + row.order]
             assert shown == f"{row.dev_perplexity:,.1f}".replace("inf", "∞")
         assert f"★{expected.best.dev_perplexity:.1f}" in table
-        assert f"then test {expected.test.perplexity_known:.1f}" in user.sees(screen.verdict)
+        assert f"then test {expected.test.perplexity_known:.1f}" in user.sees(screen.summary)
         assert f"{expected.best.smoothing} by order" in user.sees(screen.plot)
         await press(user, "down")
         assert f"{expected.best.smoothing} by order" not in user.sees(screen.plot)
@@ -90,7 +90,7 @@ async def test_progress_shows_and_escape_stops_the_work(writing, corpus, monkeyp
         await burst(user, "c", f"{corpus}\n\n")
         assert reached.wait(60)
         screen.update()
-        assert "laplace, order 2" in user.sees(screen.verdict)
+        assert "laplace, order 2" in user.sees(screen.summary)
         await press(user, "escape")
         release.set()
         assert ended.wait(60)
@@ -104,7 +104,7 @@ async def test_a_saved_model_or_a_missing_file_says_what_to_do(writing, tiny_mod
     async with writing(size=(140, 40)) as user:
         await user.app.load_model([str(tmp_path / "tiny.arpa")])
         screen = await show(user, "compare")
-        assert "no text to count" in user.sees(screen.verdict)
+        assert "no text to count" in user.sees(screen.summary)
         await press(user, "enter", "absent[/].txt\n\n")
-        assert "absent[/].txt" in user.sees(screen.verdict)
+        assert "absent[/].txt" in user.sees(screen.summary)
         assert screen.result is None

@@ -95,7 +95,7 @@ async def test_write_enters_its_very_text_under_any_model(script, tokenizer):
         await pilot.press("right")
         await until(lambda: not app.playing)
         assert app.text == text
-        assert app.write_screen.typist.keys < len(text)
+        assert app.write_screen.input.keys < len(text)
 
 
 def test_pictures_stand_alone(script, tmp_path):
@@ -167,18 +167,22 @@ async def test_space_pauses_arrows_step_and_escape_hands_over(script):
     tour = read_tour(script(THREE_STEPS))
     app = DemoApp(tour, load_models(tour, print))
     async with app.run_test() as pilot:
-        await until(lambda: app.pace.place == (0, True))
+        await until(lambda: app.playback.place == (0, True))
         await pilot.press("x", "space")
-        assert (app.text, app.pace.paused) == ("I would ", True)
+        assert (app.text, app.playback.paused) == ("I would ", True)
         await pilot.press("right")
-        await until(lambda: app.pace.place == (1, True))
+        await until(lambda: app.playback.place == (1, True))
         assert app.text == "I would like "
         await pilot.press("right")
-        await until(lambda: app.pace.place == (2, True))
+        await until(lambda: app.playback.place == (2, True))
         assert app.screen.values["prompt"] == "We"
         await pilot.press("left", "left")
-        await until(lambda: app.pace.place == (0, True) and not app.pace.hurried)
-        assert (app.current_mode, app.text, app.cue.caption) == ("write", "I would ", "One [/]")
+        await until(lambda: app.playback.place == (0, True) and not app.playback.hurried)
+        assert (app.current_mode, app.text, app.caption.caption) == (
+            "write",
+            "I would ",
+            "One [/]",
+        )
         await pilot.press("escape", "x", "space")
         assert app.text == "I would x "
 

@@ -17,14 +17,14 @@ async def test_the_textbook_example(writing, sam):
     async with writing(model=sam, plain=True, size=(140, 40)) as user:
         await user.type("I am Sam")
         screen = await show(user, "explain")
-        assert "P(Sam | am) = 0.5 = 50.0%" in user.sees(screen.working)
-        assert "1 / 2 = 0.5" in user.sees(screen.working)
+        assert "P(Sam | am) = 0.5 = 50.0%" in user.sees(screen.derivation)
+        assert "1 / 2 = 0.5" in user.sees(screen.derivation)
         assert "I [am  Sam] </s>" in user.sees(screen.window)
         chain = user.sees(screen.chain)
         assert all(figure in chain for figure in ("0.1111", "−3.17", "/ 4 = 0.79 bits", "1.7"))
         await press(user, "left left left")
         assert "[<s>  I] am" in user.sees(screen.window)
-        assert "2 / 3 = 0.6667" in user.sees(screen.working)
+        assert "2 / 3 = 0.6667" in user.sees(screen.derivation)
 
 
 async def test_a_zero_is_named_and_smoothing_mends_it(writing, sam):
@@ -35,7 +35,7 @@ async def test_a_zero_is_named_and_smoothing_mends_it(writing, sam):
         assert "∞" in user.sees(screen.chain)
         await press(user, "m")
         # Add-one: "I" occurs three times, and there are ten words, </s> and <unk>.
-        assert screen.working.explanation.prob == pytest.approx(1 / (3 + 12))
+        assert screen.derivation.explanation.prob == pytest.approx(1 / (3 + 12))
         assert "∞" not in user.sees(screen.chain)
         assert user.app.live.model.smoothing == "mle"
         assert user.app.text == ""
@@ -48,11 +48,11 @@ async def test_every_method_and_order_ends_in_the_models_number(writing, tiny_co
         for method in METHODS:
             await press(user, "m")
             prob = foretype.train(tiny_corpus, 3, method).prob("a", ["would", "love"])
-            assert f"P(a | would love) = {prob:.4g} " in user.sees(screen.working)
-            assert f"= {prob:.4g} " in "".join(user.sees(screen.working).splitlines()[1:])
+            assert f"P(a | would love) = {prob:.4g} " in user.sees(screen.derivation)
+            assert f"= {prob:.4g} " in "".join(user.sees(screen.derivation).splitlines()[1:])
         await press(user, "n")
         prob = foretype.train(tiny_corpus, 2).prob("a", ["love"])
-        assert f"P(a | love) = {prob:.4g} " in user.sees(screen.working)
+        assert f"P(a | love) = {prob:.4g} " in user.sees(screen.derivation)
 
 
 async def test_the_arrows_reach_every_token_with_writes_numbers(writing):
@@ -61,7 +61,7 @@ async def test_the_arrows_reach_every_token_with_writes_numbers(writing):
         await user.type(text, "<ctrl+home>")
         screen = await show(user, "explain")
         for token in user.app.live.scorer.score(text).tokens:
-            found = screen.working.explanation
+            found = screen.derivation.explanation
             assert (found.token, found.prob) == (token.token, pytest.approx(2**token.logprob))
             await press(user, "right")
         await press(user, "shift+tab left")
@@ -73,7 +73,7 @@ async def test_a_mixture_shows_each_parts_share_and_classmates(writing, tiny_cor
     async with writing(model=mixture, size=(140, 120)) as user:
         await user.type("I would like")
         screen = await show(user, "explain")
-        seen, parts = user.sees(screen.working), screen.working.explanation.parts
+        seen, parts = user.sees(screen.derivation), screen.derivation.explanation.parts
         assert len(parts) > 2
         assert all(f"{part.share:.1%}" in seen for part in parts if part.share > 0.001)
         assert all(part.classmates[0] in seen for part in parts if part.classmates)
@@ -84,12 +84,12 @@ async def test_an_arpa_model_shows_its_stored_weights(writing, tiny_model, tmp_p
     async with writing(model=foretype.load(tmp_path / "tiny.arpa"), plain=True) as user:
         await user.type("would love a")
         screen = await show(user, "explain")
-        seen, said = user.sees(screen.working), toasts(user.app, monkeypatch)
+        seen, said = user.sees(screen.derivation), toasts(user.app, monkeypatch)
         assert "stored" in seen
         assert "back-off" in seen
         await press(user, "m")
         assert "no counts" in said[0]
-        assert user.sees(screen.working) == seen
+        assert user.sees(screen.derivation) == seen
 
 
 async def test_the_followers_open_as_a_tree(writing, sam):
@@ -113,10 +113,10 @@ async def test_it_follows_write_and_the_model(writing, sam):
         await show(user, "write")
         await user.type("I am")
         await show(user, "explain")
-        assert screen.working.explanation.token == "am"
+        assert screen.derivation.explanation.token == "am"
         user.app.use_model(sam)
         await press(user)
-        assert screen.working.explanation.context == ("I",)
+        assert screen.derivation.explanation.context == ("I",)
 
 
 def test_a_long_text_is_read_only_near_the_cursor(tiny_model):

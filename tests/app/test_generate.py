@@ -9,7 +9,7 @@ import pytest
 
 import foretype
 from app.playing import burst, idle, press, show, toasts
-from foretype_tui.generate.knobs import KNOBS
+from foretype_tui.generate.options import OPTIONS
 from foretype_tui.settings import Settings
 from foretype_tui.storage import DEMO
 
@@ -63,7 +63,7 @@ async def test_tokens_stream_in(writing):
 
 
 @pytest.mark.parametrize(
-    ("key", "text", "knobs"),
+    ("key", "text", "options"),
     [
         ("p", "I would\n", {"prompt": "I would"}),
         ("i", "tea, London\n", {"include": ["tea", "London"]}),
@@ -84,24 +84,24 @@ async def test_tokens_stream_in(writing):
         ("g m 0", "", {}),
     ],
 )
-async def test_each_knob_reaches_the_model(writing, tiny_model, key, text, knobs):
+async def test_each_option_reaches_the_model(writing, tiny_model, key, text, options):
     async with writing(storage=DEMO) as user:
         screen = await show(user, "generate")
-        request = {"count": 8, "seed": screen.request["seed"], **knobs}
+        request = {"count": 8, "seed": screen.request["seed"], **options}
         await press(user, key, text)
         assert texts(screen.single) == [each.text for each in tiny_model.generate(**request)]
 
 
 def test_a_knob_turns_through_its_stops_and_no_further():
-    for knob in KNOBS.values():
-        if knob.stops:
-            value, passed = knob.stops[0], []
-            for _ in range(len(knob.stops) + 1):
+    for option in OPTIONS.values():
+        if option.stops:
+            value, passed = option.stops[0], []
+            for _ in range(len(option.stops) + 1):
                 passed.append(value)
-                value = knob.turned(value, 1)
-            assert passed == [*knob.stops, knob.stops[-1]]
-            assert knob.turned(knob.stops[0], -1) == knob.stops[0]
-            assert knob.turned(knob.stops[-1], -1) == knob.stops[-2]
+                value = option.turned(value, 1)
+            assert passed == [*option.stops, option.stops[-1]]
+            assert option.turned(option.stops[0], -1) == option.stops[0]
+            assert option.turned(option.stops[-1], -1) == option.stops[-2]
 
 
 @pytest.mark.parametrize("prompt", ["", "it's $HOME `and` [/] (I", "-n I"])
@@ -240,6 +240,6 @@ async def test_keys_can_be_remapped_and_are_in_the_palette(writing, monkeypatch)
         screen = await show(user, "generate")
         assert ["gready" in message for message in said] == [True]
         await press(user, "z")
-        assert "z greedy on" in user.sees(screen.knobs)
+        assert "z greedy on" in user.sees(screen.options)
         titles = " ".join(command.title for command in screen.commands())
-        assert all(f"Set {knob.label}" in titles for knob in KNOBS.values())
+        assert all(f"Set {option.label}" in titles for option in OPTIONS.values())

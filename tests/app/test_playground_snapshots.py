@@ -21,6 +21,7 @@ def app(tiny_corpus, tmp_path, monkeypatch):
     text = tiny_corpus.read_text()
     (tmp_path / "tiny.txt").write_text(text + text.replace("you", "it") + text.replace("I", "We"))
     app = ForetypeApp(storage=DEMO)
+    app.SEED = 0
     app.use_model(foretype.load("tiny.txt"), ["tiny.txt"])
     app.live.plain, app.animation_level = True, "none"
     return app

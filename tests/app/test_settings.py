@@ -42,8 +42,9 @@ def test_saving_keeps_the_rest_of_the_file(file):
     file.write_text("theme = 'nord'" + rest)
     save_setting("theme", "dracula")
     save_setting("model", 'C:\\a "b"')
-    assert file.read_text().endswith('theme = "dracula"' + rest)
-    assert load_settings().model == 'C:\\a "b"'
+    assert "  # mine\n" in file.read_text()
+    assert file.read_text().endswith("[keys]\n'write.save' = 'f9'\n")
+    assert load_settings() == Settings("dracula", 'C:\\a "b"', {"write.save": "f9"})
 
 
 async def test_the_app_follows_the_settings_and_keeps_a_new_theme(writing):

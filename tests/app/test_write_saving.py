@@ -46,7 +46,7 @@ async def test_undoing_any_keys_gives_the_same_bytes_back(writing, tmp_path, see
         rng = random.Random(seed)
         for _ in range(10):
             await user.type(*rng.choices(keys, k=20))
-        assert user.write.desk.modified
+        assert user.write.controller.modified
         await user.type(*["<ctrl+z>"] * len(user.write.editor.history.undo_stack), "<ctrl+s>")
     assert path.read_bytes() == data
 
@@ -125,7 +125,7 @@ async def test_a_save_notices_someone_elses_change(writing, tmp_path, existed):
 async def test_quitting_asks_and_discarding_removes_the_draft(writing, tmp_path):
     async with writing(path := tmp_path / "a.txt") as user:
         await user.type("text", "<ctrl+q>", "<ctrl+q>")
-        user.write.desk.keep_draft()
+        user.write.controller.keep_draft()
         assert user.app.return_code is None
         await user.type("d")
     assert user.app.return_code == 0

@@ -14,7 +14,6 @@ from textual.screen import Screen
 
 from foretype.errors import Error
 from foretype_tui.base import BaseApp
-from foretype_tui.jobs import JobCancelled
 from foretype_tui.live import LiveModel
 from foretype_tui.loading import Loading, absolute_spec
 from foretype_tui.settings import Settings, save_setting
@@ -109,9 +108,9 @@ class ForetypeApp(BaseApp):
             self.run_worker(self._load_first_model(self.live.loading))
         if (file := self.file) and file.guessed:
             self.say(file.guessed, "warning")
-        elif file and file.opened and file.opened.damaged and not self.write_screen.desk.git:
+        elif file and file.opened and file.opened.damaged and not self.write_screen.controller.git:
             self.say(file.opened.damaged, "warning")
-        await self.write_screen.desk.offer_draft()
+        await self.write_screen.controller.offer_draft()
 
     def on_unmount(self) -> None:
         if self.live.predictor:
@@ -131,10 +130,8 @@ class ForetypeApp(BaseApp):
     async def _load_first_model(self, loading: Loading) -> None:
         try:
             await self.finish_loading(loading)
-        except JobCancelled:
-            return  # the user has chosen another
         except Error as error:
-            if self.screen_stack and self.write_screen.desk.modified:
+            if self.screen_stack and self.write_screen.controller.modified:
                 self.say(error, "error")
             else:
                 self.failure = error
@@ -200,4 +197,4 @@ class ForetypeApp(BaseApp):
             await self.push_screen(Help(self.screen))
 
     async def action_quit(self) -> None:
-        await self.write_screen.desk.quit()
+        await self.write_screen.controller.quit()

@@ -9,6 +9,7 @@ from textual.dom import DOMNode
 from textual.signal import Signal
 
 import foretype
+from foretype_tui.jobs import JobCancelled
 from foretype_tui.live import LiveModel
 from foretype_tui.loading import Loading
 from foretype_tui.settings import Settings
@@ -41,16 +42,19 @@ class BaseApp(TerminalApp):
             self.say(problem, "warning")
         self.status_changed.publish(None)
 
-    async def load_model(self, specs: Sequence[str], **options: Any) -> None:
-        """Load in a thread, with progress in the header. Raises `Error` or `JobCancelled`."""
-        await self.finish_loading(Loading(specs, options, cache=self.live.storage.caches_models))
+    async def load_model(self, specs: Sequence[str], **options: Any) -> bool:
+        cache = self.live.storage.caches_models
+        return await self.finish_loading(Loading(specs, options, cache=cache))
 
-    async def finish_loading(self, loading: Loading) -> None:
+    async def finish_loading(self, loading: Loading) -> bool:
+        """Shows progress in the header. False if a later load overtook it. Raises `Error`."""
         if self.live.loading and self.live.loading is not loading:
             self.live.loading.cancelled = True
         self.live.loading = loading
         try:
             model = await loading.wait(lambda: self.status_changed.publish(None))
+        except JobCancelled:
+            return False
         finally:
             if self.live.loading is loading:
                 self.live.loading = None
@@ -58,6 +62,7 @@ class BaseApp(TerminalApp):
         self.use_model(model, loading.specs, **loading.options)
         for note in loading.notes:
             self.say(note)
+        return True
 
     def check_key_names(self, *owners: DOMNode, modes: Collection[str] = ()) -> None:
         """Warns of remapped ids that are meant for `owners`, but are not among their bindings.

@@ -72,7 +72,7 @@ def _keep_draft_on_signals(app: ForetypeApp) -> None:
     def hang_up(number: int, frame: object) -> None:
         """The terminal is gone, and an orderly exit would wait on it."""
         if app.screen_stack:
-            app.write_screen.desk.close()
+            app.write_screen.controller.close()
         signal.signal(number, signal.SIG_DFL)
         signal.raise_signal(number)
 

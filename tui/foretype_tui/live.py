@@ -30,6 +30,10 @@ class LiveModel:
         return self.predictor.model
 
     @property
+    def shown_model(self) -> Model:
+        return self.model.plain if self.plain else self.model
+
+    @property
     def scorer(self) -> Model | Predictor:
         """Where the numbers on the Write screen come from."""
         assert self.predictor is not None

@@ -16,18 +16,17 @@ from foretype.errors import Error
 from foretype_tui.answers import read_path
 from foretype_tui.base import BaseApp
 from foretype_tui.display import visible
-from foretype_tui.jobs import JobCancelled
 from foretype_tui.widgets.dialogs import Dialog, Field
 from foretype_tui.widgets.lines import Lines, fitted
 from foretype_tui.widgets.tints import BOLD, MUTED, tints
 
 
-class Source(NamedTuple):
+class ModelEntry(NamedTuple):
     specs: tuple[str, ...]
     description: str
 
 
-class Stepper(Lines, can_focus=True):
+class ValueSelector(Lines, can_focus=True):
     """One of a few values. None stands for the model's own."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -72,11 +71,11 @@ class Picker(Dialog):
         self._field = Field("Type to search, or give the path of a file or folder")
         self._list = OptionList(compact=True)
         self._list.can_focus = False
-        self._order = Stepper("order", range(1, foretype.MAX_ORDER + 1), options.get("order"))
-        self._method = Stepper("method", list(foretype.SMOOTHING), options.get("smoothing"))
+        self._order = ValueSelector("order", range(1, foretype.MAX_ORDER + 1), options.get("order"))
+        self._method = ValueSelector("method", list(foretype.SMOOTHING), options.get("smoothing"))
         self._status = Static()
         self._known = _sources(tuple(self.app.live.specs))
-        self._listed: list[Source] = []
+        self._listed: list[ModelEntry] = []
         self._search: str | None = None
 
     def compose(self) -> ComposeResult:
@@ -103,7 +102,7 @@ class Picker(Dialog):
         listed.sort(key=lambda each: each.specs != (search,))
         if search and not (listed and listed[0].specs == (search,)):
             path = read_path(search)
-            typed = Source((str(path),), "a text, model or ARPA file, or a folder")
+            typed = ModelEntry((str(path),), "a text, model or ARPA file, or a folder")
             listed.insert(0 if os.path.exists(path) else len(listed), typed)  # noqa: PTH110
         self._listed = listed
         self._list.set_options(Option(_label(each)) for each in listed)
@@ -126,33 +125,29 @@ class Picker(Dialog):
     async def _load(self, specs: list[str], options: dict[str, Any]) -> None:
         given = {name: value for name, value in options.items() if value is not None}
         try:
-            await self.app.load_model(specs, **given)
-        except JobCancelled:
-            return
+            if await self.app.load_model(specs, **given) and self.app.screen is self:
+                self.app.pop_screen()
         except Error as error:
             self._status.update(
                 Text(visible(str(error), multiline=True), tints(self.app).levels[3])
             )
-        else:
-            if self.app.screen is self:
-                self.app.pop_screen()
 
     def _show_progress(self) -> None:
         if loading := self.app.live.loading:
             self._status.update(tints(self.app).waiting(loading.progress, 20))
 
 
-def _sources(current: tuple[str, ...]) -> list[Source]:
+def _sources(current: tuple[str, ...]) -> list[ModelEntry]:
     sources: dict[tuple[str, ...], str] = {
         ("everyday",): "chat and general English: the best for writing"
     }
     for entry in foretype.corpora():
         sources.setdefault((entry.name,), "(absent) " * (not entry.present) + entry.description)
     first = {current: sources.get(current, "in use")} if current else {}
-    return [Source(specs, description) for specs, description in (first | sources).items()]
+    return [ModelEntry(specs, description) for specs, description in (first | sources).items()]
 
 
-def _label(source: Source) -> Text:
+def _label(source: ModelEntry) -> Text:
     name = Text(" " + visible(" + ".join(source.specs)))
     name = fitted(name, max(name.cell_len + 2, 18))
     return Text.assemble(name, (source.description, MUTED), no_wrap=True, overflow="ellipsis")

@@ -1,18 +1,13 @@
 """Perplexity against order for one method, on training text and on held-out text."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from rich.text import Text
 
+from foretype import Row
 from foretype_tui.plot import plot
 from foretype_tui.widgets.pane import Page, Pane
 from foretype_tui.widgets.tints import MUTED, tints
-
-if TYPE_CHECKING:
-    from foretype import Row
 
 _FOOT = 3  # lines for the axis, the orders and the legend
 

@@ -1,31 +1,27 @@
 """The Compare screen: orders × methods on one split."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar
 
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import BindingType
 
 import foretype
+from foretype import Comparison, Row
 from foretype.errors import Error, require
 from foretype_tui.answers import read_path, read_shares, read_whole
+from foretype_tui.compare.experiment import Experiment, source_of
 from foretype_tui.compare.plot import Plot
-from foretype_tui.compare.study import Study, source_of
-from foretype_tui.compare.table import Grid, Verdict
+from foretype_tui.compare.table import Grid, Summary
 from foretype_tui.display import order_name, visible
-from foretype_tui.jobs import JobCancelled, LatestJob
+from foretype_tui.jobs import LatestJob
 from foretype_tui.loading import refuse_standard_input
-from foretype_tui.widgets.dialogs import Ask
+from foretype_tui.widgets.dialogs import InputDialog
 from foretype_tui.widgets.lettered import LetteredScreen, bind
 from foretype_tui.widgets.lines import Lines, fitted
 from foretype_tui.widgets.tints import BOLD, MUTED, tints
-
-if TYPE_CHECKING:
-    from foretype import Comparison, Row
 
 
 class Setup(Lines):
@@ -68,7 +64,7 @@ helping. Using a model trains it again on the whole corpus."""
 
     def __init__(self) -> None:
         super().__init__()
-        self.study = Study("", {})
+        self.experiment = Experiment("", {})
         self.result: Comparison | None = None
         self.chosen = 0
         self._failure = ""
@@ -77,10 +73,10 @@ helping. Using a model trains it again on the whole corpus."""
         self.setup = Setup()
         self.grid = Grid(self._choose)
         self.plot = Plot()
-        self.verdict = Verdict()
+        self.summary = Summary()
 
     def compose_body(self) -> ComposeResult:
-        yield from (self.setup, self.grid, self.plot, self.verdict)
+        yield from (self.setup, self.grid, self.plot, self.summary)
 
     def on_mount(self) -> None:
         self.app.model_changed.subscribe(self, lambda _: self._follow_model())
@@ -96,9 +92,9 @@ helping. Using a model trains it again on the whole corpus."""
             self._change(**source)
 
     def _change(self, **changes: Any) -> None:
-        if (study := replace(self.study, **changes)) != self.study:
+        if (experiment := replace(self.experiment, **changes)) != self.experiment:
             self.jobs.cancel()
-            self.study, self.result, self._failure = study, None, ""
+            self.experiment, self.result, self._failure = experiment, None, ""
         self.update()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
@@ -107,11 +103,11 @@ helping. Using a model trains it again on the whole corpus."""
         return {"run": idle, "cancel": running, "use": finished, "move": finished}.get(action, True)
 
     async def action_run(self) -> None:
-        if not self.study.source:
+        if not self.experiment.source:
             await self.action_corpus()
             return
         self._failure = ""
-        self.jobs.start(self.study.run, self._finish, self._fail)
+        self.jobs.start(self.experiment.run, self._finish, self._fail)
         self.update()
 
     def action_cancel(self) -> None:
@@ -131,37 +127,36 @@ helping. Using a model trains it again on the whole corpus."""
         self.update()
 
     def action_move(self, down: int, across: int) -> None:
-        orders = self.study.highest
+        orders, methods = self.experiment.highest, len(self.experiment.methods)
         method, order = divmod(self.chosen, orders)
-        self._choose((method + down) % len(self.study.methods) * orders + (order + across) % orders)
+        self._choose((method + down) % methods * orders + (order + across) % orders)
 
     def action_use(self) -> None:
         if self.result:
-            self.run_worker(self._use(self.study, self.result.rows[self.chosen]))
+            self.run_worker(self._use(self.experiment, self.result.rows[self.chosen]))
 
-    async def _use(self, study: Study, row: Row) -> None:
-        options = {**study.options, "order": row.order, "smoothing": row.smoothing}
+    async def _use(self, experiment: Experiment, row: Row) -> None:
+        options = {**experiment.options, "order": row.order, "smoothing": row.smoothing}
         if row.parameter is not None:
             options["parameter"] = row.parameter
         try:
-            await self.app.load_model([study.source], **options)
-        except JobCancelled:
-            return
+            if await self.app.load_model([experiment.source], **options):
+                self.app.say(f"The live model is now the {row.smoothing} {order_name(row.order)}.")
         except Error as error:
             self.app.say(error, "error")
-        else:
-            self.app.say(f"The live model is now the {row.smoothing} {order_name(row.order)}.")
 
     async def action_corpus(self) -> None:
         def accept(text: str) -> None:
             require(name := text.strip(), "Name a corpus, a file or a folder.")
             source = str(read_path(name)) if name.startswith("~") else name
             refuse_standard_input(source)
-            if source != self.study.source:
+            if source != self.experiment.source:
                 self._change(source=source, options={})
 
         hint = "A file, a folder, or a name such as python-docs, austen or brown."
-        await self.app.push_screen(Ask("Corpus", hint, visible(self.study.source), accept))
+        await self.app.push_screen(
+            InputDialog("Corpus", hint, visible(self.experiment.source), accept)
+        )
 
     async def action_highest(self) -> None:
         hint = f"Give an order from 1 to {foretype.MAX_ORDER}."
@@ -170,7 +165,9 @@ helping. Using a model trains it again on the whole corpus."""
             require(highest := read_whole(text, 1, foretype.MAX_ORDER), hint)
             self._change(highest=highest)
 
-        await self.app.push_screen(Ask("Highest order", hint, str(self.study.highest), accept))
+        await self.app.push_screen(
+            InputDialog("Highest order", hint, str(self.experiment.highest), accept)
+        )
 
     async def action_ratio(self) -> None:
         def accept(text: str) -> None:
@@ -180,43 +177,43 @@ helping. Using a model trains it again on the whole corpus."""
             self._change(ratio=ratio)
 
         hint = "The shares of train, dev and test."
-        await self.app.push_screen(Ask("Split", hint, self.study.shares, accept))
+        await self.app.push_screen(InputDialog("Split", hint, self.experiment.shares, accept))
 
     def action_switch(self, name: str) -> None:
-        self._change(**{name: not getattr(self.study, name)})
+        self._change(**{name: not getattr(self.experiment, name)})
 
     def update(self) -> None:
-        study, result, verdict = self.study, self.result, self.verdict
+        experiment, result, summary = self.experiment, self.result, self.summary
         self.refresh_bindings()
         settings = {
-            "corpus": ("corpus", Path(study.source).name or study.source or "–"),
-            "highest": ("orders", f"1–{study.highest}"),
-            "ratio": ("split", study.shares),
-            "striped": ("in", "stripes" if study.striped else "runs"),
-            "mixture": ("mixture", "on" if study.mixture else "off"),
+            "corpus": ("corpus", Path(experiment.source).name or experiment.source or "–"),
+            "highest": ("orders", f"1–{experiment.highest}"),
+            "ratio": ("split", experiment.shares),
+            "striped": ("in", "stripes" if experiment.striped else "runs"),
+            "mixture": ("mixture", "on" if experiment.mixture else "off"),
         }
         self.setup.settings = tuple(
             (self.key_for(f"compare.{name}"), *shown) for name, shown in settings.items()
         )
-        self.grid.study, self.grid.result, self.grid.chosen = study, result, self.chosen
+        self.grid.experiment, self.grid.result, self.grid.chosen = experiment, result, self.chosen
         self.grid.border_title = "held-out perplexity: lower is better"
-        verdict.result, verdict.chosen, verdict.failure = result, self.chosen, self._failure
-        verdict.progress, verdict.message = self.jobs.progress, self._advice()
+        summary.result, summary.chosen, summary.failure = result, self.chosen, self._failure
+        summary.progress, summary.message = self.jobs.progress, self._advice()
         self.plot.rows, self.plot.border_title = (), "perplexity by order"
         if result:
             row = result.rows[self.chosen]
             self.plot.rows = [each for each in result.rows if each.smoothing == row.smoothing]
             self.plot.border_title = f"{row.smoothing} by order"
-        for panel in (self.setup, self.grid, self.plot, verdict):
+        for panel in (self.setup, self.grid, self.plot, summary):
             panel.refresh()
 
     def _advice(self) -> str:
         if self.jobs.progress:
             return f"{self.key_for('compare.cancel')} cancels. The other screens still work."
-        if not self.study.source:
+        if not self.experiment.source:
             key = self.key_for("compare.corpus")
             return f"A saved model or a blend has no text to count. Press {key} to name a corpus."
-        models = len(self.study.methods) * self.study.highest
+        models = len(self.experiment.methods) * self.experiment.highest
         return (
             f"Press {self.key_for('compare.run')} to train {models} models on one split. "
             "The winner is chosen on dev, and only then measured on test."

@@ -1,20 +1,14 @@
 """Held-out perplexity for each method and order, and the verdict on them."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from rich.style import Style
 from rich.text import Text
 
+from foretype import Comparison, Row
 from foretype.results import Progress
-from foretype_tui.compare.study import Study
+from foretype_tui.compare.experiment import Experiment
 from foretype_tui.display import number, order_name, percent
 from foretype_tui.widgets.pane import Page, Pane, clickable
 from foretype_tui.widgets.tints import BOLD, MUTED, tints
-
-if TYPE_CHECKING:
-    from foretype import Comparison, Row
 
 _NAME = 11  # cells
 _CURSOR = Style(reverse=True)
@@ -23,12 +17,12 @@ _CURSOR = Style(reverse=True)
 class Grid(Pane):
     """Its cells are numbered row by row, as a comparison's rows are."""
 
-    study = Study("", {})
+    experiment = Experiment("", {})
     result: Comparison | None = None
     chosen = 0
 
     def page(self, width: int) -> Page:
-        orders, methods = self.study.orders, self.study.methods
+        orders, methods = self.experiment.orders, self.experiment.methods
         cell = min((width + 1 - _NAME) // len(orders), 12)
         heading = "".join(str(order).rjust(cell) for order in orders)
         lines = [Text("order".ljust(_NAME) + heading, MUTED)]
@@ -56,7 +50,7 @@ class Grid(Pane):
         return clickable(Text.assemble(" " * (width - len(shown)), figure), index)
 
 
-class Verdict(Pane):
+class Summary(Pane):
     result: Comparison | None = None
     chosen = 0
     progress: Progress | None = None

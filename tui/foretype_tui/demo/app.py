@@ -1,29 +1,25 @@
 """The app, with a tour at its keyboard."""
 
-from __future__ import annotations
-
 import asyncio
 from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from textual.events import Event, InputEvent, Key, Paste
 from textual.screen import Screen
 from textual.worker import Worker
 
+from foretype import Model
 from foretype.errors import Error
 from foretype_tui.app import ForetypeApp
-from foretype_tui.demo.caption import Caption, Cue
-from foretype_tui.demo.keys import Stroke
-from foretype_tui.demo.pace import Interrupted, Pace, Place
+from foretype_tui.demo.caption import Caption, CaptionState
+from foretype_tui.demo.keys import Keystroke
 from foretype_tui.demo.pictures import save_picture
+from foretype_tui.demo.playback import Interrupted, Playback, TourPosition
 from foretype_tui.demo.tour import ModelChoice, Step, Tour
 from foretype_tui.demo.writer import written
 from foretype_tui.settings import Settings
 from foretype_tui.storage import DEMO
-
-if TYPE_CHECKING:
-    from foretype import Model
 
 _TYPING, _PRESSING = 0.07, 0.55  # seconds before a key
 _BETWEEN = "between"  # an empty mode, shown while the others are made afresh
@@ -44,8 +40,8 @@ class DemoApp(ForetypeApp):
         """Unless it is `timed`, the tour plays as fast as it can and the app then ends."""
         super().__init__(settings=Settings(theme=tour.theme), storage=DEMO)
         self.tour, self._models, self._screenshots, self._timed = tour, models, screenshots, timed
-        self.pace = Pace(len(tour.steps), timed=timed)
-        self.cue = Cue()
+        self.playback = Playback(len(tour.steps), timed=timed)
+        self.caption = CaptionState()
         self._captions: dict[str, Caption] = {}  # by mode
         self.playing = True
         self._player: Worker[None] | None = None
@@ -68,17 +64,17 @@ class DemoApp(ForetypeApp):
 
     def _control(self, key: str) -> None:
         if key == "space":
-            self.pace.paused = not self.pace.paused
+            self.playback.paused = not self.playback.paused
         elif key in ("right", "down", "pagedown"):
-            self.pace.skip(1)
+            self.playback.skip(1)
         elif key in ("left", "up", "pageup"):
-            self.pace.skip(-1)
+            self.playback.skip(-1)
         elif key == "escape":
             self.playing = False
-            self.pace.stop()
+            self.playback.stop()
         elif key in ("ctrl+q", "ctrl+c"):
             self.exit()
-        self._show_cue()
+        self._show_caption()
 
     async def _play(self) -> None:
         try:
@@ -96,13 +92,13 @@ class DemoApp(ForetypeApp):
             self.exit(return_code=int(bool(self.failure)))
         else:
             self.animation_level = "full"
-            self._show_cue()
+            self._show_caption()
             self.say("The keyboard is yours. Nothing is saved or learned.")
 
     async def _perform(self, number: int, step: Step) -> None:
-        pace = self.pace
-        pace.place = Place(number, False)
-        self.cue.caption, self.cue.keys = step.caption, []
+        playback = self.playback
+        playback.place = TourPosition(number, False)
+        self.caption.caption, self.caption.keys = step.caption, []
         if step.model and number:
             self._use(step.model)
         if step.screen:
@@ -111,14 +107,14 @@ class DemoApp(ForetypeApp):
         await self._settle()
         for each in step.strokes:
             for stroke in written(each, self.write_screen) if isinstance(each, str) else [each]:
-                await pace.wait(_PRESSING if stroke.shown else _TYPING)
-                await self._strike(stroke)
+                await playback.wait(_PRESSING if stroke.shown else _TYPING)
+                await self._press(stroke)
         await self._settle()
-        pace.place = Place(number, True)
+        playback.place = TourPosition(number, True)
         if self._screenshots:
             await self._drawn()
             save_picture(self, self._screenshots, step.picture)
-        await pace.wait(step.wait)
+        await playback.wait(step.wait)
 
     def _use(self, named: ModelChoice | None) -> None:
         """A model that the tour names starts plain, so that its numbers are the textbook's."""
@@ -129,8 +125,8 @@ class DemoApp(ForetypeApp):
         self.model_changed.publish(None)
         self.status_changed.publish(None)
 
-    async def _strike(self, stroke: Stroke) -> None:
-        self.cue.keys += [stroke.shown] * bool(stroke.shown)
+    async def _press(self, stroke: Keystroke) -> None:
+        self.caption.keys += [stroke.shown] * bool(stroke.shown)
         self._sent = key, taken = Key(stroke.key, stroke.character), asyncio.Event()
         self.post_message(key)
         await taken.wait()
@@ -141,11 +137,11 @@ class DemoApp(ForetypeApp):
 
     async def _settle(self) -> None:
         """Waits for the work that a key began, so that the next key meets its results."""
-        self.animation_level = "none" if self.pace.hurried else "full"
-        self._show_cue()
+        self.animation_level = "none" if self.playback.hurried else "full"
+        self._show_caption()
         await self._handled(self.screen)
         while self._busy():
-            self.pace.check()
+            self.playback.check()
             await asyncio.sleep(0.01)
             if not self._busy():
                 await self._handled(self.screen)
@@ -163,15 +159,17 @@ class DemoApp(ForetypeApp):
         self.screen.call_after_refresh(drawn.set)
         await drawn.wait()
 
-    def _show_cue(self) -> None:
-        pace, steps = self.pace, len(self.tour.steps)
-        state = "PAUSED · space plays" if pace.paused else "space pauses"
-        self.cue.status = f"{pace.place.step + 1}/{steps} · {state} · ←→ step · esc takes over"
+    def _show_caption(self) -> None:
+        playback, steps = self.playback, len(self.tour.steps)
+        state = "PAUSED · space plays" if playback.paused else "space pauses"
+        self.caption.status = (
+            f"{playback.place.step + 1}/{steps} · {state} · ←→ step · esc takes over"
+        )
         if self.current_mode not in self._captions:
-            self._captions[self.current_mode] = Caption(self.cue)
+            self._captions[self.current_mode] = Caption(self.caption)
             self.screen_stack[0].mount(self._captions[self.current_mode])
         for caption in self._captions.values():
-            caption.display = self.playing and bool(self.cue.caption or pace.paused)
+            caption.display = self.playing and bool(self.caption.caption or playback.paused)
             caption.refresh()
 
     def _close_dialogs(self) -> None:

@@ -14,7 +14,7 @@ _KEYS_SHOWN = 4
 
 
 @dataclass
-class Cue:
+class CaptionState:
     caption: str = ""
     keys: list[str] = field(default_factory=list)
     status: str = ""
@@ -27,12 +27,12 @@ class Caption(Lines):
     Caption { dock: bottom; height: 3; padding: 0 1; background: $primary-muted; color: $text; }
     """
 
-    def __init__(self, cue: Cue) -> None:
+    def __init__(self, state: CaptionState) -> None:
         super().__init__()
-        self._cue = cue
+        self._state = state
 
     def draw(self, width: int) -> list[Text]:
-        cue = self._cue
-        lines = [*Text(visible(cue.caption), BOLD).wrap(self.app.console, width), Text()][:2]
-        keys = Text(" ").join(Text(f" {visible(key)} ", _KEY) for key in cue.keys[-_KEYS_SHOWN:])
-        return [*lines, spread(keys, Text(cue.status), width)]
+        state = self._state
+        lines = [*Text(visible(state.caption), BOLD).wrap(self.app.console, width), Text()][:2]
+        keys = Text(" ").join(Text(f" {visible(key)} ", _KEY) for key in state.keys[-_KEYS_SHOWN:])
+        return [*lines, spread(keys, Text(state.status), width)]

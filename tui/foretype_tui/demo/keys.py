@@ -13,25 +13,25 @@ _OTHER_NAMES = {"esc": "escape", "return": "enter"}
 _TYPED_KEYS = {"\n": "enter", "\t": "tab", " ": "space"}
 
 
-class Stroke(NamedTuple):
+class Keystroke(NamedTuple):
     key: str
     character: str | None
     shown: str  # in the caption bar; empty for typing
 
 
-def typed(text: str) -> list[Stroke]:
-    return [Stroke(_name_of(character), character, "") for character in text]
+def typed(text: str) -> list[Keystroke]:
+    return [Keystroke(_name_of(character), character, "") for character in text]
 
 
-def pressed(name: str) -> Stroke:
+def pressed(name: str) -> Keystroke:
     if len(name) == 1:
-        return Stroke(_name_of(name), name, _TYPED_KEYS.get(name, name))
+        return Keystroke(_name_of(name), name, _TYPED_KEYS.get(name, name))
     key = _OTHER_NAMES.get(name.lower(), name.lower())
     if key not in _NAMED:
         close = get_close_matches(key, _NAMED, 1)
         hint = f"Did you mean {close[0]!r}?" if close else "Keys look like a, tab, down or ctrl+g."
         raise Error(f"there is no key {name!r}. {hint}")
-    return Stroke(key, key_to_character(key), key)
+    return Keystroke(key, key_to_character(key), key)
 
 
 def _name_of(character: str) -> str:

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 
 import foretype
 from foretype.errors import Error, require
-from foretype_tui.demo.keys import Stroke, pressed, typed
+from foretype_tui.demo.keys import Keystroke, pressed, typed
 from foretype_tui.display import visible
 
 if TYPE_CHECKING:
@@ -52,7 +52,7 @@ class Step:
     caption: str  # the one before's, unless the step has its own
     model: ModelChoice | None
     screen: str | None
-    strokes: tuple[Stroke | str, ...]  # a text is written with the help of suggestions
+    strokes: tuple[Keystroke | str, ...]  # a text is written with the help of suggestions
     wait: float  # seconds to stay once the keys are in
     picture: str  # the name of its screenshot
 
@@ -137,7 +137,7 @@ def _step(fields: Mapping[str, Any], number: str, caption: str, folder: Path) ->
     if screen is not None:
         _check_names([screen], tuple(ForetypeApp.MODES), "screen")
     require(screen == "write" or "write" not in fields, f"write is not for {screen}. Use type.")
-    strokes: list[Stroke | str] = []
+    strokes: list[Keystroke | str] = []
     for name, value in fields.items():  # in the order they are written
         if name == "type":
             strokes += typed(value)

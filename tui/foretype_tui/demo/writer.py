@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from foretype_tui.demo.keys import Stroke, pressed, typed
-from foretype_tui.write.reading import SUGGESTIONS
+from foretype_tui.demo.keys import Keystroke, pressed, typed
+from foretype_tui.write.analysis import SUGGESTIONS
 from foretype_tui.write.screen import WriteScreen
 
 
-def written(text: str, screen: WriteScreen) -> Iterator[Stroke]:
+def written(text: str, screen: WriteScreen) -> Iterator[Keystroke]:
     """Each stroke must have been taken before the next is asked for."""
     editor = screen.editor
     while text:

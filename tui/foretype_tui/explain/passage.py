@@ -1,17 +1,13 @@
 """The text being explained, and the token chosen in it."""
 
-from __future__ import annotations
-
 from bisect import bisect_left
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from typing import Self
 
+from foretype import Model, Predictor
 from foretype.findings import Explanation
 from foretype.results import Token
 from foretype_tui.write.running_score import MEMORY_SPAN
-
-if TYPE_CHECKING:
-    from foretype import Model, Predictor
 
 _REACH = 10_000  # characters on each side of the cursor
 
@@ -25,7 +21,7 @@ class Passage:
     token: int  # one past the last is </s>
 
     @classmethod
-    def around(cls, text: str, cursor: int, model: Model) -> Passage | None:
+    def around(cls, text: str, cursor: int, model: Model) -> Self | None:
         """Chooses the token at or before the cursor. None if there are no tokens."""
         start, end = max(cursor - _REACH, 0), cursor + _REACH
         part = text[start:end]
@@ -48,7 +44,7 @@ class Passage:
     def span(self) -> tuple[int, int]:
         return self.tokens[0].start, self.tokens[-1].end
 
-    def moved(self, step: int) -> Passage:
+    def moved(self, step: int) -> Self:
         token = self.token + step
         if token < 0 and self.sentence > 0:
             previous = self.sentence - 1
@@ -57,11 +53,11 @@ class Passage:
             return self.skipped(1)
         return self.at(token)
 
-    def skipped(self, step: int) -> Passage:
+    def skipped(self, step: int) -> Self:
         sentence = min(max(self.sentence + step, 0), len(self.sentences) - 1)
         return replace(self, sentence=sentence, token=0)
 
-    def at(self, token: int) -> Passage:
+    def at(self, token: int) -> Self:
         return replace(self, token=min(max(token, 0), len(self.tokens)))
 
     def explain(self, scorer: Model | Predictor) -> Explanation:

@@ -1,30 +1,26 @@
 """The Explain screen: why this number?"""
 
-from __future__ import annotations
-
 from functools import partial
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.content import Content
 
 import foretype
+from foretype import Model, Predictor
 from foretype.errors import Error, require
 from foretype.findings import Explanation
 from foretype.results import Report
 from foretype_tui.display import conditional, figure, number, order_name, percent, visible, words
+from foretype_tui.explain.derivation import Derivation
 from foretype_tui.explain.passage import Passage
 from foretype_tui.explain.sentence import Chain, Window
 from foretype_tui.explain.tree import FollowerTree
-from foretype_tui.explain.working import Working
 from foretype_tui.jobs import LatestJob
-from foretype_tui.widgets.dialogs import Ask
+from foretype_tui.widgets.dialogs import InputDialog
 from foretype_tui.widgets.lettered import LetteredScreen, bind
 from foretype_tui.write.screen import WriteScreen
-
-if TYPE_CHECKING:
-    from foretype import Model, Predictor
 
 _EXAMPLE = "I would like a cup of tea."
 _METHODS = [name for name in foretype.SMOOTHING if name != "mixture"]
@@ -60,7 +56,7 @@ Trying another method or order here leaves the live model as it is."""
     def __init__(self) -> None:
         super().__init__()
         self.window = Window(self._go_to)
-        self.working = Working()
+        self.derivation = Derivation()
         self.chain = Chain(self._go_to)
         self.followers = FollowerTree()
         self._write = WriteScreen.of(self.app)
@@ -75,7 +71,7 @@ Trying another method or order here leaves the live model as it is."""
         self._tried: tuple[object, Model] | None = None
 
     def compose_body(self) -> ComposeResult:
-        yield from (self.window, self.working, self.chain, self.followers)
+        yield from (self.window, self.derivation, self.chain, self.followers)
 
     def on_mount(self) -> None:
         self.app.model_changed.subscribe(
@@ -105,7 +101,7 @@ Trying another method or order here leaves the live model as it is."""
         app = self.app
         if self._live is not app.live.scorer:
             self._live, self._trial = app.live.scorer, None
-        text, offset = self._own or (self._write.desk.prose(), self._write.editor.cursor)
+        text, offset = self._own or (self._write.controller.prose(), self._write.editor.cursor)
         self.passage = Passage.around(text, offset, app.live.model)
         self._source = "your text" if self._own else "from Write"
         if self.passage is None:
@@ -137,21 +133,21 @@ Trying another method or order here leaves the live model as it is."""
         return scorer, passage.explain(scorer)
 
     def _show_waiting(self) -> None:
-        self.working.border_subtitle = "working it out…"
+        self.derivation.border_subtitle = "working it out…"
 
     def _show(self, passage: Passage, scorer: Model | Predictor, found: Explanation) -> None:
-        self.window.explanation = self.working.explanation = self.chain.explanation = found
+        self.window.explanation = self.derivation.explanation = self.chain.explanation = found
         place = f"sentence {passage.sentence + 1} of {len(passage.sentences)}"
         self.window.border_title = self._source + f" · {place}" * (len(passage.sentences) > 1)
         token = found.chain.tokens[found.position - len(found.padded)]
         name = conditional("<unk>" if token.unknown else found.token, found.context)
         chance = figure(found.prob) + f" = {percent(found.prob)}" * (found.prob >= 0.0001)
-        self.working.border_title = Content(
+        self.derivation.border_title = Content(
             f"{name} = {chance} · log₂ p = {number(token.logprob, 2)}"
         )
         method = f"{order_name(len(found.context) + 1)} · {found.method}"
         scroll = f"{self.key_for('explain.more')} {self.key_for('explain.less')} scroll"
-        self.working.border_subtitle = Content(f"{method} · {scroll}")
+        self.derivation.border_subtitle = Content(f"{method} · {scroll}")
         history = ["<s>", *found.padded[: found.position]]
         self.followers.plant(
             found.followers, found.token, lambda path, k: scorer.followers([*history, *path], k)
@@ -160,7 +156,7 @@ Trying another method or order here leaves the live model as it is."""
         self.followers.border_title = Content(after)
         keys = [self.key_for(f"explain.{name}") for name in ("up", "down", "walk-in", "walk-out")]
         self.followers.border_subtitle = Content("{}{} · {} walk in · {} out".format(*keys))
-        for pane in (self.window, self.working, self.chain):
+        for pane in (self.window, self.derivation, self.chain):
             pane.refresh()
 
     def _show_problem(self, error: Error) -> None:
@@ -169,9 +165,9 @@ Trying another method or order here leaves the live model as it is."""
             self._trial = None
             self._explain(self.passage)
         else:
-            self.working.explanation, self.working.message = None, str(error)
-            self.working.border_title = self.working.border_subtitle = ""
-            self.working.refresh()
+            self.derivation.explanation, self.derivation.message = None, str(error)
+            self.derivation.border_title = self.derivation.border_subtitle = ""
+            self.derivation.refresh()
 
     def _go_to(self, token: int) -> None:
         self._explain(self.passage and self.passage.at(token))
@@ -191,7 +187,7 @@ Trying another method or order here leaves the live model as it is."""
 
     def _try(self, trial: tuple[int, str] | None) -> None:
         self._trial = trial
-        self.working.rewind()
+        self.derivation.rewind()
         self._explain(self.passage)
 
     def action_plain(self) -> None:
@@ -214,7 +210,7 @@ Trying another method or order here leaves the live model as it is."""
         start, end = self.passage.span if self.passage else (0, 0)
         shown = " ".join(self.passage.text[start:end].splitlines()) if self.passage else ""
         hint = "The text in Write stays as it is."
-        await self.app.push_screen(Ask("Text to explain", hint, visible(shown), accept))
+        await self.app.push_screen(InputDialog("Text to explain", hint, visible(shown), accept))
 
     def action_from_write(self) -> None:
         self._written = None
@@ -230,4 +226,4 @@ Trying another method or order here leaves the live model as it is."""
         self.followers.walk_out()
 
     def action_read_on(self, step: int) -> None:
-        self.working.scroll_lines(step * max(self.working.size.height - 2, 1))
+        self.derivation.scroll_lines(step * max(self.derivation.size.height - 2, 1))

@@ -1,18 +1,13 @@
 """Samples batches, from the live model or from its corpus at each order. Runs in a thread."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import foretype
+from foretype import Model
 from foretype.errors import Error
 from foretype.findings import Sentence
 from foretype.results import Report, Score
-from foretype_tui.generate.knobs import Values, repeat_command
-
-if TYPE_CHECKING:
-    from foretype import Model
+from foretype_tui.generate.options import Values, repeat_command
 
 ORDERS = (1, 2, 3, 4)
 
@@ -26,7 +21,7 @@ class Batch:
     problem: str = ""  # why there are no sentences
 
 
-class Sampler:
+class BatchSampler:
     def __init__(self, model: Model, specs: list[str], options: Values, *, cache: bool) -> None:
         self.model = model
         self._specs, self._options, self._cache = specs, options, cache

@@ -2,7 +2,7 @@
 
 from textual.binding import BindingType
 
-from foretype_tui.generate.knobs import KNOBS
+from foretype_tui.generate.options import OPTIONS
 from foretype_tui.widgets.lettered import bind
 
 VIEWS = ("batch", "orders", "step")
@@ -30,8 +30,8 @@ BINDINGS: list[BindingType] = [
     bind("generate.right", "right", "across(1)", "Show later tokens, or the next order"),
     bind("generate.left", "left", "across(-1)", "Show earlier tokens, or the order before"),
     *(
-        bind(knob.identifier, knob.key, f"knob('{name}')", f"Set {knob.label}: {knob.about}")
-        for name, knob in KNOBS.items()
+        bind(each.identifier, each.key, f"option('{name}')", f"Set {each.label}: {each.about}")
+        for name, each in OPTIONS.items()
     ),
     bind("generate.reset", "0", "reset", "Put every knob back"),
 ]

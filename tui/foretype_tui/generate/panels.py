@@ -7,7 +7,7 @@ from textual.geometry import Size
 
 from foretype.findings import Sentence
 from foretype_tui.display import number, visible
-from foretype_tui.generate.knobs import DEFAULTS, KNOBS, Knob, Values
+from foretype_tui.generate.options import DEFAULTS, OPTIONS, SamplingOption, Values
 from foretype_tui.widgets.lines import fitted, spread
 from foretype_tui.widgets.pane import Page, Pane, clickable
 from foretype_tui.widgets.tints import BOLD, MUTED, UNDERLINE, tints
@@ -18,30 +18,31 @@ _TOP_ROW = 45  # cells that the first row takes without its texts
 _COLUMN = 50  # cells; in a narrower panel they stand in a column
 
 
-class KnobPanel(Pane):
+class OptionsPanel(Pane):
     values: Values = DEFAULTS
     keys: Mapping[str, str] = {}
     chosen = "temperature"
     stepping = False
 
     def page(self, width: int) -> Page:
-        knobs = list(KNOBS.values())
+        options = list(OPTIONS.values())
         if width < _COLUMN and self.size.height > len(_ROW_STARTS):
             lines = [
-                spread(self._label(knob), self._value(knob, width - 15), width) for knob in knobs
+                spread(self._label(option), self._value(option, width - 15), width)
+                for option in options
             ]
             lines = [clickable(line, index) for index, line in enumerate(lines)]
-            about = self.wrap(Text(KNOBS[self.chosen].about, MUTED), width)
-            place = list(KNOBS).index(self.chosen)
+            about = self.wrap(Text(OPTIONS[self.chosen].about, MUTED), width)
+            place = list(OPTIONS).index(self.chosen)
             return Page([*lines, Text(), *about], range(place, place + 1))
         texts = sum(bool(self.values[name]) for name in _TEXTS)
         most = max((width - _TOP_ROW) // max(texts, 1), 8)
         cells = [
-            clickable(Text.assemble(self._label(knob), " ", self._value(knob, most)), index)
-            for index, knob in enumerate(knobs)
+            clickable(Text.assemble(self._label(option), " ", self._value(option, most)), index)
+            for index, option in enumerate(options)
         ]
         lines, chosen = [], range(0)
-        for name, cell in zip(KNOBS, cells, strict=True):
+        for name, cell in zip(OPTIONS, cells, strict=True):
             if name in _ROW_STARTS or lines[-1].cell_len + 2 + cell.cell_len > width + 1:
                 lines.append(cell)
             else:
@@ -50,20 +51,20 @@ class KnobPanel(Pane):
                 chosen = range(len(lines) - 1, len(lines))
         return Page(lines, chosen)
 
-    def _label(self, knob: Knob) -> Text:
-        idle = self.stepping and not knob.shapes_a_draw
-        style = UNDERLINE + BOLD if knob.name == self.chosen else MUTED
-        key = (self.keys.get(knob.name, ""), MUTED if idle else tints(self.app).accent + BOLD)
-        return Text.assemble(key, " ", (knob.label, style))
+    def _label(self, option: SamplingOption) -> Text:
+        idle = self.stepping and not option.shapes_a_draw
+        style = UNDERLINE + BOLD if option.name == self.chosen else MUTED
+        key = (self.keys.get(option.name, ""), MUTED if idle else tints(self.app).accent + BOLD)
+        return Text.assemble(key, " ", (option.label, style))
 
-    def _value(self, knob: Knob, most: int) -> Text:
-        value = self.values[knob.name]
-        turned = value != knob.default and (knob.shapes_a_draw or not self.stepping)
-        text = Text(visible(knob.shown(value)), tints(self.app).primary + BOLD if turned else "")
+    def _value(self, option: SamplingOption, most: int) -> Text:
+        value = self.values[option.name]
+        turned = value != option.default and (option.shapes_a_draw or not self.stepping)
+        text = Text(visible(option.shown(value)), tints(self.app).primary + BOLD if turned else "")
         return fitted(text, min(text.cell_len, most))
 
 
-class Command(Pane):
+class CommandPanel(Pane):
     command = ""
     copy_key = ""
 

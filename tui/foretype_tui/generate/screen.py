@@ -10,9 +10,9 @@ from foretype.errors import Error, require
 from foretype_tui.answers import read_path
 from foretype_tui.display import visible
 from foretype_tui.generate import bindings
-from foretype_tui.generate.knobs import DEFAULTS, KNOBS
+from foretype_tui.generate.options import DEFAULTS, OPTIONS
 from foretype_tui.generate.view import GenerateView
-from foretype_tui.widgets.dialogs import Ask
+from foretype_tui.widgets.dialogs import InputDialog
 from foretype_tui.write.screen import WriteScreen
 
 _WHEN_STEPPING = ("draw", "take", "back", "word")
@@ -38,33 +38,36 @@ class GenerateScreen(GenerateView):
         self.roll_seed()
         self.sample(again=True)
 
-    async def action_knob(self, name: str) -> None:
-        knob, value = KNOBS[name], self.values[name]
-        if knob.read is None:
+    async def action_option(self, name: str) -> None:
+        option, value = OPTIONS[name], self.values[name]
+        if option.read is None:
             self._set(name, not value)
             return
-        title = knob.label.capitalize()
-        ask = Ask(
-            title, knob.about, knob.typed(value), lambda text: self._set(name, knob.parse(text))
+        title = option.label.capitalize()
+        ask = InputDialog(
+            title,
+            option.about,
+            option.typed(value),
+            lambda text: self._set(name, option.parse(text)),
         )
         await self.app.push_screen(ask)
 
     def action_underline(self, step: int) -> None:
-        names = list(KNOBS)
-        self.knobs.chosen = names[(names.index(self.knobs.chosen) + step) % len(names)]
+        names = list(OPTIONS)
+        self.options.chosen = names[(names.index(self.options.chosen) + step) % len(names)]
         self.update()
 
     def action_turn(self, step: int) -> None:
-        name = self.knobs.chosen
+        name = self.options.chosen
         if name == "seed":
             self._set(name, max(self.request[name] + step, 0))
         else:
-            self._set(name, KNOBS[name].turned(self.values[name], step))
+            self._set(name, OPTIONS[name].turned(self.values[name], step))
 
     def _set(self, name: str, value: Any) -> None:
         self.values = {**self.values, name: value}
-        if KNOBS[name].stops or KNOBS[name].read is None or name == "seed":
-            self.knobs.chosen = name
+        if OPTIONS[name].stops or OPTIONS[name].read is None or name == "seed":
+            self.options.chosen = name
         self.sample()
 
     def action_reset(self) -> None:
@@ -105,7 +108,7 @@ class GenerateScreen(GenerateView):
     async def action_word(self) -> None:
         hint = "Any token that the model knows."
         await self.app.push_screen(
-            Ask("Next token", hint, "", lambda text: self.step(text.strip() or text))
+            InputDialog("Next token", hint, "", lambda text: self.step(text.strip() or text))
         )
 
     def action_copy(self) -> None:
@@ -139,7 +142,7 @@ class GenerateScreen(GenerateView):
             texts = [each.text for each in ([sentence] if self.view == "step" else shown)]
             hint = "The name of a new file, such as sentences.txt."
             await self.app.push_screen(
-                Ask("Save as", hint, "", lambda name: self._save(texts, name))
+                InputDialog("Save as", hint, "", lambda name: self._save(texts, name))
             )
 
     def _save(self, texts: list[str], name: str) -> None:

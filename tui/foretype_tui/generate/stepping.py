@@ -3,22 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Container
 from textual.content import Content
 
+from foretype import Model
 from foretype.findings import Draw, Follower
 from foretype_tui.display import percent, token_label
-from foretype_tui.generate.knobs import KNOBS, Values
+from foretype_tui.generate.options import OPTIONS, Values
 from foretype_tui.widgets.bars import Bar, Bars
 from foretype_tui.widgets.pane import Page, Pane, clickable
 from foretype_tui.widgets.tints import MUTED, tints
-
-if TYPE_CHECKING:
-    from foretype import Model
 
 _CHOICES = 30
 
@@ -33,8 +31,8 @@ class Stepping:
 
     def __init__(self, model: Model, values: Values, earlier: Stepping | None = None) -> None:
         """It carries on from the tokens of an `earlier` walk, under the new knobs."""
-        knobs = {name: value for name, value in values.items() if KNOBS[name].shapes_a_draw}
-        self.walk = model.walk(**knobs)
+        options = {name: value for name, value in values.items() if OPTIONS[name].shapes_a_draw}
+        self.walk = model.walk(**options)
         self.moves: list[Move] = list(earlier.moves) if earlier else []
         for move in self.moves:
             self.walk.step(move.draw.token)

@@ -13,10 +13,10 @@ from foretype.errors import Error
 from foretype.findings import Sentence
 from foretype.results import Report
 from foretype_tui.display import order_name
-from foretype_tui.generate.batches import ORDERS, Batch, Sampler
+from foretype_tui.generate.batches import ORDERS, Batch, BatchSampler
 from foretype_tui.generate.bindings import VIEWS
-from foretype_tui.generate.knobs import DEFAULTS, KNOBS, Values
-from foretype_tui.generate.panels import Command, KnobPanel, figures
+from foretype_tui.generate.options import DEFAULTS, OPTIONS, Values
+from foretype_tui.generate.panels import CommandPanel, OptionsPanel, figures
 from foretype_tui.generate.sentences import SentenceList
 from foretype_tui.generate.stepping import Stepping, StepView
 from foretype_tui.jobs import LatestJob
@@ -31,11 +31,11 @@ class GenerateView(LetteredScreen):
         super().__init__()
         self.view = VIEWS[0]
         self.values = DEFAULTS
-        self._dice = random.Random(self.app.SEED)
+        self._random = random.Random(self.app.SEED)
         self.roll_seed()
         self.row = self.column = self.token = 0
         self.stepping: Stepping | None = None
-        self._sampler: Sampler | None = None
+        self._sampler: BatchSampler | None = None
         self._sampled: dict[str, Values] = {}  # what each view last showed
         self._awaited: object = None
         self.jobs = LatestJob(self.run_worker, self.update)
@@ -46,8 +46,8 @@ class GenerateView(LetteredScreen):
         ]
         self.steps = StepView(self.take_choice)
         self.strip = TokenStrip(classes="panel")
-        self.knobs = KnobPanel(lambda index: self.click_knob(list(KNOBS)[index]))
-        self.command = Command()
+        self.options = OptionsPanel(lambda index: self.click_option(list(OPTIONS)[index]))
+        self.command = CommandPanel()
 
     def compose_body(self) -> ComposeResult:
         with Container(id="body"):
@@ -55,7 +55,7 @@ class GenerateView(LetteredScreen):
                 yield self.single
                 yield Container(*self.orders, id="orders")
                 yield from (self.steps, self.strip)
-            yield self.knobs
+            yield self.options
         yield self.command
 
     def on_mount(self) -> None:
@@ -64,11 +64,11 @@ class GenerateView(LetteredScreen):
     def on_screen_resume(self) -> None:
         self.sample()
 
-    def click_knob(self, name: str) -> None:
-        self.app.call_later(self.app.run_action, f"knob('{name}')", self)
+    def click_option(self, name: str) -> None:
+        self.app.call_later(self.app.run_action, f"option('{name}')", self)
 
     def roll_seed(self) -> None:
-        self._seed = self._dice.randrange(10_000)
+        self._seed = self._random.randrange(10_000)
 
     @property
     def request(self) -> Values:
@@ -94,7 +94,9 @@ class GenerateView(LetteredScreen):
         app, view, request = self.app, self.view, self.request
         if self._sampler is None or self._sampler.model is not app.live.model:
             cache = app.live.storage.caches_models
-            self._sampler = Sampler(app.live.model, app.live.specs, app.live.options, cache=cache)
+            self._sampler = BatchSampler(
+                app.live.model, app.live.specs, app.live.options, cache=cache
+            )
             self._sampled, self.stepping = {}, None
         asked = (self._sampler, view, request)
         if self.jobs.progress and asked == self._awaited:
@@ -165,7 +167,7 @@ class GenerateView(LetteredScreen):
         tokens = sentence.score.tokens if sentence else []
         self.strip.show(tokens, None if self.view == "step" else self.token)
         self.strip.border_title = figures(sentence) if sentence else ""
-        self._show_knobs()
+        self._show_options()
         self.command.command = self.current.shown.command
         self.command.copy_key = self.key_for("generate.copy-command")
         self.command.refresh(layout=True)
@@ -178,10 +180,10 @@ class GenerateView(LetteredScreen):
         for order, pane in zip(ORDERS, self.orders, strict=True):
             pane.border_title = f"{order_name(order)} · {seed}" if order == 1 else order_name(order)
 
-    def _show_knobs(self) -> None:
-        knobs, key = self.knobs, self.key_for
-        knobs.values, knobs.stepping = self.values, self.view == "step"
-        knobs.keys = {name: key(knob.identifier) for name, knob in KNOBS.items()}
+    def _show_options(self) -> None:
+        options, key = self.options, self.key_for
+        options.values, options.stepping = self.values, self.view == "step"
+        options.keys = {name: key(option.identifier) for name, option in OPTIONS.items()}
         tabs = [
             Content.assemble(
                 (key(f"generate.{view}"), "bold $text-accent"),
@@ -190,11 +192,11 @@ class GenerateView(LetteredScreen):
             )
             for view in VIEWS
         ]
-        knobs.border_title = Content("  ").join(tabs)
+        options.border_title = Content("  ").join(tabs)
         turn = f"{key('generate.turn-down')} {key('generate.turn-up')}"
-        knobs.border_subtitle = Content(f"{key('generate.next-knob')} next · {turn} turn")
-        knobs.refresh()
+        options.border_subtitle = Content(f"{key('generate.next-knob')} next · {turn} turn")
+        options.refresh()
 
 
-def _batches(sampler: Sampler, view: str, request: Values, report: Report) -> list[Batch]:
+def _batches(sampler: BatchSampler, view: str, request: Values, report: Report) -> list[Batch]:
     return sampler.side_by_side(request, report) if view == "orders" else [sampler.batch(request)]

@@ -57,7 +57,7 @@ class Choice:
     action: Callable[[], Awaitable[None]] | None = None
 
 
-class Question(Dialog):
+class ChoiceDialog(Dialog):
     """Escape takes the last choice."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -120,7 +120,7 @@ class Field(Input):
         super().__init__(placeholder=placeholder, select_on_focus=False, compact=True)
 
 
-class Ask(Dialog):
+class InputDialog(Dialog):
     """Asks for a value. It stays open, with the reason, if `accept` raises an `Error`.
 
     Whatever `accept` returns is awaited once the dialog has closed.

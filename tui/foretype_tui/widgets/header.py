@@ -40,7 +40,7 @@ class Header(Lines):
         if live.loading:
             name = "loading " + progress_bar(live.loading.progress.fraction, 8)
         elif live.predictor:
-            model = live.model.plain if live.plain else live.model
+            model = live.shown_model
             name = visible(PurePath(model.name).name if model.name.startswith("/") else model.name)
             details = [order_name(model.order), model.smoothing]
         else:

@@ -2,7 +2,7 @@
 
 from textual.binding import Binding, BindingType
 
-from foretype_tui.write.reading import SUGGESTIONS
+from foretype_tui.write.analysis import SUGGESTIONS
 
 
 def _bind(key: str, action: str, name: str, tooltip: str, *, show: bool = True) -> Binding:

@@ -28,7 +28,7 @@ class DamagedDraft(Error):
 
 
 @dataclass(frozen=True)
-class Abandoned:
+class RecoveredDraft:
     text: Marked
     written: float
     damaged: bool  # its marks were lost
@@ -51,7 +51,7 @@ class Draft:
     def _path(self) -> Path:
         return drafts_folder() / f"{self._prefix}-{os.urandom(6).hex()}.json"
 
-    def adopt(self) -> Abandoned | None:
+    def adopt(self) -> RecoveredDraft | None:
         """Make the newest abandoned draft of this file our own."""
         found = [
             path for path in drafts_folder().glob("*.json") if path.name.startswith(self._prefix)
@@ -87,7 +87,7 @@ class Draft:
             self._lock = None
 
 
-def _read(path: Path) -> Abandoned | None:
+def _read(path: Path) -> RecoveredDraft | None:
     """None if not even the text can be read."""
     try:
         stored = json.loads(path.read_bytes())
@@ -96,9 +96,9 @@ def _read(path: Path) -> Abandoned | None:
     written = path.stat().st_mtime
     match stored:
         case {"text": str(text), "marks": str(marks)} if _fit(text, marks):
-            return Abandoned(Marked(text, marks), written, damaged=False)
+            return RecoveredDraft(Marked(text, marks), written, damaged=False)
         case {"text": str(text)}:
-            return Abandoned(Marked.of(text, OTHER), written, damaged=True)
+            return RecoveredDraft(Marked.of(text, OTHER), written, damaged=True)
     return None
 
 

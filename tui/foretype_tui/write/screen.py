@@ -11,7 +11,7 @@ from textual.events import Key, Paste
 
 from foretype.errors import Error
 from foretype_tui.storage import PRIVATE
-from foretype_tui.widgets.dialogs import Choice, Question
+from foretype_tui.widgets.dialogs import Choice, ChoiceDialog
 from foretype_tui.widgets.ordered import OrderedKeys
 from foretype_tui.write import bindings
 from foretype_tui.write.accepting import in_indent
@@ -37,7 +37,7 @@ class WriteScreen(OrderedKeys, WriteView):
             self.update()
 
     async def take_character(self, character: str) -> None:
-        self.typist.type(character)
+        self.input.type(character)
 
     def take_paste(self, text: str) -> None:
         self.editor.paste(text)
@@ -51,25 +51,25 @@ class WriteScreen(OrderedKeys, WriteView):
     def commands(self) -> Iterator[SystemCommand]:
         yield from super().commands()
         if self.app.live.storage.saves_files:
-            yield SystemCommand("Save under another name", "", self.desk.save_as)
-        if self.desk.awaited:
+            yield SystemCommand("Save under another name", "", self.controller.save_as)
+        if self.controller.awaited:
             yield SystemCommand("Abort", "Leave with status 1", self.action_abort)
         if self._forgotten:
             yield SystemCommand("Offer the last forgotten word again", "", self._allow_forgotten)
         yield SystemCommand("Copy all the text", "", lambda: self.app.copy(self.editor.text))
-        yield SystemCommand("Insert a tab character", "", lambda: self.typist.type("\t"))
+        yield SystemCommand("Insert a tab character", "", lambda: self.input.type("\t"))
 
     def action_accept(self) -> None:
         editor = self.editor
         if suggestion := self.suggestion():
-            self.typist.accept(suggestion)
+            self.input.accept(suggestion)
         elif editor.selection.is_empty and in_indent(editor.text, editor.cursor):
-            self.typist.type("\t")
+            self.input.type("\t")
         self.update()
 
     def action_pick(self, rank: int) -> None:
         if suggestion := self.suggestion(rank - 1):
-            self.typist.accept(suggestion)
+            self.input.accept(suggestion)
             self.update()
 
     def action_accept_word(self) -> None:
@@ -77,25 +77,25 @@ class WriteScreen(OrderedKeys, WriteView):
         editor = self.editor
         wanted = editor.just_edited and editor.cursor_at_end_of_line
         if wanted and (suggestion := self.suggestion()) and self.completion(suggestion):
-            self.typist.accept(suggestion, one_word=True)
+            self.input.accept(suggestion, one_word=True)
         else:
             editor.action_cursor_right()
 
     def action_next(self, step: int = 1) -> None:
-        if (reading := self.reading) and reading.outlook and reading.outlook.suggestions:
-            index = min(step, 0) if reading.highlighted is None else reading.highlighted + step
-            reading.highlighted = index % len(reading.outlook.suggestions)
+        if (analysis := self.analysis) and analysis.outlook and analysis.outlook.suggestions:
+            index = min(step, 0) if analysis.highlighted is None else analysis.highlighted + step
+            analysis.highlighted = index % len(analysis.outlook.suggestions)
             self.editor.just_edited |= self.editor.cursor_at_end_of_line
-            self.typist.keys += 1
+            self.input.keys += 1
             self.update()
 
     def action_previous(self) -> None:
         self.action_next(-1)
 
     def action_sample(self) -> None:
-        if (reading := self.reading) and reading.outlook:
+        if (analysis := self.analysis) and analysis.outlook:
             try:
-                self.typist.sample(self.desk.prose())
+                self.input.sample(self.controller.prose())
             except Error as error:
                 self.app.say(error)
 
@@ -103,7 +103,7 @@ class WriteScreen(OrderedKeys, WriteView):
         if self.app.live.predictor:
             self.app.live.plain = not self.app.live.plain
             self.app.status_changed.publish(None)
-            self.reread()
+            self.reanalyse()
 
     def action_pause(self) -> None:
         if self.app.live.storage is PRIVATE:
@@ -122,7 +122,7 @@ class WriteScreen(OrderedKeys, WriteView):
         message = f"Erase “{word}” from the memory, and stop offering it?"
         # No letter confirms: after a stray key, the question meets text meant for the editor.
         choices = Choice("", "Forget it", partial(self._forget, word)), Choice("escape", "Keep it")
-        await self.app.push_screen(Question("Forget", message, *choices))
+        await self.app.push_screen(ChoiceDialog("Forget", message, *choices))
 
     async def _forget(self, word: str) -> None:
         app = self.app
@@ -136,7 +136,7 @@ class WriteScreen(OrderedKeys, WriteView):
         lasting = " for this run" * (not app.live.storage.writes_user_data)
         app.say(f"“{word}” is forgotten{lasting}. Ctrl+Z brings it back.")
         app.report_memory_problem()
-        self.reread()
+        self.reanalyse()
 
     def _allow_forgotten(self) -> None:
         if predictor := self.app.live.predictor:
@@ -147,31 +147,31 @@ class WriteScreen(OrderedKeys, WriteView):
                 return
             self.app.say(f"“{self._forgotten}” is offered again.")
             self._forgotten = ""
-            self.reread()
+            self.reanalyse()
 
     def action_new_line(self) -> None:
-        self.typist.type("\n")
+        self.input.type("\n")
 
     async def action_enter(self) -> None:
-        await self.action_save() if self.desk.prints else self.action_new_line()
+        await self.action_save() if self.controller.prints else self.action_new_line()
 
     async def action_save(self) -> None:
-        await self.desk.save()
+        await self.controller.save()
 
     async def action_copy(self) -> None:
         if self.editor.selected_text:
             self.app.copy(self.editor.selected_text)
-        elif self.desk.awaited:
+        elif self.controller.awaited:
             await self.action_abort()
         else:
             self.app.action_help_quit()
 
     async def action_escape(self) -> None:
-        if self.desk.prints:
+        if self.controller.prints:
             await self.action_abort()
         else:
             self.editor.move_cursor(self.editor.cursor_location)
             self.app.clear_notifications()
 
     async def action_abort(self) -> None:
-        await self.desk.quit(abort=True)
+        await self.controller.quit(abort=True)

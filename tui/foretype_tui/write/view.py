@@ -17,13 +17,13 @@ from foretype_tui.widgets.screen import BaseScreen
 from foretype_tui.widgets.tints import tints
 from foretype_tui.widgets.token_strip import TokenStrip
 from foretype_tui.write.accepting import completion, replaced_end
-from foretype_tui.write.desk import Desk, Hooks
+from foretype_tui.write.analysis import SUGGESTIONS, Analysis, comment_spans
+from foretype_tui.write.controller import DocumentController, Hooks
 from foretype_tui.write.editor import Editor
+from foretype_tui.write.input import InputController
 from foretype_tui.write.marks import OTHER, Marked
 from foretype_tui.write.panels import Meter, Suggestions, TokenTable
-from foretype_tui.write.reading import SUGGESTIONS, Reading, comment_spans
 from foretype_tui.write.rows import Span
-from foretype_tui.write.typist import Typist
 
 _RECENT_TOKENS = 60
 _QUIET = 0.25  # seconds after a key in which nothing else is scored
@@ -36,15 +36,17 @@ class WriteView(BaseScreen):
         app = self.app
         self._fit()
         self.editor = Editor(Marked.of(app.file.text if app.file else "", OTHER), self._spans)
-        self.typist = Typist(app.live, self.editor)
+        self.input = InputController(app.live, self.editor)
         hooks = Hooks(app.push_screen, app.say, app.exit, self.update, app.report_memory_problem)
-        self.desk = Desk(app.live, self.typist, hooks, app.file, inline=app.inline)
+        self.controller = DocumentController(
+            app.live, self.input, hooks, app.file, inline=app.inline
+        )
         self.suggestions = Suggestions(classes="panel")
         self.meter = Meter(classes="panel")
         self.strip = TokenStrip()
         self.table = TokenTable(classes="panel")
-        self._reading: Reading | None = None
-        self._comments = self.desk.comments()
+        self._analysis: Analysis | None = None
+        self._comments = self.controller.comments()
         self.last_key = 0.0
         self._labels: object = None
         self._shown: object = None
@@ -67,8 +69,8 @@ class WriteView(BaseScreen):
         self._pick_keys = [keys.get(f"write.pick-{n + 1}", "") for n in range(SUGGESTIONS)]
         self.editor.hint = "" if self.app.inline else _hint(keys)
         self._idle_scoring = self.set_interval(_SLICE / 2, self._score_a_slice, pause=True)
-        self.set_interval(1, self.desk.keep_draft)
-        self.app.model_changed.subscribe(self, lambda _: self.reread(), immediate=True)
+        self.set_interval(1, self.controller.keep_draft)
+        self.app.model_changed.subscribe(self, lambda _: self.reanalyse(), immediate=True)
         self.app.status_changed.subscribe(self, lambda _: self.update())
         self.watch(self.editor, "scroll_y", self._score_view, init=False)
         self.update()
@@ -80,35 +82,33 @@ class WriteView(BaseScreen):
             await self.app.started.wait()
 
     def on_unmount(self) -> None:
-        self.desk.close()
+        self.controller.close()
 
     @property
-    def reading(self) -> Reading | None:
+    def analysis(self) -> Analysis | None:
         """Always of the present text, also in the middle of a burst of keys."""
         if not self.app.live.predictor:
             return None
-        reading = self._reading = self._reading or Reading(
-            self.app.live.scorer, self.app.live.model
-        )
+        analysis = self._analysis = self._analysis or Analysis(self.app.live)
         editor, cursor = self.editor, self.editor.cursor
-        if reading.moment != editor.moment:
-            reading.moment = editor.moment
-            in_comment = any(start < cursor <= end for start, end in self.desk.comments())
-            prose = self.desk.prose()
-            reading.read(prose, cursor, in_comment=in_comment, typing=editor.just_edited)
-        return reading
+        if analysis.moment != editor.moment:
+            analysis.moment = editor.moment
+            in_comment = any(start < cursor <= end for start, end in self.controller.comments())
+            prose = self.controller.prose()
+            analysis.read(prose, cursor, in_comment=in_comment, typing=editor.just_edited)
+        return analysis
 
     def suggestion(self, index: int | None = None) -> Suggestion | None:
         """The highlighted one, unless `index` is given."""
-        if (reading := self.reading) is None or reading.outlook is None:
+        if (analysis := self.analysis) is None or analysis.outlook is None:
             return None
-        index = reading.highlighted if index is None else index
+        index = analysis.highlighted if index is None else index
         if index is None or not self.editor.selection.is_empty:
             return None
-        return next(iter(reading.outlook.suggestions[index:]), None)
+        return next(iter(analysis.outlook.suggestions[index:]), None)
 
-    def reread(self) -> None:
-        self._reading = None
+    def reanalyse(self) -> None:
+        self._analysis = None
         self.update()
 
     def on_text_area_changed(self) -> None:
@@ -132,29 +132,29 @@ class WriteView(BaseScreen):
         self.call_after_refresh(self._score_view)
 
     def update(self) -> None:
-        editor, file, reading = self.editor, self.desk.file, self.reading
-        title = Content(visible(file.path.name if file else "untitled") + " •" * self.desk.modified)
-        if (title, self.desk.note) != self._labels:
-            self._labels = title, self.desk.note
-            editor.border_title, editor.border_subtitle = title, Content(visible(self.desk.note))
-        self._comments = self.desk.comments()
-        self.meter.count(self.typist.keys, self.typist.characters)
-        if reading is None:
+        editor, file, analysis = self.editor, self.controller.file, self.analysis
+        title = (file.path.name if file else "untitled") + " •" * self.controller.modified
+        if (labels := (title, self.controller.note)) != self._labels:
+            self._labels = labels
+            editor.border_title, editor.border_subtitle = map(Content, map(visible, labels))
+        self._comments = self.controller.comments()
+        self.meter.count(self.input.keys, self.input.characters)
+        if analysis is None:
             if loading := self.app.live.loading:
                 self.suggestions.explain(loading.progress.message, loading.progress.fraction)
             else:
                 self.suggestions.explain("No model is loaded. The palette can choose one.")
         elif self._shown != (
-            shown := (reading, reading.moment, reading.highlighted, self.editor.typed_from)
+            shown := (analysis, analysis.moment, analysis.highlighted, self.editor.typed_from)
         ):
             self._shown = shown
-            self._offer(reading)
+            self._offer(analysis)
             self._score_view()
             self._idle_scoring.resume()
         editor.ghost = self._ghost()
 
-    def _offer(self, reading: Reading) -> None:
-        if (outlook := reading.outlook) is None:
+    def _offer(self, analysis: Analysis) -> None:
+        if (outlook := analysis.outlook) is None:
             self.suggestions.explain("Git's comments are neither scored nor learned.")
             return
         text, cursor, tokens = self.editor.text, self.editor.cursor, outlook.context
@@ -166,7 +166,7 @@ class WriteView(BaseScreen):
         if chosen and (end := replaced_end(text, cursor, chosen, self.editor.typed_from)) > cursor:
             title = f"in place of “{text[chosen.start : end]}”"
         respells = [self.completion(each) is None for each in outlook.suggestions]
-        self.suggestions.offer(outlook, title, reading.highlighted, self._pick_keys, respells)
+        self.suggestions.offer(outlook, title, analysis.highlighted, self._pick_keys, respells)
 
     def _ghost(self) -> str:
         editor, suggestion = self.editor, self.suggestion()
@@ -180,22 +180,22 @@ class WriteView(BaseScreen):
 
     def _spans(self, start: int, end: int) -> Iterator[Span]:
         yield from comment_spans(self._comments, start, end)
-        if self._reading:
-            yield from self._reading.spans(start, end, tints(self.app))
+        if self._analysis:
+            yield from self._analysis.spans(start, end, tints(self.app))
 
     def _view(self) -> range:
         rows = self.editor.rows()
         return range(rows[0].start, rows[-1].start + len(rows[-1].text))
 
     def _score_view(self) -> None:
-        if (reading := self.reading) and self.editor.size:
+        if (analysis := self.analysis) and self.editor.size:
             view = self._view()
-            reading.scores.cover(view.start, view.stop)
-            self._show_scores(reading)
+            analysis.scores.cover(view.start, view.stop)
+            self._show_scores(analysis)
             self.editor.refresh()
 
-    def _show_scores(self, reading: Reading) -> None:
-        scores = reading.scores
+    def _show_scores(self, analysis: Analysis) -> None:
+        scores = analysis.scores
         tokens = scores.before(self.editor.cursor, _RECENT_TOKENS)
         self.strip.show(tokens)
         self.table.show(tokens)
@@ -203,18 +203,18 @@ class WriteView(BaseScreen):
 
     def _score_a_slice(self) -> None:
         started = time.monotonic()
-        if started - self.last_key < _QUIET or not (reading := self.reading):
+        if started - self.last_key < _QUIET or not (analysis := self.analysis):
             return
         view = self._view()
-        while (scored := reading.scores.advance()) is not None:
+        while (scored := analysis.scores.advance()) is not None:
             if scored.start < view.stop and view.start < scored.stop:
                 self.editor.refresh()
             if time.monotonic() - started > _SLICE:
                 break
         else:
             self._idle_scoring.pause()
-        if scored is None or round(reading.scores.fraction_scored, 2) > self.meter.fraction_scored:
-            self._show_scores(reading)
+        if scored is None or round(analysis.scores.fraction_scored, 2) > self.meter.fraction_scored:
+            self._show_scores(analysis)
 
 
 def _hint(keys: dict[str, str]) -> str:

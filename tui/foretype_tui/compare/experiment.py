@@ -1,22 +1,18 @@
 """What is compared: a corpus, a split, the orders and the methods."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import foretype
+from foretype import Comparison, Model
 from foretype.results import Report
-
-if TYPE_CHECKING:
-    from foretype import Comparison, Model
 
 _READING = ("tokenizer", "min_count", "vocab_size", "encoding", "field")
 
 
 @dataclass(frozen=True)
-class Study:
+class Experiment:
     source: str  # empty until there is one
     options: Mapping[str, Any]  # how the source is read
     highest: int = 5

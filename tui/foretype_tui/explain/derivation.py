@@ -21,7 +21,7 @@ _FORMULAS = {
 }
 
 
-class Working(Pane):
+class Derivation(Pane):
     explanation: Explanation | None = None
     message = ""  # shown instead
 
@@ -42,8 +42,8 @@ class Working(Pane):
     def _step(self, step: Step, token: str, width: int, *, last: bool) -> Iterator[Text]:
         styles = tints(self.app)
         heading = Text.assemble((f"{order_name(step.order):9}", styles.primary + BOLD))
-        working, equals, result = step.arithmetic.rpartition("= ")
-        sum_ = Text.assemble(working + equals, (result, styles.accent + BOLD if last else BOLD))
+        derivation, equals, result = step.arithmetic.rpartition("= ")
+        sum_ = Text.assemble(derivation + equals, (result, styles.accent + BOLD if last else BOLD))
         facts = Text.assemble(words([*step.context, token]), (f"  {_counts(step)}", MUTED))
         for line in (*self.wrap(facts, width - 9), *self.wrap(sum_, width - 9)):
             yield Text.assemble(heading, line)

@@ -11,13 +11,13 @@ from textual.notifications import SeverityLevel
 from foretype.errors import require
 from foretype_tui.answers import read_path
 from foretype_tui.live import LiveModel
-from foretype_tui.widgets.dialogs import Ask, Choice, Question
+from foretype_tui.widgets.dialogs import Choice, ChoiceDialog, InputDialog
 from foretype_tui.write.drafts import DamagedDraft, Draft
 from foretype_tui.write.file import CannotEncode, ChangedOnDisk, FileError, TextFile
 from foretype_tui.write.git_message import GitMessage, without
+from foretype_tui.write.input import InputController
 from foretype_tui.write.learning import new_sentences
 from foretype_tui.write.marks import OTHER, TYPED, Marked
-from foretype_tui.write.typist import Typist
 
 _KEEP_EDITING = Choice("escape", "Keep editing")
 
@@ -25,18 +25,24 @@ _KEEP_EDITING = Choice("escape", "Keep editing")
 class Hooks(NamedTuple):
     """All that the controller needs of the app."""
 
-    ask: Callable[[Ask | Question], Awaitable[object]]
+    ask: Callable[[InputDialog | ChoiceDialog], Awaitable[object]]
     say: Callable[[object, SeverityLevel], None]
     exit: Callable[[str | None, int], None]
     on_saved: Callable[[], None]
     on_learned: Callable[[], None]
 
 
-class Desk:
+class DocumentController:
     def __init__(
-        self, live: LiveModel, typist: Typist, hooks: Hooks, file: TextFile | None, *, inline: bool
+        self,
+        live: LiveModel,
+        keyboard: InputController,
+        hooks: Hooks,
+        file: TextFile | None,
+        *,
+        inline: bool,
     ) -> None:
-        self._live, self._typist, self._editor, self._hooks = live, typist, typist.editor, hooks
+        self._live, self._input, self._editor, self._hooks = live, keyboard, keyboard.editor, hooks
         self.file = self._opened = file
         self.git = GitMessage.of(file)
         self.prints = inline and file is None  # the text goes to standard output
@@ -77,7 +83,7 @@ class Desk:
         if not self._live.storage.saves_files:
             self._hooks.say("Nothing is saved during a demo.", "information")
         elif self.prints:
-            self._typist.drop_automatic_space()
+            self._input.drop_automatic_space()
             self._learn(leaving=True)
             self._leave(0, result=self._editor.text)
         elif self.file is None:
@@ -91,7 +97,7 @@ class Desk:
             path = read_path(name.strip())
             return self._write((self.file or TextFile(path.absolute())).renamed(path), leave)
 
-        await self._hooks.ask(Ask("Save as", "A name, such as notes.txt.", "", named))
+        await self._hooks.ask(InputDialog("Save as", "A name, such as notes.txt.", "", named))
 
     async def _write(self, file: TextFile, leave: bool, overwrite: bool = False) -> None:
         try:
@@ -106,7 +112,7 @@ class Desk:
                     message += f"\n\n{file.guessed}\n\n{_conversion_warning(file.text)}"
             if isinstance(error, ChangedOnDisk):
                 choices.append(Choice("o", "Overwrite it", partial(self._write, file, leave, True)))
-            await self._hooks.ask(Question("Not saved", message, *choices, _KEEP_EDITING))
+            await self._hooks.ask(ChoiceDialog("Not saved", message, *choices, _KEEP_EDITING))
             return
         self.file, self._saved_text, self._ever_saved = saved, self._editor.text, True
         self._delivered |= self._opened is not None and saved.path == self._opened.path
@@ -144,7 +150,7 @@ class Desk:
         elif self._unlearned(leaving=True):
             choices.append(Choice("n", f"{drop}, learning nothing", partial(discard, False)))
         message = "The text is not saved." if self.modified else "The message is unchanged."
-        await self._hooks.ask(Question("Quit", message, *choices, _KEEP_EDITING))
+        await self._hooks.ask(ChoiceDialog("Quit", message, *choices, _KEEP_EDITING))
 
     def _leave(self, status: int, result: str | None = None) -> None:
         self._leaving = True
@@ -236,7 +242,7 @@ class Desk:
             Choice("", "Discard it", discard),
             Choice("escape", "Ask me next time", leave_for_later),
         ]
-        await self._hooks.ask(Question("A draft was found", message, *choices))
+        await self._hooks.ask(ChoiceDialog("A draft was found", message, *choices))
 
 
 def _conversion_warning(text: str) -> str:

@@ -1,29 +1,24 @@
 """What the model makes of the text at one moment."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from foretype.results import Outlook, Token
+from foretype_tui.live import LiveModel
 from foretype_tui.widgets.tints import MUTED, UNDERLINE, Tints
 from foretype_tui.write.accepting import default_choice
 from foretype_tui.write.rows import Span
 from foretype_tui.write.running_score import MEMORY_SPAN, RunningScore
 
-if TYPE_CHECKING:
-    from foretype import Model, Predictor
-
 SUGGESTIONS = 5
 
 
-class Reading:
+class Analysis:
     """Offsets here are the document's. `outlook` is None while the cursor is in a comment."""
 
-    def __init__(self, scorer: Model | Predictor, model: Model) -> None:
-        self._scorer = scorer
-        self.scores = RunningScore(scorer, model)
+    def __init__(self, live: LiveModel) -> None:
+        self._scorer = live.scorer
+        self.scores = RunningScore(live.scorer, live.model)
         self.outlook: Outlook | None = None
         self.highlighted: int | None = None
         self.moment: tuple[int, int] | None = None  # the document's version and the cursor

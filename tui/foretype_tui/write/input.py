@@ -12,7 +12,7 @@ _LONGEST_PROMPT = 2_000
 _SAMPLES = 8  # drawn at once, to have one that differs from the last
 
 
-class Typist:
+class InputController:
     def __init__(self, live: LiveModel, editor: Editor) -> None:
         self._live = live
         self.editor = editor
@@ -59,11 +59,10 @@ class Typist:
 
     def sample(self, prose: str) -> None:
         """Finish the sentence. Straight after a sample, put another in its place."""
-        editor, live = self.editor, self._live
+        editor, model = self.editor, self._live.shown_model
         again = editor.just_edited and self._sampled_at == editor.moment
         start = self._sampled_from if again else editor.cursor - self._after_automatic_space
         prompt = prose[max(start - _LONGEST_PROMPT, 0) : start]
-        model = live.model.plain if live.plain else live.model
         endings = [sentence.text[len(prompt) :] for sentence in model.generate(prompt, _SAMPLES)]
         # Much chat has no stops, and an ending without one would look cut off.
         endings.sort(key=lambda text: text[-1:].isalnum())

@@ -13,7 +13,7 @@ Values = Mapping[str, Any]  # by the knobs' names, which are those of `Model.gen
 
 
 @dataclass(frozen=True)
-class Knob:
+class SamplingOption:
     name: str
     key: str
     label: str
@@ -89,38 +89,40 @@ _LENGTHS = (3, 5, 8, 12, 16, 20, 30, 50)
 _TEMPERATURES = (0.1, 0.3, 0.5, 0.7, 0.85, 1.0, 1.2, 1.5, 2.0, 3.0, 5.0)
 
 # fmt: off
-KNOBS = {knob.name: knob for knob in (
-    Knob("prompt", "p", "prompt", "The words that each sentence starts with.",
-         "", str, shapes_a_draw=True),
-    Knob("include", "i", "include", "Words or phrases to build through, with commas between.",
-         (), _phrases),
-    Knob("avoid", "a", "avoid", "Words or phrases never to draw, with commas between.",
-         (), _phrases, shapes_a_draw=True),
-    Knob("seed", "d", "seed", "Fixes the dice. Leave it empty for a new seed each time.",
-         None, _whole(0, 2**63), unset="new", shapes_a_draw=True),
-    Knob("temperature", "t", "temperature", "Below 1 favours likely words; above 1, rare ones.",
-         1.0, _decimal(0, 100), _TEMPERATURES, shapes_a_draw=True),
-    Knob("top_k", "k", "top-k", "Draw only from the k likeliest tokens.",
-         None, _whole(1, 10**6), (1, 2, 3, 5, 10, 20, 50, 100, None), shapes_a_draw=True),
-    Knob("top_p", "u", "top-p", "Draw only from the likeliest tokens that add up to p.",
-         None, _decimal(0.001, 1), (0.1, 0.3, 0.5, 0.7, 0.8, 0.9, 0.95, None), shapes_a_draw=True),
-    Knob("greedy", "g", "greedy", "Always take the likeliest token.",
-         False, shapes_a_draw=True),
-    Knob("smoothed", "m", "smoothed", "Draw from the whole vocabulary, seen here or not.",
-         False, shapes_a_draw=True),
-    Knob("original", "o", "original", "Turn down sentences that recite the training text.",
-         False),
-    Knob("min_length", "l", "min-length", "The least number of tokens in a sentence.",
-         None, _whole(1, 1000), (None, *_LENGTHS)),
-    Knob("max_length", "x", "max-length", "The greatest number of tokens in a sentence.",
-         None, _whole(1, 1000), (*_LENGTHS, None)),
-    Knob("sentences", "r", "sentences", "Above 1, each result is a paragraph of that many.",
-         1, _whole(1, 20), range(1, 21)),
-    Knob("count", "n", "count", "How many results a batch has.",
-         8, _whole(1, 100), (1, 2, 3, 5, 8, 12, 20, 50, 100)),
+OPTIONS = {option.name: option for option in (
+    SamplingOption("prompt", "p", "prompt", "The words that each sentence starts with.",
+        "", str, shapes_a_draw=True),
+    SamplingOption("include", "i", "include",
+        "Words or phrases to build through, with commas between.", (), _phrases),
+    SamplingOption("avoid", "a", "avoid", "Words or phrases never to draw, with commas between.",
+        (), _phrases, shapes_a_draw=True),
+    SamplingOption("seed", "d", "seed", "Fixes the dice. Leave it empty for a new seed each time.",
+        None, _whole(0, 2**63), unset="new", shapes_a_draw=True),
+    SamplingOption("temperature", "t", "temperature",
+        "Below 1 favours likely words; above 1, rare ones.",
+        1.0, _decimal(0, 100), _TEMPERATURES, shapes_a_draw=True),
+    SamplingOption("top_k", "k", "top-k", "Draw only from the k likeliest tokens.",
+        None, _whole(1, 10**6), (1, 2, 3, 5, 10, 20, 50, 100, None), shapes_a_draw=True),
+    SamplingOption("top_p", "u", "top-p", "Draw only from the likeliest tokens that add up to p.",
+        None, _decimal(0.001, 1), (0.1, 0.3, 0.5, 0.7, 0.8, 0.9, 0.95, None), shapes_a_draw=True),
+    SamplingOption("greedy", "g", "greedy", "Always take the likeliest token.",
+        False, shapes_a_draw=True),
+    SamplingOption("smoothed", "m", "smoothed", "Draw from the whole vocabulary, seen here or not.",
+        False, shapes_a_draw=True),
+    SamplingOption("original", "o", "original",
+        "Turn down sentences that recite the training text.", False),
+    SamplingOption("min_length", "l", "min-length", "The least number of tokens in a sentence.",
+        None, _whole(1, 1000), (None, *_LENGTHS)),
+    SamplingOption("max_length", "x", "max-length", "The greatest number of tokens in a sentence.",
+        None, _whole(1, 1000), (*_LENGTHS, None)),
+    SamplingOption("sentences", "r", "sentences",
+        "Above 1, each result is a paragraph of that many.",
+        1, _whole(1, 20), range(1, 21)),
+    SamplingOption("count", "n", "count", "How many results a batch has.",
+        8, _whole(1, 100), (1, 2, 3, 5, 8, 12, 20, 50, 100)),
 )}
 # fmt: on
-DEFAULTS: Values = {name: knob.default for name, knob in KNOBS.items()}
+DEFAULTS: Values = {name: option.default for name, option in OPTIONS.items()}
 
 
 def repeat_command(specs: Sequence[str], options: Values, values: Values) -> str:

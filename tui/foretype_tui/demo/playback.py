@@ -6,7 +6,7 @@ from typing import NamedTuple
 _TICK = 0.02  # seconds
 
 
-class Place(NamedTuple):
+class TourPosition(NamedTuple):
     step: int
     keys_in: bool  # the step's keys have all been pressed
 
@@ -15,11 +15,11 @@ class Interrupted(Exception):
     """The tour stops, or starts again to hurry to an earlier step."""
 
 
-class Pace:
+class Playback:
     def __init__(self, steps: int, *, timed: bool) -> None:
         self._steps = steps
-        self.place = Place(0, False)
-        self._goal = self.place if timed else Place(steps, True)
+        self.place = TourPosition(0, False)
+        self._goal = self.place if timed else TourPosition(steps, True)
         self.paused = False
         self._interrupted = False
 
@@ -34,7 +34,7 @@ class Pace:
     def skip(self, steps: int) -> None:
         """While paused, the step is shown with its keys already pressed."""
         step = min(max(self.heading_for + steps, 0), self._steps)
-        self._goal = Place(step, self.paused)
+        self._goal = TourPosition(step, self.paused)
         self._interrupted = self._goal < self.place
 
     def stop(self) -> None:
@@ -42,7 +42,7 @@ class Pace:
 
     def check(self) -> None:
         if self._interrupted:
-            self._interrupted, self.place = False, Place(0, False)
+            self._interrupted, self.place = False, TourPosition(0, False)
             raise Interrupted
 
     async def wait(self, seconds: float) -> None:
