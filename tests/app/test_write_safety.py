@@ -1,6 +1,7 @@
 """No key, file or terminal damages the text."""
 
 import json
+from contextlib import closing
 
 import pytest
 
@@ -124,12 +125,25 @@ async def test_the_text_survives_a_narrow_terminal(writing, size):
         assert user.app.text == "I would\tlike 김치 to zzqx"
 
 
-async def test_a_sentence_saved_before_there_is_a_model_is_learned(writing, tmp_path, tiny_model):
+@pytest.mark.parametrize("model_arrives", [True, False])
+async def test_a_sentence_saved_before_there_is_a_model_is_learned(
+    writing, tmp_path, tiny_model, model_arrives
+):
     async with writing(tmp_path / "a.txt", model=None) as user:
-        await user.type("Ask Okonkwo now. Thank Okonkwo too. ", "<ctrl+s>", "<ctrl+q>")
-    predictor = foretype.Predictor(tiny_model, memory_file())
-    assert predictor.suggest("Ask Oko")[0].text.startswith("Okonkwo")
-    predictor.close()
+        await user.type("We thank the cat. ", "<ctrl+s>", "We thank the mat. ")
+        if model_arrives:
+            user.app.use_model(tiny_model)
+        await user.type("<ctrl+q>", "n")
+    expected = foretype.Predictor(tiny_model, tmp_path / "expected")
+    expected.learn("We thank the cat.")
+    expected.close()
+
+    def logprob(memory):
+        with closing(foretype.Predictor(tiny_model, memory)) as predictor:
+            return predictor.score("We thank the cat.").logprob
+
+    assert logprob(memory_file()) == pytest.approx(logprob(tmp_path / "expected"))
+    assert logprob(memory_file()) > logprob(None)
 
 
 async def test_a_model_asked_for_by_its_method_starts_plain(writing, tmp_path):

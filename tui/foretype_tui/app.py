@@ -113,8 +113,7 @@ class ForetypeApp(BaseApp):
         await self.write_screen.controller.offer_draft()
 
     def on_unmount(self) -> None:
-        if self.live.predictor:
-            self.live.predictor.close()
+        self.live.close()
 
     async def on_event(self, event: Event) -> None:
         if (

@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager
+import string
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 import foretype
 from foretype.paths import memory_file
+from foretype.tokenizers import tokenizer_named
 from foretype_tui.loading import Loading
 from foretype_tui.storage import StoragePolicy
 
 if TYPE_CHECKING:
     from foretype import Model, Predictor
+    from foretype.tokenizers.base import Tokenizer
 
 
 class LiveModel:
@@ -23,6 +25,8 @@ class LiveModel:
         self.specs: list[str] = []
         self.options: dict[str, Any] = {}
         self.predictor: Predictor | None = None  # until there is one, only Write is shown
+        self._unlearned: list[str] = []  # saved before there was a model
+        self._first_options = loading.options if loading else {}
 
     @property
     def model(self) -> Model:
@@ -50,20 +54,33 @@ class LiveModel:
         if self.predictor is not None:
             self.predictor.close()
         self.predictor = self._predictor_for(model)
+        while self._unlearned:
+            self.predictor.learn(self._unlearned.pop(0))
         if _names_method(options) or _names_method(self.options):
             self.plain = _names_method(options)
         self.specs, self.options = list(specs) or [model.name], dict(options)
 
-    @contextmanager
-    def learner(self) -> Iterator[Predictor]:
-        """Until there is a model, an empty one stands in: the memory needs only its tokenizer."""
+    @property
+    def tokenizer(self) -> Tokenizer:
         if self.predictor:
-            yield self.predictor
-            return
-        options = self.loading.options if self.loading else {}
-        model = foretype.train(["a"], order=1, tokenizer=options.get("tokenizer", "words"))
-        with closing(self._predictor_for(model)) as predictor:
-            yield predictor
+            return self.model.tokenizer
+        return tokenizer_named(self._first_options.get("tokenizer", "words"))
+
+    def learn(self, text: str) -> None:
+        if self.predictor:
+            self.predictor.learn(text)
+        else:
+            self._unlearned.append(text)
+
+    def close(self) -> None:
+        """If the model never came, a word list tells the memory which words are ordinary."""
+        if self._unlearned:
+            from foretype.sources import english_words  # slow to import
+
+            words = " ".join([*dict(english_words()), *string.punctuation])
+            self.use(foretype.train([words], order=1, tokenizer=self.tokenizer.name), (), {})
+        if self.predictor:
+            self.predictor.close()
 
     def _predictor_for(self, model: Model) -> Predictor:
         if not self.storage.reads_memory:

@@ -17,7 +17,7 @@ from foretype_tui.write.file import CannotEncode, ChangedOnDisk, FileError, Text
 from foretype_tui.write.git_message import GitMessage, without
 from foretype_tui.write.input import InputController
 from foretype_tui.write.learning import new_sentences
-from foretype_tui.write.marks import OTHER, TYPED, Marked
+from foretype_tui.write.marks import OTHER, Marked
 
 _KEEP_EDITING = Choice("escape", "Keep editing")
 
@@ -159,18 +159,16 @@ class DocumentController:
 
     def _unlearned(self, *, leaving: bool) -> list[tuple[int, int]]:
         editor = self._editor
-        if not self._live.storage.writes_user_data or TYPED not in editor.document.marks:
+        if not self._live.storage.writes_user_data:
             return []
         prose = self.prose() + "\n" * (leaving and self.prints)  # printing ends the line
         cursor = None if leaving else editor.cursor
-        with self._live.learner() as predictor:
-            return list(new_sentences(predictor.model, prose, editor.document.marks, cursor))
+        return list(new_sentences(self._live.tokenizer, prose, editor.document.marks, cursor))
 
     def _learn(self, *, leaving: bool) -> None:
         if spans := self._unlearned(leaving=leaving):
             text = self._editor.text
-            with self._live.learner() as predictor:
-                predictor.learn("\n\n".join(text[start:end] for start, end in spans))
+            self._live.learn("\n\n".join(text[start:end] for start, end in spans))
             self._editor.mark_learned(spans)
             self._hooks.on_learned()
 

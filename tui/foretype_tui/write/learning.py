@@ -1,15 +1,10 @@
 """Chooses what the memory may learn: the sentences that the user typed and finished."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
+from foretype.tokenizers.base import Tokenizer
 from foretype_tui.write.marks import TYPED
-
-if TYPE_CHECKING:
-    from foretype import Model
 
 _PARAGRAPH = re.compile(r"(?m)(?:^[^\S\n]*\S.*\n?)+")
 _FULL_STOP = re.compile(r"[.!?…。！？।؟]\W{0,4}$")
@@ -17,13 +12,13 @@ _LINE_END = re.compile(r"[^\S\n]*\n")
 
 
 def new_sentences(
-    model: Model, prose: str, marks: str, cursor: int | None
+    tokenizer: Tokenizer, prose: str, marks: str, cursor: int | None
 ) -> Iterator[tuple[int, int]]:
     """Their places. A line with no stop is unfinished while `cursor` is at its end."""
     for paragraph in _PARAGRAPH.finditer(prose):
         offset = paragraph.start()
         own = marks[offset : paragraph.end()]
-        for tokens in model.tokenizer.sentences(paragraph[0]) if TYPED in own else []:
+        for tokens in tokenizer.sentences(paragraph[0]) if TYPED in own else []:
             if any(own[token.start : token.end].strip(TYPED) for token in tokens):
                 continue
             start, end = offset + tokens[0].start, offset + tokens[-1].end
