@@ -41,6 +41,14 @@ async def test_typed_letters_change_only_by_a_marked_correction(writing):
         assert user.app.text == "in lond"
 
 
+async def test_the_arrow_of_a_correction_shows_at_the_edge_too(writing):
+    async with writing() as user:
+        await user.type("x" * 62 + " in lond")
+        for _ in range(6):
+            assert "→" in user.sees(user.write.editor)
+            await user.type("<home>", "x", "<ctrl+end>")
+
+
 async def test_a_curly_apostrophe_stays(writing):
     async with writing(model=foretype.train(["I don't know."])) as user:
         await user.type("I don’", "<tab>")

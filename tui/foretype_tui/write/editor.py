@@ -155,8 +155,8 @@ class Editor(TextArea):
                 text, spans = overflow, [(0, len(overflow), _GHOST)]
             overflow = ""
             if ends_line and cursor == end and self.ghost:
-                room = max(width - cell_len(text) - sum(tab_widths), 2)
-                fitting = chop_cells(self.ghost, room)[0]
+                room = width - cell_len(text) - sum(tab_widths)
+                fitting = chop_cells(self.ghost, room)[0] if room > 1 else ""
                 overflow = self.ghost[len(fitting) :].lstrip()
                 spans.append((len(text), len(text) + len(fitting), _GHOST))
                 text += fitting
