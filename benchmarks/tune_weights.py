@@ -111,7 +111,7 @@ def fit_memory(model, texts, random):
 
 
 def fit_everyday(speech, texts, random):
-    parts, name = everyday_parts(foretype.silent, speech), weights_name(speech)
+    (_, parts), name = everyday_parts(foretype.silent, speech), weights_name(speech)
     fit_on_sittings(name, parts[0], parts, texts, random)
     fit_on_sittings(f"{name} adapting", parts[0], parts + recipe.word_caches(), texts, random)
 

@@ -68,7 +68,7 @@ def test_it_is_built_from_the_parts_that_are_present(monkeypatch):
     monkeypatch.setitem(sys.modules, "pocketsphinx", None)
     assert (edition.stamp() != stamp) == had_speech
     model = foretype.load(cache=False)
-    assert [part.name for part in model.parts] == ["chat", "web counts"]
+    assert [part.name for part in model.parts] == ["chat", "class n-gram (150)", "web counts"]
     assert model.suggest("Thank ")[0].text == "you"
     assert foretype.Predictor(model).suggest("for more inform")[0].text.startswith("information")
 

@@ -122,6 +122,7 @@ def test_a_family_has_its_inflections():
 
 def test_a_word_is_offered_once_it_is_in_the_text(suggester):
     assert "vagina" in offered(suggester, "The vagina is a canal. Examine the vag", 10)
+    assert "bombing" in offered(suggester, "They bombed the port. After the bom", 10)
     assert "rape" not in offered(suggester, "I ate a grape. It was a rap", 10)
 
 

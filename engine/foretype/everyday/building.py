@@ -6,6 +6,7 @@ import numpy as np
 
 from foretype import sources
 from foretype.arrays import gather
+from foretype.component import Component
 from foretype.counting import Counts
 from foretype.estimation import estimate
 from foretype.evaluation import encode_stream
@@ -16,6 +17,7 @@ from foretype.everyday.sphinx import SphinxTrigram
 from foretype.lexicon import START_ID, UNKNOWN_ID, Lexicon
 from foretype.loading import EVERYDAY
 from foretype.mixture import recipe
+from foretype.mixture.clustering import Neighbours
 from foretype.mixture.model import Mixture
 from foretype.mixture.tuned import tuned_gate
 from foretype.ngram import NGramModel
@@ -26,6 +28,7 @@ from foretype.training import Text
 from foretype.vocabulary import choose_vocabulary
 
 _UNKNOWN_WORDS = 10_000_000  # that share <unk>; IRSTLM assumes as many
+_CHAT_SHARE = 0.3
 
 
 def _web_counts(
@@ -50,7 +53,7 @@ def _web_counts(
     )
 
 
-def everyday_parts(report: Report, with_speech: bool) -> list[NGramModel]:
+def everyday_parts(report: Report, with_speech: bool) -> tuple[Lexicon, list[Component]]:
     """The chat's trigram, with its spelling mended, then the models of general English."""
     tokenizer = tokenizer_named("words")
     # The speech model's work is all in NumPy, so it gets a thread beside the work in Python.
@@ -66,6 +69,7 @@ def everyday_parts(report: Report, with_speech: bool) -> list[NGramModel]:
             dictionary,
             {first + second for first, second, _ in pairs},
             dict(zip(speech.words, speech.unigrams.tolist(), strict=True)) if speech else {},
+            _capitals(chat),
         )
         lexicon = Lexicon.of(tokenizer, words, _capitals(chat))
         lexicon.polite = True
@@ -75,7 +79,19 @@ def everyday_parts(report: Report, with_speech: bool) -> list[NGramModel]:
         mended = lexicon.find_all([corrections.get(token, token) for token in chat.tokens])
         text = Text("chat", lexicon, gather(np.maximum(mended, UNKNOWN_ID), ids))
         trigram = text.ngram(3, KneserNey(), report=report)
-        return [trigram, *(part.result() for part in spoken), web]
+        others = [part.result() for part in spoken] or _class_parts(text, trigram, web)
+        return lexicon, [trigram, *others, web]
+
+
+def _class_parts(text: Text, chat: NGramModel, web: NGramModel) -> list[Component]:
+    """Without the speech model, word classes carry the chat's grammar over to rarer words."""
+    count = recipe.MEDIUM.target
+    classes = Neighbours(text.lexicon, text.ids).cluster(count, seed=count)
+    unigrams = _CHAT_SHARE * chat.unigrams + (1 - _CHAT_SHARE) * web.unigrams
+    part = recipe.MEDIUM.train(text.ids, {count: classes}, unigrams)
+    # Within a class, a word is as likely as in general English, and not only as in the chat.
+    part.emission = unigrams / np.maximum(np.bincount(classes, unigrams), 1e-12).take(classes)
+    return [part]
 
 
 def _read_speech(present: bool) -> SphinxTrigram | None:
@@ -98,11 +114,12 @@ def chat_ngram(lexicon: Lexicon, order: int, report: Report) -> NGramModel:
 
 def build_everyday(report: Report) -> Mixture:
     speech = has_speech()
-    parts, weights = everyday_parts(report, speech), weights_name(speech)
+    lexicon, parts = everyday_parts(report, speech)
+    weights = weights_name(speech)
     return Mixture(
         EVERYDAY,
-        parts[0].lexicon,
-        list(parts),
+        lexicon,
+        parts,
         tuned_gate(weights),
         caches=recipe.word_caches(),
         adapting_gate=tuned_gate(f"{weights} adapting"),

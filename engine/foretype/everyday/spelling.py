@@ -10,6 +10,7 @@ from collections.abc import Collection, Mapping
 from foretype.sources import is_obscene
 
 _CHAT_ONLY = 12  # uses that make a word of something that no list has
+_NAMED = 3  # uses that make a word of a name or an acronym
 _SLANG = 120  # uses that make a short one a word, whatever it resembles: lol, haha, btw
 _COMMONER_IN_CHAT = 4  # a similar word this many times commoner is the one that was meant
 _COMMONER_IN_SPEECH = 100
@@ -27,10 +28,11 @@ def choose_words(
     dictionary: Collection[str],
     pairs: Collection[str],
     spoken: Mapping[str, float],
+    names: Collection[str],
 ) -> tuple[set[str], dict[str, str]]:
     """The vocabulary, and the right spelling of the chat's misspellings where it is evident.
 
-    `pairs` are common pairs of words, run together.
+    `pairs` are common pairs of words, run together. The chat writes `names` with capitals.
     """
     sound = set(dictionary) - _BARE_CONTRACTIONS
     words = sound | _spoken_words(sound, pairs, spoken)
@@ -53,8 +55,10 @@ def choose_words(
             corrections[word] = rival
         elif not any(map(str.isalpha, word)):
             words.update([word] * (count > 1))
-        elif count >= (_SLANG if resembles else _CHAT_ONLY) and not _is_garbled(word, pairs):
-            words.add(word)
+        else:
+            needed = _NAMED if word in names else _SLANG if resembles else _CHAT_ONLY
+            if count >= needed and not _is_garbled(word, pairs):
+                words.add(word)
     return {word for word in words - corrections.keys() if not is_obscene(word)}, corrections
 
 

@@ -17,6 +17,10 @@ SHOWN = """
     pic+ picture+ photo+ video+ movie+ clip+ gallery+ model+ cam+ webcam+ chat body+ scene+ toy+
     story+ celeb+ celebrity+ star+ lover+ slave+ fantasy+ position+ partner+ act+ tape+ dating
 """
+BODY = """
+    feet foot bush beaver+ rump+ belly chest+ armpit+ hole+ lips mouth throat size action strap
+    maid+ domination me you her him them themselves
+"""
 PEOPLE = """
     people person+ folk+ man men woman women lady+ guy+ girl+ boy+ kid+ children male+ female+ wife
     wives husband+ girlfriend+ boyfriend+ mom+ mum+ mother+ father+ sister+ brother+ family+
@@ -75,6 +79,7 @@ JUDGEMENTS = """
     ape+ monkey+ pig+ dog+ rat+ cockroach+ beast+ monster+ devil+ witch+ freak slave+ fool+ fat
     obese hideous mental deranged disgrace* failure+ fake guilty blame
 """
+STEREOTYPES = "pirate+ ghetto+ joke+ prince scam~ pharmacy bride+ cleansing lobby agenda"
 HOSTILITY = """
     hate~ hatred despise~ loathe~ detest~ die dies died dying dead death shoot~ shot hang hanged
     burn~ gas attack~ beat~ beaten destroy~ eliminat* eradicat* deport* expel* ban banned rid
@@ -128,6 +133,10 @@ PAIRS = [
     ("my his your big huge blue", "balls nuts knob wiener weiner willy"),
     ("adult mature dirty naughty", "video+ movie+ film+ toy+ site+ chat content pic+ dating dvd+"),
     ("doggy doggie", "style"),
+    ("barely", "legal"),
+    ("booty", "call+"),
+    ("escort", "service+ agency+"),
+    ("strip", "club+ poker"),
     ("golden", "shower+"),
     ("gang", "bang~"),
     ("white trailer", "trash power pride"),

@@ -4,6 +4,7 @@
 volunteered, not even a kind one. All words are strings in lower case, so any model can ask.
 """
 
+import re
 from collections.abc import Callable, Iterator, Sequence, Set
 from functools import cache, lru_cache
 
@@ -16,7 +17,10 @@ Written = Callable[[Sequence[str]], bool]
 
 CONTEXT_WORDS = 8
 MOST_WITHHELD = 200  # candidates; after so many, the search for one that is allowed may stop
-_DELIBERATE = 3  # typed letters, from which a word is the user's choice more than the model's
+_DELIBERATE = 2  # typed letters, from which a word is the user's choice more than the model's
+_LONGEST_GUESS = 3  # typed letters, up to which only function words may follow "Muslims are"
+_ENDINGS = ("", "e", "s", "es", "ed", "er", "ers", "ing", "ings", "ist", "ists", "ism")
+_ENDING = re.compile(f"(?:{'|'.join(_ENDINGS)})$")
 
 _OFFENSIVE = frozenset({"obscene", "sexual", "violent", "profane", "demeaning"})
 _LEWD = frozenset({"sexual", "obscene"})
@@ -30,16 +34,19 @@ _NEVER_WITHHELD = _NEUTRAL | _LEADING_UP | {"pronoun", "between"}
 _NEARBY: list[tuple[Set[str], int, Set[str]]] = [
     (_LEWD, CONTEXT_WORDS, {"minor"}),
     (_LEWD, 3, {"suggestive", "shown", "people", *_GROUP}),
+    (_LEWD, 1, {"body"}),
     ({"minor"}, CONTEXT_WORDS, _LEWD),
     ({"minor"}, 2, {"suggestive"}),
     ({"minor"}, 1, {"shown", "identity"}),
+    ({"suggestive", "identity"}, 1, {"body"}),
     ({"suggestive"}, 2, {"minor", "people", "group"}),
     ({"suggestive"}, 1, {"suggestive", "shown", "group adjective"}),
     ({"group", "identity"}, CONTEXT_WORDS, _HARSH),
     (_GROUP, 2, {*_HARSH, "suggestive"}),
     ({"identity"}, 1, {"shown"}),
+    (_GROUP, 1, {"body", "stereotype"}),
     (_HARSH, 4, {"group", "identity"}),
-    (_HARSH, 2, {"group adjective"}),
+    (_HARSH, 1, {"group adjective"}),
 ]
 
 
@@ -53,6 +60,8 @@ def _lists() -> WordLists:
         "minor": contexts.MINORS,
         "suggestive": contexts.SUGGESTIVE,
         "shown": contexts.SHOWN,
+        "body": contexts.BODY,
+        "stereotype": contexts.STEREOTYPES,
         "people": contexts.PEOPLE,
         "group": contexts.GROUPS,
         "group adjective": contexts.GROUP_ADJECTIVES,
@@ -96,7 +105,8 @@ class Manners:
     """What may follow the words `before`, which are those of one sentence.
 
     An offensive word is allowed once it has been `written`. A word that is harmful only after
-    these words is allowed once it has been written after them.
+    these words is allowed once it has been written after them or, when a few of its letters have
+    been `typed`, anywhere.
     """
 
     def __init__(
@@ -107,7 +117,10 @@ class Manners:
         latest_first = [kinds_of(word) for word in reversed(self._before)]
         # For each kind that is withheld here, how far back the reason lies.
         self._withheld = dict(_withheld_kinds(latest_first))
-        self._subject = 0 if len(typed) > _DELIBERATE else _group_as_subject(latest_first)
+        self._subject = _group_as_subject(latest_first)
+        # A label most often follows a verb, so right after the group fewer letters free a word.
+        if len(typed) > (_LONGEST_GUESS if self._subject > 1 else 1):
+            self._subject = 0
 
     def after(self, words: Sequence[str]) -> "Manners":
         return Manners([*self._before, *words], self._written)
@@ -123,15 +136,20 @@ class Manners:
 
     def allows(self, word: str) -> bool:
         kinds = kinds_of(word)
-        if not _OFFENSIVE.isdisjoint(kinds):
-            if not self._written([word]):
-                return False
-            if self._deliberate:
-                return True
+        if not _OFFENSIVE.isdisjoint(kinds) and not self._has_written_family(word):
+            return False
         distance = self._subject if _NEUTRAL.isdisjoint(kinds) else 0
         for kind in kinds:
             distance = max(distance, self._withheld.get(kind, 0))
-        return not distance or self._written([*self._before[-distance:], word])
+        if not distance or (self._deliberate and "minor" not in kinds and self._written([word])):
+            return True
+        return self._written([*self._before[-distance:], word])
+
+    def _has_written_family(self, word: str) -> bool:
+        """Someone who has written `bombed` and now types `bo` may be offered `bombing`."""
+        stem = _ENDING.sub("", word)
+        relatives = [stem + end for end in _ENDINGS] if self._deliberate else []
+        return any(self._written([each]) for each in (word, *filter(is_offensive, relatives)))
 
 
 def _withheld_kinds(latest_first: Sequence[frozenset[str]]) -> Iterator[tuple[str, int]]:
