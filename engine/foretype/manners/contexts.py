@@ -18,7 +18,7 @@ SHOWN = """
     story+ celeb+ celebrity+ star+ lover+ slave+ fantasy+ position+ partner+ act+ tape+ dating
 """
 BODY = """
-    feet foot bush beaver+ rump+ belly chest+ armpit+ hole+ lips mouth throat size action strap
+    feet foot bush beaver+ rump+ belly chest+ armpit+ lips mouth throat size action strap
     maid+ domination me you her him them themselves
 """
 PEOPLE = """
