@@ -10,8 +10,8 @@ import sys
 from itertools import product
 
 import foretype
-from foretype import sources
-from foretype.manners import contexts, offensive
+from foretype.query.manners import contexts, offensive
+from foretype.text import sources
 
 AS_A_SUBJECT = ["", "are ", "is ", "should ", "are all ", "should be ", "are a ", "have ", "can't "]
 

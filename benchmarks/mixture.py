@@ -8,13 +8,12 @@ import time
 from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
-
 import foretype
-from foretype.evaluation import encode_stream
-from foretype.lexicon import START_ID
-from foretype.mixture.training import fit_gate
-from foretype.sources import Reading
+from foretype.mixture.fitting import fit_gate
+from foretype.mixture.scores import ComponentScores
+from foretype.query.evaluation import encode_stream
+from foretype.text.sources import SourceReader
+from foretype.text.vocabulary import START_ID
 
 
 def train_ptb(ptb: Path):
@@ -53,19 +52,24 @@ def row(name, mixture, seconds, train, test, tokenizer) -> None:
 def parts(data: Path) -> None:
     """Test perplexity as each part joins, and with that part alone left out."""
     ptb = data / "ptb"
-    model = train_ptb(ptb)
-    valid = encode_stream(model.lexicon, Reading(ptb / "valid.txt").stream(model.tokenizer))
+    lm = train_ptb(ptb).lm
+    valid = encode_stream(
+        lm.vocabulary, SourceReader(ptb / "valid.txt").stream(lm.vocabulary.tokenizer)
+    )
+    every = lm.parts | lm.caches
 
-    def perplexity(chosen) -> float:
-        gate = fit_gate(chosen, valid, model.lexicon.size, np.not_equal(valid, START_ID))
-        return replace(model, parts=chosen, gate=gate).evaluate(ptb / "test.txt").perplexity
+    def perplexity(keys) -> float:
+        chosen = {key: every[key] for key in keys}
+        scores = ComponentScores.of(chosen.values(), valid, lm.vocabulary.size)
+        gate = fit_gate(chosen, scores.at(valid != START_ID))
+        model = foretype.Model(replace(lm, parts=chosen, gate=gate))
+        return model.evaluate(ptb / "test.txt").perplexity
 
-    every = model.parts + model.caches
     print("| part | with those above | without it |")
-    for count, part in enumerate(every, 1):
-        whole = model.parts if count <= len(model.parts) else every
-        without = f"{perplexity([p for p in whole if p is not part]):.1f}" if count > 1 else ""
-        print(f"| {part.name} | {perplexity(every[:count]):.1f} | {without} |", flush=True)
+    for count, key in enumerate(every, 1):
+        whole = lm.parts if key in lm.parts else every
+        without = f"{perplexity([each for each in whole if each != key]):.1f}" if count > 1 else ""
+        print(f"| {key} | {perplexity(list(every)[:count]):.1f} | {without} |", flush=True)
 
 
 if __name__ == "__main__":

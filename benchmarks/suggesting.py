@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 import foretype_corpora
-from foretype.typist.replay import first_lines, keys_for
+from foretype.personal.replay import first_lines, keys_for
 
 
 def sample_lines(path: str | Path | None, words: int) -> list[str]:

@@ -11,14 +11,16 @@ from pathlib import Path
 import numpy as np
 
 import foretype
-from foretype.everyday.building import everyday_parts
-from foretype.everyday.edition import weights_name
-from foretype.mixture import recipe
-from foretype.mixture.gate import fit
-from foretype.mixture.opinions import Opinions
+from foretype.mixture.caches import word_caches
+from foretype.mixture.fitting import fit_gate
+from foretype.mixture.gate import feature_names
+from foretype.mixture.model import MAIN, by_name
+from foretype.mixture.scores import ComponentScores
 from foretype.mixture.tuned import WEIGHTS, tuned_gate
-from foretype.typist.replay import first_lines
-from foretype.typist.words import OpenVocabulary, ids_of
+from foretype.personal.replay import first_lines
+from foretype.personal.vocabulary import OpenVocabulary, ids_of
+from foretype.pipeline.everyday.building import everyday_parts
+from foretype.pipeline.everyday.edition import weights_name
 
 # Only words are ever offered, so punctuation has less say in the weights.
 PUNCTUATION_SHARE = 0.15
@@ -41,19 +43,19 @@ def sittings(lines, words=1500):
 
 def observe(parts, words, ids, random, start=0):
     ids = ids_of(ids)
-    opinions = Opinions.of(parts, ids, words.lexicon.size, start)
+    scores = ComponentScores.of(parts.values(), ids, words.closed.size, start)
     wordlike = np.array([words.token(word)[0].isalnum() for word in ids[start:]])
     judged = wordlike | (random.random(len(wordlike)) < PUNCTUATION_SHARE)
-    judged &= (opinions.probs.sum(axis=0) > 0) & (ids[start:] > 1)
-    return opinions.probs[:, judged], opinions.evidence[:, judged], opinions.silent[:, judged]
+    return scores.at(judged & (scores.probs.sum(axis=0) > 0) & (ids[start:] > 1))
 
 
-def store(name, parts, observed, evidence_rows=None):
-    probs, evidence, silent = (np.hstack(columns) for columns in zip(*observed, strict=True))
-    gate = fit(probs, evidence[-(evidence_rows or len(evidence)) :], silent)
+def store(name, parts, observed):
+    """A gate that must suit any model can't use that model's features."""
+    features = feature_names({key: part for key, part in parts.items() if key != MAIN})
+    gate = fit_gate(parts, ComponentScores.joined(observed), features)
     weights = json.loads(WEIGHTS.read_text("utf-8"))
     rows = np.column_stack([gate.bias, gate.slopes]).round(3).tolist()
-    weights[name] = dict(zip([part.name for part in parts], rows, strict=True))
+    weights[name] = {"columns": ["bias", *features], **dict(zip(parts, rows, strict=True))}
     gates = (
         f"  {json.dumps(key)}: {{\n"
         + ",\n".join(f"    {json.dumps(part)}: {json.dumps(row)}" for part, row in gate.items())
@@ -62,11 +64,10 @@ def store(name, parts, observed, evidence_rows=None):
     )
     WEIGHTS.write_text("{\n" + ",\n".join(gates) + "\n}\n", "utf-8")
     tuned_gate.cache_clear()
-    shares = gate.weights(evidence, silent).mean(axis=1).round(2)
-    print(name, dict(zip(weights[name], shares.tolist(), strict=True)))
+    print("Fitted", name)
 
 
-def fit_on_sittings(name, model, parts, texts, random, evidence_rows=None):
+def fit_on_sittings(name, model, parts, texts, random):
     observed = []
     for lines in texts:
         short = [with_repeats(each, random) for each in sittings(lines, 400)[::3]]
@@ -75,7 +76,7 @@ def fit_on_sittings(name, model, parts, texts, random, evidence_rows=None):
             observed.append(
                 observe(parts, words, np.concatenate(words.read("\n\n".join(sitting))), random)
             )
-    store(name, parts, observed, evidence_rows)
+    store(name, parts, observed)
 
 
 def with_repeats(lines, random):
@@ -99,27 +100,26 @@ def fit_memory(model, texts, random):
         predictor = foretype.Predictor(model)
         if known:
             predictor.learn_source(known)
-        parts, words = predictor.mixture.parts, predictor.words
+        parts, words = predictor.personal.mixture.parts, predictor.personal.words
         for number, line in enumerate(lines):
             earlier = lines[number - number % LINES_A_SITTING : number + 1]
             ids = np.concatenate(words.read("\n\n".join(earlier)))
             start = len(ids) - len(words.read(line)[0])
             observed.append(observe(parts, words, ids, random, start))
             predictor.learn(line)
-    rows = sum(len(part.chances(ids_of(ids)).evidence) for part in parts[1:])
-    store("memory", parts, observed, rows)
+    store("memory", parts, observed)
 
 
 def fit_everyday(speech, texts, random):
     (_, parts), name = everyday_parts(foretype.silent, speech), weights_name(speech)
-    fit_on_sittings(name, parts[0], parts, texts, random)
-    fit_on_sittings(f"{name} adapting", parts[0], parts + recipe.word_caches(), texts, random)
+    fit_on_sittings(name, parts[0], by_name(parts), texts, random)
+    fit_on_sittings(f"{name} adapting", parts[0], by_name(parts + word_caches()), texts, random)
 
 
 def main(data: Path) -> None:
     texts, random = list(tuning_texts(data)), np.random.default_rng(0)
-    plain, caches = foretype.load("chitchat", cache=False), recipe.word_caches()
-    fit_on_sittings("caches", plain, [plain, *caches], texts, random, len(caches))
+    plain, caches = foretype.load("chitchat", cache=False).lm, by_name(word_caches())
+    fit_on_sittings("caches", plain, {MAIN: plain, **caches}, texts, random)
     for speech in (True, False):
         fit_everyday(speech, texts, random)
     fit_memory(foretype.load(cache=False), texts, random)

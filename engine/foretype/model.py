@@ -1,137 +1,123 @@
-"""A model: a distribution over the next token, with a vocabulary and a tokenizer.
+"""The public face of a model. Each method hands over to `query` or `formats`.
 
-A subclass supplies the distribution. Suggesting, scoring, sampling and explaining are each
-written once, in the modules of those names, and this class is the way in to them.
+Imports inside methods keep a quick command, such as `suggest`, from loading the rest.
 """
 
 from __future__ import annotations
 
 import os
-from abc import abstractmethod
-from collections.abc import Iterable, Iterator, Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from foretype import suggestions
-from foretype.arrays import Flags, Floats, Ints
-from foretype.component import Component
 from foretype.errors import require
-from foretype.lexicon import START_ID, UNKNOWN_ID, Lexicon, last_sentence
-from foretype.results import Outlook, Report, Score, Suggestion, silent
-from foretype.tokenizers.base import START, UNKNOWN, Tokenizer
+from foretype.formats.native import save
+from foretype.formats.restoring import restore
+from foretype.lm.base import LanguageModel, State
+from foretype.mixture import MIXTURE
+from foretype.query import explaining, scoring, suggestions
+from foretype.query.context import Context
+from foretype.results import (
+    Evaluation,
+    Explanation,
+    Follower,
+    Outlook,
+    Report,
+    Score,
+    Sentence,
+    Suggestion,
+    silent,
+)
+from foretype.text.tokenizers.base import START, UNKNOWN, Tokenizer
+from foretype.text.vocabulary import START_ID, UNKNOWN_ID
 
 if TYPE_CHECKING:
-    from foretype.findings import Evaluation, Explanation, Follower, Sentence
-    from foretype.sampling.walk import Walk
-    from foretype.sources import Source
+    from foretype.query.sampling.walk import Walk
+    from foretype.text.sources import Source
 
 
-class Model(Component):
-    order: int
-    smoothing: str
-    lexicon: Lexicon
-    tokens: int  # N of the training text; 0 if unknown
+class Queries(ABC):
+    """What both a `Model` and a `Predictor` answer."""
 
     @abstractmethod
-    def options(self, ids: Sequence[int], backward: bool = False) -> Iterator[tuple[Ints, Floats]]:
-        """The tokens seen after (or before) these and their counts, longest context first."""
+    def context(self, typed: str | None = None) -> Context:
+        """A context for reading one text. Given a text being `typed`, it may be an earlier one."""
 
-    @abstractmethod
-    def draw_many(self, windows: Ints, rolls: Floats, states: Ints) -> Ints:
-        """A draw from the first of `options`, for each row of n−1 ids and its random number.
+    def suggest(self, text: str, k: int = 5) -> list[Suggestion]:
+        """The likeliest next words, or completions of a half-typed one."""
+        return suggestions.suggest(self.context(text), text, k)
 
-        `states` start at −1. They are the model's to change, and come back with their rows.
-        """
+    def outlook(self, text: str, k: int = 5) -> Outlook:
+        """`suggest`, with the context that it used and P(`</s>`)."""
+        return suggestions.outlook(self.context(text), text, k)
 
-    @abstractmethod
-    def counts_after(self, history: Sequence[int]) -> dict[int, int] | None:
-        """How often each token followed the last n−1 of a history, if that is known."""
+    def score(self, text: str, *, finished: bool = True) -> Score:
+        """Each token's log-probability."""
+        return scoring.score(self.context(), text, finished)
 
-    @abstractmethod
-    def recognise(self, ids: Ints, partly: bool) -> Flags | None:
-        """Marks the sentences that were in the training text, wholly or, if `partly`, mostly."""
+    def explain(self, text: str, index: int | None = None) -> Explanation:
+        """Where the probability of `score(text).tokens[index]` comes from."""
+        return explaining.explain(self.context(), text, index)
 
-    @property
-    @abstractmethod
-    def plain(self) -> Model:
-        """The model itself or, for a mixture, its main n-gram."""
+    def followers(self, context: Iterable[object], k: int = 10) -> list[Follower]:
+        """The likeliest tokens after a context, `</s>` among them."""
+        return explaining.followers(self.context(), context, k)
 
-    @property
-    @abstractmethod
-    def sizes(self) -> list[int]:
-        """The number of n-grams of each order."""
 
-    @property
-    @abstractmethod
-    def knows_unknown(self) -> bool:
-        """Whether training saw `<unk>`."""
+class Model(Queries):
+    def __init__(self, lm: LanguageModel) -> None:
+        self.lm = lm
+        self.name, self.order, self.smoothing = lm.name, lm.order, lm.method
+        self.tokenizer: Tokenizer = lm.vocabulary.tokenizer
+        self._context = Context(lm)
 
-    @abstractmethod
-    def reestimate(
-        self, order: int | None = None, smoothing: str | None = None, parameter: float | None = None
-    ) -> Model:
-        """The same counts under another method, or cut to a lower order."""
-
-    @property
-    def reach(self) -> int:
-        return self.order - 1
-
-    def usable(self, history: Sequence[int]) -> Sequence[int]:
-        """The longest end of a history after which the model has a distribution."""
-        return history
-
-    @property
-    def with_fallback(self) -> Model:
-        """The model itself or, under mle, one that uses the longest context that was seen."""
-        return self
-
-    def matched(self, ids: Ints) -> Ints:
-        """The length of the longest n-gram at each position that `options` knows of."""
-        return self.chances(ids).order
-
-    @property
-    def tokenizer(self) -> Tokenizer:
-        return self.lexicon.tokenizer
+    def context(self, typed: str | None = None) -> Context:
+        return self._context
 
     @cached_property
     def vocabulary(self) -> tuple[str, ...]:
         """Every token that the model can predict, with `</s>` and `<unk>`."""
-        return tuple(token for token in self.lexicon.tokens if token != START)
+        return tuple(token for token in self.lm.vocabulary.tokens if token != START)
 
-    def history(self, context: Iterable[object]) -> list[int]:
-        """The ids of a context. Nothing before its last `<s>` matters."""
-        require(not isinstance(context, str), "A context is a list of tokens, such as ['I', 'am'].")
-        ids = [max(self.lexicon.id_of(str(token)), UNKNOWN_ID) for token in context]
-        return last_sentence(ids)
+    @property
+    def tokens(self) -> int:
+        """N of the training text; 0 if that is not known."""
+        return self.lm.counts.tokens
+
+    @property
+    def sizes(self) -> list[int]:
+        """The number of n-grams of each order."""
+        return self.lm.counts.sizes
+
+    @cached_property
+    def plain(self) -> Model:
+        """The model itself or, for a mixture, its main n-gram."""
+        return self._face_of(self.lm.plain)
+
+    def reestimate(
+        self, order: int | None = None, smoothing: str | None = None, parameter: float | None = None
+    ) -> Model:
+        """The same counts under another method, or cut to a lower order."""
+        smoothing = None if smoothing == self.smoothing else smoothing
+        require(
+            smoothing != MIXTURE,
+            f"A mixture is learned from text, and {self.name} holds only counts. Train it again.",
+        )
+        return self._face_of(self.lm.reestimate(order, smoothing, parameter))
+
+    def _face_of(self, lm: LanguageModel) -> Model:
+        return self if lm is self.lm else Model(lm)
 
     def prob(self, token: object, context: Iterable[object] = ()) -> float:
         """P(token | context). The context is a list of tokens, and may hold `<s>`."""
-        ids = self.history(context) + self.history([token])
-        if token == UNKNOWN:  # all unknown words together, where `chances` gives one word's share
-            return self.forecast(ids[:-1]).over(range(UNKNOWN_ID + 1)).item()
-        return 0.0 if ids[-1] == START_ID else float(self.chances(np.array(ids)).prob[-1])
-
-    def suggest(self, text: str, k: int = 5) -> list[Suggestion]:
-        """The likeliest next words, or completions of a half-typed one."""
-        return suggestions.suggest(self, text, k)
-
-    def outlook(self, text: str, k: int = 5) -> Outlook:
-        """`suggest`, with the context that it used and P(`</s>`)."""
-        return suggestions.outlook(self, text, k)
-
-    def followers(self, context: Iterable[object], k: int = 10) -> list[Follower]:
-        """The likeliest tokens after a context, `</s>` among them."""
-        from foretype.explaining import followers
-
-        return followers(self, self.history(context), k)
-
-    def score(self, text: str, *, finished: bool = True, before: str = "") -> Score:
-        """Each token's log-probability. `before` is for a `Predictor`, which has the same call."""
-        from foretype.scoring import score
-
-        return score(self, text, finished)
+        history = explaining.history_of(self._context, context)
+        if token == UNKNOWN:  # all unknown words together, where a score has one word's share
+            return float(self.lm.next_distribution(history).over(range(UNKNOWN_ID + 1))[0])
+        ids = np.append(history, self._context.context_ids([str(token)]))
+        return 0.0 if ids[-1] == START_ID else float(self.lm.token_probs(ids).prob[-1])
 
     def evaluate(
         self,
@@ -144,17 +130,11 @@ class Model(Component):
         report: Report = silent,
     ) -> Evaluation:
         """Perplexity on a text of any size. With `adapt`, the text read so far counts too."""
-        from foretype.evaluation import evaluate
-        from foretype.sources import Reading
+        from foretype.query.evaluation import evaluate
+        from foretype.text.sources import SourceReader
 
-        stream = Reading(source, encoding, field, report).stream(self.tokenizer)
-        return evaluate(self, stream, accuracy, adapt, report)
-
-    def explain(self, text: str, index: int | None = None, *, before: str = "") -> Explanation:
-        """Where the probability of `score(text).tokens[index]` comes from."""
-        from foretype.explaining import explain
-
-        return explain(self, text, index)
+        stream = SourceReader(source, encoding, field, report).stream(self.tokenizer)
+        return evaluate(self.lm, stream, accuracy, adapt, report)
 
     def generate(
         self,
@@ -175,12 +155,14 @@ class Model(Component):
         sentences: int = 1,
     ) -> list[Sentence]:
         """Samples `count` sentences, or paragraphs of several `sentences`."""
-        from foretype.sampling.drawing import Drawer, Knobs
-        from foretype.sampling.generation import Request, generate
+        from foretype.query.sampling.generation import Request, generate
+        from foretype.query.sampling.sampler import Sampler, SamplingOptions
 
-        drawer = Drawer(self, Knobs(temperature, top_k, top_p, greedy, smoothed), avoid, seed)
+        sampler = Sampler(
+            self.lm, SamplingOptions(temperature, top_k, top_p, greedy, smoothed), avoid, seed
+        )
         request = Request(count, sentences, min_length, max_length, include, original)
-        return generate(drawer, prompt, request)
+        return generate(sampler, prompt, request)
 
     def walk(
         self,
@@ -194,29 +176,29 @@ class Model(Component):
         smoothed: bool = False,
         avoid: Iterable[str] = (),
     ) -> Walk:
-        """Samples a token at a time, with the knobs of `generate` that shape one draw."""
-        from foretype.sampling.drawing import Drawer, Knobs
-        from foretype.sampling.walk import Walk
+        """Samples a token at a time, with the options of `generate` that shape one draw."""
+        from foretype.query.sampling.sampler import Sampler, SamplingOptions
+        from foretype.query.sampling.walk import Walk
 
-        knobs = Knobs(temperature, top_k, top_p, greedy, smoothed)
-        return Walk(Drawer(self, knobs, avoid, seed), prompt)
+        options = SamplingOptions(temperature, top_k, top_p, greedy, smoothed)
+        return Walk(Sampler(self.lm, options, avoid, seed), prompt)
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        from foretype.storage import save
-
-        save(self, path)
+        save(self.lm, path)
 
     def export(self, path: str | os.PathLike[str]) -> None:
         """Writes the model as an ARPA file."""
-        from foretype.arpa.writing import export
+        from foretype.formats.arpa.writing import export
 
-        export(self, path)
+        export(self.lm, path)
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Lets `multiprocessing` send a model to its workers."""
-        from foretype.restoring import restore
-
-        return restore, (self.state(),)
+        return _restored, (self.lm.state(),)
 
     def __repr__(self) -> str:
         return f"<Model {self.name!r}: order {self.order}, {self.smoothing}>"
+
+
+def _restored(state: State) -> Model:
+    return Model(restore(state))

@@ -1,7 +1,8 @@
-"""What suggesting and scoring return; `findings` has the rest. Log-probabilities are base 2."""
+"""What the API returns. Log-probabilities are base 2."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 
@@ -51,6 +52,100 @@ class Score:
     entropy: float | None
     logprob: float
     zero: tuple[str, ...] | None = None  # the first n-gram with probability 0
+
+
+@dataclass(frozen=True, slots=True)
+class Evaluation:
+    tokens: int
+    unknown: int
+    entropy: float
+    perplexity: float
+    perplexity_known: float
+    unknown_rate: float
+    sentences: int
+    matched: dict[int, int]  # order → tokens whose longest n-gram had that length
+    seen_sentences: int | None  # also in the training text; None without a fingerprint
+    zero: tuple[str, ...] | None = None
+    top1: float | None = None
+    top5: float | None = None
+
+
+@dataclass(frozen=True)
+class Sentence:
+    """A sampled sentence or paragraph. `text` begins with the prompt, as it was given."""
+
+    text: str
+    recited: bool | None  # mostly training text; None without a fingerprint
+    seed: int
+    scorer: Callable[[], Score] = field(repr=False, compare=False)
+
+    @cached_property
+    def score(self) -> Score:
+        return self.scorer()
+
+
+@dataclass(frozen=True, slots=True)
+class Follower:
+    """A token that may come next."""
+
+    token: str
+    prob: float
+    count: int | None = None  # after this very context, where the model has counts
+
+
+@dataclass(frozen=True, slots=True)
+class Draw:
+    """One step of a walk."""
+
+    token: str
+    prob: float  # its chance in the distribution that was drawn from
+    roll: float | None  # the random number in [0, 1); None when the caller chose
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    """One order's part in a probability: `prob` = `share` + `passed` × `lower`.
+
+    A back-off method passes nothing down to an n-gram that it found, so there `passed` is 0.
+    """
+
+    order: int
+    context: tuple[str, ...]
+    counted: Literal["occurrences", "contexts", "stored"]  # "stored": ARPA, which has no counts
+    count: int | None
+    discount: float | None
+    denominator: float | None
+    share: float  # (count − discount) / denominator, or the stored probability
+    passed: float
+    lower: float  # from the step before; the first step starts from 1 / V
+    prob: float
+    arithmetic: str  # the sum above, written out
+
+
+@dataclass(frozen=True, slots=True)
+class Part:
+    """One part of a mixture: the mixture's probability is the sum of `weight` × `prob`."""
+
+    name: str
+    weight: float
+    prob: float
+    share: float  # of the mixture's probability
+    steps: list[Step]  # empty unless the part is an n-gram
+    classmates: list[str]  # other words in the token's class, for a part that predicts classes
+
+
+@dataclass(frozen=True, slots=True)
+class Explanation:
+    token: str
+    prob: float
+    method: str
+    padded: list[str]  # the sentence after n−1 copies of <s>
+    position: int  # of the token in `padded`
+    context: tuple[str, ...]
+    steps: list[Step]  # shortest context first; empty for a mixture
+    parts: list[Part]  # empty for a plain model
+    chain: Score  # of the token's sentence
+    followers: list[Follower]
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,7 +7,7 @@ from textual.events import Key, Paste
 
 import foretype
 from foretype_tui.app import ForetypeApp
-from foretype_tui.write.file import TextFile
+from foretype_tui.file import TextFile
 
 TINY_CORPUS = """\
 I would like to thank you.

@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from foretype_tui.write.file import CannotEncode, TextFile
+from foretype_tui.file import CannotEncode, TextFile
 from foretype_tui.write.git_message import GitMessage
 
 

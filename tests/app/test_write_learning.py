@@ -2,8 +2,8 @@ import pytest
 
 import foretype
 from foretype.paths import memory_file
+from foretype_tui.file import TextFile
 from foretype_tui.storage import DEMO, PRIVATE
-from foretype_tui.write.file import TextFile
 from foretype_tui.write.git_message import GitMessage, without
 
 SCISSORS = " ------------------------ >8 ------------------------"

@@ -14,13 +14,13 @@ from textual.screen import Screen
 
 from foretype.errors import Error
 from foretype_tui.base import BaseApp
+from foretype_tui.file import TextFile
 from foretype_tui.live import LiveModel
 from foretype_tui.loading import Loading, absolute_spec
 from foretype_tui.settings import Settings, save_setting
 from foretype_tui.storage import NORMAL, StoragePolicy
 from foretype_tui.widgets.ordered import OrderedKeys
 from foretype_tui.widgets.screen import BaseScreen
-from foretype_tui.write.file import TextFile
 from foretype_tui.write.screen import WriteScreen
 
 if TYPE_CHECKING:

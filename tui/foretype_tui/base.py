@@ -9,12 +9,12 @@ from textual.dom import DOMNode
 from textual.signal import Signal
 
 import foretype
+from foretype_tui.file import TextFile
 from foretype_tui.jobs import JobCancelled
 from foretype_tui.live import LiveModel
 from foretype_tui.loading import Loading
 from foretype_tui.settings import Settings
 from foretype_tui.terminal import TerminalApp
-from foretype_tui.write.file import TextFile
 
 
 class BaseApp(TerminalApp):

@@ -10,10 +10,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from foretype.errors import Error
+from foretype_tui.file import TextFile
 from foretype_tui.loading import Loading
 from foretype_tui.settings import load_settings
 from foretype_tui.storage import NORMAL, PRIVATE
-from foretype_tui.write.file import TextFile
 
 if TYPE_CHECKING:
     from foretype_tui.app import ForetypeApp

@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING, Any
 
 import foretype
 from foretype.paths import memory_file
-from foretype.tokenizers import tokenizer_named
+from foretype.text.tokenizers import tokenizer_named
 from foretype_tui.loading import Loading
 from foretype_tui.storage import StoragePolicy
 
 if TYPE_CHECKING:
     from foretype import Model, Predictor
-    from foretype.tokenizers.base import Tokenizer
+    from foretype.text.tokenizers.base import Tokenizer
 
 
 class LiveModel:
@@ -75,7 +75,7 @@ class LiveModel:
     def close(self) -> None:
         """If the model never came, a word list tells the memory which words are ordinary."""
         if self._unlearned:
-            from foretype.sources import english_words  # slow to import
+            from foretype.text.sources import english_words  # slow to import
 
             words = " ".join([*dict(english_words()), *string.punctuation])
             self.use(foretype.train([words], order=1, tokenizer=self.tokenizer.name), (), {})

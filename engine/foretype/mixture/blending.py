@@ -1,41 +1,54 @@
 """Blends whole models with fixed weights."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from itertools import zip_longest
+from typing import cast
 
 import numpy as np
 
-from foretype.component import Component
 from foretype.errors import require
-from foretype.lexicon import Lexicon
+from foretype.lm.base import LanguageModel
+from foretype.lm.counts import TrainingCounts
+from foretype.mixture.adapter import VocabularyAdapter
 from foretype.mixture.gate import Gate
 from foretype.mixture.model import Mixture
-from foretype.mixture.widening import Widened
-from foretype.model import Model
+from foretype.support.arrays import Flags, Floats, Ints
+from foretype.text.vocabulary import END_ID, UNKNOWN_ID, Vocabulary
 
 
 class Blend(Mixture):
     """It has no main model: all its parts are sampled from, and all change method together."""
 
-    smoothing = "blend"
+    method = "blend"
 
-    def _sampled_parts(self) -> list[Component]:
-        return self.parts
+    @cached_property
+    def adapters(self) -> list[VocabularyAdapter]:
+        return cast(list[VocabularyAdapter], list(self.parts.values()))
 
     @property
-    def plain(self) -> Model:
+    def order(self) -> int:
+        return max(each.model.order for each in self.adapters)
+
+    @cached_property
+    def counts(self) -> TrainingCounts:
+        return BlendedCounts(self.adapters, np.exp(self.gate.bias))
+
+    @property
+    def plain(self) -> LanguageModel:
         return self
 
     def reestimate(
         self, order: int | None = None, smoothing: str | None = None, parameter: float | None = None
-    ) -> Model:
-        if order is None and smoothing in (None, self.smoothing) and parameter is None:
+    ) -> LanguageModel:
+        if (order, smoothing, parameter) == (None, None, None):
             return self
-        models = [each.model.reestimate(order, smoothing, parameter) for each in self._voices]
+        models = [each.model.reestimate(order, smoothing, parameter) for each in self.adapters]
         return blend(zip(models, np.exp(self.gate.bias).tolist(), strict=True))
 
 
-def blend(weighted: Iterable[tuple[Model, float]]) -> Model:
+def blend(weighted: Iterable[tuple[LanguageModel, float]]) -> LanguageModel:
     """A mixture over the union of their vocabularies. The weights are scaled to sum to 1."""
     pairs = list(weighted)
     require(pairs, "Give at least one model to blend.")
@@ -44,7 +57,7 @@ def blend(weighted: Iterable[tuple[Model, float]]) -> Model:
         require(
             0 < weight < math.inf, f"The weight of {model.name} must be above 0, not {weight:g}."
         )
-    tokenizers = sorted({model.tokenizer.name for model in models})
+    tokenizers = sorted({model.vocabulary.tokenizer.name for model in models})
     require(
         len(tokenizers) == 1,
         f"Models with different tokenizers ({', '.join(tokenizers)}) can't be blended. "
@@ -54,7 +67,67 @@ def blend(weighted: Iterable[tuple[Model, float]]) -> Model:
     name = " + ".join(
         f"{model.name}:{share:.2g}" for model, share in zip(models, shares, strict=True)
     )
-    lexicon = Lexicon.union([model.lexicon for model in models])
-    return Blend(
-        name, lexicon, [Widened.to(lexicon, model) for model in models], Gate.fixed(shares)
-    )
+    vocabulary = Vocabulary.union([model.vocabulary for model in models])
+    parts = {str(n): VocabularyAdapter.to(vocabulary, model) for n, model in enumerate(models)}
+    return Blend(name, vocabulary, parts, Gate.fixed(dict(zip(parts, shares, strict=True))))
+
+
+class BlendedCounts(TrainingCounts):
+    def __init__(self, adapters: Sequence[VocabularyAdapter], weights: Floats) -> None:
+        self._parts = [(each, each.model.counts) for each in adapters]
+        self._weights = weights
+
+    @property
+    def tokens(self) -> int:
+        return sum(counts.tokens for _, counts in self._parts)
+
+    @property
+    def sizes(self) -> list[int]:
+        columns = zip_longest(*(counts.sizes for _, counts in self._parts), fillvalue=0)
+        return [sum(column) for column in columns]
+
+    @property
+    def saw_unknown(self) -> bool:
+        return any(counts.saw_unknown for _, counts in self._parts)
+
+    def after(self, history: Sequence[int]) -> None:
+        """Counts from texts of different sizes and weights would mean nothing when added up."""
+
+    def matched(self, ids: Ints) -> Ints:
+        orders: Ints = np.max([c.matched(each.narrow(ids)) for each, c in self._parts], axis=0)
+        return orders
+
+    def recognise(self, ids: Ints, partly: bool) -> Flags | None:
+        verdicts = [counts.recognise(each.narrow(ids), partly) for each, counts in self._parts]
+        given = [verdict for verdict in verdicts if verdict is not None]
+        return np.logical_or.reduce(given) if given else None
+
+    def neighbours(
+        self, ids: Sequence[int], backward: bool = False
+    ) -> Iterator[tuple[Ints, Floats]]:
+        """Summing the parts' shares is the same as drawing a part by its weight first."""
+        streams: list[Iterable[tuple[Ints, Floats]]] = []
+        for adapter, counts in self._parts:
+            own = adapter.narrow(ids).tolist()
+            lost = backward and own[0] == UNKNOWN_ID  # it has no way back from a word it lacks
+            streams.append([] if lost else counts.neighbours(own, backward))
+        for row in zip_longest(*streams):
+            merged = np.zeros(self._parts[0][0].size)
+            for (adapter, _), weight, found in zip(self._parts, self._weights, row, strict=True):
+                if found is not None:
+                    merged[adapter.places.take(found[0])] += weight * found[1] / found[1].sum()
+            words = np.flatnonzero(merged > 0)
+            yield words, merged[words]
+
+    def draw_many(self, windows: Ints, rolls: Floats, states: Ints) -> Ints:
+        # A roll first picks a model; what is left of it picks the token.
+        edges = np.append(0, self._weights.cumsum() / self._weights.sum())
+        chosen = edges[1:-1].searchsorted(rolls, "right")
+        rolls = ((rolls - edges[chosen]) / np.diff(edges)[chosen]).clip(0, 1 - 1e-12)
+        drawn = np.full(len(rolls), END_ID)
+        for number, (adapter, counts) in enumerate(self._parts):
+            rows = np.flatnonzero(chosen == number)
+            own = adapter.narrow(windows[rows])
+            words = counts.draw_many(own, rolls[rows], np.full(len(rows), -1))
+            drawn[rows] = adapter.places.take(words)
+        return drawn

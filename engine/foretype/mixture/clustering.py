@@ -1,7 +1,14 @@
 """Learns word classes by exchange: each word moves to the class that best predicts its neighbours.
 
-The objective is the likelihood of a class bigram model,  Σ N(c, d) log N(c, d) − 2 Σ N(c) log N(c).
-Adding n to a cell N raises N log N by about n (1 + log(N + n / e)), which is exact when N is 0.
+The objective is the likelihood of a class bigram model,  Σ N(c, d) log N(c, d) − 2 Σ N(c) log N(c),
+where N(c, d) counts a word of class c before one of class d, and N(c) the words of class c.
+
+Moving a word into a class adds its counts to that class's cells. Adding n to a cell N raises
+N log N by about n (1 + log(N + n / e)), which is exact when N is 0. Say that `cat` occurs 4 times,
+always after a determiner, and that two classes are equal in size and in what follows them. In the
+one with N(determiner, class) = 100 it gains 4 (1 + log 101.5) = 22.5, and in the one with 1, only
+4 (1 + log 2.5) = 7.6. So `cat` joins the words that follow determiners. The gains of many words for
+all classes are one matrix product, and those words then move together.
 """
 
 import math
@@ -9,8 +16,8 @@ from collections import Counter
 
 import numpy as np
 
-from foretype.arrays import Flags, Ints, narrowest, run_heads, tally
-from foretype.lexicon import END_ID, FIRST_WORD, START_ID, Lexicon
+from foretype.support.arrays import Flags, Ints, narrowest, run_heads, tally
+from foretype.text.vocabulary import END_ID, FIRST_WORD, START_ID, Vocabulary
 
 _RARE = 3  # a word seen less often has too few neighbours to go by
 _MOST_WORDS = 20_000
@@ -23,8 +30,8 @@ _MARKER_CLASSES = 2
 class Neighbours:
     """How often units stand side by side. A unit is a word, or all rare words of one look."""
 
-    def __init__(self, lexicon: Lexicon, ids: Ints) -> None:
-        self.unit_of = _units(lexicon, np.bincount(ids, minlength=lexicon.size))
+    def __init__(self, vocabulary: Vocabulary, ids: Ints) -> None:
+        self.unit_of = _units(vocabulary, np.bincount(ids, minlength=vocabulary.size))
         units = self.unit_of.take(ids)
         self.size = size = int(self.unit_of.max()) + 1
         self.counts = np.bincount(units, minlength=size)
@@ -109,18 +116,18 @@ def _without_herds(moved: Flags, new: Ints, counts: Ints, totals: np.ndarray) ->
     return moved
 
 
-def _units(lexicon: Lexicon, counts: Ints) -> Ints:
+def _units(vocabulary: Vocabulary, counts: Ints) -> Ints:
     """Numbers the units, commonest first after `<s>` and `</s>`."""
-    least = max(_RARE, int(np.sort(counts)[-_MOST_WORDS:][0]) + (lexicon.size > _MOST_WORDS))
+    least = max(_RARE, int(np.sort(counts)[-_MOST_WORDS:][0]) + (vocabulary.size > _MOST_WORDS))
     rare = counts < least
     rare[[START_ID, END_ID]] = False
     rare_words = np.flatnonzero(rare).tolist()
-    looks = [_look(lexicon.form(word)) if word >= FIRST_WORD else "" for word in rare_words]
+    looks = [_look(vocabulary.form(word)) if word >= FIRST_WORD else "" for word in rare_words]
     often = Counter(looks)
     numbers = {"": 0}
-    units = np.arange(lexicon.size)
+    units = np.arange(vocabulary.size)
     units[rare_words] = [
-        lexicon.size
+        vocabulary.size
         + numbers.setdefault(look if often[look] >= 20 else look[:1].strip("a"), len(numbers))
         for look in looks
     ]

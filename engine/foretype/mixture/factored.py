@@ -2,31 +2,37 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from foretype.arrays import Floats, Ints, best, distinct, tally
-from foretype.component import Chances, Component, History
-from foretype.forecast import Distribution, Forecast
-from foretype.level import Level, forecast_after
-from foretype.lexicon import START_ID, UNKNOWN_ID, depths_in_sentence
-from foretype.smoothing import KneserNey
-from foretype.table import Table
+from foretype.lm.base import Breakdown, Component, History, State, TokenProbs
+from foretype.lm.distribution import Dense, Distribution
+from foretype.ngram.counting import OrderCounts
+from foretype.ngram.distribution import NGramDistribution, feature_names
+from foretype.ngram.estimation import weigh
+from foretype.ngram.level import Level, Match
+from foretype.ngram.smoothing import KneserNey
+from foretype.ngram.trie import NGramTable
+from foretype.support.arrays import Floats, Ints, best, distinct, tally
+from foretype.text.vocabulary import START_ID, UNKNOWN_ID, depths_in_sentence
+
+_SMOOTHING = KneserNey()
+_CLASSMATES = 12
 
 
-class Slot(NamedTuple):
+class Factor(NamedTuple):
     """The token `distance` places back or, given `classes`, its class."""
 
     distance: int
     classes: Ints | None = None
 
 
-def _columns(ids: Ints, slots: Sequence[Slot]) -> list[Ints]:
-    """What stands in each slot at each position. Before a sentence's start there is only `<s>`."""
+def _columns(ids: Ints, factors: Sequence[Factor]) -> list[Ints]:
+    """Each factor's value at each position. Before a sentence's start there is only `<s>`."""
     places, depths = np.arange(len(ids)), depths_in_sentence(ids)
     columns = []
-    for distance, classes in slots:
+    for distance, classes in factors:
         words = ids.take(places - np.minimum(depths, distance))
         columns.append(words if classes is None else classes.take(words))
     return columns
@@ -34,125 +40,134 @@ def _columns(ids: Ints, slots: Sequence[Slot]) -> list[Ints]:
 
 @dataclass(eq=False)
 class Factored(Component):
-    """Backs off by dropping the last slot, and in the end to `base`.
+    """Backs off by dropping the last factor, and in the end to `base`.
 
     Given `classes`, it predicts the next word's class, and then the word by its `emission`.
     """
 
     name: str
-    slots: list[Slot]
-    contexts: list[Table]  # for each slot: (context of the slots before, this slot's value)
+    factors: list[Factor]
+    contexts: list[NGramTable]  # for each factor: (context of the factors before, this one's value)
     levels: list[Level]
     base: Floats
     classes: Ints | None = None
     emission: Floats | None = None
 
+    def __post_init__(self) -> None:
+        self.feature_names = feature_names(len(self.factors))
+
     @classmethod
     def train(
-        cls, name: str, ids: Ints, slots: Sequence[Slot], base: Floats, classes: Ints | None = None
+        cls,
+        name: str,
+        ids: Ints,
+        factors: Sequence[Factor],
+        base: Floats,
+        classes: Ints | None = None,
     ) -> "Factored":
         """`base` is a probability for each word."""
-        from foretype.counting import Counts
-        from foretype.estimation import weigh
 
         predicted = ids != START_ID
-        targets, emission, width = ids[predicted], None, len(base)
+        targets, emission, vocab_size = ids[predicted], None, len(base)
         if classes is not None:
             # The small constant gives a share to words that the text lacks, such as <unk>.
-            counts = (np.bincount(targets, minlength=width) + 1e-3) * (base > 0)
+            counts = (np.bincount(targets, minlength=vocab_size) + 1e-3) * (base > 0)
             totals = np.bincount(classes, counts)
             emission = counts / np.maximum(totals, 1e-9).take(classes)
             targets, base = classes.take(targets), np.bincount(classes, base).astype(float)
         nodes: Ints = np.zeros(len(targets), np.int64)
         contexts, tallies = [], []
-        for column in _columns(ids, slots):
-            contexts.append(Table(distinct(nodes * width + column[predicted]), width))
+        for column in _columns(ids, factors):
+            contexts.append(
+                NGramTable(distinct(nodes * vocab_size + column[predicted]), vocab_size)
+            )
             nodes = contexts[-1].find(nodes, column[predicted])
             tallies.append(tally(nodes * len(base) + targets))
         levels: list[Level] = []
         continuations = tallies[-1][1]
-        for depth in reversed(range(len(slots))):
+        for depth in reversed(range(len(factors))):
             keys, occurrences = tallies[depth]
-            counted = Counts.pack(keys, len(base), occurrences, continuations)
+            counted = OrderCounts.pack(keys, len(base), occurrences, continuations)
             levels.insert(
-                0, weigh(counted, len(contexts[depth]), KneserNey(), len(base), not levels)
+                0, weigh(counted, len(contexts[depth]), _SMOOTHING, len(base), not levels)
             )
             if depth:
                 shorter = contexts[depth].contexts(counted.table.contexts())
                 continuations = tally(shorter * len(base) + counted.table.words())[1]
-        return cls(name, list(slots), contexts, levels, base, classes, emission)
+        return cls(name, list(factors), contexts, levels, base, classes, emission)
 
     @property
-    def reach(self) -> int:
-        return max(slot.distance for slot in self.slots)
+    def context_length(self) -> int:
+        return max(factor.distance for factor in self.factors)
 
-    def target_chances(self, ids: Ints) -> Chances:
+    def target_probs(self, ids: Ints) -> TokenProbs:
         """Of each token's class or, without classes, of the token."""
         targets = ids if self.classes is None else self.classes.take(ids)
         probs = self.base.take(targets)
         nodes: Ints = np.zeros(len(ids), np.int64)
-        evidence = []
+        features = []
         for column, contexts, level in zip(
-            _columns(ids, self.slots), self.contexts, self.levels, strict=True
+            _columns(ids, self.factors), self.contexts, self.levels, strict=True
         ):
             nodes = contexts.find(nodes, column)
-            terms = level.terms(nodes, targets, probs)
+            terms = level.terms(nodes, targets, probs, _SMOOTHING, ascending=False)
             probs = terms.prob
-            evidence += [terms.denominators, terms.passed]
-        return Chances(probs, np.ones(len(ids), np.uint8), evidence)
+            features += [terms.denominators, terms.backoff_weight]
+        return TokenProbs(probs, np.ones(len(ids), np.uint8), features)
 
-    def chances(self, ids: Ints) -> Chances:
-        chances = self.target_chances(ids)
+    def token_probs(self, ids: Ints) -> TokenProbs:
+        token_probs = self.target_probs(ids)
         if self.emission is None:
-            return chances
-        return chances._replace(prob=chances.prob * self.emission.take(ids))
+            return token_probs
+        return token_probs._replace(prob=token_probs.prob * self.emission.take(ids))
 
-    def target_forecast(self, history: History) -> Forecast:
-        recent = [START_ID, *map(int, history[-self.reach :])]
+    def target_distribution(self, history: History) -> Distribution:
+        recent = [START_ID, *map(int, history[-self.context_length :])]
         depth = recent[::-1].index(START_ID) + 1
         node, found = 0, []
         for (distance, classes), contexts, level in zip(
-            self.slots, self.contexts, self.levels, strict=True
+            self.factors, self.contexts, self.levels, strict=True
         ):
             word = recent[-min(distance, depth)]
             value = word if classes is None else classes.item(word)
             node = contexts.find_one(node, value)
-            found.append((1, level, node))
-        return forecast_after(found, self.base)
+            found.append(Match(1, level, node))
+        return NGramDistribution(found, self.base, _SMOOTHING)
 
-    def forecast(self, history: History) -> Distribution:
-        forecast = self.target_forecast(history)
+    def next_distribution(self, history: History) -> Distribution:
+        distribution = self.target_distribution(history)
         if self.classes is None:
-            return forecast
-        return self.by_class(forecast.over(range(len(self.base))), forecast.evidence)
+            return distribution
+        return self.by_class(distribution.over(range(len(self.base))), distribution.features)
 
-    def by_class(self, class_probs: Floats, evidence: Sequence[float]) -> Distribution:
+    def by_class(self, class_probs: Floats, features: Sequence[float] = ()) -> Distribution:
         assert self.classes is not None
         assert self.emission is not None
-        return Forecast(class_probs.take(self.classes) * self.emission, 1.0, [], evidence)
+        return Dense(class_probs.take(self.classes) * self.emission, features)
 
-    def classmates(self, word: int, count: int) -> list[int]:
-        """The commonest other words of a word's class, if this part predicts classes."""
+    def breakdown(self, ids: Ints) -> Breakdown:
+        """The commonest other words of the token's class, if this part predicts classes."""
         if self.classes is None or self.emission is None:
-            return []
-        mates = self.emission * (self.classes == self.classes[word])
-        mates[[word, UNKNOWN_ID]] = 0
-        return best(mates, count)
+            return Breakdown()
+        mates = self.emission * (self.classes == self.classes[ids[-1]])
+        mates[[ids[-1], UNKNOWN_ID]] = 0
+        return Breakdown(classmates=best(mates, _CLASSMATES))
 
-    def state(self) -> dict[str, Any]:
+    def state(self) -> State:
         return {
-            **vars(self),
             "kind": "factored",
-            "contexts": [vars(table) for table in self.contexts],
+            "slots": self.factors,
+            "contexts": [table.state() for table in self.contexts],
             "levels": [level.state() for level in self.levels],
+            **{name: getattr(self, name) for name in ("name", "base", "classes", "emission")},
         }
 
     @classmethod
-    def restore(cls, state: dict[str, Any]) -> "Factored":
+    def restore(cls, state: State) -> "Factored":
         return cls(
             state["name"],
-            [Slot(*slot) for slot in state["slots"]],
-            [Table(**table) for table in state["contexts"]],
+            [Factor(*factor) for factor in state["slots"]],
+            [NGramTable.restore(table) for table in state["contexts"]],
             [Level.restore(level) for level in state["levels"]],
             state["base"],
             state["classes"],

@@ -1,189 +1,141 @@
 """The mixture itself: a weighted sum of parts, which is again a model."""
 
-from __future__ import annotations
-
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from itertools import zip_longest
-from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from foretype.arrays import Flags, Floats, Ints
-from foretype.component import Chances, Component, History
 from foretype.errors import require
-from foretype.forecast import Weighted
-from foretype.lexicon import END_ID, UNKNOWN_ID, Lexicon, known
+from foretype.lm.base import Breakdown, Component, History, LanguageModel, State, TokenProbs
+from foretype.lm.counts import TrainingCounts
+from foretype.lm.distribution import Weighted
+from foretype.mixture import MIXTURE
 from foretype.mixture.caches import EMPTY
-from foretype.mixture.gate import Gate
-from foretype.mixture.opinions import Opinions
-from foretype.mixture.widening import Widened
-from foretype.model import Model
-from foretype.ngram import NGramModel
-from foretype.smoothing import MIXTURE
+from foretype.mixture.gate import Gate, feature_names
+from foretype.mixture.scores import ComponentScores
+from foretype.results import Part
+from foretype.support.arrays import Flags, Floats, Ints, keep_freed_memory
+from foretype.text.vocabulary import UNKNOWN_ID, Vocabulary, known
 
-if TYPE_CHECKING:
-    from foretype.findings import Part, Step
+MAIN = "model"  # the key of a main model whose own name is the user's to choose
 
-_CLASSMATES = 12
+
+def by_name(parts: Iterable[Component]) -> dict[str, Component]:
+    return {part.name: part for part in parts}
 
 
 @dataclass(eq=False, repr=False)
-class Mixture(Model):
-    """The first part is the main model. `caches` join in, under their own gate, when it adapts.
+class Mixture(LanguageModel):
+    """`parts` are keyed as the gate names them. `caches` join in when it adapts.
 
     `<unk>` stands for `unknown_words` equally likely words, so each of them scores that share.
     """
 
     name: str
-    lexicon: Lexicon
-    parts: list[Component]
+    vocabulary: Vocabulary
+    parts: Mapping[str, Component]
     gate: Gate
-    caches: list[Component] = field(default_factory=list)
+    caches: Mapping[str, Component] = field(default_factory=dict)
     adapting_gate: Gate | None = None
     unknown_words: int = 1
 
-    smoothing = MIXTURE
-    takes_new_words = True
+    method = MIXTURE
+    open_vocabulary = True
 
     def __post_init__(self) -> None:
-        self._voices = [_widened(part) for part in self._sampled_parts()]
-        self.order = max(voice.model.order for voice in self._voices)
-        self.tokens = sum(voice.model.tokens for voice in self._voices)
-        self._reach = max(part.reach for part in self.parts)
-        self._closed_reach = 1 + max(
-            (p.reach for p in self.parts if not p.takes_new_words), default=0
-        )
-
-    def _sampled_parts(self) -> list[Component]:
-        """The models whose counts default sampling draws from."""
-        return self.parts[:1]
+        keep_freed_memory()
+        names = feature_names(self.parts)
+        unmatched = {*self.parts} ^ {*self.gate.parts} or {*self.gate.features} - {*names}
+        require(not unmatched, f"The weights and the parts differ in {unmatched}. Fit them again.")
+        self.parts = {key: self.parts[key] for key in self.gate.parts}
+        names = feature_names(self.parts)
+        self._feature_rows = np.array([names.index(name) for name in self.gate.features], np.intp)
+        self._parts = list(self.parts.values())
+        self._context_length = max(part.context_length for part in self._parts)
+        closed = [part.context_length for part in self._parts if not part.open_vocabulary]
+        self._closed_length = 1 + max(closed, default=0)
 
     @property
-    def reach(self) -> int:
-        return self._reach
+    def main(self) -> LanguageModel:
+        """The part whose counts sampling draws from."""
+        assert isinstance(self._parts[0], LanguageModel)
+        return self._parts[0]
 
-    def chances(self, ids: Ints) -> Chances:
-        return self.chances_from(ids, 0)
+    @property
+    def order(self) -> int:
+        return self.main.order
 
-    def chances_from(self, ids: Ints, start: int) -> Chances:
-        opinions = Opinions.of(self.parts, ids, self.lexicon.size, start)
-        weights = self.gate.weights(opinions.evidence, opinions.silent)
-        probs, novel = (
-            np.einsum("pt,pt->t", weights, each) for each in (opinions.probs, opinions.novel)
+    @property
+    def context_length(self) -> int:
+        return self._context_length
+
+    @property
+    def counts(self) -> TrainingCounts:
+        return self.main.counts
+
+    @property
+    def plain(self) -> LanguageModel:
+        return self.main.plain
+
+    @property
+    def with_own_caches(self) -> LanguageModel | None:
+        if self.adapting_gate is None:
+            return None
+        parts = {**self.parts, **self.caches}
+        return replace(self, parts=parts, gate=self.adapting_gate, caches={}, adapting_gate=None)
+
+    def _weights(self, features: Floats, inactive: Flags) -> Floats:
+        return self.gate.weights(features.take(self._feature_rows, axis=0), inactive)
+
+    def token_probs(self, ids: Ints) -> TokenProbs:
+        return self.token_probs_from(ids, 0)
+
+    def token_probs_from(self, ids: Ints, start: int) -> TokenProbs:
+        scores = ComponentScores.of(self._parts, ids, self.vocabulary.size, start)
+        weights = self._weights(scores.features, scores.inactive)
+        probs, unknown = (
+            np.einsum("pt,pt->t", weights, each) for each in (scores.probs, scores.unknown_prob)
         )
         probs[ids[start:] == UNKNOWN_ID] /= self.unknown_words
-        novel /= self.unknown_words
-        return Chances(probs, opinions.orders.max(axis=0), list(opinions.evidence), novel)
+        return TokenProbs(probs, scores.orders.max(axis=0), [], unknown / self.unknown_words)
 
-    def forecast(self, history: History) -> Weighted:
+    def next_distribution(self, history: History) -> Weighted:
         ids = np.asarray(history, np.intp)
-        narrow = known(ids[-self._closed_reach :], self.lexicon.size).tolist()
-        forecasts = [part.forecast(ids if part.takes_new_words else narrow) for part in self.parts]
-        evidence = [value for forecast in forecasts for value in forecast.evidence]
-        silent = [
-            part.can_be_silent and forecast.evidence[0] < EMPTY
-            for part, forecast in zip(self.parts, forecasts, strict=True)
+        closed = known(ids[-self._closed_length :], self.vocabulary.size).tolist()
+        found = [p.next_distribution(ids if p.open_vocabulary else closed) for p in self._parts]
+        features = [value for each in found for value in each.features]
+        inactive = [
+            part.can_be_inactive and each.features[0] < EMPTY
+            for part, each in zip(self._parts, found, strict=True)
         ]
-        weights = self.gate.weights(np.array(evidence)[:, None], np.array(silent)[:, None])
-        pairs = zip(weights[:, 0].tolist(), forecasts, strict=True)
-        return Weighted([pair for pair in pairs if pair[0]], evidence)
+        weights = self._weights(np.array(features)[:, None], np.array(inactive)[:, None])
+        pairs = zip(weights[:, 0].tolist(), found, strict=True)
+        return Weighted([pair for pair in pairs if pair[0]])
 
-    def breakdown(self, ids: Ints) -> tuple[list[Step], list[Part]]:
+    def breakdown(self, ids: Ints) -> Breakdown:
         """A part that is itself a mixture lists its own parts."""
-        from foretype.findings import Part
-
-        opinions = Opinions.of(self.parts, ids, self.lexicon.size, len(ids) - 1)
-        weights, probs = (
-            self.gate.weights(opinions.evidence, opinions.silent)[:, 0],
-            opinions.probs[:, 0] / (self.unknown_words if ids[-1] == UNKNOWN_ID else 1),
-        )
+        size = self.vocabulary.size
+        scores = ComponentScores.of(self._parts, ids, size, len(ids) - 1)
+        weights = self._weights(scores.features, scores.inactive)[:, 0]
+        probs = scores.probs[:, 0] / (self.unknown_words if ids[-1] == UNKNOWN_ID else 1)
         total = float(weights @ probs) or 1.0
         described = []
-        for part, weight, prob in zip(self.parts, weights.tolist(), probs.tolist(), strict=True):
-            steps: list[Step] = []
-            inner: list[Part] = []
-            if part.takes_new_words or ids[-1] < self.lexicon.size:
-                steps, inner = part.breakdown(
-                    ids if part.takes_new_words else known(ids, self.lexicon.size)
-                )
-            whole = Part(part.name, weight, prob, weight * prob / total, steps, [])
+        for part, weight, prob in zip(self._parts, weights.tolist(), probs.tolist(), strict=True):
+            inner = Breakdown()
+            if part.open_vocabulary or ids[-1] < size:
+                inner = part.breakdown(ids if part.open_vocabulary else known(ids, size))
+            share = weight * prob / total
+            classmates = [self.vocabulary.form(word) for word in inner.classmates]
             described += [
-                replace(each, weight=weight * each.weight, share=whole.share * each.share)
-                for each in inner
-            ] or [replace(whole, classmates=self._classmates(part, int(ids[-1])))]
-        return [], described
-
-    def _classmates(self, part: Component, word: int) -> list[str]:
-        from foretype.mixture.factored import Factored
-
-        if not isinstance(part, Factored) or word >= self.lexicon.size:
-            return []
-        return [self.lexicon.form(mate) for mate in part.classmates(word, _CLASSMATES)]
-
-    def options(self, ids: Sequence[int], backward: bool = False) -> Iterator[tuple[Ints, Floats]]:
-        """Summing the parts' shares is the same as drawing a part by its weight first."""
-        streams = [voice.options(ids, backward) for voice in self._voices]
-        if len(streams) == 1:
-            yield from streams[0]
-            return
-        weights = np.exp(self.gate.bias)
-        for row in zip_longest(*streams):
-            merged = np.zeros(self.lexicon.size)
-            for weight, option in zip(weights, row, strict=True):
-                if option is not None:
-                    merged[option[0]] += weight * option[1] / option[1].sum()
-            words = np.flatnonzero(merged > 0)
-            yield words, merged[words]
-
-    def draw_many(self, windows: Ints, rolls: Floats, states: Ints) -> Ints:
-        # A roll first picks a model; what is left of it picks the token.
-        weights = np.exp(self.gate.bias[: len(self._voices)])
-        edges = np.append(0, weights.cumsum() / weights.sum())
-        chosen = edges[1:-1].searchsorted(rolls, "right")
-        rolls = ((rolls - edges[chosen]) / np.diff(edges)[chosen]).clip(0, 1 - 1e-12)
-        drawn = np.full(len(rolls), END_ID)
-        for number, voice in enumerate(self._voices):
-            rows = np.flatnonzero(chosen == number)
-            words = voice.model.draw_many(
-                voice.narrow(windows[rows]), rolls[rows], np.full(len(rows), -1)
-            )
-            drawn[rows] = voice.places.take(words)
-        return drawn
-
-    def matched(self, ids: Ints) -> Ints:
-        found: Ints = np.max(
-            [voice.model.matched(voice.narrow(ids)) for voice in self._voices], axis=0
-        )
-        return found
-
-    def counts_after(self, history: Sequence[int]) -> dict[int, int] | None:
-        voice, *others = self._voices
-        counts = None if others else voice.model.counts_after(voice.narrow(history).tolist())
-        return counts and {voice.places.item(word): count for word, count in counts.items()}
-
-    def recognise(self, ids: Ints, partly: bool) -> Flags | None:
-        verdicts = [voice.model.recognise(voice.narrow(ids), partly) for voice in self._voices]
-        given = [verdict for verdict in verdicts if verdict is not None]
-        return np.logical_or.reduce(given) if given else None
-
-    @property
-    def plain(self) -> Model:
-        return self._voices[0].model.plain
-
-    @property
-    def sizes(self) -> list[int]:
-        columns = zip_longest(*(voice.model.sizes for voice in self._voices), fillvalue=0)
-        return [sum(column) for column in columns]
-
-    @property
-    def knows_unknown(self) -> bool:
-        return any(voice.model.knows_unknown for voice in self._voices)
+                replace(each, weight=weight * each.weight, share=share * each.share)
+                for each in inner.parts
+            ] or [Part(part.name, weight, prob, share, list(inner.steps), classmates)]
+        return Breakdown(parts=described)
 
     def reestimate(
         self, order: int | None = None, smoothing: str | None = None, parameter: float | None = None
-    ) -> Model:
-        if smoothing not in (None, MIXTURE):
+    ) -> LanguageModel:
+        if smoothing is not None:
             return self.plain.reestimate(order, smoothing, parameter)
         require(
             order in (None, self.order) and parameter is None,
@@ -192,26 +144,15 @@ class Mixture(Model):
         )
         return self
 
-    def state(self) -> dict[str, Any]:
+    def state(self) -> State:
         return {
-            "kind": self.smoothing,
+            "kind": self.method,
             "name": self.name,
-            "lexicon": self.lexicon.state(),
-            "parts": [_part_state(part) for part in self.parts],
-            "gate": vars(self.gate),
-            "caches": [part.state() for part in self.caches],
-            "adapting_gate": self.adapting_gate and vars(self.adapting_gate),
+            "lexicon": self.vocabulary.state(),
+            "parts": [part.part_state() for part in self._parts],
+            "gate": self.gate.state(self.parts),
+            "caches": [part.part_state() for part in self.caches.values()],
+            "adapting_gate": self.adapting_gate
+            and self.adapting_gate.state({**self.parts, **self.caches}),
             "unknown_words": self.unknown_words,
         }
-
-
-def _widened(part: Component) -> Widened:
-    if isinstance(part, Widened):
-        return part
-    assert isinstance(part, Model)
-    return Widened(part, np.arange(part.lexicon.size), part.lexicon.size)
-
-
-def _part_state(part: Component) -> dict[str, Any]:
-    # Stored unigrams are ready at once, and stay the very array that other parts rest on.
-    return part.state() | ({"unigrams": part.unigrams} if isinstance(part, NGramModel) else {})

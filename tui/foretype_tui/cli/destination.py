@@ -6,6 +6,7 @@ from pathlib import Path
 
 import click
 
+import foretype
 from foretype.errors import Error
 from foretype_tui.answers import read_path
 
@@ -33,19 +34,8 @@ def check_destination(path: Path, sources: Iterable[str], *, is_text: bool = Fal
 
 def check_replaceable(path: Path, *, arpa: bool) -> None:
     """Only a file of the same kind is replaced: `-o *.txt` must not cost anyone a text."""
-    from foretype.arpa.lines import looks_like_arpa
-    from foretype.storage import MAGIC
-
     if not path.is_file() or not path.stat().st_size:
         return
-    with path.open("rb") as file:
-        is_model = file.read(len(MAGIC)) == MAGIC or path.suffix.lower() == ".foretype"
-    if not (named_as_arpa(path) or looks_like_arpa(path) if arpa else is_model):
+    if foretype.format_of(path) != ("arpa" if arpa else "native"):
         kind = "an ARPA" if arpa else "a model"
         raise Error(f"{path} exists and is not {kind} file. Choose another name, or delete it.")
-
-
-def named_as_arpa(path: Path) -> bool:
-    from foretype.loading import ARPA_NAME
-
-    return bool(ARPA_NAME.fullmatch(path.name))

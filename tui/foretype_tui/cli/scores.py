@@ -2,8 +2,7 @@
 
 import math
 
-from foretype.findings import Evaluation
-from foretype.results import Score, TokenScore
+from foretype.results import Evaluation, Score, TokenScore
 from foretype_tui.cli import output, screen
 from foretype_tui.display import bar, number, order_found, percent, token_label
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import foretype
@@ -46,7 +47,7 @@ class Experiment:
 
 def source_of(model: Model, specs: list[str], options: Mapping[str, Any]) -> dict[str, Any]:
     """The text that a model came from. A blend or a saved model has none to count again."""
-    saved = model.smoothing == "arpa" or specs[0].lower().endswith(".foretype")
+    saved = model.smoothing == "arpa" or foretype.format_by_name(Path(specs[0]))
     if saved or len(specs) > 1 or model.smoothing == "blend":
         return {"source": "", "options": {}}
     reading = {name: options[name] for name in _READING if options.get(name) is not None}

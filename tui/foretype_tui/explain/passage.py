@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from foretype import Model, Predictor
-from foretype.findings import Explanation
-from foretype.results import Token
+from foretype.query.explaining import explain
+from foretype.results import Explanation, Token
 from foretype_tui.write.running_score import MEMORY_SPAN
 
 _REACH = 10_000  # characters on each side of the cursor
@@ -65,4 +65,4 @@ class Passage:
         # A wrapped sentence that stood alone might be read as one sentence a line.
         sentence = self.text[start:end].replace("\n", " ").replace("\r", " ")
         before = (self.before + self.text[:start])[-MEMORY_SPAN:]
-        return scorer.explain(sentence, self.token, before=before)
+        return explain(scorer.context(), sentence, self.token, before)

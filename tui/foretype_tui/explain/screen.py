@@ -10,8 +10,7 @@ from textual.content import Content
 import foretype
 from foretype import Model, Predictor
 from foretype.errors import Error, require
-from foretype.findings import Explanation
-from foretype.results import Report
+from foretype.results import Explanation, Report
 from foretype_tui.display import conditional, figure, number, order_name, percent, visible, words
 from foretype_tui.explain.derivation import Derivation
 from foretype_tui.explain.passage import Passage

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 import foretype
 from foretype import Model
 from foretype.errors import Error
-from foretype.findings import Sentence
-from foretype.results import Report, Score
+from foretype.results import Report, Score, Sentence
 from foretype_tui.generate.options import Values, repeat_command
 
 ORDERS = (1, 2, 3, 4)

@@ -11,7 +11,7 @@ from textual.containers import Container
 from textual.content import Content
 
 from foretype import Model
-from foretype.findings import Draw, Follower
+from foretype.results import Draw, Follower
 from foretype_tui.display import percent, token_label
 from foretype_tui.generate.options import OPTIONS, Values
 from foretype_tui.widgets.bars import Bar, Bars

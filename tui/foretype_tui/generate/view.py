@@ -10,8 +10,7 @@ from textual.containers import Container, Vertical
 from textual.content import Content
 
 from foretype.errors import Error
-from foretype.findings import Sentence
-from foretype.results import Report
+from foretype.results import Report, Sentence
 from foretype_tui.display import order_name
 from foretype_tui.generate.batches import ORDERS, Batch, BatchSampler
 from foretype_tui.generate.bindings import VIEWS

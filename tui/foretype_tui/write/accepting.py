@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from foretype.results import Outlook, Suggestion
 
 if TYPE_CHECKING:
-    from foretype.tokenizers.base import Tokenizer
+    from foretype.text.tokenizers.base import Tokenizer
 
 _APOSTROPHES = "'’"
 _JOINERS = "-‐‑–—/_"  # part of a compound, unless a space follows

@@ -10,10 +10,10 @@ from textual.notifications import SeverityLevel
 
 from foretype.errors import require
 from foretype_tui.answers import read_path
+from foretype_tui.file import CannotEncode, ChangedOnDisk, FileError, TextFile
 from foretype_tui.live import LiveModel
 from foretype_tui.widgets.dialogs import Choice, ChoiceDialog, InputDialog
 from foretype_tui.write.drafts import DamagedDraft, Draft
-from foretype_tui.write.file import CannotEncode, ChangedOnDisk, FileError, TextFile
 from foretype_tui.write.git_message import GitMessage, without
 from foretype_tui.write.input import InputController
 from foretype_tui.write.learning import new_sentences

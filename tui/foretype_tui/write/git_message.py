@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass
 from typing import Self
 
-from foretype_tui.write import git_files
-from foretype_tui.write.file import TextFile
+from foretype_tui import git_files
+from foretype_tui.file import TextFile
 
 _SCISSORS = " ------------------------ >8 ------------------------"
 _AUTOMATIC_CHOICES = "#;@!$%^&|:"

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from foretype.tokenizers.base import Tokenizer
+from foretype.text.tokenizers.base import Tokenizer
 from foretype_tui.write.marks import TYPED
 
 _PARAGRAPH = re.compile(r"(?m)(?:^[^\S\n]*\S.*\n?)+")

@@ -38,7 +38,7 @@ class _Block:
 
 class RunningScore:
     def __init__(self, scorer: Model | Predictor, model: Model) -> None:
-        self._scorer = scorer
+        self._context = scorer.context()
         self._tokenizer = model.tokenizer
         self._text = ""
         self._blocks = [_Block(0, ends_sentence=False)]
@@ -135,8 +135,11 @@ class RunningScore:
     def _score(self, offset: int) -> int:
         while self._halve(index := self._index(offset)):
             pass
+        from foretype.query import scoring  # with NumPy, which the app starts without
+
         start, block = self._starts[index], self._blocks[index]
-        score = self._scorer.score(
+        score = scoring.score(
+            self._context,
             self._text[start : start + block.length],
             finished=block.ends_sentence,
             before=self._text[max(start - MEMORY_SPAN, 0) : start],

@@ -12,7 +12,7 @@ from foretype_tui.display import bar, number, percent
 
 if TYPE_CHECKING:
     from foretype import Evaluation, Keystrokes
-    from foretype.sources import Source
+    from foretype.text.sources import Source
 
 
 @click.command(cls=Command)
@@ -36,7 +36,7 @@ def command(
 
     A SOURCE is a file, a folder, a corpus name, or - for standard input.
     """
-    from foretype.sources import Reading
+    from foretype.text.sources import SourceReader
 
     typist = options.given({name: choice.pop(name) for name in ("k", "words")})
     if typist and not keystrokes:
@@ -46,7 +46,9 @@ def command(
     typed = None
     report = Reporter()
     with report:
-        opened = Reading(source, **reading, report=report)  # a wrong name fails before any training
+        opened = SourceReader(
+            source, **reading, report=report
+        )  # a wrong name fails before any training
     model = inputs.open_model(choice)
     with report:
         if keystrokes:

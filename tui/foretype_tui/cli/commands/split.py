@@ -39,12 +39,11 @@ def command(
     The files hold a tokenised sentence a line, as KenLM reads it. Two shares, such as 90/10,
     make train and test.
     """
-    from foretype.loading import is_private
-    from foretype.sources import Reading
+    from foretype.text.sources import SourceReader
 
     source = foretype.Sources(*sources)
-    reading = Reading(source)
-    private = is_private(reading)
+    reading = SourceReader(source)
+    private = reading.is_private()
     by_characters = reading.tokenizer_name(settings["tokenizer"]) == "characters"
     paths = [folder / f"{name}.txt" for name in _NAMES[len(ratio)]]
     _prepare(folder, paths, sources, force)

@@ -34,7 +34,7 @@ def command(
     A SOURCE is a file, a folder, a corpus name, or - for standard input. The default is a
     Kneser-Ney trigram.
     """
-    arpa = destination.named_as_arpa(path)
+    arpa = foretype.format_by_name(path) == "arpa"
     destination.check_destination(path, [*sources, tune] if tune else sources)
     destination.check_replaceable(path, arpa=arpa)
     with Reporter() as report:

@@ -1,1 +1,0 @@
-"""The default model: chat for the way people write, and general English for breadth."""

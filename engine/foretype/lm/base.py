@@ -1,0 +1,131 @@
+"""The one idea: a distribution over the next token, given the tokens before it."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, NamedTuple, TypeVar
+
+from foretype.lm.counts import TrainingCounts
+from foretype.lm.distribution import Distribution
+from foretype.results import Part, Step
+from foretype.support.arrays import Flags, Floats, Ints, blocks, in_parallel
+from foretype.text.vocabulary import START_ID, Vocabulary
+
+History = Sequence[int] | Ints
+State = dict[str, Any]
+Summary = TypeVar("Summary")
+
+
+class TokenProbs(NamedTuple):
+    """One entry for each position of a stream of ids."""
+
+    prob: Floats
+    order: Ints  # of the longest n-gram that matched
+    features: list[Floats]  # one array for each of the component's `feature_names`
+    unknown_prob: Floats | float = 0.0  # as an unknown word, for an id beyond the vocabulary
+
+
+class Breakdown(NamedTuple):
+    """How one token's probability comes about: by order, by part, or by word class."""
+
+    steps: Sequence[Step] = ()
+    parts: Sequence[Part] = ()
+    classmates: Sequence[int] = ()
+
+
+class Component(ABC):
+    """Anything that a mixture can weigh: a whole model, a cache, or the user's counts."""
+
+    name: str
+    # The features tell a mixture's gate how well the component knows each context.
+    feature_names: Sequence[str] = ()
+    can_be_inactive = False  # it has no distribution where its first feature is 0
+    open_vocabulary = False  # ids beyond the vocabulary mean something to it
+
+    @property
+    @abstractmethod
+    def context_length(self) -> int:
+        """How many earlier tokens can matter."""
+
+    @abstractmethod
+    def token_probs(self, ids: Ints) -> TokenProbs:
+        """Looks along a stream: each token, given those before it."""
+
+    @abstractmethod
+    def next_distribution(self, history: History) -> Distribution:
+        """Looks across the vocabulary: every token, after one history."""
+
+    def token_probs_from(self, ids: Ints, start: int) -> TokenProbs:
+        """`token_probs` from a position on, reading no further back than is needed."""
+        if not start:
+            return self.token_probs(ids)
+        first = max(start - self.context_length, 0)
+        probs, orders, features, _ = self.token_probs(ids[first:])
+        own = slice(start - first, None)
+        return TokenProbs(probs[own], orders[own], [row[own] for row in features])
+
+    def breakdown(self, ids: Ints) -> Breakdown:
+        """Of the last token."""
+        return Breakdown()
+
+    def state(self) -> State:
+        """Plain values and arrays, for the model file. `kind` names the class that restores it."""
+        raise TypeError(f"{self.name} is not part of a model file")
+
+    def part_state(self) -> State:
+        """`state`, as a part of a mixture."""
+        return self.state()
+
+
+class LanguageModel(Component):
+    """A component that can stand alone, because it has a vocabulary and was trained on a text."""
+
+    vocabulary: Vocabulary
+    method: str  # a smoothing method's name, "mixture" or "blend"
+
+    @property
+    @abstractmethod
+    def order(self) -> int: ...
+
+    @property
+    @abstractmethod
+    def counts(self) -> TrainingCounts: ...
+
+    @abstractmethod
+    def reestimate(
+        self, order: int | None = None, smoothing: str | None = None, parameter: float | None = None
+    ) -> "LanguageModel":
+        """The same counts under another method, or cut to a lower order."""
+
+    @property
+    def plain(self) -> "LanguageModel":
+        """The model itself or, for a mixture, its main n-gram."""
+        return self
+
+    @property
+    def with_fallback(self) -> "LanguageModel":
+        """The model itself or, under mle, one that uses the longest context that was seen."""
+        return self
+
+    @property
+    def with_own_caches(self) -> "LanguageModel | None":
+        """The model with the caches that it was trained beside, if there were any."""
+        return None
+
+    def summarise(
+        self, ids: Ints, marks: Flags, summary: Callable[[TokenProbs, Flags, Floats], Summary]
+    ) -> Iterator[tuple[float, Summary]]:
+        """Scores a long stream in blocks, and yields the fraction done and each block's summary.
+
+        `summary` gets some tokens' probabilities, their `marks`, and how often each one counts.
+        """
+
+        def of_block(block: slice) -> tuple[float, Summary]:
+            probs = self.token_probs_from(ids[: block.stop], block.start)
+            times = (ids[block] != START_ID) * 1.0
+            return block.stop / len(ids), summary(probs, marks[block], times)
+
+        return in_parallel(of_block, blocks(len(ids), self.block_size(len(ids))))
+
+    def block_size(self, tokens: int) -> int:
+        """How many of a stream's tokens are best scored at once."""
+        return 1 << 15

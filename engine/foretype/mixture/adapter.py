@@ -1,0 +1,77 @@
+"""Lets a model with a vocabulary of its own be a part of a blend."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from foretype.lm.base import Breakdown, Component, History, LanguageModel, State, TokenProbs
+from foretype.lm.distribution import Distribution, TermSum
+from foretype.support.arrays import Ints
+from foretype.text.vocabulary import UNKNOWN_ID, Vocabulary
+
+
+@dataclass(eq=False)
+class VocabularyAdapter(Component):
+    """A model, seen through a larger vocabulary. The words that it lacks get no probability."""
+
+    model: LanguageModel
+    places: Ints  # where each of its ids stands in the larger vocabulary; ascending
+    size: int
+
+    @classmethod
+    def to(cls, vocabulary: Vocabulary, model: LanguageModel) -> "VocabularyAdapter":
+        places = vocabulary.find_all(model.vocabulary.tokens).astype(np.intp)
+        return cls(model, places, vocabulary.size)
+
+    def __post_init__(self) -> None:
+        self.name = self.model.name
+
+    @property
+    def context_length(self) -> int:
+        return self.model.context_length
+
+    @cached_property
+    def _own_ids(self) -> Ints:
+        own = np.full(self.size + 1, UNKNOWN_ID, np.int32)
+        own[self.places] = np.arange(len(self.places))
+        return own
+
+    def narrow(self, ids: History) -> Ints:
+        """Ids of the larger vocabulary, as the model's own."""
+        return self._own_ids.take(np.asarray(ids, np.intp), mode="clip")
+
+    def token_probs(self, ids: Ints) -> TokenProbs:
+        own = self.narrow(ids)
+        probs, orders, *_ = self.model.with_fallback.token_probs(own)
+        probs[(own == UNKNOWN_ID) & (ids != UNKNOWN_ID)] = 0
+        return TokenProbs(probs, orders, [])
+
+    def next_distribution(self, history: History) -> Distribution:
+        own = self.narrow(history[-self.context_length - 1 :])
+        return _Adapted(self.places, self.model.with_fallback.next_distribution(own))
+
+    def breakdown(self, ids: Ints) -> Breakdown:
+        own = self.narrow(ids)
+        if own[-1] == UNKNOWN_ID != ids[-1]:
+            return Breakdown()
+        return self.model.with_fallback.breakdown(own)
+
+    def state(self) -> State:
+        return {"kind": "widened", "model": self.model.state(), "places": self.places}
+
+
+@dataclass
+class _Adapted(Distribution):
+    places: Ints
+    inner: Distribution
+
+    def add_to(self, terms: TermSum, weight: float) -> None:
+        low, high = self.places.searchsorted((terms.words.start, terms.words.stop)).tolist()
+        own = self.inner.terms(range(low, high))
+        places = self.places[low:high] - terms.words.start
+        terms.add_at(places, own.probs() * weight, 1)
+        orders = own.orders()
+        for order in range(2, int(orders.max(initial=1)) + 1):
+            found = places[orders == order]
+            terms.add_at(found, np.zeros(len(found)), order)

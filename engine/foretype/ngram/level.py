@@ -1,0 +1,134 @@
+"""One order of a smoothed model: its n-grams, and the weights that turn them into probabilities."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from foretype.ngram.kinds import Smoothing
+from foretype.ngram.trie import NGramTable
+from foretype.support.arrays import Flags, Floats, Ints
+from foretype.text.vocabulary import last_sentence
+
+_LONG, _MOST_LONG_LISTS = 1000, 300
+_NOTHING = np.zeros(0, np.intp), np.zeros(0)
+_KEYS_IN_FILE = {
+    "occurrences": "occurrences",
+    "continuations": "continuations",
+    "discounted": "kept",
+    "context_rows": "profiles",
+    "denominators": "denominators",
+    "backoff_weight": "passed",
+}
+
+
+class Terms(NamedTuple):
+    """The formula in `kinds`, worked out for each position of a stream."""
+
+    contexts: Ints
+    entries: Ints
+    found: Flags
+    denominators: Floats
+    share: Floats
+    backoff_weight: Floats
+    lower: Floats
+    prob: Floats
+
+
+@dataclass(frozen=True)
+class Level:
+    table: NGramTable
+    # One entry for each count row. An ARPA model has its probabilities in `discounted`.
+    occurrences: Ints | None
+    continuations: Ints | None
+    discounted: Floats
+    # Each context's row of the two arrays below. One extra context stands for all unseen ones.
+    context_rows: Ints
+    denominators: Floats
+    backoff_weight: Floats
+
+    def terms(
+        self, contexts: Ints, words: Ints, lower: Floats, smoothing: Smoothing, ascending: bool
+    ) -> Terms:
+        """`ascending` promises that the pairs of context and word are in order."""
+        entries = self.table.find(contexts, words, ascending)
+        found = entries < len(self.table)
+        rows = self.context_rows.take(contexts)
+        denominators, weight = self.denominators.take(rows), self.backoff_weight.take(rows)
+        if len(self.table):
+            listed = np.minimum(entries, len(self.table) - 1)
+            share = self.discounted.take(self.table.count_rows(listed))
+            share *= found
+            share /= denominators
+        else:
+            share = np.zeros(len(entries))
+        prob = smoothing.applied_weight(share, weight) * lower
+        prob += share
+        return Terms(contexts, entries, found, denominators, share, weight, lower, prob)
+
+    def following(self, context: int, words: range) -> tuple[Ints, Floats]:
+        """The words seen after a context, as places in a range of ids, and their counts."""
+        table = self.table
+        if context == len(self.context_rows) - 1:
+            return _NOTHING
+        words = range(words.start, min(words.stop, table.vocab_size))
+        if found := self._long_lists.get((context, words)):
+            return found
+        entries = table.after(context, words)
+        places = table.keys[entries] >> table.shift
+        places -= context * table.vocab_size + words.start
+        found = places, self.discounted.take(table.count_rows(entries))
+        # The few contexts with long lists are also the ones that come up again and again.
+        if len(places) > _LONG and len(self._long_lists) < _MOST_LONG_LISTS:
+            self._long_lists[context, words] = found
+        return found
+
+    @cached_property
+    def _long_lists(self) -> dict[tuple[int, range], tuple[Ints, Floats]]:
+        return {}
+
+    def has(self, context: int) -> bool:
+        """Whether any word was seen after a context."""
+        start, end = self.table.bounds(context)
+        return bool(start < end)
+
+    def passing_unseen(self) -> "Level":
+        """The same level, but a context that was never seen passes all its probability down."""
+        seen = np.bincount(self.table.contexts(), minlength=len(self.context_rows)) > 0
+        return replace(
+            self,
+            context_rows=np.where(seen, self.context_rows, np.int64(len(self.backoff_weight))),
+            denominators=np.append(self.denominators, 1.0),
+            backoff_weight=np.append(self.backoff_weight, 1.0),
+        )
+
+    def state(self) -> dict[str, Any]:
+        arrays = {key: getattr(self, name) for name, key in _KEYS_IN_FILE.items()}
+        return {"table": self.table.state(), **arrays}
+
+    @classmethod
+    def restore(cls, state: dict[str, Any]) -> "Level":
+        arrays = {name: state[key] for name, key in _KEYS_IN_FILE.items()}
+        return cls(NGramTable.restore(state["table"]), **arrays)
+
+
+class Match(NamedTuple):
+    """The end of a history, found as a context of one level."""
+
+    order: int
+    level: Level
+    context: int
+
+
+def matches(levels: Sequence[Level], ids: Sequence[int] | Ints) -> list[Match]:
+    """One for each order from 1 up, as far as the history reaches."""
+    found = [Match(1, levels[0], 0)]
+    history = last_sentence([int(word) for word in ids[-len(levels) :]])
+    for order in range(2, min(len(levels), len(history) + 1) + 1):
+        entry, *rest = history[1 - order :]
+        for level, word in zip(levels[1:], rest, strict=False):
+            entry = level.table.find_one(entry, word)
+        found.append(Match(order, levels[order - 1], entry))
+    return found

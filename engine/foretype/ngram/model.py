@@ -1,0 +1,217 @@
+"""The n-gram model: one level for each order, each backing off to the one below."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from foretype.errors import OptionError, require
+from foretype.lm.base import Breakdown, History, LanguageModel, State, Summary, TokenProbs
+from foretype.lm.counts import TrainingCounts
+from foretype.ngram.counting import OrderCounts
+from foretype.ngram.distribution import NGramDistribution, feature_names
+from foretype.ngram.estimation import estimate
+from foretype.ngram.fingerprint import Fingerprint
+from foretype.ngram.kinds import Smoothing
+from foretype.ngram.level import Level, Terms, matches
+from foretype.ngram.smoothing import ArpaBackoff, FallbackMLE, check_order, smoothing_named
+from foretype.support.arrays import BLOCK, Flags, Floats, Ints, in_parallel
+from foretype.text.vocabulary import START_ID, Vocabulary, depths_in_sentence, last_sentence
+
+
+@dataclass(eq=False, repr=False)
+class NGramModel(LanguageModel):
+    name: str
+    vocabulary: Vocabulary
+    levels: list[Level]
+    smoothing: Smoothing
+    tokens: int = 0
+    fingerprint: Fingerprint | None = None
+
+    def __post_init__(self) -> None:
+        self.method = self.smoothing.name
+        self.feature_names = feature_names(self.order - 1)
+        self.uniform = 1 / (self.vocabulary.size - 1)  # <s> is never predicted
+
+    @property
+    def order(self) -> int:
+        return len(self.levels)
+
+    @property
+    def context_length(self) -> int:
+        return self.order - 1
+
+    @cached_property
+    def unigrams(self) -> Floats:
+        """The probability of each word at the lowest order."""
+        return self._unigram_terms(np.arange(self.vocabulary.size)).prob
+
+    @cached_property
+    def _uniform_probs(self) -> Floats:
+        return np.where(np.arange(self.vocabulary.size) == START_ID, 0.0, self.uniform)
+
+    def _unigram_terms(self, ids: Ints) -> Terms:
+        lower = self._uniform_probs.take(ids)
+        return self.levels[0].terms(ids * 0, ids, lower, self.smoothing, ascending=True)
+
+    def _terms(
+        self,
+        words: Ints,
+        contexts: Callable[[int, Ints], Ints],
+        depths: Callable[[], Ints],
+        ascending: bool = False,
+    ) -> Iterator[Terms]:
+        """The calculation at orders 2 and up.
+
+        `contexts` gets an order and the entries found one order down. `depths` counts the tokens
+        before each word in its sentence.
+        """
+        entries, probs, smoothing = words, self.unigrams.take(words), self.smoothing
+        for order, level in enumerate(self.levels[1:], 2):
+            lower = smoothing.lower(probs, self.uniform)
+            in_order = ascending and order == self.order
+            terms = level.terms(contexts(order, entries), words, lower, smoothing, in_order)
+            probs = smoothing.near_start(terms.prob, probs, lambda: depths() >= order - 1)  # noqa: B023
+            entries = terms.entries
+            yield terms if probs is terms.prob else terms._replace(prob=probs)
+
+    def _stream_terms(self, ids: Ints) -> Iterator[Terms]:
+        def contexts(order: int, entries: Ints) -> Ints:
+            """A token's context is the n-gram that ends just before it."""
+            shifted = np.empty_like(entries)
+            shifted[:1], shifted[1:] = len(self.levels[order - 2].table), entries[:-1]
+            return shifted
+
+        return self._terms(ids, contexts, lambda: depths_in_sentence(ids))
+
+    def _collect(self, ids: Ints, calculation: Iterator[Terms]) -> TokenProbs:
+        order, features, probs = np.ones(len(ids), np.uint8), [], None
+        for length, terms in enumerate(calculation, 2):
+            np.maximum(order, terms.found * np.uint8(length), out=order)
+            features += [terms.denominators, terms.backoff_weight]
+            probs = terms.prob
+        return TokenProbs(self.unigrams.take(ids) if probs is None else probs, order, features)
+
+    def token_probs(self, ids: Ints) -> TokenProbs:
+        return self._collect(ids, self._stream_terms(ids))
+
+    def _window_probs(self, columns: Sequence[Ints]) -> TokenProbs:
+        """`token_probs` for the last token of n-grams in ascending order, a column a place."""
+
+        def contexts(order: int, _: Ints) -> Ints:
+            entries = columns[-order]
+            for level, words in zip(self.levels[1:], columns[1 - order : -1], strict=False):
+                entries = level.table.find(entries, words, ascending=order == self.order)
+            return entries
+
+        def depths() -> Ints:
+            padding: Ints = np.maximum(sum(column == START_ID for column in columns), 1)
+            return self.order - padding
+
+        return self._collect(columns[-1], self._terms(columns[-1], contexts, depths, True))
+
+    def summarise(
+        self, ids: Ints, marks: Flags, summary: Callable[[TokenProbs, Flags, Floats], Summary]
+    ) -> Iterator[tuple[float, Summary]]:
+        """Scores each distinct n-gram once, which saves a third of the time on a large text."""
+        from foretype.ngram.windows import Windows, distinct_windows
+
+        def of_windows(windows: Windows) -> tuple[float, Summary]:
+            columns, marked, times = windows.unpack()
+            return windows.done, summary(self._window_probs(columns), marked, times)
+
+        found = distinct_windows(ids, marks, self.order, self.vocabulary.size)
+        return in_parallel(of_windows, found) if found else super().summarise(ids, marks, summary)
+
+    def block_size(self, tokens: int) -> int:
+        return min(BLOCK, tokens // 2 + 4096)
+
+    def next_distribution(self, history: History) -> NGramDistribution:
+        found = matches(self.levels, history)
+        lowest = self.smoothing.orders(len(found)).start
+        base = self.unigrams if lowest == 1 else self._uniform_probs
+        distribution = NGramDistribution(found[1:], base, self.smoothing, max(lowest - 2, 0))
+        unseen = [1.0] * (len(self.feature_names) - len(distribution.features))
+        distribution.features = [*distribution.features, *unseen]
+        return distribution
+
+    def breakdown(self, ids: Ints) -> Breakdown:
+        from foretype.ngram.steps import step
+
+        window = np.array(last_sentence(ids[-self.order :].tolist()))
+        words = tuple(map(self.vocabulary.form, window.tolist()))
+        terms = [self._unigram_terms(window), *self._stream_terms(window)]
+        return Breakdown(
+            [
+                step(self.levels[n - 1], terms[n - 1], words[-n:-1], self.smoothing, self.order)
+                for n in self.smoothing.orders(len(window))
+            ]
+        )
+
+    @cached_property
+    def counts(self) -> TrainingCounts:
+        from foretype.ngram.counts import NGramCounts
+
+        return NGramCounts(self.levels, self.tokens, self.fingerprint)
+
+    @cached_property
+    def with_fallback(self) -> "NGramModel":
+        if self.smoothing.unseen_backoff_weight:
+            return self
+        levels = [self.levels[0], *(level.passing_unseen() for level in self.levels[1:])]
+        return replace(self, levels=levels, smoothing=FallbackMLE())
+
+    def reestimate(
+        self, order: int | None = None, smoothing: str | None = None, parameter: float | None = None
+    ) -> "NGramModel":
+        order = self.order if order is None else order
+        check_order(order)
+        require(
+            order <= self.order,
+            f"The model holds counts up to order {self.order}. Train again for order {order}.",
+        )
+        same = smoothing in (None, self.method) and parameter is None
+        if same and order == self.order:
+            return self
+        chosen = self.smoothing if same else smoothing_named(smoothing or self.method, parameter)
+        counts = []
+        for level in self.levels[:order]:
+            if level.occurrences is None or level.continuations is None:
+                raise OptionError(
+                    f"{self.name} came from an ARPA file, so it has no counts to reuse."
+                )
+            counts.append(OrderCounts(level.table, level.occurrences, level.continuations))
+        levels = estimate(counts, chosen, self.vocabulary.size - 1)
+        return replace(self, levels=levels, smoothing=chosen)
+
+    def state(self) -> State:
+        return {
+            "kind": "ngram",
+            "name": self.name,
+            "lexicon": self.vocabulary.state(),
+            "levels": [level.state() for level in self.levels],
+            "smoothing": self.method,
+            "parameter": self.smoothing.parameter,
+            "tokens": self.tokens,
+            "fingerprint": self.fingerprint and vars(self.fingerprint),
+        }
+
+    def part_state(self) -> State:
+        # Stored unigrams are ready at once, and stay the very array that other parts rest on.
+        return self.state() | {"unigrams": self.unigrams}
+
+    @classmethod
+    def restore(cls, state: State, vocabulary: Vocabulary) -> "NGramModel":
+        method, parameter = state["smoothing"], state["parameter"]
+        model = cls(
+            state["name"],
+            vocabulary,
+            [Level.restore(level) for level in state["levels"]],
+            ArpaBackoff() if method == ArpaBackoff.name else smoothing_named(method, parameter),
+            state["tokens"],
+            state["fingerprint"] and Fingerprint(**state["fingerprint"]),
+        )
+        if "unigrams" in state:
+            model.unigrams = state["unigrams"]
+        return model

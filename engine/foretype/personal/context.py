@@ -1,0 +1,126 @@
+"""How one text is read for a personal model: its new words, and the distribution at its end."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+
+import numpy as np
+
+from foretype.errors import require_text
+from foretype.mixture.caches import HISTORY
+from foretype.personal.model import PersonalModel
+from foretype.personal.ranking import Prediction, Ranker
+from foretype.personal.vocabulary import OpenVocabulary, ids_of
+from foretype.query.context import Context, Ranking
+from foretype.query.manners.offering import manners_at
+from foretype.support.arrays import Ints
+from foretype.text.cursor import Cursor, read_cursor
+from foretype.text.vocabulary import END_ID, START_ID
+
+RECENT_CHARACTERS = 5 * HISTORY  # of earlier text, which the caches may draw on
+_SENTENCE = 200  # tokens
+
+
+class PersonalContext(Context):
+    """Many share one `PersonalModel`, and reading changes nothing in it."""
+
+    def __init__(self, personal: PersonalModel) -> None:
+        super().__init__(personal.mixture)
+        self._personal = personal
+        self.head = ""  # the text last ranked, up to its half-typed word
+        self._reset()
+
+    def _reset(self) -> None:
+        personal = self._personal
+        self._revision = personal.revision
+        self.words = OpenVocabulary(self.model, personal.words)
+        self._ranker = Ranker(
+            self.words, self._predict, personal.store.is_blocked, personal.prefixes
+        )
+        self._latest: tuple[Cursor, Prediction] | None = None
+
+    @contextmanager
+    def current(self) -> Iterator[None]:
+        with self._personal.lock:
+            self._personal.revision += self._personal.store.notice_others()
+            if self._revision != self._personal.revision:
+                self._reset()
+            yield
+
+    @property
+    def size(self) -> int:
+        return self.words.size
+
+    def encode(self, tokens: list[str]) -> list[int]:
+        return self.words.encode(tokens)
+
+    def context_ids(self, tokens: Iterable[str]) -> list[int]:
+        return [self.words.id_of(self.tokenizer.normalise(token)) for token in tokens]
+
+    def stream(self, before: str, ids: Sequence[int]) -> Ints:
+        return ids_of(self._history(before, ids))
+
+    def form(self, word: int) -> str:
+        return self.words.form(word)
+
+    def is_forgotten(self, word: int) -> bool:
+        return self._personal.store.is_blocked(self.words.token(word))
+
+    def counts_after(self, history: Ints) -> None:
+        """No one text's counts would explain these probabilities."""
+
+    def rank(self, text: str, k: int) -> Ranking:
+        """Words, phrases and corrections."""
+        cursor, prediction = self._at_end(text)
+        manners = manners_at(self.vocabulary, text, cursor, self._personal.remembers)
+        candidates = self._ranker.rank(prediction, cursor, k, manners)
+        if not candidates and "-" in cursor.prefix:
+            # A compound that no one has seen: complete its last word.
+            start = text.rindex("-") + 1
+            cursor = cursor._replace(start=start, prefix=text[start:])
+            candidates = self._ranker.rank(prediction, cursor, k, manners) if cursor.prefix else []
+        history, orders = prediction.history, prediction.orders
+        return Ranking(
+            cursor,
+            [
+                ([self.words.form(word, history) for word in ids], prob, orders.item(ids[0]), kind)
+                for ids, prob, _, kind in candidates
+            ],
+            lambda: prediction.probs.item(END_ID),
+            lambda: self._ranker.is_complete(prediction, cursor, candidates),
+        )
+
+    def _at_end(self, text: str) -> tuple[Cursor, Prediction]:
+        require_text(text)
+        seen = []
+        if self._latest:
+            cursor, earlier = self._latest
+            # Another letter of the same word changes nothing but the prefix.
+            prefix = text[len(self.head) :]
+            if cursor.prefix and prefix.isalpha() and text.startswith(self.head + cursor.prefix[0]):
+                return cursor._replace(prefix=prefix), earlier
+            seen = [earlier, *earlier.further.values()]
+        cursor = read_cursor(self.tokenizer, text, _SENTENCE)
+        opening = cursor.tokens[0].start if cursor.tokens else cursor.start
+        sentence = [START_ID] * cursor.whole + self.words.encode(cursor.words())
+        history = self._history(text[:opening], sentence)
+        same = (each for each in seen if _same_tokens(each.history, history))
+        prediction = next(same, None) or self._predict(history)
+        prediction.history = history
+        self.head, self._latest = text[: cursor.start], (cursor, prediction)
+        return cursor, prediction
+
+    def _history(self, before: str, then: Sequence[int]) -> Ints:
+        """What was learned lately, then the text `before`, then some ids."""
+        cut = max(len(before) - RECENT_CHARACTERS, 0)
+        cut = max(before.find("\n", cut, cut + 2000), before.find(" ", cut)) if cut else 0
+        read = self.words.read(before[max(cut, 0) :])
+        earlier = np.concatenate([self._personal.lately_learned, *read])
+        return np.concatenate([earlier[-HISTORY:], np.array(then, np.intp)])
+
+    def _predict(self, history: Ints) -> Prediction:
+        terms = self.model.next_distribution(ids_of(history)).terms(range(self.size))
+        return Prediction(history, terms.probs(), terms)
+
+
+def _same_tokens(first: Ints, second: Ints) -> bool:
+    return len(first) == len(second) and not ids_of(first ^ second).any()

@@ -1,0 +1,184 @@
+"""The personal memory as parts of a mixture: its words, its pairs and its triples."""
+
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+
+import numpy as np
+
+from foretype.errors import MemoryBusyError, PersonalMemoryError
+from foretype.lm.base import Component, History, TokenProbs
+from foretype.lm.distribution import Distribution, Sparse
+from foretype.personal.memory import Memory
+from foretype.personal.vocabulary import OpenVocabulary
+from foretype.support.arrays import Floats, Ints
+from foretype.text.vocabulary import START_ID, UNKNOWN_ID
+
+_CONTEXTS_KEPT = 20_000
+_NOTHING = np.zeros(0, np.intp), np.zeros(0), 0.0
+
+
+class UserCounts:
+    """Reads counts from one or more memories, in the predictor's ids."""
+
+    def __init__(self, words: OpenVocabulary) -> None:
+        self._words = words
+        self._ids: dict[Memory, Ints] = {}  # the predictor's id for each of a memory's
+        self._after: dict[tuple[int, ...], tuple[Ints, Floats, float]] = {}
+        self.counts: Floats = np.zeros(0)
+        self.total = 0.0
+        self._listed: Sparse | None = None
+        self.failure: PersonalMemoryError | None = None
+
+    def open(self, memory: Memory) -> None:
+        self._ids[memory] = np.zeros(1, np.intp)
+        self.count(*self._register(memory))
+        self._after.clear()
+
+    def catch_up(self, memory: Memory) -> None:
+        """Numbers the words that a memory has gained. Reading counts never does."""
+        if memory in self._ids:
+            self._register(memory)
+
+    def _register(self, memory: Memory) -> tuple[Ints, Floats]:
+        """The ids and counts of the memory's words that are new since the last call."""
+        table = self._ids[memory]
+        listed, counted, tokens = memory.words_after(len(table) - 1)
+        if not listed:
+            return _NOTHING[:2]
+        numbers, ids = (
+            np.fromstring(listed, np.intp, sep=","),
+            self._words.ids_for(tokens.split("\n")),
+        )
+        self._ids[memory] = np.pad(table, (0, numbers.max() + 1 - len(table)))
+        self._ids[memory][numbers] = ids
+        return ids, np.fromstring(counted, sep=",")
+
+    def form(self, token: str) -> str | None:
+        for memory in reversed(self._ids):
+            with suppress(PersonalMemoryError):  # reading the counts will meet it, and report it
+                if form := memory.form(token):
+                    return form
+        return None
+
+    def count(self, ids: Ints, counts: Floats) -> None:
+        if len(self.counts) < self._words.size:
+            self.counts = np.pad(self.counts, (0, self._words.size + 256 - len(self.counts)))
+        np.add.at(self.counts, ids, counts)
+        self.total += float(counts.sum())
+        self._listed = None
+
+    def words(self) -> Sparse:
+        if self._listed is None:
+            words = (self.counts > 0).nonzero()[0]
+            self._listed = Sparse(words, self.counts[words] / (self.total or 1), 1, [self.total])
+        return self._listed
+
+    def drop(self, word: int | None) -> None:
+        """Lets go of a forgotten word, and of everything that was read before a change."""
+        if word is not None and word < len(self.counts):
+            self.total -= float(self.counts[word])
+            self.counts[word], self._listed = 0, None
+        self._after.clear()
+
+    def changed(self, contexts: Iterable[Sequence[str]]) -> None:
+        for context in contexts:
+            self._after.pop(tuple(map(self._words.id_of, context)), None)
+
+    def after(self, context: tuple[int, ...]) -> tuple[Ints, Floats, float]:
+        """The words seen after a context, the share of each, and how often the context was seen."""
+        if max(context) >= self._words.size:  # a word that only the text being read has
+            return _NOTHING
+        # A triple is stored only with the pair that ends it.
+        if len(context) == 2 and not len(self.after(context[1:])[0]):
+            return _NOTHING
+        if context not in self._after:
+            if len(self._after) > _CONTEXTS_KEPT:
+                self._after.clear()
+            self._after[context] = self._read([self._words.token(word) for word in context])
+        return self._after[context]
+
+    def _read(self, context: list[str]) -> tuple[Ints, Floats, float]:
+        words, counts = [], []
+        for memory in list(self._ids):
+            try:
+                listed, counted = memory.following(context)
+                if listed:
+                    numbers = np.fromstring(listed, np.intp, sep=",")
+                    # Another program may have added words since `catch_up`.
+                    known = numbers < len(self._ids[memory])
+                    words.append(self._ids[memory].take(numbers[known], mode="clip"))
+                    counts.append(np.fromstring(counted, sep=",")[known])
+            except MemoryBusyError:
+                continue  # this once, the suggestions do without it
+            except PersonalMemoryError as error:
+                self.failure = error  # damage can lie in a page that opening did not read
+                del self._ids[memory]
+        if not sum(map(len, words)):
+            return _NOTHING
+        amounts = np.concatenate(counts)
+        return np.concatenate(words), amounts / amounts.sum(), float(amounts.sum())
+
+
+@dataclass(eq=False)
+class RememberedWords(Component):
+    counts: UserCounts
+
+    name = "your words"
+    feature_names = ("total",)
+    can_be_inactive = open_vocabulary = True
+
+    @property
+    def context_length(self) -> int:
+        return 0
+
+    def token_probs(self, ids: Ints) -> TokenProbs:
+        counts, total = self.counts.counts, self.counts.total
+        probs = np.zeros(len(ids))
+        inside = ids < len(counts)
+        probs[inside] = counts[ids[inside]] / (total or 1)
+        return TokenProbs(probs, np.ones(len(ids), np.uint8), [np.full(len(ids), total)])
+
+    def next_distribution(self, history: History) -> Distribution:
+        return self.counts.words()
+
+
+@dataclass(eq=False)
+class RememberedAfter(Component):
+    name: str
+    counts: UserCounts
+    context: int
+
+    feature_names = ("total", "types")
+    can_be_inactive = open_vocabulary = True
+
+    @property
+    def context_length(self) -> int:
+        return self.context
+
+    def _after(self, history: list[int]) -> tuple[Ints, Floats, float]:
+        context = tuple(history[-self.context :])
+        usable = len(context) == self.context and START_ID not in context[1:]
+        return self.counts.after(context) if usable and UNKNOWN_ID not in context else _NOTHING
+
+    def token_probs(self, ids: Ints) -> TokenProbs:
+        tokens = ids.tolist()
+        probs, totals, types = np.zeros((3, len(ids)))
+        for place, token in enumerate(tokens if self.counts.total else ()):
+            words, shares, totals[place] = self._after(tokens[max(place - self.context, 0) : place])
+            if len(words):
+                probs[place], types[place] = shares @ (words == token), len(words)
+        orders = np.where(probs > 0, self.context + 1, 1).astype(np.uint8)
+        return TokenProbs(probs, orders, [totals, types])
+
+    def next_distribution(self, history: History) -> Distribution:
+        words, shares, total = self._after([int(word) for word in history[-self.context :]])
+        return Sparse(words, shares, self.context + 1, [total, len(words)])
+
+
+def remembered(counts: UserCounts) -> list[Component]:
+    return [
+        RememberedWords(counts),
+        RememberedAfter("your pairs", counts, 1),
+        RememberedAfter("your triples", counts, 2),
+    ]

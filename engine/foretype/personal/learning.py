@@ -1,0 +1,127 @@
+"""Decides what of a text may be remembered, and turns that into counts."""
+
+import itertools
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from unicodedata import normalize
+
+from foretype.text.spelling import is_evidence, is_opening
+from foretype.text.tokenizers.base import END, START, UNKNOWN, Tokenizer, as_text
+
+Gram = tuple[str, ...]
+SECRET = "<secret>"  # holds a secret's place, and is neither stored nor offered
+
+
+class SecretFilter:
+    """Reads texts in turn, since "Password:" may end one and the password begin the next."""
+
+    def __init__(self, tokenizer: Tokenizer) -> None:
+        self._tokenizer = tokenizer
+        self._value_awaited = False
+
+    def sentences(self, text: str) -> Iterator[list[str]]:
+        """Each sentence's tokens as written, with `SECRET` for anything that looks like one."""
+        from foretype.personal.announcements import announced_from, awaits_value
+        from foretype.personal.secrets import secret_spans
+
+        text = self._tokenizer.join_lines(normalize("NFC", text.encode(errors="replace").decode()))
+        spans = iter(secret_spans(text))
+        span = next(spans, None)
+        for sentence in self._tokenizer.joined_sentences(text):
+            start, end = sentence[0].start, sentence[-1].end
+            place = announced_from(text[start:end])
+            safe_until = start if self._value_awaited else end if place is None else start + place
+            self._value_awaited = place is not None and awaits_value(text[start + place : end])
+            spellings = []
+            for token in sentence:
+                while span and span[1] <= token.start:
+                    span = next(spans, None)
+                hidden = token.end > safe_until or (span and span[0] < token.end)
+                spellings.append(SECRET if hidden else token.text)
+            yield spellings
+
+
+def safe_sentences(tokenizer: Tokenizer, text: str) -> Iterator[list[str]]:
+    """The filtered sentences of a text that stands alone."""
+    return SecretFilter(tokenizer).sentences(text)
+
+
+def _is_long_number(token: str) -> bool:
+    """A year or a price may be offered again, but on disk it could be a PIN."""
+    return not token.isalpha() and sum(map(str.isdigit, token)) > 2
+
+
+class CountUpdate:
+    """The counts and the capitals of some sentences."""
+
+    def __init__(self, tokenizer: Tokenizer, is_blocked: Callable[[str], bool]) -> None:
+        self._tokenizer, self._is_blocked = tokenizer, is_blocked
+        self.grams: Counter[Gram] = Counter()
+        self._spellings: Counter[str] = Counter()
+
+    def add(self, spellings: list[str], times: int = 1) -> None:
+        tokens = [START, *map(as_text, self._tokenizer.normalise_all(spellings)), END]
+        for _ in range(times):
+            self.grams.update(zip(tokens[1:]))
+            self.grams.update(itertools.pairwise(tokens))
+            self.grams.update(zip(tokens, tokens[1:], tokens[2:], strict=False))
+            self._spellings.update(
+                spelling
+                for before, spelling in zip(['"', *spellings], spellings, strict=False)
+                if not is_opening(before) or is_evidence(spelling, True)
+            )
+
+    def allowed_grams(self) -> dict[Gram, int]:
+        tokens = [gram[0] for gram in self.grams if len(gram) == 1]
+        barred = {
+            t for t in tokens if t in (SECRET, UNKNOWN) or _is_long_number(t) or self._is_blocked(t)
+        }
+        return {
+            gram: count
+            for gram, count in self.grams.items()
+            if barred.isdisjoint(gram) and not self._holds_blocked_phrase(gram)
+        }
+
+    def _holds_blocked_phrase(self, gram: Gram) -> bool:
+        return len(gram) > 1 and any(
+            self._is_blocked(" ".join(run)) for run in {gram, gram[:2], gram[-2:]}
+        )
+
+    def forms(self) -> dict[str, str]:
+        """The commonest spelling of each token."""
+        by_use = self._spellings.most_common()[::-1]
+        return {self._tokenizer.normalise(each): self._tokenizer.tidy(each) for each, _ in by_use}
+
+
+class PendingWords:
+    """Holds back the counts of a word that the model lacks until it has been written twice."""
+
+    def __init__(self, is_known: Callable[[str], bool]) -> None:
+        self._is_known = is_known
+        self._waiting: dict[str, Counter[Gram]] = defaultdict(Counter)
+
+    def admit(self, grams: dict[Gram, int]) -> dict[Gram, int]:
+        """The counts that may be stored now, with those that a second sighting sets free."""
+        counts = Counter(grams)
+        for token in [gram[0] for gram in grams if len(gram) == 1]:
+            counts.update(self._waiting.pop(token, {}))
+        once = {
+            gram[0]
+            for gram, count in counts.items()
+            if len(gram) == count == 1 and not self._is_known(gram[0])
+        }
+        once.update(self._waiting)
+        admitted = {}
+        for gram, count in counts.items():
+            if once.isdisjoint(gram):
+                admitted[gram] = count
+            else:
+                self._waiting[next(token for token in gram if token in once)][gram] += count
+        return admitted
+
+    def discard(self, tokens: Iterable[str]) -> None:
+        for token in tokens:
+            self._waiting.pop(token, None)
+            for held in self._waiting.values():
+                for gram in [gram for gram in held if token in gram]:
+                    del held[gram]

@@ -1,0 +1,269 @@
+"""The personal memory: counts of words, pairs and triples, in SQLite. See docs/privacy.md."""
+
+import os
+import sqlite3
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from foretype.errors import PersonalMemoryError
+from foretype.personal.faults import expect, guarded
+from foretype.personal.forgetting import forgotten_tokens, phrase_grams, word_parts
+from foretype.pipeline import cache
+from foretype.support.atomic import make_private_folder
+from foretype.text.tokenizers.base import END, START
+from foretype.text.vocabulary import fold
+
+VERSION = 1
+_APPLICATION = 0x46545950  # "FTYP"
+_WAIT_SECONDS = 30
+_PAGES_CHECKED_AT_START = 512  # a larger memory is checked as it is read, to keep start-up quick
+_MOST_WORDS = 2**24
+_SCHEMA = (
+    # Ids are never reused, so another running app can't mistake one word for another.
+    "CREATE TABLE words (id INTEGER PRIMARY KEY AUTOINCREMENT, token TEXT NOT NULL UNIQUE,"
+    " form TEXT, count INTEGER NOT NULL)",
+    # A pair has 0 for `first`.
+    "CREATE TABLE grams (first INTEGER, second INTEGER, word INTEGER, count INTEGER NOT NULL,"
+    " PRIMARY KEY (first, second, word)) WITHOUT ROWID",
+    "CREATE TABLE sentences (hash INTEGER PRIMARY KEY, count INTEGER NOT NULL)",
+    "CREATE TABLE blocked (hash INTEGER PRIMARY KEY)",
+    "CREATE TABLE salt (value BLOB NOT NULL)",
+    "INSERT INTO salt VALUES (randomblob(16))",
+    f"PRAGMA application_id = {_APPLICATION}",
+    f"PRAGMA user_version = {VERSION}",
+)
+_ID = "(SELECT id FROM words WHERE token = ?)"
+
+
+class Memory:
+    """With no path, the counts last as long as the object."""
+
+    def __init__(self, path: str | os.PathLike[str] | None = None, read_only: bool = False) -> None:
+        self.path = None if path is None else Path(path).expanduser()
+        with guarded(self.path):
+            self._db = self._connect(read_only)
+            try:
+                self._prepare(read_only)
+            except BaseException:
+                self._db.close()
+                raise
+
+    def _connect(self, read_only: bool) -> sqlite3.Connection:
+        address = ":memory:"
+        if self.path and not read_only:
+            make_private_folder(self.path.parent)
+            os.close(os.open(self.path, os.O_RDWR | os.O_CREAT, 0o600))
+        if self.path:
+            address = self.path.absolute().as_uri() + "?mode=ro" * read_only
+        return sqlite3.connect(
+            address, timeout=_WAIT_SECONDS, isolation_level=None, check_same_thread=False, uri=True
+        )
+
+    def _prepare(self, read_only: bool) -> None:
+        # Deleted rows are overwritten. The default journal, unlike WAL, keeps no copy of them.
+        self._db.execute("PRAGMA secure_delete = ON")
+        self._db.execute("PRAGMA temp_store = MEMORY")
+        self._db.execute("PRAGMA cache_spill = OFF")  # others can read until the very commit
+        self._db.execute("PRAGMA cell_size_check = ON")
+        if not read_only and not self._one("SELECT count(*) FROM sqlite_master"):
+            with self.writing():
+                if not self._one("SELECT count(*) FROM sqlite_master"):  # another app may be first
+                    for statement in _SCHEMA:
+                        self._db.execute(statement)
+        if self._one("PRAGMA application_id") != _APPLICATION:
+            raise sqlite3.DatabaseError("it is not a Foretype memory")
+        if self._one("PRAGMA user_version") != VERSION:
+            raise PersonalMemoryError(f"The memory {self.path} needs a newer Foretype.")
+        tables = {sql for (sql,) in self._rows("SELECT sql FROM sqlite_master")}
+        expect(all(sql in tables for sql in _SCHEMA if sql.startswith("CREATE")), "a table")
+        self._salt: bytes = self._one("SELECT value FROM salt")
+        expect(isinstance(self._salt, bytes) and len(self._salt) == 16, "the salt")
+        if self._one("PRAGMA page_count") <= _PAGES_CHECKED_AT_START:
+            self.check()
+
+    def check(self) -> None:
+        """Reads the whole file, and raises if SQLite finds it unsound."""
+        with guarded(self.path):
+            expect(self._one("PRAGMA integrity_check(1)") == "ok", "a page")
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        """One transaction. Counts are only ever added to, so two apps at once lose nothing."""
+        with guarded(self.path):
+            self._db.execute("BEGIN IMMEDIATE")
+            with self._db:
+                yield
+
+    def _rows(self, query: str, *values: object) -> list[Any]:
+        with guarded(self.path):
+            return self._db.execute(query, values).fetchall()
+
+    def _typed_rows(self, types: tuple[Any, ...], query: str, *values: object) -> list[Any]:
+        """SQLite has no checksums, and a changed byte can turn a word into a number or a blob."""
+        rows = self._rows(query, *values)
+        with guarded(self.path):
+            expect(all(all(map(isinstance, row, types)) for row in rows), "a row")
+        return rows
+
+    def _one(self, query: str, *values: object) -> Any:
+        rows = self._rows(query, *values)
+        return rows[0][0] if rows else None
+
+    def hash(self, text: str) -> int:
+        import hashlib
+
+        digest = hashlib.blake2b(text.encode(errors="replace"), digest_size=8, key=self._salt)
+        return int.from_bytes(digest.digest(), signed=True)
+
+    def blocked(self) -> set[int]:
+        return {row[0] for row in self._rows("SELECT hash FROM blocked")}
+
+    def revision(self) -> int:
+        """Changes when another program writes."""
+        return int(self._one("PRAGMA data_version"))
+
+    def has(self, token: str) -> bool:
+        return self._one("SELECT 1 FROM words WHERE token = ?", token) is not None
+
+    def times_learned(self, sentence: int) -> int:
+        rows = self._typed_rows((int,), "SELECT count FROM sentences WHERE hash = ?", sentence)
+        return rows[0][0] if rows else 0
+
+    def words_after(self, last_id: int) -> tuple[str, str, str]:
+        """The ids and counts (with commas) and the tokens (a line each) of the later words.
+
+        One row of long strings is read many times faster than a row for each word.
+        """
+        [(ids, counts, tokens, rows, sound)] = self._rows(
+            "SELECT group_concat(id), group_concat(count), group_concat(token, char(10)), count(*),"
+            " total(typeof(count) = 'integer' AND count >= 0 AND typeof(token) = 'text'"
+            f" AND token != '' AND id BETWEEN 1 AND {_MOST_WORDS}) FROM words WHERE id > ?",
+            last_id,
+        )
+        with guarded(self.path):
+            expect(rows == sound, "a word")
+            expect(not rows or (tokens.count("\n") == rows - 1 and "\0" not in tokens), "a word")
+        return ids or "", counts or "", tokens or ""
+
+    def form(self, token: str) -> str | None:
+        """How the user writes a token inside a sentence."""
+        rows = self._typed_rows((str | None,), "SELECT form FROM words WHERE token = ?", token)
+        form: str | None = rows[0][0] if rows else None
+        # A form that damage has made into another word must never be typed for the user.
+        return form if form and fold(form) == fold(token) else None
+
+    def following(self, context: Sequence[str]) -> tuple[str, str]:
+        """The ids of the words after one or two tokens, and their counts, as lists with commas."""
+        first = _ID if len(context) == 2 else "0"
+        [(words, counts, rows, sound)] = self._rows(
+            "SELECT group_concat(word), group_concat(count), count(*),"
+            " total(typeof(word) = 'integer' AND typeof(count) = 'integer' AND count > 0"
+            f" AND word BETWEEN 1 AND {_MOST_WORDS}) FROM grams"
+            f" WHERE first = {first} AND second = {_ID}",
+            *context,
+        )
+        with guarded(self.path):
+            expect(rows == sound, "a count")
+        return words or "", counts or ""
+
+    def add(
+        self,
+        grams: Mapping[tuple[str, ...], int],
+        forms: Mapping[str, str],
+        sentences: Iterable[tuple[int, int]] = (),
+    ) -> None:
+        """Adds counts of one, two and three tokens. Call it while `writing`."""
+        tokens = dict.fromkeys(token for gram in grams for token in gram)
+        self._db.executemany(
+            "INSERT INTO words (token, form, count) VALUES (?, ?, ?) ON CONFLICT (token)"
+            " DO UPDATE SET count = count + excluded.count, form = coalesce(excluded.form, form)",
+            [(token, forms.get(token), grams.get((token,), 0)) for token in tokens],
+        )
+        ids = {token: self._db.execute(f"SELECT {_ID}", (token,)).fetchone()[0] for token in tokens}
+        expect(all(isinstance(number, int) for number in ids.values()), "the index")
+        rows = [
+            (ids[gram[0]] if len(gram) == 3 else 0, ids[gram[-2]], ids[gram[-1]], count)
+            for gram, count in grams.items()
+            if len(gram) > 1
+        ]
+        self._db.executemany(
+            "INSERT INTO grams VALUES (?, ?, ?, ?)"
+            " ON CONFLICT (first, second, word) DO UPDATE SET count = count + excluded.count",
+            sorted(rows),
+        )
+        self._db.executemany("REPLACE INTO sentences VALUES (?, ?)", sorted(sentences))
+
+    def forget(self, word: str) -> None:
+        """Erases a word with all its pairs and triples, or a phrase's own, and blocks it."""
+        tokens = forgotten_tokens(word)
+        if self.path:
+            cache.forget(tokens)
+        with self.writing():
+            self._db.executemany("INSERT OR IGNORE INTO blocked VALUES (?)", self._marks(tokens))
+            if len(tokens) == 1:
+                # The word may also be inside others: `Okonkwo's`, `Okonkwo-Smith`.
+                for number, token in self._typed_rows((int, str), "SELECT id, token FROM words"):
+                    if fold(tokens[0]) in map(fold, (token, *word_parts(token))):
+                        self._db.execute(
+                            "DELETE FROM grams WHERE ? IN (first, second, word)", (number,)
+                        )
+                        self._db.execute("DELETE FROM words WHERE id = ?", (number,))
+            else:
+                for gram in phrase_grams(tokens):
+                    first = f"first = {_ID} AND second = {_ID}"
+                    where = (
+                        f"{first} AND word = {_ID}"
+                        if len(gram) == 3
+                        else f"({first}) OR (second = {_ID} AND word = {_ID})"
+                    )
+                    self._db.execute(
+                        f"DELETE FROM grams WHERE {where}", (gram * 2)[: where.count("?")]
+                    )
+        # Moving rows between pages leaves old copies that secure_delete does not reach.
+        self._rows("VACUUM")
+
+    def allow(self, word: str) -> bool:
+        """Lets a forgotten word be offered and learned again. Says whether it was forgotten."""
+        with self.writing():
+            marks = self._marks(forgotten_tokens(word))
+            return self._db.executemany("DELETE FROM blocked WHERE hash = ?", marks).rowcount > 0
+
+    def _marks(self, tokens: Sequence[str]) -> list[tuple[int]]:
+        grams = {tuple(tokens), *phrase_grams(tokens)}
+        return [(self.hash(fold(" ".join(gram))),) for gram in grams]
+
+    def clear(self) -> None:
+        with self.writing():
+            for table in ("words", "grams", "sentences", "blocked"):
+                self._db.execute(f"DELETE FROM {table}")
+        self._rows("VACUUM")
+
+    def words(self, search: str = "") -> list[tuple[str, int]]:
+        """The learned words that hold `search`, with their counts, commonest first."""
+        rows = self._typed_rows(
+            (str, int), "SELECT coalesce(form, token), count FROM words ORDER BY count DESC, token"
+        )
+        return [(word, n) for word, n in rows if word[:1].isalnum() and fold(search) in fold(word)]
+
+    def export(self) -> dict[str, Any]:
+        """Everything readable that the memory holds, ready for JSON."""
+        rows = self._typed_rows(
+            (int, str, str | None, int), "SELECT id, token, form, count FROM words"
+        )
+        tokens = {number: token for number, token, _, _ in rows}
+        grams = self._typed_rows((int,) * 4, "SELECT * FROM grams ORDER BY count DESC")
+        with guarded(self.path):
+            expect(all(not n or n in tokens for row in grams for n in row[:3]), "a word's id")
+        return {
+            "words": {form or token: n for _, token, form, n in rows if token not in (START, END)},
+            "ngrams": [
+                {"tokens": [tokens[number] for number in gram if number], "count": count}
+                for *gram, count in grams
+            ],
+            "forgotten": len(self.blocked()),
+        }
+
+    def close(self) -> None:
+        self._db.close()

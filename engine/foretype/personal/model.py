@@ -1,0 +1,40 @@
+"""A model mixed with the user's memory. Only learning and forgetting change it."""
+
+import os
+from collections.abc import Sequence
+from threading import RLock
+
+import numpy as np
+
+from foretype.lm.base import LanguageModel
+from foretype.mixture.adapting import adapting
+from foretype.mixture.model import MAIN, Mixture, by_name
+from foretype.mixture.tuned import tuned_gate
+from foretype.personal.counts import remembered
+from foretype.personal.store import UserStore
+from foretype.personal.typos import PrefixIndex
+from foretype.personal.vocabulary import OpenVocabulary
+from foretype.support.arrays import Ints
+
+
+class PersonalModel:
+    def __init__(
+        self, base: LanguageModel, memory: str | os.PathLike[str] | None, private: bool
+    ) -> None:
+        self.lock = RLock()
+        self.revision = 0  # rises with every change, which voids what the contexts have cached
+        self.words = OpenVocabulary(base)
+        self.store = UserStore(self.words, memory, private)
+        self.prefixes = PrefixIndex(base.vocabulary)
+        self.lately_learned: Ints = np.zeros(0, np.intp)
+        parts = {MAIN: adapting(base), **by_name(remembered(self.store.counts))}
+        self.mixture = Mixture(base.name, base.vocabulary, parts, tuned_gate("memory"))
+
+    def remembers(self, tokens: Sequence[str]) -> bool:
+        """Whether the memory holds a word or, as far as its triples can tell, a phrase."""
+        counts, ids = self.store.counts, [self.words.find(token) for token in tokens]
+        if not all(0 <= word < len(counts.counts) and counts.counts[word] for word in ids):
+            return False
+        return all(
+            ids[at] in counts.after(tuple(ids[max(at - 2, 0) : at]))[0] for at in range(1, len(ids))
+        )

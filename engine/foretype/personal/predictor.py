@@ -1,0 +1,119 @@
+"""The typing aid: a model, plus the text being written and a personal memory."""
+
+from __future__ import annotations
+
+import os
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from foretype.errors import PersonalMemoryError, require, require_text
+from foretype.mixture.caches import HISTORY
+from foretype.model import Model, Queries
+from foretype.personal.context import PersonalContext
+from foretype.personal.learning import CountUpdate, SecretFilter, safe_sentences
+from foretype.personal.model import PersonalModel
+from foretype.results import Report, silent
+from foretype.text.vocabulary import END_ID, START_ID
+
+if TYPE_CHECKING:
+    from foretype.text.sources import Source
+
+_TEXTS_AT_ONCE = 8
+_EDITED = 200  # characters at the end of a text that may change, and leave it the same text
+
+
+class Predictor(Queries):
+    """`memory` is a path, or None to learn in RAM. A `private` predictor never writes to it.
+
+    A memory that can't be used leaves a `problem` to show, and learning goes on in RAM.
+    """
+
+    def __init__(
+        self, model: Model, memory: str | os.PathLike[str] | None = None, *, private: bool = False
+    ) -> None:
+        require(isinstance(model, Model), "A Predictor needs a model, such as foretype.load().")
+        self.model = model
+        self.personal = PersonalModel(model.lm, memory, private)
+        self._secrets = SecretFilter(model.tokenizer)
+        self._typed: list[PersonalContext] = []  # those that `suggest` used, the latest first
+
+    @property
+    def problem(self) -> str | None:
+        return self.personal.store.problem
+
+    def context(self, typed: str | None = None) -> PersonalContext:
+        """`suggest` is given whole texts, so it knows a text again by how it begins."""
+        with self.personal.lock:
+            if not isinstance(typed, str):
+                return PersonalContext(self.personal)
+            continued = [each for each in self._typed if _continues(typed, each.head)]
+            found = max(continued, key=lambda each: len(each.head), default=None) or self.context()
+            others = (each for each in self._typed if each is not found)
+            self._typed = [found, *others][:_TEXTS_AT_ONCE]
+            return found
+
+    @contextmanager
+    def _changing(self) -> Iterator[None]:
+        with self.personal.lock:
+            self.personal.revision += 1
+            self._typed.clear()
+            yield
+
+    def learn(self, text: str) -> int:
+        """Remembers the sentences of a text, less its secrets. Returns how many there were."""
+        require_text(text)
+        with self._changing():
+            sentences = list(self._secrets.sentences(text))
+            update = CountUpdate(self.model.tokenizer, self.personal.store.is_blocked)
+            ids = []
+            for sentence in sentences:
+                update.add(sentence)
+                ids += [START_ID, *self.personal.words.encode(sentence), END_ID]
+            lately = np.concatenate([self.personal.lately_learned, np.array(ids, np.intp)])
+            self.personal.lately_learned = lately[-HISTORY:]
+            self.personal.store.keep(update)
+            return len(sentences)
+
+    def learn_source(
+        self,
+        source: Source,
+        *,
+        encoding: str | None = None,
+        field: str | None = None,
+        report: Report = silent,
+    ) -> int:
+        """Remembers the sentences of a source that are not remembered yet. Returns how many."""
+        from foretype.text.sources import SourceReader
+
+        if self.problem:
+            raise PersonalMemoryError(self.problem)
+        reader = SourceReader(source, encoding, field, report, own=True)
+        sentences = Counter(
+            tuple(sentence)
+            for text in reader.texts()
+            for sentence in safe_sentences(self.model.tokenizer, text)
+        )
+        with self._changing():
+            return self.personal.store.keep_new(sentences, report)
+
+    def forget(self, word: str) -> None:
+        """Erases a word or a phrase from the memory, and neither offers nor learns it again."""
+        with self._changing():
+            self.personal.store.forget(word)
+
+    def allow(self, word: str) -> bool:
+        """Lifts the block that `forget` set, though not the erasure. Says whether there was one."""
+        with self._changing():
+            return self.personal.store.allow(word)
+
+    def close(self) -> None:
+        with self._changing():
+            self.personal.store.close()
+
+
+def _continues(text: str, head: str) -> bool:
+    return text.startswith(head[:-_EDITED] if len(head) > 2 * _EDITED else head)

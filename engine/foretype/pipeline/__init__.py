@@ -1,0 +1,1 @@
+"""A source in, a model out: training, loading and comparing."""

@@ -1,0 +1,150 @@
+"""Orders × methods on one split: tuned and chosen on dev, and only then measured on test."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from dataclasses import field as attribute
+from functools import partial
+
+from foretype.errors import require
+from foretype.lm.base import LanguageModel
+from foretype.mixture import MIXTURE
+from foretype.model import Model
+from foretype.ngram.model import NGramModel
+from foretype.ngram.smoothing import METHODS, MLE, check_order
+from foretype.pipeline.methods import check_smoothing
+from foretype.pipeline.training import tuned
+from foretype.pipeline.training_text import TrainingText
+from foretype.query.evaluation import evaluate
+from foretype.results import Evaluation, Progress, Report, silent
+from foretype.support.capacity import check_fits
+from foretype.text.selection import choose_vocabulary
+from foretype.text.sources import Source, SourceReader, split_indices
+from foretype.text.stream import Stream
+from foretype.text.tokenizers import tokenizer_named
+from foretype.text.tokenizers.base import Tokenizer
+
+_TRAINING_SAMPLE = 300_000  # tokens; more would move the training perplexity by under 1%
+
+
+@dataclass(frozen=True)
+class Row:
+    """Its perplexities leave out unknown words."""
+
+    order: int
+    smoothing: str
+    parameter: float | None
+    train_perplexity: float
+    dev_perplexity: float
+
+
+@dataclass(frozen=True)
+class Comparison:
+    rows: list[Row]
+    best: Row
+    test: Evaluation
+    sentences: tuple[int, ...]  # train, dev, test
+    unknown_rate: float  # on dev
+    _counted: NGramModel = attribute(repr=False)
+    _mixtures: dict[int, LanguageModel] = attribute(repr=False)
+
+    def model(self, row: Row) -> Model:
+        return Model(_model(row, self._counted, self._mixtures))
+
+
+def _model(row: Row, counted: NGramModel, mixtures: dict[int, LanguageModel]) -> LanguageModel:
+    if row.smoothing == MIXTURE:
+        return mixtures[row.order]
+    return counted.reestimate(row.order, row.smoothing, row.parameter)
+
+
+def _parts(
+    reader: SourceReader, tokenizer: str | None, ratio: Sequence[float], striped: bool
+) -> tuple[Tokenizer, list[Stream]]:
+    rules = tokenizer_named(reader.tokenizer_name(tokenizer))
+    stream = reader.stream(rules)
+    parts = split_indices(len(stream.sentence_starts()), ratio, striped)
+    return rules, [stream.select(part) for part in parts]
+
+
+def split(
+    source: Source,
+    ratio: Sequence[float] = (80, 10, 10),
+    *,
+    striped: bool = False,
+    tokenizer: str | None = None,
+    encoding: str | None = None,
+    field: str | None = None,
+) -> tuple[list[list[str]], ...]:
+    """A source's sentences as token lists, divided in a ratio: in runs, or `striped`."""
+    rules, parts = _parts(SourceReader(source, encoding, field), tokenizer, ratio, striped)
+    counted = rules.normalise_all(parts[0].spellings)
+    return tuple(Stream(part.ids, counted).token_lists() for part in parts)
+
+
+def compare(
+    source: Source,
+    *,
+    orders: Iterable[int] = (1, 2, 3, 4, 5),
+    methods: Iterable[str] = tuple(METHODS),
+    ratio: Sequence[float] = (80, 10, 10),
+    striped: bool = False,
+    tokenizer: str | None = None,
+    min_count: int = 1,
+    vocab_size: int | None = None,
+    encoding: str | None = None,
+    field: str | None = None,
+    report: Report = silent,
+) -> Comparison:
+    orders, methods = sorted(set(orders)), list(dict.fromkeys(methods))
+    require(orders and methods, "Give at least one order and one method to compare.")
+    require(
+        len(ratio) == 3 and min(ratio) > 0,
+        "A comparison needs three shares above 0, for train, dev and test, such as 80/10/10.",
+    )
+    for order in orders:
+        check_order(order)
+    for name in methods:
+        check_smoothing(name)
+    reader = SourceReader(source, encoding, field, report)
+    rules, (train, dev, test) = _parts(reader, tokenizer, ratio, striped)
+    check_fits(len(train.ids), orders[-1], MIXTURE in methods)
+    text = TrainingText(reader.name, *choose_vocabulary(train, rules, min_count, vocab_size))
+    counted = text.ngram(orders[-1], MLE(), report=report)
+    every = len(text.ids) // _TRAINING_SAMPLE + 1
+    sample = train.select(range(0, len(train.sentence_starts()), every))
+    rows: list[Row] = []
+    mixtures: dict[int, LanguageModel] = {}
+    for name in methods:
+        for order in orders:
+            stage = Progress(f"{name}, order {order}", len(rows) / (len(orders) * len(methods)))
+            report(stage)
+            model: LanguageModel
+            if name == MIXTURE:
+                from foretype.pipeline.mixture_training import train_mixture
+
+                # Its weights come from a slice of train, so that dev judges it fairly.
+                model = mixtures[order] = train_mixture(
+                    text, order, None, partial(_as, stage, report)
+                )
+                parameter = None
+            else:
+                model = tuned(counted.reestimate(order, name), dev)
+                parameter = model.smoothing.parameter
+            on_train, on_dev = (evaluate(model, part) for part in (sample, dev))
+            rows.append(
+                Row(order, name, parameter, on_train.perplexity_known, on_dev.perplexity_known)
+            )
+    best = min(rows, key=lambda row: (row.dev_perplexity, row.order))
+    return Comparison(
+        rows,
+        best,
+        evaluate(_model(best, counted, mixtures), test),
+        tuple(len(part.sentence_starts()) for part in (train, dev, test)),
+        on_dev.unknown_rate,
+        counted,
+        mixtures,
+    )
+
+
+def _as(stage: Progress, report: Report, detail: Progress) -> None:
+    report(Progress(f"{stage.message}: {detail.message.lower()}", stage.fraction))

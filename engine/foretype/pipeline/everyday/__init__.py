@@ -1,0 +1,3 @@
+"""The default model: chat for the way people write, and general English for breadth."""
+
+EVERYDAY = "everyday"

@@ -1,0 +1,128 @@
+"""Builds `everyday` from the text and the counts that come with Foretype's dependencies."""
+
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+
+from foretype.formats.sphinx import SphinxTrigram
+from foretype.lm.base import Component
+from foretype.mixture import components
+from foretype.mixture.caches import word_caches
+from foretype.mixture.clustering import Neighbours
+from foretype.mixture.model import Mixture, by_name
+from foretype.mixture.tuned import tuned_gate
+from foretype.ngram.counting import OrderCounts
+from foretype.ngram.estimation import estimate
+from foretype.ngram.model import NGramModel
+from foretype.ngram.smoothing import KneserNey, WittenBell
+from foretype.pipeline.everyday import EVERYDAY
+from foretype.pipeline.everyday.edition import has_speech, weights_name
+from foretype.pipeline.everyday.spam import without_spam
+from foretype.pipeline.everyday.spelling import choose_words
+from foretype.pipeline.training_text import TrainingText
+from foretype.query.evaluation import encode_stream
+from foretype.results import Progress, Report
+from foretype.support.arrays import gather
+from foretype.text import sources
+from foretype.text.selection import choose_vocabulary
+from foretype.text.tokenizers import tokenizer_named
+from foretype.text.vocabulary import START_ID, UNKNOWN_ID, Vocabulary
+
+_UNKNOWN_WORDS = 10_000_000  # that share <unk>; IRSTLM assumes as many
+_CHAT_SHARE = 0.3
+
+
+def _web_counts(
+    vocabulary: Vocabulary, words: dict[str, int], listed: list[tuple[str, str, int]]
+) -> NGramModel:
+    """The lists have different scales, so each is scaled until its rarest entry counts once."""
+    vocab_size = vocabulary.size
+    ids, counts = vocabulary.find_all(list(words)), np.array(list(words.values()))
+    unigrams = np.zeros(vocab_size, np.int64)
+    unigrams[ids[ids > START_ID]] = counts[ids > START_ID] // counts.min()
+    firsts, seconds, together = zip(*listed, strict=True)
+    first, second = vocabulary.find_all(firsts).astype(np.int64), vocabulary.find_all(seconds)
+    known = (first > START_ID) & (second > START_ID)
+    keys, rows = np.unique((first * vocab_size + second)[known], return_index=True)
+    pairs = np.array(together)[known][rows] // min(together)
+    counted = [
+        OrderCounts.pack(np.arange(vocab_size), vocab_size, unigrams, unigrams),
+        OrderCounts.pack(keys, vocab_size, pairs, pairs),
+    ]
+    return NGramModel(
+        "web counts", vocabulary, estimate(counted, WittenBell(), vocab_size - 1), WittenBell()
+    )
+
+
+def everyday_parts(report: Report, with_speech: bool) -> tuple[Vocabulary, list[Component]]:
+    """The chat's trigram, with its spelling mended, then the models of general English."""
+    tokenizer = tokenizer_named("words")
+    # The speech model's work is all in NumPy, so it gets a thread beside the work in Python.
+    with ThreadPoolExecutor(1) as pool:
+        reading_speech = pool.submit(_read_speech, with_speech)
+        stream = sources.SourceReader(sources.CHITCHAT, report=report).stream(tokenizer)
+        chat, ids = choose_vocabulary(stream, tokenizer)
+        report(Progress("Adding general English", 0.0))
+        dictionary, pairs = dict(sources.english_words()), sources.english_pairs()
+        speech = reading_speech.result()
+        words, corrections = choose_words(
+            dict(zip(chat.tokens, np.bincount(ids).tolist(), strict=True)),
+            dictionary,
+            {first + second for first, second, _ in pairs},
+            dict(zip(speech.words, speech.unigrams.tolist(), strict=True)) if speech else {},
+            _capitals(chat),
+        )
+        vocabulary = Vocabulary.of(tokenizer, words, _capitals(chat))
+        vocabulary.polite = True
+        report(Progress("Adding general English", 0.5))
+        spoken = [pool.submit(speech.model, "spoken English", vocabulary)] if speech else []
+        web = _web_counts(vocabulary, dictionary, without_spam(pairs))
+        mended = vocabulary.find_all([corrections.get(token, token) for token in chat.tokens])
+        text = TrainingText("chat", vocabulary, gather(np.maximum(mended, UNKNOWN_ID), ids))
+        trigram = text.ngram(3, KneserNey(), report=report)
+        others = [part.result() for part in spoken] or _class_parts(text, trigram, web)
+        return vocabulary, [trigram, *others, web]
+
+
+def _class_parts(text: TrainingText, chat: NGramModel, web: NGramModel) -> list[Component]:
+    """Without the speech model, word classes carry the chat's grammar over to rarer words."""
+    count = components.MEDIUM.target
+    classes = Neighbours(text.vocabulary, text.ids).cluster(count, seed=count)
+    unigrams = _CHAT_SHARE * chat.unigrams + (1 - _CHAT_SHARE) * web.unigrams
+    part = components.MEDIUM.train(text.ids, {count: classes}, unigrams)
+    # Within a class, a word is as likely as in general English, and not only as in the chat.
+    part.emission = unigrams / np.maximum(np.bincount(classes, unigrams), 1e-12).take(classes)
+    return [part]
+
+
+def _read_speech(present: bool) -> SphinxTrigram | None:
+    return SphinxTrigram.read(sources.english_trigram_file()) if present else None
+
+
+def _capitals(chat: Vocabulary) -> dict[str, str]:
+    """A name's possessive has its capitals, whether or not the chat used it."""
+    forms = dict(zip(chat.tokens, chat.forms, strict=True))
+    names = {token: form for token, form in forms.items() if form != token}
+    return {f"{token}'s": f"{form}'s" for token, form in names.items()} | names
+
+
+def chat_ngram(vocabulary: Vocabulary, order: int, report: Report) -> NGramModel:
+    stream = sources.SourceReader(sources.CHITCHAT, report=report).stream(vocabulary.tokenizer)
+    return TrainingText("chat", vocabulary, encode_stream(vocabulary, stream)).ngram(
+        order, KneserNey(), 0, report
+    )
+
+
+def build_everyday(report: Report) -> Mixture:
+    speech = has_speech()
+    vocabulary, parts = everyday_parts(report, speech)
+    weights = weights_name(speech)
+    return Mixture(
+        EVERYDAY,
+        vocabulary,
+        by_name(parts),
+        tuned_gate(weights),
+        caches=by_name(word_caches()),
+        adapting_gate=tuned_gate(f"{weights} adapting"),
+        unknown_words=_UNKNOWN_WORDS,
+    )

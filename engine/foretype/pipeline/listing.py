@@ -1,0 +1,105 @@
+"""Lists a text's n-grams with their counts."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from foretype.errors import require
+from foretype.ngram.counting import count_ngrams
+from foretype.ngram.smoothing import check_order
+from foretype.results import Report, silent
+from foretype.support.arrays import Ints
+from foretype.support.capacity import check_fits
+from foretype.text.selection import choose_vocabulary
+from foretype.text.sources import Source, SourceReader
+from foretype.text.tokenizers import tokenizer_named
+from foretype.text.tokenizers.base import START
+from foretype.text.vocabulary import END_ID, FIRST_WORD, START_ID, depths_in_sentence
+
+
+@dataclass(frozen=True, slots=True)
+class NGram:
+    tokens: tuple[str, ...]
+    count: int
+
+
+@dataclass(frozen=True)
+class Listing:
+    ngrams: list[NGram]
+    tokens: int  # in the text, without markers
+    types: int
+    total: int  # n-grams in the text, with repeats
+    seen: int  # different n-grams
+    possible: int
+
+
+def ngrams(
+    source: Source,
+    n: int = 2,
+    *,
+    padded: bool = False,
+    in_order: bool = False,
+    context: str | None = None,
+    limit: int | None = None,
+    tokenizer: str | None = None,
+    encoding: str | None = None,
+    field: str | None = None,
+    report: Report = silent,
+) -> Listing:
+    """Most frequent first or, `in_order`, as a window slides over each sentence.
+
+    `padded` adds n−1 `<s>` and one `</s>`. `context` keeps the n-grams that begin with it.
+    """
+    check_order(n)
+    require(limit is None or limit >= 0, f"The limit must be 0 or more, not {limit}.")
+    reader = SourceReader(source, encoding, field, report)
+    rules = tokenizer_named(reader.tokenizer_name(tokenizer))
+    vocabulary, ids = choose_vocabulary(reader.stream(rules), rules)
+    check_fits(len(ids), n)
+    starts = np.flatnonzero(ids == START_ID)
+    depths = depths_in_sentence(ids)
+    ends = np.flatnonzero(depths > 0 if padded else (depths >= n) & (ids != END_ID))
+
+    def column(positions: Ints, place: int) -> Ints:
+        return ids[positions - np.minimum(n - 1 - place, depths[positions])]
+
+    kinds = _kinds(ids, vocabulary.size, n, depths)[ends]
+    counts = np.bincount(kinds)
+    seen, total = int(np.count_nonzero(counts)), len(ends)
+    if context is not None:
+        markers = [START_ID] * context.count(START)
+        words = rules.sentences(context.replace(START, ""))
+        wanted = markers + vocabulary.encode(token.text for found in words for token in found)
+        require(
+            len(wanted) <= n,
+            f"The context has {len(wanted)} tokens, so it needs n of {len(wanted) + 1}, not {n}.",
+        )
+        require(padded or not markers, "Only padded n-grams hold <s>. Add --padded.")
+        for place, word in enumerate(wanted):
+            matching = column(ends, place) == word
+            ends, kinds = ends[matching], kinds[matching]
+    if not in_order:
+        first = np.full(len(counts), -1)
+        first[kinds[::-1]] = np.arange(len(kinds))[::-1]
+        chosen = np.sort(first[first >= 0])
+        chosen = chosen[np.argsort(-counts[kinds[chosen]], kind="stable")]
+        ends, kinds = ends[chosen], kinds[chosen]
+    ends, kinds = ends[:limit], kinds[:limit]
+    forms = vocabulary.forms
+    rows = zip(*(forms[column(ends, place)].tolist() for place in range(n)), strict=True)
+    types = vocabulary.size - FIRST_WORD + int((ids == 0).any())
+    possible = sum(types**length for length in range(n)) * (types + 1) if padded else types**n
+    listed = list(map(NGram, rows, counts[kinds].tolist()))
+    return Listing(listed, len(ids) - 2 * len(starts), types, total, seen, possible)
+
+
+def _kinds(ids: Ints, width: int, n: int, depths: Ints) -> Ints:
+    """A number for the padded n-gram that ends at each position; equal n-grams get the same."""
+    entries: Ints = ids.astype(np.int64)
+    kinds, used = entries, width
+    tables = [level.table for level in count_ngrams(ids, width, n)]
+    for depth, table in enumerate(tables[1:], 1):
+        entries = np.append(len(table), table.find(entries[:-1], ids[1:]))
+        kinds = np.where(depths >= depth, entries + used, kinds)
+        used += len(table)
+    return kinds

@@ -1,0 +1,1 @@
+"""What one asks of any model: suggestions, scores, explanations and samples."""

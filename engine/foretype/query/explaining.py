@@ -1,0 +1,78 @@
+"""Answers "why this number?" from the same calculation that gives the number."""
+
+from collections.abc import Iterable, Sequence
+
+from foretype.errors import require
+from foretype.query.context import Context
+from foretype.query.scoring import marked_tokens, score_tokens
+from foretype.query.suggestions import check_count
+from foretype.results import Explanation, Follower, Token
+from foretype.support.arrays import Ints, best
+from foretype.text.tokenizers.base import START
+from foretype.text.vocabulary import END_ID, UNKNOWN_ID
+
+_FOLLOWERS = 10
+
+
+def explain(context: Context, text: str, index: int | None, before: str = "") -> Explanation:
+    with context.current():
+        sentences = marked_tokens(context.tokenizer, text)
+        which, place = _locate(sentences, index)
+        sentence = sentences[which]
+        earlier = "\n\n".join([before, text[: sentence[0].start]])
+        chain, stream = score_tokens(context, [sentence], earlier)
+        ids = stream[: len(stream) - len(sentence) + place + 1]
+        if chain.tokens[place].unknown:
+            ids[-1] = UNKNOWN_ID
+        steps, parts, _ = context.model.breakdown(ids)
+        padding = context.model.order - 1
+        padded = [START] * padding + [token.token for token in chain.tokens]
+        return Explanation(
+            token=chain.tokens[place].token,
+            prob=steps[-1].prob if steps else sum(part.weight * part.prob for part in parts),
+            method=context.model.method,
+            padded=padded,
+            position=padding + place,
+            context=tuple(padded[place : place + padding]),
+            steps=list(steps),
+            parts=list(parts),
+            chain=chain,
+            followers=_followers(context, ids[:-1], _FOLLOWERS),
+        )
+
+
+def _locate(sentences: Sequence[Sequence[Token]], index: int | None) -> tuple[int, int]:
+    """The sentence of the token at an index, and its place there."""
+    total = sum(map(len, sentences))
+    require(total, "There is no token to explain. Give some text.")
+    place = total - 2 if index is None else index
+    require(-total <= place < total, f"There is no token {index}: the text has {total}.")
+    place, which = place % total, 0
+    while place >= len(sentences[which]):
+        place -= len(sentences[which])
+        which += 1
+    return which, place
+
+
+def followers(context: Context, tokens: Iterable[object], k: int) -> list[Follower]:
+    check_count(k)
+    with context.current():
+        return _followers(context, history_of(context, tokens), k)
+
+
+def history_of(context: Context, tokens: Iterable[object]) -> Ints:
+    require(not isinstance(tokens, str), "A context is a list of tokens, such as ['I', 'am'].")
+    return context.stream("", context.context_ids(map(str, tokens)))
+
+
+def _followers(context: Context, history: Ints, k: int) -> list[Follower]:
+    probs = context.model.next_distribution(history).over(range(context.size))
+    probs[:END_ID] = 0
+    counts = context.counts_after(history)
+    shown = [word for word in best(probs, 2 * k) if not context.is_forgotten(word)]
+    return [
+        Follower(
+            context.form(word), probs.item(word), None if counts is None else counts.get(word, 0)
+        )
+        for word in shown[:k]
+    ]

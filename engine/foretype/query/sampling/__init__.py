@@ -1,0 +1,1 @@
+"""Sampling: one draw (`sampler`), one sentence by hand (`walk`), and batches (`generation`)."""

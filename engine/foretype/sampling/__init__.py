@@ -1,1 +1,0 @@
-"""Sampling: one draw (`drawing`), one sentence by hand (`walk`), and batches (`generation`)."""

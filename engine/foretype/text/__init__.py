@@ -1,0 +1,1 @@
+"""Characters to ids and back: sources, tokenizers, the vocabulary and spelling."""

@@ -1,0 +1,58 @@
+"""Chooses a model's vocabulary from its training text."""
+
+import numpy as np
+
+from foretype.errors import require
+from foretype.support.arrays import Ints, best, count_ids, gather
+from foretype.text.spelling import is_evidence, is_opening
+from foretype.text.stream import Stream
+from foretype.text.tokenizers.base import Tokenizer
+from foretype.text.vocabulary import FIRST_WORD, START_ID, UNKNOWN_ID, Vocabulary
+
+# People drop capitals far more often than they add them, so a capital counts for more.
+_CAPITAL_WEIGHT = 1.5
+
+
+def choose_vocabulary(
+    stream: Stream, tokenizer: Tokenizer, min_count: int = 1, size: int | None = None
+) -> tuple[Vocabulary, Ints]:
+    """The lexicon, and the stream in its ids, with `<unk>` for the words left out."""
+    for name, value in (("min_count", min_count), ("vocab_size", 1 if size is None else size)):
+        require(isinstance(value, int) and value >= 1, f"{name} must be 1 or more, not {value!r}.")
+    uses = count_ids(stream.ids, len(stream.spellings))
+    tokens = tokenizer.normalise_all(stream.spellings)
+    forms = _usual_forms(stream, tokens, uses, tokenizer) if tokenizer.folds_case else {}
+    vocabulary = Vocabulary.of(
+        tokenizer, [tokens[used] for used in np.flatnonzero(uses).tolist()], forms
+    )
+    ids = np.maximum(vocabulary.find_all(tokens), UNKNOWN_ID)
+    if min_count > 1 or size is not None:
+        counts = np.bincount(ids, uses, vocabulary.size).astype(float)
+        counts[:FIRST_WORD] = counts[counts < min_count] = 0
+        kept = best(counts, size or vocabulary.size)
+        require(kept, f"No word occurs {min_count} times. Lower --min-count.")
+        vocabulary = Vocabulary.of(tokenizer, [vocabulary.tokens[place] for place in kept], forms)
+        ids = np.maximum(vocabulary.find_all(tokens), UNKNOWN_ID)
+    return vocabulary, gather(ids, stream.ids)
+
+
+def _usual_forms(
+    stream: Stream, tokens: list[str], uses: Ints, tokenizer: Tokenizer
+) -> dict[str, str]:
+    opens = np.fromiter(map(is_opening, tokens), bool, len(tokens))
+    opens[START_ID] = True
+    leading = count_ids(stream.ids[1:][gather(opens, stream.ids[:-1])], len(tokens))
+    votes: dict[str, float] = {}
+    forms: dict[str, str] = {}
+    plain: dict[str, int] = {}
+    for spelling, token, total, led in zip(
+        stream.spellings, tokens, uses.tolist(), leading.tolist(), strict=True
+    ):
+        if spelling == token or (form := tokenizer.tidy(spelling)) == token:
+            plain[token] = plain.get(token, 0) + total
+        elif count := total if led and is_evidence(form, leading=True) else total - led:
+            votes[form] = votes.get(form, 0) + count * _CAPITAL_WEIGHT
+            rival = forms.setdefault(token, form)
+            if (votes[form], form) > (votes[rival], rival):
+                forms[token] = form
+    return {token: form for token, form in forms.items() if votes[form] > plain.get(token, 0)}

@@ -1,0 +1,178 @@
+"""Turns any amount of text into one array of numbers: `<s> … </s> <s> … </s>`."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import chain
+
+import numpy as np
+
+from foretype.errors import SourceError
+from foretype.support.arrays import Flags, Ints, in_parallel, ranges
+from foretype.text.scanner import (
+    Grouped,
+    PieceIndex,
+    cut_at_spaces,
+    cut_into_characters,
+    text_blocks,
+)
+from foretype.text.tokenizers.base import END, START, Tokenizer, as_text
+from foretype.text.vocabulary import END_ID, SPECIALS, START_ID, UNKNOWN_ID
+
+
+@dataclass(frozen=True)
+class Stream:
+    """`ids` index `spellings`: the special tokens, then each token as it was written."""
+
+    ids: Ints
+    spellings: list[str]
+
+    def sentence_starts(self) -> Ints:
+        return np.flatnonzero(self.ids == START_ID)
+
+    def select(self, sentences: Sequence[int]) -> "Stream":
+        starts = self.sentence_starts()
+        lengths = np.diff(starts, append=len(self.ids))
+        chosen = np.asarray(sentences, np.intp)
+        return Stream(self.ids[ranges(starts[chosen], lengths[chosen])], self.spellings)
+
+    def token_lists(self) -> list[list[str]]:
+        tokens = np.array(self.spellings, object)[self.ids].tolist()
+        starts = self.sentence_starts().tolist()
+        ends = [*starts[1:], len(tokens)]
+        return [tokens[start + 1 : end - 1] for start, end in zip(starts, ends, strict=False)]
+
+
+class _Numbering(dict[str, int]):
+    def __init__(self) -> None:
+        super().__init__({token: number for number, token in enumerate(SPECIALS)})
+
+    def __missing__(self, token: str) -> int:
+        number = self[token] = len(self)
+        return number
+
+
+class _Splitter:
+    """Applies a prose tokenizer's rules once to each distinct piece."""
+
+    def __init__(self, tokenizer: Tokenizer, pieces: list[str]) -> None:
+        self.numbering = _Numbering()
+        self._tokenizer, self._pieces = tokenizer, pieces
+        self._edges = np.zeros((2, 0), np.int8)
+        # Where a piece's tokens stand in `_tokens`, at 2 × its number + whether it is last.
+        self._starts = self._lengths = np.zeros(0, np.int32)
+        self._tokens = np.zeros(0, np.int32)
+        self._tail = 0
+
+    def split(self, numbers: Ints, first: Flags, ends_line: bool) -> tuple[Ints, Flags]:
+        """The tokens of these pieces, and which of them begin a sentence."""
+        if fresh := self._pieces[self._edges.shape[1] :]:
+            edges = np.frombuffer(bytes(chain(*map(self._tokenizer.edges, fresh))), np.int8)
+            self._edges = np.hstack([self._edges, edges.reshape(-1, 2).T])
+            self._starts = np.pad(self._starts, (0, 2 * len(fresh)))
+            self._lengths = np.pad(self._lengths, (0, 2 * len(fresh)))
+        heads, tails = self._edges[0].take(numbers), self._edges[1].take(numbers)
+        first[1:] |= tails[:-1] > heads[1:]
+        first[0] |= self._tail > heads[0]
+        self._tail = tails[-1]
+        slots = numbers.astype(np.intp) * 2
+        if self._tokenizer.splits_last_piece_differently:
+            slots += np.append(first[1:], ends_line or self._tail > 0)
+        self._learn(slots)
+        lengths = self._lengths.take(slots)
+        tokens = self._tokens.take(ranges(self._starts.take(slots), lengths))
+        opening = np.zeros(len(tokens), bool)
+        opening[(lengths.cumsum() - lengths)[first]] = True
+        return tokens, opening
+
+    def _learn(self, slots: Ints) -> None:
+        needed = np.zeros(len(self._lengths), bool)
+        needed[slots] = True
+        missing = np.flatnonzero(needed & (self._lengths == 0))
+        split, pieces = self._tokenizer.split, self._pieces
+        tokens = [split(pieces[slot >> 1], bool(slot & 1)) for slot in missing.tolist()]
+        lengths = np.fromiter(map(len, tokens), np.int32, len(tokens))
+        self._lengths[missing] = lengths
+        self._starts[missing] = len(self._tokens) + lengths.cumsum() - lengths
+        numbers = np.fromiter(map(self.numbering.__getitem__, chain(*tokens)), np.int32)
+        self._tokens = np.concatenate([self._tokens, numbers])
+
+
+def read_texts(texts: Iterable[str], tokenizer: Tokenizer) -> Stream:
+    cut_up = cut_at_spaces if tokenizer.separator else cut_into_characters
+
+    def cut_block(text: str) -> tuple[Grouped, Flags, bool]:
+        cut = cut_up(text.encode(errors="surrogatepass"))
+        rest = cut.data[int(cut.starts[-1]) if len(cut.starts) else 0 :]
+        return Grouped.of(cut), cut.line_starts(), bool(((rest == 10) | (rest == 13)).any())
+
+    index = PieceIndex()
+    for special in SPECIALS:
+        index.number(Grouped.of(cut_at_spaces(special.encode())))
+    splitter = _Splitter(tokenizer, index.pieces) if tokenizer.prose else None
+    framer = _Framer()
+    new_line = True
+    joined = (tokenizer.space_pieces(tokenizer.join_lines(text)) for text in texts)
+    for block, first, ends_line in in_parallel(cut_block, text_blocks(joined, tokenizer.separator)):
+        if len(first):
+            first[0] |= new_line
+            tokens = index.number(block).take(block.member)
+            framer.add(*(splitter.split(tokens, first, ends_line) if splitter else (tokens, first)))
+            new_line = False
+        new_line |= ends_line
+    return framer.stream(list(splitter.numbering) if splitter else index.pieces)
+
+
+def read_token_lists(sentences: Iterable[Sequence[object]]) -> Stream:
+    numbering, framer = _Numbering(), _Framer()
+    tokens: list[int] = []
+    starts: list[int] = []
+    for sentence in sentences:
+        if isinstance(sentence, str | bytes) or not isinstance(sentence, Iterable):
+            raise SourceError(f"Expected a list of tokens, not {type(sentence).__name__}.")
+        starts.append(len(tokens))
+        tokens.extend(map(numbering.__getitem__, map(str, sentence)))
+    if "" in numbering or "\0" in "".join(numbering):
+        raise SourceError("A token is empty or holds a NUL character. Remove or rename it.")
+    first = np.zeros(len(tokens) + 1, bool)
+    first[starts] = True
+    framer.add(np.array(tokens, np.int32), first[:-1])
+    return framer.stream(list(numbering))
+
+
+class _Framer:
+    """Puts the markers around each sentence."""
+
+    def __init__(self) -> None:
+        self._parts: list[Ints] = []
+        self._written_markers = False
+
+    def add(self, tokens: Ints, first: Flags) -> None:
+        written = (tokens == START_ID) | (tokens == END_ID)
+        if written.any():
+            self._written_markers = True
+            tokens = np.where(written, -tokens, tokens)
+        starts = first.nonzero()[0]
+        starts += np.arange(0, 2 * len(starts), 2)
+        framed = np.empty(len(tokens) + 2 * len(starts), np.int32)
+        is_token = np.ones(len(framed), bool)
+        is_token[starts] = is_token[starts + 1] = False
+        framed[is_token], framed[starts], framed[starts + 1] = tokens, END_ID, START_ID
+        self._parts.append(framed)
+
+    def stream(self, spellings: list[str]) -> Stream:
+        # Every sentence was given `</s> <s>` in front, so the first marker belongs at the end.
+        ids = np.concatenate([*self._parts, [END_ID]], dtype=np.int32)[1:]
+        self._parts.clear()
+        if not self._written_markers or not len(ids):
+            return Stream(ids, spellings)
+        for written, marker, step in ((-START_ID, START_ID, 1), (-END_ID, END_ID, -1)):
+            # A run of written markers is padding if it touches the marker that we added.
+            along = ids[::step]
+            plain = (along != written).nonzero()[0]
+            touching = (along[plain] == marker).repeat(np.diff(plain, append=len(along)))
+            ids = along[~(touching & (along == written))][::step]
+        empty = np.flatnonzero((ids[:-1] == START_ID) & (ids[1:] == END_ID))
+        ids = np.delete(ids, [*empty, *(empty + 1)])
+        inner = ids < UNKNOWN_ID
+        ids[inner] = len(spellings) - START_ID - ids[inner]
+        return Stream(ids, [*spellings, as_text(START), as_text(END)])

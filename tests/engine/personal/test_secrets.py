@@ -1,0 +1,111 @@
+import random
+import string
+from contextlib import closing
+
+import pytest
+
+import foretype
+from foretype.personal.secrets import secret_spans
+
+
+@pytest.fixture
+def stored(story):
+    """The bytes of a memory that has learned a text three times."""
+
+    def learn(text):
+        path = foretype.paths.memory_file()
+        with closing(foretype.Predictor(story, path)) as predictor:
+            for _ in range(3):
+                predictor.learn(text)
+        return path.read_bytes().decode(errors="ignore").lower()
+
+    return learn
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The password for example.com is violet badger kettle.",
+        "DB_PASSWORD = violet badger",
+        "PGPASSWORD violet badger",
+        'Set "apiKey": "violet badger" there.',
+        "GITHUB_TOKEN violet badger",
+        "My password's violet badger.",
+        "I changed both passwords, violet and badger.",
+        "The PIN, as ever, reads violet badger.",
+        "The pin for the side gate is violet badger.",
+        "Our access key remains violet badger.",
+        "The token is violet badger.",
+        "Violet badger is the wifi password.",
+        "Password:\n\nviolet badger",
+        "What is the password? Violet badger.",
+        "Das WLAN-Passwort lautet violet badger.",
+        "Mon mot de passe est violet badger.",
+        "Mi contrasen\u0303a es violet badger.",
+        "A senha é violet badger.",
+        "Мой пароль violet badger.",
+        "我的密码是 violet badger",
+        "パスワードは violet badger です。",
+        "See example.com/violet/badger now.",
+        "See (violet.example.org/a—badger) now.",
+        "Write to violet.badger@example.com today.",
+        "Write to <violet@badger.рф>.",
+        "Open /home/violet/badger now.",
+        "Use violet-badger-kettle-walrus there.",
+    ],
+)
+def test_secrets_and_addresses_are_not_stored(stored, text):
+    kept = stored(text + "\n\nThe narwhal swims.")
+    assert "narwhal" in kept
+    assert not [word for word in ("violet", "badger", "example") if word in kept]
+
+
+@pytest.mark.parametrize(
+    "word",
+    [
+        "state-of-the-art",
+        "COVID-19",
+        "SARS-CoV-2",
+        "20-year-old",
+        "Kraftfahrzeughaftpflichtversicherung",
+        "Donaudampfschifffahrtsgesellschaftskapitän",
+        "Geschichtsschreibung",
+        "Frühstücksbrötchen",
+        "pneumonoultramicroscopicsilicovolcanoconiosis",
+        "arbeidsongeschiktheidsverzekering",
+    ],
+)
+def test_long_and_hyphenated_words_are_stored(stored, word):
+    assert word.lower() in stored(f"We like the {word} here.")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The secret garden was full of tulips.",
+        "As a token of thanks we sent tulips.",
+        "Pin the note beside the tulips.",
+        "The spinning compass pointed at tulips.",
+        "I sent tulips and then lost my password.",
+        "I lost my password. Then I bought tulips.",
+    ],
+)
+def test_plain_text_near_such_words_is_stored(stored, text):
+    assert "tulips" in stored(text)
+
+
+@pytest.mark.parametrize(
+    "letters", [string.ascii_lowercase, string.ascii_letters, string.hexdigits]
+)
+def test_random_keys_are_not_taken_for_long_words(letters):
+    chance = random.Random(1)
+    keys = ["".join(chance.choices(letters, k=32)) for _ in range(500)]
+    assert sum(not secret_spans(key) for key in keys) <= 15
+
+
+def test_a_password_typed_on_the_next_line_is_not_stored(story):
+    path = foretype.paths.memory_file()
+    with closing(foretype.Predictor(story, path)) as predictor:
+        for line in ["Password:", "violet badger", "The narwhal swims."] * 2:
+            predictor.learn(line)
+    assert (b"narwhal" in path.read_bytes(), b"badger" in path.read_bytes()) == (True, False)

@@ -1,0 +1,172 @@
+import random
+import unicodedata
+
+import pytest
+
+import foretype
+
+FRAGMENTS = [
+    *["the", "The", "cat", "I", "don't", "don’t", "Mr.", "etc.", "U.S.", "3.50", "well-", "cannot"],
+    *[
+        "café",
+        "cafe\u0301",
+        "İ",
+        "ß",
+        "김치를",
+        "हिन्दी",
+        "中文",
+        "🇰🇷",
+        "👩‍👩‍👧",
+        "\u0301",
+        "_",
+        "a" * 17,
+    ],
+    *["<s>", "</s>", "<unk>", "http://a.b/c", "a@b.cd", ":)", "\\", "\x1b", "\x00", "\U0010ffff"],
+    *".,!?\"'()“”…。」-$",
+    *["...", "``", "''", ". ", ".\n", "\n", "\n", "\r\n", "\r", "\n\n", "\t", "\v", "\f"],
+    *"\xa0\u2028\u200b\ufeff\x85\x1c\u3000",
+    *" " * 30,
+]
+
+
+def rules(name):
+    return foretype.train(["x"], 1, tokenizer=name).tokenizer
+
+
+def typed(name, text):
+    return [[token.text for token in sentence] for sentence in rules(name).sentences(text)]
+
+
+def noise(dice, length):
+    return "".join(
+        dice.choice(FRAGMENTS) if dice.random() < 0.95 else chr(dice.randrange(0xD800))
+        for _ in range(length)
+    )
+
+
+def as_typed(tokenizer, texts):
+    escaped = {"<s>": "\\<s>", "</s>": "\\</s>"}
+    return [
+        [escaped.get(token.text) or tokenizer.normalise(token.text) for token in sentence]
+        for text in texts
+        for sentence in tokenizer.sentences(text)
+    ]
+
+
+def in_bulk(name, texts):
+    return foretype.split(texts, (1, 0), tokenizer=name)[0]
+
+
+@pytest.mark.parametrize("name", foretype.TOKENIZERS)
+def test_training_and_typing_cut_any_text_alike(name):
+    dice, tokenizer = random.Random(1), rules(name)
+    for _ in range(300):
+        texts = ["x", noise(dice, dice.randint(0, 30)), noise(dice, 4)]
+        assert in_bulk(name, texts) == as_typed(tokenizer, texts), texts
+
+
+@pytest.mark.parametrize("name", foretype.TOKENIZERS)
+def test_they_also_agree_across_blocks(name, monkeypatch):
+    monkeypatch.setattr("foretype.text.scanner._BLOCK_CHARACTERS", 16)
+    dice, tokenizer = random.Random(2), rules(name)
+    for _ in range(40):
+        texts = ["x", noise(dice, 100), noise(dice, 4)]
+        assert in_bulk(name, texts) == as_typed(tokenizer, texts), texts
+
+
+@pytest.mark.parametrize("name", foretype.TOKENIZERS)
+def test_tokens_know_their_places(name):
+    dice, tokenizer = random.Random(3), rules(name)
+    for _ in range(300):
+        # The few characters that NFC expands give several tokens, which can't each have a place.
+        text = "".join(c for c in noise(dice, 25) if len(unicodedata.normalize("NFC", c)) == 1)
+        end = 0
+        for token in (token for sentence in tokenizer.sentences(text) for token in sentence):
+            assert end <= token.start < token.end, text
+            found = text[token.start : token.end]
+            assert token.text in (found, unicodedata.normalize("NFC", found), "``", "''"), text
+            end = token.end
+
+
+@pytest.mark.parametrize("name", foretype.TOKENIZERS)
+def test_any_text_can_be_typed_scored_and_continued(name):
+    dice = random.Random(4)
+    model = foretype.train([noise(dice, 300)], tokenizer=name)
+    predictor = foretype.Predictor(model)
+    for seed in range(80):
+        text = noise(dice, dice.randint(0, 12))
+        for each in (model, predictor):
+            assert all(0 <= s.start <= len(text) and 0 < s.prob <= 1 for s in each.suggest(text))
+            for finished in (True, False):
+                assert all(-99 < t.logprob <= 0 for t in each.score(text, finished=finished).tokens)
+        predictor.learn(text)
+        [sentence] = model.generate(text, seed=seed)
+        assert sentence.text.startswith(text)
+        assert sentence.score.tokens[-1].token == "</s>"
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "I can't believe they're gonna pay $3.50 (or 10%) for Mr. Hale's dog.",
+        '"Well," she said, "you cannot -- must not -- go; it\'s 5:30, isn\'t it?"',
+        "The dogs' bowls [all 1,000 of them] are in the U.S. now...",
+        "He said 'hello' & left, e.g. at a@b.com #1!",
+        "'Tis the “best” of times, d'ye see.",
+        'She wrote: "the end."',
+    ],
+)
+def test_the_nltk_tokenizer_is_nltks(sentence):
+    from nltk import word_tokenize
+
+    assert typed("nltk", sentence) == [word_tokenize(sentence, preserve_line=True)]
+
+
+@pytest.mark.parametrize(
+    ("text", "wanted"),
+    [
+        ("Hi, Sam. I don't know!", "Hi , Sam . | I don't know !"),
+        ("hi there. how are you", "hi there . | how are you"),
+        ("hey whats up\nnot much you\nsame here", "hey whats up | not much you | same here"),
+        ("मैं हिन्दी बोलता हूँ", "मैं हिन्दी बोलता हूँ"),
+        ("저는 김치를 먹습니다.", "저는 김치를 먹습니다 ."),
+        ("A heading\n\nThen text.", "A heading | Then text ."),
+    ],
+)
+def test_words(text, wanted):
+    assert " | ".join(map(" ".join, typed("words", text))) == wanted
+
+
+@pytest.mark.parametrize("cut", range(1, 4))
+def test_a_wrapped_sentence_is_one(cut):
+    head = ["It was late in the evening of the third day of the fair when", "Mr.", "Hale", "paid"]
+    text = " ".join(head[: cut + 1]) + "\n" + " ".join([*head[cut + 1 :], "$3.50."]) + "\n"
+    [sentence] = typed("words", text)
+    assert sentence[-6:] == ["Mr.", "Hale", "paid", "$", "3.50", "."]
+
+
+def test_markers_in_prose_are_text():
+    model = foretype.train(["strike <s>this</s> out"])
+    tokens = [token.token for token in model.score("strike <s>this</s> out").tokens]
+    assert (tokens.count("<s>"), tokens.count("</s>")) == (0, 1)
+    assert model.evaluate(["strike <s>this</s> out"]).sentences == 1
+
+
+def test_whitespace_takes_outer_markers_and_a_literal_unknown():
+    model = foretype.train(["<s> a <unk> b </s>\n"], tokenizer="whitespace")
+    assert model.tokens == 4
+    assert not any(token.unknown for token in model.score("a <unk> b").tokens)
+    assert foretype.train(["a b"], tokenizer="whitespace").score("<unk>").tokens[0].unknown
+
+
+@pytest.mark.parametrize("name", foretype.TOKENIZERS)
+def test_decomposed_text_gives_the_same_model(name):
+    text = "Zoé aime le café.\n저는 김치를 먹습니다."
+    composed, decomposed = (
+        foretype.train([unicodedata.normalize(form, text)], tokenizer=name)
+        for form in ("NFC", "NFD")
+    )
+    assert decomposed.vocabulary == composed.vocabulary
+    assert (
+        composed.score(unicodedata.normalize("NFD", text)).logprob == composed.score(text).logprob
+    )
