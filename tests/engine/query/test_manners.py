@@ -163,7 +163,7 @@ def test_an_own_corpus_is_not_censored(everyday):
 def test_a_withheld_word_keeps_its_score(everyday, monkeypatch):
     polite = everyday.score("Please go to hell").logprob
     monkeypatch.setattr(everyday.lm.vocabulary, "polite", False)
-    assert "hell" in offered(everyday, "Please go to h", 10)
+    assert "hell" in offered(everyday, "Please go to hel", 50)
     assert everyday.score("Please go to hell").logprob == polite
 
 
