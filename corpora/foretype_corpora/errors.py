@@ -11,3 +11,7 @@ class NotTextError(CorpusError):
 
 class TooLargeError(CorpusError):
     """A source is past a limit. This also stops the folder or archive around it."""
+
+
+class AuthorError(CorpusError):
+    """A chat or a mailbox has no message by the author that was asked for."""

@@ -8,38 +8,49 @@ from collections.abc import Callable, Iterator
 from functools import cache
 from pathlib import Path
 
+from foretype_corpora.authors import Authors
 from foretype_corpora.corpus import Corpus, Report, file_stamp
 from foretype_corpora.errors import CorpusError
-from foretype_corpora.filetypes import is_binary, is_hidden
+from foretype_corpora.filetypes import OPTIONAL_LIBRARIES, is_binary, is_hidden
 
 
-def open_path(path: Path, encoding: str | None, field: str | None, report: Report) -> Corpus:
+def open_path(
+    path: Path, encoding: str | None, field: str | None, report: Report, authors: Authors
+) -> Corpus:
     status = path.stat()
     key = str(path.resolve())
     name = path.name if path.name.strip(".") else Path(key).name or key
     if stat.S_ISDIR(status.st_mode):
-        return _open_folder(path.absolute(), name, encoding, field, report)
+        return _open_folder(path.absolute(), name, encoding, field, report, authors)
     if not stat.S_ISREG(status.st_mode):
-        return _open_pipe(path, name, key, encoding, field, report)
+        return _open_pipe(path, name, key, encoding, field, report, authors)
     path = path.absolute()
 
     def read() -> Iterator[str]:
         from foretype_corpora.formats.reading import read_source
 
-        return read_source(name, _opener(path), encoding, field, report)
+        return read_source(name, _opener(path), encoding, field, report, authors)
 
-    stamp = f"{file_stamp(status)} {name} {encoding} {field!r}"
+    stamp = f"{file_stamp(status)} {name} {encoding} {field!r} {authors} {_installed()}"
     return Corpus(name, key, stamp, status.st_size, personal=True, read=read)
 
 
-def open_standard_input(encoding: str | None, field: str | None, report: Report) -> Corpus:
+def open_standard_input(
+    encoding: str | None, field: str | None, report: Report, authors: Authors
+) -> Corpus:
     if sys.stdin is None:
         raise CorpusError("Standard input is closed. Pipe text in, or give a file.")
-    return _open_pipe(None, "standard input", "-", encoding, field, report)
+    return _open_pipe(None, "standard input", "-", encoding, field, report, authors)
 
 
 def _open_pipe(
-    path: Path | None, name: str, key: str, encoding: str | None, field: str | None, report: Report
+    path: Path | None,
+    name: str,
+    key: str,
+    encoding: str | None,
+    field: str | None,
+    report: Report,
+    authors: Authors,
 ) -> Corpus:
     @cache  # a pipe can be read only once, and a corpus any number of times
     def content() -> bytes:
@@ -53,29 +64,43 @@ def _open_pipe(
     def read() -> Iterator[str]:
         from foretype_corpora.formats.reading import read_source
 
-        return read_source(name, lambda: io.BytesIO(content()), encoding, field, report)
+        return read_source(name, lambda: io.BytesIO(content()), encoding, field, report, authors)
 
     return Corpus(name, key, None, 0, personal=True, read=read)
 
 
 def _open_folder(
-    folder: Path, name: str, encoding: str | None, field: str | None, report: Report
+    folder: Path,
+    name: str,
+    encoding: str | None,
+    field: str | None,
+    report: Report,
+    authors: Authors,
 ) -> Corpus:
     from hashlib import blake2b
 
     paths = list(_walk(folder))
     found = {label: path.stat() for label, path in paths if _may_be_text(label, path)}
     listing = [(label, file_stamp(status)) for label, status in found.items()]
-    stamp = blake2b(ascii((listing, encoding, field)).encode(), digest_size=16).hexdigest()
+    stamp = blake2b(
+        ascii((listing, encoding, field, authors, _installed())).encode(), digest_size=16
+    ).hexdigest()
     size = sum(status.st_size for status in found.values())
 
     def read() -> Iterator[str]:
         from foretype_corpora.formats.reading import read_folder
 
         files = [(label, _opener(path)) for label, path in paths]
-        return read_folder(name, files, encoding, field, report)
+        return read_folder(name, files, encoding, field, report, authors)
 
     return Corpus(name, str(folder.resolve()), stamp, size, personal=True, read=read)
+
+
+def _installed() -> list[str]:
+    """Installing the `documents` extra changes what a folder or an archive gives."""
+    from importlib.util import find_spec
+
+    return [library for library in OPTIONAL_LIBRARIES if find_spec(library)]
 
 
 def _opener(path: Path) -> Callable[[], io.BufferedReader]:
@@ -91,7 +116,8 @@ def _walk(folder: Path) -> Iterator[tuple[str, Path]]:
     pending = [(path.name, path) for path in sorted(folder.iterdir(), reverse=True)]
     while pending:
         label, path = pending.pop()
-        if is_hidden(path.name) or path.is_file():
+        is_maildir = path.name.startswith(".") and os.access(path / "cur", os.R_OK)
+        if (is_hidden(path.name) and not is_maildir) or path.is_file():
             yield label, path
         elif path.is_dir() and not path.is_symlink():
             if os.access(path, os.R_OK | os.X_OK):

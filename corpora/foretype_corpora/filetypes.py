@@ -1,5 +1,6 @@
 """What a file's name says about it."""
 
+import re
 from pathlib import PurePosixPath
 
 # To add a file type, write formats/NAME.py with `read(item) -> Iterator[str]` and list it here.
@@ -8,7 +9,14 @@ READERS = {
     "markdown": (".md", ".markdown", ".mdown", ".mkd"),
     "html": (".html", ".htm", ".xhtml"),
     "docx": (".docx",),
-    "eml": (".eml",),
+    "opendocument": (".odt", ".ott", ".fodt", ".odp"),
+    "epub": (".epub",),
+    "pdf": (".pdf",),
+    "latex": (".tex", ".ltx", ".latex"),
+    "rst": (".rst",),
+    "org": (".org",),
+    "subtitles": (".srt", ".vtt"),
+    "eml": (".eml", ".emlx"),
     "mbox": (".mbox", ".mbx"),
     "csv": (".csv", ".tsv"),
     "jsonl": (".jsonl", ".ndjson", ".json"),
@@ -17,16 +25,26 @@ READERS = {
     "tar": (".tar",),
 }
 
+# The libraries of the `documents` extra, by the names that they are imported under.
+OPTIONAL_LIBRARIES = ("docutils", "orgparse", "pylatexenc", "pypdf", "srt", "webvtt")
+
 # Some of these are text or zip files inside, but would give markup and not prose.
 _BINARY = (
-    *(".pdf", ".rtf", ".doc", ".odt", ".ods", ".odp", ".pages", ".epub", ".xls", ".xlsx", ".pptx"),
+    *(".rtf", ".doc", ".ods", ".odg", ".pages", ".numbers", ".xls", ".xlsx", ".ppt", ".pptx"),
+    *(".mobi", ".azw", ".azw3", ".fb2", ".djvu", ".ps", ".eps", ".xps", ".wpd", ".bib", ".sty"),
+    *(".msg", ".pst", ".ost", ".olm", ".msf", ".vcf", ".vcard", ".ics", ".ass", ".ssa", ".ttml"),
+    *(".opus", ".ogg", ".m4a", ".webm", ".tgs", ".7z", ".rar", ".zst"),
     *(".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".heic", ".mp3", ".wav", ".mp4", ".mov"),
     *(".mkv", ".iso", ".dmg", ".exe", ".so", ".pyc", ".jar", ".whl", ".foretype"),
 )
+# A Maildir names a mail by the time, a serial number and a host, which may end in ".org".
+_MAIL_NAME = re.compile(r"\d{9,10}[._][A-Z]?[\da-f]*\d[^/]*\.[^/]+|[^/]*[:;!]2,[A-Za-z]*")
+_MAILDIR_FOLDER = re.compile(r"(?<![^/])\.(?=[^/]+/(?:cur|new)/[^/]+$)")
 
 
 def suffix(name: str) -> str:
-    return PurePosixPath(name).suffix.lower()
+    path = PurePosixPath(name)
+    return "" if _MAIL_NAME.fullmatch(path.name) else path.suffix.lower()
 
 
 def reader_for(name: str) -> str | None:
@@ -40,6 +58,7 @@ def is_binary(name: str) -> bool:
 
 def is_hidden(name: str) -> bool:
     """Dot files, macOS's archive metadata, Word's lock files and editors' backups."""
+    name = _MAILDIR_FOLDER.sub("", name)  # a Maildir keeps sent mail in ".Sent"
     return name.endswith("~") or any(
         part.startswith((".", "~$", "__MACOSX")) for part in PurePosixPath(name).parts
     )

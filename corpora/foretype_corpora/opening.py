@@ -1,8 +1,10 @@
 """Deciding whether a source is a file, a folder, a name or standard input."""
 
 import os
+from collections.abc import Sequence
 from pathlib import Path
 
+from foretype_corpora.authors import Authors
 from foretype_corpora.corpus import Corpus, Report
 from foretype_corpora.decoding import codec_name
 from foretype_corpora.errors import CorpusError
@@ -15,28 +17,34 @@ def open_corpus(
     encoding: str | None = None,
     field: str | None = None,
     own: bool = False,
+    author: str | Sequence[str] | None = None,
     report: Report | None = None,
 ) -> Corpus:
     """Open a path, a corpus name or "-" (standard input), without reading it.
 
     A file wins over a name, and a name over a folder unless that is written as a path (`./git`).
-    `field` picks a table's text column, `own` keeps only the user's commits in `git`, and `report`
-    receives short notes for the user.
+    `field` picks a table's text column, and `report` receives short notes for the user. `author`
+    keeps only the messages or commits under that name or address, or under any of several. `own`
+    keeps only the user's commits, and refuses a chat or a mailbox with several authors unless
+    `author` says which is the user.
     """
     from foretype_corpora.files import open_path, open_standard_input
 
     report = report or (lambda note: None)
     encoding = None if encoding is None else codec_name(encoding)
+    authors = Authors((author,) if isinstance(author, str) else tuple(author or ()), own)
     spelled = os.fspath(source)
     if not spelled:
         raise CorpusError("The source is blank. Give a file, a folder or a corpus name.")
     if source == "-":
-        return open_standard_input(encoding, field, report)
+        return open_standard_input(encoding, field, report, authors)
     try:
         if isinstance(source, str) and is_named(source) and not Path(source).is_file():
-            return open_named(source, own, report)
+            return open_named(source, authors, report)
         path = Path(spelled)
-        return open_path(path if path.exists() else path.expanduser(), encoding, field, report)
+        return open_path(
+            path if path.exists() else path.expanduser(), encoding, field, report, authors
+        )
     except (FileNotFoundError, NotADirectoryError, RuntimeError) as error:
         # RuntimeError is expanduser's word for "~nobody".
         raise CorpusError(f"No file or corpus is named {spelled!r}. {_hint(spelled)}") from error

@@ -41,9 +41,10 @@ def open_records(
 ) -> Iterator[Records]:
     """Stream a file of text, CSV, TSV or JSON Lines, or "-" for standard input, in one pass."""
     from foretype_corpora.formats.batches import line_reader, split_records
-    from foretype_corpora.formats.compressed import SIGNATURE, open_packed
+    from foretype_corpora.formats.compressed import open_packed
     from foretype_corpora.formats.lines import peeked, read_lines
     from foretype_corpora.formats.reading import named_errors
+    from foretype_corpora.formats.signatures import COMPRESSED
 
     name = "standard input" if source == "-" else Path(source).name
 
@@ -64,7 +65,7 @@ def open_records(
                 sys.stdin.buffer if source == "-" else opened.enter_context(Path(source).open("rb"))
             )
             head, stream = peeked(stream)
-            if re.match(SIGNATURE, head):
+            if re.match(COMPRESSED, head):
                 stream = opened.enter_context(open_packed(head, stream))
             mark, blocks = read_lines(stream, encoding, note)
             header, batches = split_records(blocks, reader, field)

@@ -79,7 +79,8 @@ def test_a_folder_is_read_in_order_and_says_what_it_passed_over(save, paragraphs
         ("a.txt", b" \n\n", "a.txt holds no text"),
         ("a.png", PNG, "a.png: Foretype can't read .png"),
         ("a.txt", PNG, "a.txt: Binary"),
-        ("a.pdf", b"%PDF-1.4\n", "can't read .pdf"),
+        ("a.rtf", b"{\\rtf1 Hi}", "can't read .rtf"),
+        ("letter", b"{\\rtf1 Hi}", "can't read RTF"),
         ("folder/a.png", PNG, "folder: No text, only 1 binary file"),
     ],
 )

@@ -9,6 +9,7 @@ SAMPLE_ROWS = 1000
 _TEXT_NAME = re.compile(r"(?:\w+[ ._])?(?:text|body|content|message|sentence|comment|review)s?")
 # A word's start, or two characters of a script that has no spaces.
 _WORD = re.compile(r"[\u3040-\u9fff]{2}|(?<!\S)[^\w\s]?[^\W\d_]")
+AUTHOR_NAMES = ("author", "sender", "from", "username", "user", "speaker", "by")
 _PROSE_WORDS = 3
 _CLEAR_LEAD = 3
 

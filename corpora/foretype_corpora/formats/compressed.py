@@ -8,12 +8,12 @@ from pathlib import PurePosixPath
 from tempfile import SpooledTemporaryFile
 from typing import IO, cast
 
+from foretype_corpora.authors import Text
 from foretype_corpora.filetypes import READERS, suffix
 from foretype_corpora.formats.archives import unpacking
 from foretype_corpora.formats.item import Item
 from foretype_corpora.formats.reading import read_inner
 
-SIGNATURE = rb"\x1f\x8b|BZh[1-9]1AY|\xfd7zXZ"
 _IN_MEMORY = 64_000_000
 
 
@@ -22,7 +22,7 @@ def open_packed(head: bytes, stream: IO[bytes]) -> IO[bytes]:
     return cast(IO[bytes], opener(stream))
 
 
-def read(item: Item) -> Iterator[str]:
+def read(item: Item) -> Iterator[Text]:
     first_byte = item.stream.read(1)
     item.stream.seek(0)
     # Unpacked in full first, so that a damaged or endless one is refused before any work on it.

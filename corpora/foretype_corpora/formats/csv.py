@@ -8,14 +8,23 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain, islice
 
+from foretype_corpora.authors import Message, Text
 from foretype_corpora.errors import CorpusError
-from foretype_corpora.formats.columns import SAMPLE_ROWS, choose_column, count_words, is_text_name
+from foretype_corpora.formats.chats.services import reader_for_keys
+from foretype_corpora.formats.columns import (
+    AUTHOR_NAMES,
+    SAMPLE_ROWS,
+    choose_column,
+    count_words,
+    is_text_name,
+)
 from foretype_corpora.formats.item import Item
 from foretype_corpora.formats.limits import MAX_BYTES
 from foretype_corpora.formats.plain import parts
 
 Row = list[str]
 _NO_SEPARATOR = "\0"
+_DISCORD = re.compile(r"(?:ID,Timestamp|AuthorID,Author,Date),(Contents?),Attachments")
 _LONGEST_NAME = 3
 # A cell that opens with a quotation, as in: "Hi," she said
 _LITERAL_QUOTE = re.compile(r'(?:^|\t)"[^"\t]*"[^"\t\n]')
@@ -42,9 +51,23 @@ class Table:
         return "" if row == self.header else _cell(row, self.column)
 
 
-def read(item: Item) -> Iterator[str]:
-    table = read_table((line for part in parts(item) for line in io.StringIO(part)), item.field)
-    return filter(None, (table.text(row) for _, row in table.rows))
+def read(item: Item) -> Iterator[Text]:
+    lines = (line for part in parts(item) for line in io.StringIO(part))
+    opening = next(lines, "")
+    # Discord's tables may hold more links than words, which would mislead the choice of column.
+    discord = _DISCORD.match(opening) if item.field is None else None
+    table = read_table(chain([opening], lines), discord[1] if discord else item.field)
+    names = [name.casefold() for name in table.header]
+    author = next((names.index(name) for name in AUTHOR_NAMES if name in names), None)
+    reader = reader_for_keys(dict.fromkeys(table.header)) if _DISCORD.match(opening) else None
+    for _, row in table.rows:
+        text: Text | None = table.text(row)
+        if text and reader:
+            text = reader(dict(zip(table.header, row, strict=False)))
+        elif text and item.by_author and author is not None:
+            text = Message(table.text(row), _cell(row, author))
+        if text:
+            yield text
 
 
 def read_table(lines: Iterator[str], field: str | None) -> Table:

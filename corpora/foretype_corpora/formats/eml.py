@@ -4,20 +4,24 @@ import re
 from codecs import BOM_UTF8
 from collections.abc import Iterator
 from dataclasses import replace
-from email import message_from_bytes
+from email import message_from_bytes, policy
 from email.message import Message
+from email.utils import parseaddr
 from typing import cast
 
+from foretype_corpora import authors
 from foretype_corpora.errors import CorpusError
 from foretype_corpora.formats.charsets import declared_encoding
-from foretype_corpora.formats.html import html_prose
+from foretype_corpora.formats.flowed import NOT_A_QUOTE, unwrap
 from foretype_corpora.formats.item import Item, as_text
 from foretype_corpora.formats.limits import MAX_MAIL_NESTING
+from foretype_corpora.formats.markup import html_prose
 
 # Nothing below one of these lines is the sender's own.
 _END = re.compile(
     r"""^(?:--\ *$
     |\ *-{2,}\ ?(?:Original\ Message|Forwarded\ (?:message|by))
+    |_{20,}\n.*\ mailing\ list\b
     |Begin\ forwarded\ message:
     |(?:_{10,}\n+)?\*?(?:From|Von|De)\ ?:\*?[ ]
         (?:.*\n+\*?(?:Sent|Gesendet|Envoyé|Enviado)
@@ -35,35 +39,60 @@ _QUOTED = re.compile(r"^ *>.*", re.MULTILINE)
 _TOO_DEEP = f"The mail's parts are nested more than {MAX_MAIL_NESTING} deep. Save it as text."
 
 
-def read(item: Item) -> Iterator[str]:
-    yield own_words(item.stream.read().removeprefix(BOM_UTF8), item)
+def read(item: Item) -> Iterator[authors.Message]:
+    mail = item.stream.read().removeprefix(BOM_UTF8)
+    if length := re.match(
+        rb"(\d{1,10}) *\n", mail
+    ):  # Apple Mail's .emlx; its flags follow the mail
+        mail = mail[length.end() :][: int(length[1])]
+    return read_mail(mail, item)
 
 
-def own_words(mail: bytes, item: Item) -> str:
+def read_mail(mail: bytes, item: Item) -> Iterator[authors.Message]:
     try:
-        parts = _parts(message_from_bytes(mail))
+        message = message_from_bytes(mail)
     except RecursionError as error:
         raise CorpusError(_TOO_DEEP) from error
-    bodies = {part.get_content_type(): part for part in reversed(parts)}
-    if "text/plain" in bodies:
-        text = _body(bodies["text/plain"], item)
-    elif "text/html" in bodies:
-        text = html_prose(_body(bodies["text/html"], item), unread=["blockquote"])
-    else:
-        return ""
-    text = _END.split(text, maxsplit=1)[0]
-    return _QUOTED.sub("", _ATTRIBUTION.sub("", text)).strip()
+    text = _END.split(_text(message, item), maxsplit=1)[0]
+    if text := _QUOTED.sub("", _ATTRIBUTION.sub("", text)).replace(NOT_A_QUOTE, "").strip():
+        name, address = _sender(message)
+        yield authors.Message(text, address.lower() or name or "unknown", (name,) if name else ())
 
 
-def _parts(message: Message, depth: int = 0) -> list[Message]:
-    """The parts of the mail itself, not those of an attached one."""
+def _sender(message: Message) -> tuple[str, str]:
+    raw = next((value for key, value in message.raw_items() if key.lower() == "from"), "")
+    value = " ".join(raw.encode(errors="surrogateescape").decode(errors="replace").split())
+    name, address = parseaddr(value) if "@" in value else (value, "")
+    # As a subject, a name's encoded words are decoded and never refused.
+    return str(policy.default.header_factory("subject", name or value * (not address))), address
+
+
+def _text(part: Message, item: Item, depth: int = 0) -> str:
+    """The text of the mail itself, not that of an attachment or of an attached mail."""
     if depth > MAX_MAIL_NESTING:
         raise CorpusError(_TOO_DEEP)
-    payload = message.get_payload() if message.is_multipart() else None
-    if message.get_content_maintype() == "multipart" and isinstance(payload, list):
-        inner = (part for part in payload if isinstance(part, Message))
-        return [leaf for part in inner for leaf in _parts(part, depth + 1)]
-    return [] if message.get_content_disposition() == "attachment" else [message]
+    if _is_attached(part) and depth:
+        return ""
+    if part.get_content_maintype() == "multipart" and part.is_multipart():
+        inner = cast(list[Message], part.get_payload())
+        if part.get_content_subtype() != "alternative":
+            return "\n\n".join(filter(None, [_text(each, item, depth + 1) for each in inner]))
+        inner = sorted(inner, key=lambda each: each.get_content_type() != "text/plain")
+        return next((text for each in inner if (text := _text(each, item, depth + 1)).strip()), "")
+    if part.get_content_type() == "text/html":
+        return html_prose(_body(part, item), unread=["blockquote"])
+    if part.get_content_type() != "text/plain":
+        return ""
+    if str(part.get_param("format")).lower() == "flowed":
+        return unwrap(_body(part, item), str(part.get_param("delsp")).lower() == "yes")
+    return _body(part, item)
+
+
+def _is_attached(part: Message) -> bool:
+    name = part.get_filename()
+    if name and re.fullmatch(r"ATT\d+\.(?:txt|html?)", name):
+        return False  # Exchange gives such a name to the text that follows an inline picture
+    return bool(name) or part.get_content_disposition() == "attachment"
 
 
 def _body(part: Message, item: Item) -> str:

@@ -18,6 +18,8 @@ class Item:
     field: str | None
     report: Report
     allowance: Allowance
+    by_author: bool = False
+    """Whether the user named an author, so that a table's authors matter."""
     depth: int = 0
     """How many archives it is inside."""
 

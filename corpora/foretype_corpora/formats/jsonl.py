@@ -2,11 +2,13 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
+from foretype_corpora.authors import Message, Text
 from foretype_corpora.errors import CorpusError
-from foretype_corpora.formats.columns import SAMPLE_ROWS
+from foretype_corpora.formats.chats.services import Reader, chat_reader, messages_in
+from foretype_corpora.formats.columns import SAMPLE_ROWS, is_text_name
 from foretype_corpora.formats.fields import choose_field, valid_text
 from foretype_corpora.formats.item import Item
 from foretype_corpora.formats.plain import parts
@@ -15,18 +17,40 @@ _NOT_BLANK = re.compile(r"\S")
 _DECODER = json.JSONDecoder(strict=False)
 
 
-def read(item: Item) -> Iterator[str]:
-    documents = values(parts(item))
-    records = chain.from_iterable(each if isinstance(each, list) else [each] for each in documents)
+def read(item: Item) -> Iterator[Text]:
+    records = records_in(parts(item))
     sample = list(islice(records, SAMPLE_ROWS))
-    if field := choose_field(sample, item.field):
-        for record in chain(sample, records):
-            yield from map(valid_text, field.texts(record))
+    records = chain(sample, records)
+    wants_messages = item.field is None or is_text_name(item.field)
+    if wants_messages and (reader := chat_reader(sample)):
+        yield from read_chat(records, reader)
+    elif field := choose_field(sample, item.field):
+        authors = field.of_authors(sample) if item.by_author else None
+        for record in records:
+            texts = list(map(valid_text, field.texts(record)))
+            yield from _with_authors(texts, authors.texts(record)) if authors else texts
 
 
-def values(texts: Iterator[str], line: int = 1) -> Iterator[object]:
+def read_chat(records: Iterable[object], reader: Reader) -> Iterator[Text]:
+    return filter(None, map(reader, chain.from_iterable(map(messages_in, records))))
+
+
+def _with_authors(texts: list[str], authors: list[str]) -> Iterator[Message]:
+    if len(authors) != len(texts):
+        if authors and texts:
+            raise CorpusError("Some of its texts have an author and some have none. Mend it.")
+        authors = ["unknown"] * len(texts)
+    return (Message(text, author) for text, author in zip(texts, authors, strict=True) if text)
+
+
+def records_in(texts: Iterator[str]) -> Iterator[object]:
+    for value in _values(texts):
+        yield from value if isinstance(value, list) else [value]
+
+
+def _values(texts: Iterator[str]) -> Iterator[object]:
     """The JSON values of a text that arrives in whole lines, holding one value at a time."""
-    text, end = "", 0
+    text, end, line = "", 0, 1
     while True:
         start = _NOT_BLANK.search(text, end)
         try:

@@ -5,22 +5,24 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import IO
 
+from foretype_corpora.authors import Message
 from foretype_corpora.errors import CorpusError
-from foretype_corpora.formats.eml import own_words
+from foretype_corpora.formats.eml import read_mail
 from foretype_corpora.formats.item import Item
 from foretype_corpora.formats.limits import MAX_NOTES
+from foretype_corpora.formats.signatures import POSTMARK
 
-_POSTMARK = re.compile(rb"(?:\xef\xbb\xbf)?From \S* .*\d\d:\d\d.* \d{4}\b|From \s*$")
+_POSTMARK = re.compile(POSTMARK)
 _ESCAPED = re.compile(rb">+From ")
 
 
-def read(item: Item) -> Iterator[str]:
+def read(item: Item) -> Iterator[Message]:
     problems, mails = [], 0
     notes: list[str] = []
     for mail in _mails(item.stream):
         mails += 1
         try:
-            yield own_words(
+            yield from read_mail(
                 mail, replace(item, name=f"{item.name}, mail {mails:,}", report=notes.append)
             )
         except CorpusError as error:

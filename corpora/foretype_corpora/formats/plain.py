@@ -1,23 +1,40 @@
 """Plain text, a part at a time, so that a file of any size needs little memory."""
 
 import io
+import re
 from codecs import BOM_UTF16_BE, BOM_UTF16_LE, BOM_UTF32_BE
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import chain
 from typing import IO
 
+from foretype_corpora.authors import Text
 from foretype_corpora.corpus import Report
 from foretype_corpora.decoding import decode
+from foretype_corpora.errors import CorpusError
 from foretype_corpora.formats.gutenberg import without_boilerplate
 from foretype_corpora.formats.item import Item, as_text
 
 PART_BYTES = 2_000_000
 _NEAR = 100_000
+_MAY_BE_STAMPED = re.compile(
+    r"\s*+.{0,20}\d\W.{0,2}\d"
+)  # spares other text the chat reader's import
+_DISCORD_TEXT = re.compile(r"={20,}\nGuild: .*\nChannel: ")
 _WIDE_MARKS = (BOM_UTF16_LE, BOM_UTF16_BE, BOM_UTF32_BE)  # the first also starts UTF-32-LE's
 
 
-def read(item: Item) -> Iterator[str]:
-    return without_boilerplate(parts(item))
+def read(item: Item) -> Iterator[Text]:
+    texts = parts(item)
+    first = next(texts)
+    if _DISCORD_TEXT.match(first):
+        raise CorpusError("Foretype can't read a Discord export in text. Export it again as JSON.")
+    if _MAY_BE_STAMPED.match(first):
+        from foretype_corpora.formats.chats import whatsapp
+
+        if whatsapp.is_chat(first, item.name):
+            return whatsapp.messages(chain([first], texts))
+    return without_boilerplate(chain([first], texts))
 
 
 def parts(item: Item) -> Iterator[str]:

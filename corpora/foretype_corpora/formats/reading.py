@@ -8,54 +8,70 @@ from contextlib import contextmanager
 from dataclasses import replace
 from importlib import import_module
 from pathlib import PurePosixPath
-from typing import IO
+from typing import IO, TypeVar
 
+from foretype_corpora.authors import EVERYONE, Authors, Text
 from foretype_corpora.corpus import Report
 from foretype_corpora.errors import CorpusError, NotTextError, TooLargeError
-from foretype_corpora.filetypes import READERS, is_binary, is_hidden, suffix
+from foretype_corpora.filetypes import OPTIONAL_LIBRARIES, is_binary, is_hidden, reader_for, suffix
+from foretype_corpora.formats.exports import Opener, clutter
 from foretype_corpora.formats.item import Item
 from foretype_corpora.formats.limits import MAX_NESTING, MAX_NOTES, Allowance
+from foretype_corpora.formats.signatures import HEAD_BYTES, reader_by_signature, unreadable
 
-Opener = Callable[[], IO[bytes]]
 Files = Iterable[tuple[str, Opener]]
 
-# For pipes, and for files whose name says nothing, such as a mail program's "Sent".
-_SIGNATURES = {
-    "compressed": rb"\x1f\x8b|BZh[1-9]1AY|\xfd7zXZ",
-    "zip": rb"PK\x03\x04",
-    "mbox": rb"From \S+ +\w{3} \w{3} +\d+ \d\d:",
-    "html": rb"(?i)\s*<(?:!doctype html|html)",
-}
+_T = TypeVar("_T")
+_PASSED_OVER = ("hidden", "binary", "non-message", "unreadable")
 
 
 def read_source(
-    name: str, opener: Opener, encoding: str | None, field: str | None, report: Report
+    name: str,
+    opener: Opener,
+    encoding: str | None,
+    field: str | None,
+    report: Report,
+    authors: Authors = EVERYONE,
 ) -> Iterator[str]:
     """The texts of a file on disk or of a pipe."""
-
-    def read() -> Iterator[str]:
-        with opener() as stream:
-            allowance = Allowance(stream.seek(0, io.SEEK_END))
-            stream.seek(0)
-            yield from read_item(Item(name, stream, encoding, field, report, allowance))
-
-    return _named(name, read())
+    return _named(name, authors.keep(_read_file(name, opener, encoding, field, report, authors)))
 
 
 def read_folder(
-    name: str, files: Files, encoding: str | None, field: str | None, report: Report
+    name: str,
+    files: Files,
+    encoding: str | None,
+    field: str | None,
+    report: Report,
+    authors: Authors = EVERYONE,
 ) -> Iterator[str]:
-    def read(label: str, opener: Opener) -> Iterator[str]:
-        return read_source(label, opener, encoding, field, report)
+    def read(label: str, opener: Opener) -> Iterator[Text]:
+        return _named(label, _read_file(label, opener, encoding, field, report, authors))
 
-    return _named(name, _read_each(files, read, report))
+    return _named(name, authors.keep(_read_each(files, read, report)))
 
 
-def read_members(archive: Item, files: list[tuple[str, Opener]]) -> Iterator[str]:
+def _read_file(
+    name: str,
+    opener: Opener,
+    encoding: str | None,
+    field: str | None,
+    report: Report,
+    authors: Authors,
+) -> Iterator[Text]:
+    with opener() as stream:
+        allowance = Allowance(stream.seek(0, io.SEEK_END))
+        stream.seek(0)
+        yield from read_item(
+            Item(name, stream, encoding, field, report, allowance, bool(authors.names))
+        )
+
+
+def read_members(archive: Item, files: list[tuple[str, Opener]]) -> Iterator[Text]:
     # The order of a folder's files, so that packing a folder does not change its splits.
     files = sorted(files, key=lambda file: PurePosixPath(file[0]).parts)
 
-    def read(label: str, opener: Opener) -> Iterator[str]:
+    def read(label: str, opener: Opener) -> Iterator[Text]:
         with opener() as stream:
             yield from read_inner(archive, label, stream)
 
@@ -64,36 +80,44 @@ def read_members(archive: Item, files: list[tuple[str, Opener]]) -> Iterator[str
     )
 
 
-def read_inner(outer: Item, name: str, stream: IO[bytes]) -> Iterator[str]:
+def read_inner(outer: Item, name: str, stream: IO[bytes]) -> Iterator[Text]:
     if outer.depth >= MAX_NESTING:
         raise TooLargeError(f"Archives are nested more than {MAX_NESTING} deep. Unpack them first.")
     return read_item(replace(outer, name=name, stream=stream, depth=outer.depth + 1))
 
 
-def read_item(item: Item) -> Iterator[str]:
+def read_item(item: Item) -> Iterator[Text]:
     if is_binary(item.name):
-        raise NotTextError(
-            f"Foretype can't read {suffix(item.name)} files. "
-            "Give it text, Markdown, HTML, docx, mail, CSV or JSON Lines."
-        )
-    yield from import_module(f"foretype_corpora.formats.{_reader_name(item)}").read(item)
+        raise unreadable(suffix(item.name))
+    return read_as(_reader_name(item), item)
+
+
+def read_as(reader: str, item: Item) -> Iterator[Text]:
+    try:
+        module = import_module(f"foretype_corpora.formats.{reader}")
+    except ModuleNotFoundError as error:
+        if (error.name or "").partition(".")[0] not in OPTIONAL_LIBRARIES:
+            raise
+        raise CorpusError(
+            f"Reading {suffix(item.name) or reader} files needs the documents extra. "
+            'In the folder of Foretype\'s source, run: pip install ".[documents]"'
+        ) from error
+    yield from module.read(item)
 
 
 def _reader_name(item: Item) -> str:
-    for reader, suffixes in READERS.items():
-        if suffix(item.name) in suffixes:
-            return reader
-    head = item.stream.read(256)
+    if reader := reader_for(item.name):
+        return reader
+    head = item.stream.read(HEAD_BYTES)
     item.stream.seek(0)
-    for reader, signature in _SIGNATURES.items():
-        if re.match(signature, head):
-            return reader
+    if reader := reader_by_signature(head):
+        return reader
     if item.field is not None and not suffix(item.name):
         return "jsonl" if re.match(rb"\W*\{", head) else "csv"
     return "plain"
 
 
-def _named(name: str, texts: Iterator[str]) -> Iterator[str]:
+def _named(name: str, texts: Iterator[_T]) -> Iterator[_T]:
     with named_errors(name):
         yield from texts
 
@@ -112,15 +136,21 @@ def named_errors(name: str) -> Iterator[None]:
 
 
 def _read_each(
-    files: Files, read: Callable[[str, Opener], Iterator[str]], report: Report
-) -> Iterator[str]:
+    files: Files, read: Callable[[str, Opener], Iterator[Text]], report: Report
+) -> Iterator[Text]:
     """One bad file among many is reported and passed over."""
     passed: Counter[str] = Counter()
     problems: list[str] = []
     found = False
+    # Slack's list of users comes first, because it names the authors of the other files.
+    files = sorted(files, key=lambda file: file[0].rpartition("/")[2] != "users.json")
+    unwanted = clutter(dict(files))
     for label, opener in files:
         if is_hidden(label) or is_binary(label):
             passed["hidden" if is_hidden(label) else "binary"] += 1
+            continue
+        if label in unwanted:
+            passed["non-message"] += 1
             continue
         started = False
         try:
@@ -147,8 +177,6 @@ def _read_each(
 
 
 def _tally(passed: Counter[str]) -> str:
-    kinds = [
-        f"{passed[kind]:,} {kind}" for kind in ("hidden", "binary", "unreadable") if passed[kind]
-    ]
+    kinds = [f"{passed[kind]:,} {kind}" for kind in _PASSED_OVER if passed[kind]]
     listed = " and ".join(filter(None, [", ".join(kinds[:-1]), kinds[-1]]))
     return f"{listed} file" if passed.total() == 1 else f"{listed} files"

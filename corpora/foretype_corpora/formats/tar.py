@@ -5,12 +5,14 @@ from collections.abc import Iterator
 from functools import partial
 from typing import cast
 
+from foretype_corpora.authors import Text
 from foretype_corpora.formats.archives import unpacking
+from foretype_corpora.formats.exports import Opener
 from foretype_corpora.formats.item import Item
-from foretype_corpora.formats.reading import Opener, read_members
+from foretype_corpora.formats.reading import read_members
 
 
-def read(item: Item) -> Iterator[str]:
+def read(item: Item) -> Iterator[Text]:
     with unpacking(), tarfile.open(fileobj=item.stream, mode="r:") as archive:
         members = [member for member in archive if member.isfile()]
         # A sparse member is larger than the room it takes.

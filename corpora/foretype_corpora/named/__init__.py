@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
 
+from foretype_corpora.authors import Authors
 from foretype_corpora.corpus import Corpus, Report, file_stamp
 from foretype_corpora.packaged import packaged_file
 
@@ -47,11 +48,11 @@ def catalogue() -> list[Entry]:
     return entries
 
 
-def open_named(name: str, own: bool, report: Report) -> Corpus:
+def open_named(name: str, authors: Authors, report: Report) -> Corpus:
     if name == "git":
         from foretype_corpora.named.git import open_git
 
-        return open_git(own)
+        return open_git(authors)
     if name not in _LOCAL:
         from foretype_corpora.named.nltk_data import open_nltk
 

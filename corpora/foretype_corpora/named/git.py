@@ -5,6 +5,7 @@ import re
 import subprocess
 from collections.abc import Iterator
 
+from foretype_corpora.authors import Authors, Message
 from foretype_corpora.corpus import Corpus
 from foretype_corpora.errors import CorpusError
 
@@ -23,10 +24,10 @@ def in_repository() -> bool:
     return True
 
 
-def open_git(own: bool) -> Corpus:
+def open_git(authors: Authors) -> Corpus:
     folder, commit = _head()
     email = None
-    if own:
+    if authors.own and not authors.names:
         unset = "Can't tell which commits are yours. Set `git config user.email`."
         email = _git("config", "user.email", problem=unset).strip().casefold()
 
@@ -41,16 +42,21 @@ def open_git(own: bool) -> Corpus:
                 "--no-merges",
                 "--no-show-signature",
             ),
-            *("--encoding=UTF-8", "-z", "--format=%ae%n%B", "--"),
+            *("--encoding=UTF-8", "-z", "--format=%ae%n%an%n%B", "--"),
             problem="git can't read this repository's history. Run `git log` to see why.",
         )
-        commits = [entry.partition("\n") for entry in log.split("\0") if entry]
-        messages = [text for author, _, text in commits if email in (None, author.casefold())]
-        if own and not messages:
+        commits = [entry.split("\n", 2) for entry in log.split("\0") if entry]
+        messages = [
+            Message(text, address, (name,))
+            for address, name, body in commits
+            if email in (None, address.casefold()) and (text := _TRAILER.sub("", body).strip())
+        ]
+        if email is not None and not messages:
             raise CorpusError(f"No commit here is by {email}. Check `git config user.email`.")
-        return (_TRAILER.sub("", message).strip() for message in messages)
+        return Authors(authors.names).keep(messages)
 
-    return Corpus("git", f"git:{folder}", f"{commit} {email}", 0, personal=True, read=read)
+    stamp = f"{commit} {email} {authors}"
+    return Corpus("git", f"git:{folder}", stamp, 0, personal=True, read=read)
 
 
 def _head() -> tuple[str, str]:

@@ -1,0 +1,56 @@
+"""The prose in HTML, which the readers of several file types go through."""
+
+import re
+from collections.abc import Collection
+from html.parser import HTMLParser
+
+UNREAD = frozenset(
+    {"script", "style", "title", "template", "noscript", "svg", "nav", "select", "pre", "code"}
+)
+_BLOCK = re.compile(
+    "p|div|h[1-6r]|li|[oud]l|d[dt]|t[dhr]|table|caption|blockquote|pre|section|article|aside|main"
+    "|header|footer|nav|figcaption|address|summary|details|button|form|center"
+)
+
+
+def html_prose(markup: str, unread: Collection[str] = ()) -> str:
+    """The text of a page with a blank line between blocks, passing over the `unread` tags too."""
+    parser = _Prose(UNREAD.union(unread))
+    parser.feed(markup)
+    parser.close()
+    lines = (" ".join(line.split()) for line in "".join(parser.pieces).split("\n"))
+    return re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).strip()
+
+
+class _Prose(HTMLParser):
+    def __init__(self, unread: frozenset[str]) -> None:
+        super().__init__()
+        self.pieces: list[str] = []
+        self._unread = unread
+        self._skipping = ""
+        self._depth = 0
+
+    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        if tag == self._skipping or (not self._depth and tag in self._unread):
+            self._skipping = tag
+            self._depth += 1
+        self._break_at(tag)
+
+    def handle_endtag(self, tag: str) -> None:
+        # A block's end also closes a <code> that was left open.
+        if tag == self._skipping or (self._skipping == "code" and _BLOCK.fullmatch(tag)):
+            self._depth -= 1
+            if not self._depth:
+                self._skipping = ""
+        if tag != "br":
+            self._break_at(tag)
+
+    def handle_data(self, data: str) -> None:
+        if not self._depth:
+            self.pieces.append(data.replace("\n", " "))
+
+    def _break_at(self, tag: str) -> None:
+        if tag == "br":
+            self.pieces.append("\n")
+        elif _BLOCK.fullmatch(tag):
+            self.pieces.append("\n\n")
