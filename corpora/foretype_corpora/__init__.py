@@ -1,9 +1,9 @@
 """A name or a path in, text out: the catalogue, the file readers and the splits."""
 
-from foretype_corpora.corpus import Corpus
+from foretype_corpora.corpus import Corpus, texts_of
 from foretype_corpora.decoding import Decoded, decode
 from foretype_corpora.english import english_pairs, english_trigram_file, english_words
-from foretype_corpora.errors import AuthorError, CorpusError
+from foretype_corpora.errors import CorpusError
 from foretype_corpora.named import Entry, catalogue, is_named
 from foretype_corpora.obscenity import is_obscene
 from foretype_corpora.opening import open_corpus
@@ -11,7 +11,6 @@ from foretype_corpora.records import Batch, Records, open_records
 from foretype_corpora.splits import split_indices
 
 __all__ = [
-    "AuthorError",
     "Batch",
     "Corpus",
     "CorpusError",
@@ -28,4 +27,5 @@ __all__ = [
     "open_corpus",
     "open_records",
     "split_indices",
+    "texts_of",
 ]

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from unicodedata import normalize
 
-from foretype_corpora.errors import AuthorError, CorpusError
+from foretype_corpora.errors import AuthorError
 
 _MOST_LISTED = 12
 
@@ -107,8 +107,8 @@ def _by_sole_author(texts: Iterable[Text]) -> Iterator[str]:
         if len(tally) <= 1:
             held.append(text.text)
     if len(tally) > 1:
-        raise CorpusError(
-            f"Its messages have {len(tally):,} authors. Say which is you with --author: "
+        raise AuthorError(
+            f"The messages have {len(tally):,} authors. Say which is you with --author: "
             f"{tally.listed()}."
         )
     yield from held

@@ -2,11 +2,13 @@
 
 import os
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 from unicodedata import normalize
 
-from foretype_corpora.errors import CorpusError
+from foretype_corpora.authors import EVERYONE, Authors, Text
+from foretype_corpora.errors import AuthorError, CorpusError
 
 Report = Callable[[str], None]
 
@@ -25,19 +27,40 @@ class Corpus:
     """Roughly the bytes of text, or 0 if unknown."""
     personal: bool
     """The user's own files or commits, not a public corpus."""
-    read: Callable[[], Iterable[str]] = field(repr=False, compare=False)
+    read: Callable[[], Iterable[Text]] = field(repr=False, compare=False)
     tokenizer: str | None = None
     """The tokenizer that suits it, if the default does not."""
+    authors: Authors = EVERYONE
 
     def texts(self) -> Iterator[str]:
         """Documents or parts of them, in NFC with "\\n" line ends. No sentence spans two."""
-        empty = True
-        for text in self.read():
-            if text and not text.isspace():
-                empty = False
+        return texts_of([self])
+
+
+def texts_of(corpora: Sequence[Corpus]) -> Iterator[str]:
+    """The texts of corpora that were opened with the same options.
+
+    Authors are judged over all of them, so two mails by two people are like a mailbox of both.
+    """
+    authors = next((each.authors for each in corpora if each.authors != EVERYONE), EVERYONE)
+    try:
+        for text in authors.keep(chain.from_iterable(map(_not_blank, corpora))):
+            if text:
                 yield normalized(text)
-        if empty:
-            raise CorpusError(f"{self.name} holds no text. Choose a source with words in it.")
+    except AuthorError as error:
+        names = ", ".join(corpus.name for corpus in corpora[:3]) + ", …" * (len(corpora) > 3)
+        raise AuthorError(f"{names}: {error}") from error
+
+
+def _not_blank(corpus: Corpus) -> Iterator[Text]:
+    empty = True
+    for text in corpus.read():
+        words = text if isinstance(text, str) else text.text
+        if not words.isspace():
+            empty = empty and not words
+            yield text
+    if empty:
+        raise CorpusError(f"{corpus.name} holds no text. Choose a source with words in it.")
 
 
 def normalized(text: str) -> str:

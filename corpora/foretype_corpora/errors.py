@@ -14,4 +14,4 @@ class TooLargeError(CorpusError):
 
 
 class AuthorError(CorpusError):
-    """A chat or a mailbox has no message by the author that was asked for."""
+    """No message is by the author that was named, or there are several and none was named."""

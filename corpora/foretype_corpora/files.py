@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from functools import cache
 from pathlib import Path
 
-from foretype_corpora.authors import Authors
+from foretype_corpora.authors import Authors, Text
 from foretype_corpora.corpus import Corpus, Report, file_stamp
 from foretype_corpora.errors import CorpusError
 from foretype_corpora.filetypes import OPTIONAL_LIBRARIES, is_binary, is_hidden
@@ -26,13 +26,13 @@ def open_path(
         return _open_pipe(path, name, key, encoding, field, report, authors)
     path = path.absolute()
 
-    def read() -> Iterator[str]:
+    def read() -> Iterator[Text]:
         from foretype_corpora.formats.reading import read_source
 
         return read_source(name, _opener(path), encoding, field, report, authors)
 
     stamp = f"{file_stamp(status)} {name} {encoding} {field!r} {authors} {_installed()}"
-    return Corpus(name, key, stamp, status.st_size, personal=True, read=read)
+    return Corpus(name, key, stamp, status.st_size, personal=True, read=read, authors=authors)
 
 
 def open_standard_input(
@@ -61,12 +61,12 @@ def _open_pipe(
         with path.open("rb") as stream:
             return drain(stream)
 
-    def read() -> Iterator[str]:
+    def read() -> Iterator[Text]:
         from foretype_corpora.formats.reading import read_source
 
         return read_source(name, lambda: io.BytesIO(content()), encoding, field, report, authors)
 
-    return Corpus(name, key, None, 0, personal=True, read=read)
+    return Corpus(name, key, None, 0, personal=True, read=read, authors=authors)
 
 
 def _open_folder(
@@ -87,13 +87,15 @@ def _open_folder(
     ).hexdigest()
     size = sum(status.st_size for status in found.values())
 
-    def read() -> Iterator[str]:
+    def read() -> Iterator[Text]:
         from foretype_corpora.formats.reading import read_folder
 
         files = [(label, _opener(path)) for label, path in paths]
         return read_folder(name, files, encoding, field, report, authors)
 
-    return Corpus(name, str(folder.resolve()), stamp, size, personal=True, read=read)
+    return Corpus(
+        name, str(folder.resolve()), stamp, size, personal=True, read=read, authors=authors
+    )
 
 
 def _installed() -> list[str]:

@@ -6,7 +6,7 @@ from email.mime.text import MIMEText
 
 import pytest
 
-from foretype_corpora import CorpusError
+from foretype_corpora import CorpusError, open_corpus, texts_of
 
 ZOE = "Zoë Lee <Zoe@example.com>"
 
@@ -48,6 +48,13 @@ def test_a_maildir_gives_its_bodies_and_those_of_its_folders(tmp_path, save, par
 )
 def test_mail_with_no_suffix_is_recognised(save, paragraphs, start):
     assert paragraphs(save("INBOX", start + bytes(mail(ZOE, "Words."))), own=True) == ["Words."]
+
+
+def test_authors_are_judged_over_all_the_sources(save):
+    paths = [save("a.eml", bytes(mail(ZOE, "Mine."))), save("b.eml", bytes(mail("b@c.de", "No.")))]
+    with pytest.raises(CorpusError, match=r"a\.eml, b\.eml: The messages have 2 authors"):
+        next(texts_of([open_corpus(path, own=True) for path in paths]))
+    assert list(texts_of([open_corpus(path, author=ZOE) for path in paths])) == ["Mine."]
 
 
 def test_apple_mails_length_and_flags_are_not_text(save, paragraphs):

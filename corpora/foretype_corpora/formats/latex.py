@@ -8,6 +8,7 @@ from pylatexenc import latex2text, latexwalker, macrospec  # type: ignore[import
 
 from foretype_corpora.formats.archives import unpacking
 from foretype_corpora.formats.item import Item
+from foretype_corpora.formats.signatures import unreadable
 
 # Each macro's arguments, in the parser's notation: "*" and "[" are optional, and "{" is not.
 _HEADINGS = dict.fromkeys(
@@ -97,6 +98,8 @@ _BREAK = "\n\n"
 
 def read(item: Item) -> Iterator[str]:
     source = _NOT_PROSE.sub(_kept, item.text())
+    if re.search(r"(?m)^\\(?:bye|input texinfo)\b", source):
+        raise unreadable("plain TeX or Texinfo")
     body = source.split(r"\begin{document}", 1)[-1].partition(r"\end{document}")[0]
     notes: list[str] = []
     with unpacking("Its LaTeX can't be parsed.", LookupError, TypeError, AttributeError):

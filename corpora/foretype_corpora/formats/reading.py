@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from importlib import import_module
 from pathlib import PurePosixPath
-from typing import IO, TypeVar
+from typing import IO
 
 from foretype_corpora.authors import EVERYONE, Authors, Text
 from foretype_corpora.corpus import Report
@@ -21,7 +21,6 @@ from foretype_corpora.formats.signatures import HEAD_BYTES, reader_by_signature,
 
 Files = Iterable[tuple[str, Opener]]
 
-_T = TypeVar("_T")
 _PASSED_OVER = ("hidden", "binary", "non-message", "unreadable")
 
 
@@ -32,9 +31,13 @@ def read_source(
     field: str | None,
     report: Report,
     authors: Authors = EVERYONE,
-) -> Iterator[str]:
+) -> Iterator[Text]:
     """The texts of a file on disk or of a pipe."""
-    return _named(name, authors.keep(_read_file(name, opener, encoding, field, report, authors)))
+    with named_errors(name), opener() as stream:
+        allowance = Allowance(stream.seek(0, io.SEEK_END))
+        stream.seek(0)
+        by_author = bool(authors.names)
+        yield from read_item(Item(name, stream, encoding, field, report, allowance, by_author))
 
 
 def read_folder(
@@ -43,28 +46,12 @@ def read_folder(
     encoding: str | None,
     field: str | None,
     report: Report,
-    authors: Authors = EVERYONE,
-) -> Iterator[str]:
-    def read(label: str, opener: Opener) -> Iterator[Text]:
-        return _named(label, _read_file(label, opener, encoding, field, report, authors))
-
-    return _named(name, authors.keep(_read_each(files, read, report)))
-
-
-def _read_file(
-    name: str,
-    opener: Opener,
-    encoding: str | None,
-    field: str | None,
-    report: Report,
     authors: Authors,
 ) -> Iterator[Text]:
-    with opener() as stream:
-        allowance = Allowance(stream.seek(0, io.SEEK_END))
-        stream.seek(0)
-        yield from read_item(
-            Item(name, stream, encoding, field, report, allowance, bool(authors.names))
-        )
+    def read(label: str, opener: Opener) -> Iterator[Text]:
+        return read_source(label, opener, encoding, field, report, authors)
+
+    return _named(name, _read_each(files, read, report))
 
 
 def read_members(archive: Item, files: list[tuple[str, Opener]]) -> Iterator[Text]:
@@ -117,7 +104,7 @@ def _reader_name(item: Item) -> str:
     return "plain"
 
 
-def _named(name: str, texts: Iterator[_T]) -> Iterator[_T]:
+def _named(name: str, texts: Iterator[Text]) -> Iterator[Text]:
     with named_errors(name):
         yield from texts
 

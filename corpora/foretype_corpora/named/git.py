@@ -5,7 +5,7 @@ import re
 import subprocess
 from collections.abc import Iterator
 
-from foretype_corpora.authors import Authors, Message
+from foretype_corpora.authors import Authors, name_key
 from foretype_corpora.corpus import Corpus
 from foretype_corpora.errors import CorpusError
 
@@ -14,6 +14,7 @@ _TRAILER = re.compile(
     r"|\(cherry picked from commit \w+\)|This reverts commit \w+\.)$\n?",
     re.IGNORECASE | re.MULTILINE,
 )
+_UNSET = "Can't tell which commits are yours. Set `git config user.email`."
 
 
 def in_repository() -> bool:
@@ -27,9 +28,10 @@ def in_repository() -> bool:
 def open_git(authors: Authors) -> Corpus:
     folder, commit = _head()
     email = None
-    if authors.own and not authors.names:
-        unset = "Can't tell which commits are yours. Set `git config user.email`."
-        email = _git("config", "user.email", problem=unset).strip().casefold()
+    if authors.own:
+        email = _git("config", "--default=", "user.email", problem=_UNSET).strip().casefold()
+        if not email and not authors.names:
+            raise CorpusError(_UNSET)
 
     def read() -> Iterator[str]:
         log = _git(
@@ -46,14 +48,16 @@ def open_git(authors: Authors) -> Corpus:
             problem="git can't read this repository's history. Run `git log` to see why.",
         )
         commits = [entry.split("\n", 2) for entry in log.split("\0") if entry]
+        wanted = set(map(name_key, [*authors.names, *filter(None, [email])]))
         messages = [
-            Message(text, address, (name,))
-            for address, name, body in commits
-            if email in (None, address.casefold()) and (text := _TRAILER.sub("", body).strip())
+            text
+            for address, name, text in commits
+            if not wanted or wanted & {name_key(address), name_key(name)}
         ]
-        if email is not None and not messages:
-            raise CorpusError(f"No commit here is by {email}. Check `git config user.email`.")
-        return Authors(authors.names).keep(messages)
+        if wanted and not messages:
+            who = " or ".join(authors.names) or email
+            raise CorpusError(f"No commit here is by {who}. Check `git config user.email`.")
+        return (_TRAILER.sub("", message).strip() for message in messages)
 
     stamp = f"{commit} {email} {authors}"
     return Corpus("git", f"git:{folder}", stamp, 0, personal=True, read=read)
