@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from pylatexenc import latex2text, latexwalker, macrospec  # type: ignore[import-untyped]
+from pylatexenc import latex2text, latexwalker, macrospec
 
 from foretype_corpora.formats.archives import unpacking
 from foretype_corpora.formats.item import Item

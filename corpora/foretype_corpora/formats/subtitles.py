@@ -4,7 +4,7 @@ import html
 import re
 from collections.abc import Iterable, Iterator
 
-import srt  # type: ignore[import-untyped]
+import srt
 import webvtt
 from webvtt.errors import MalformedCaptionError, MalformedFileError
 
