@@ -1,0 +1,1 @@
+"""One text being typed, for any editor. Importing this loads no NumPy."""
