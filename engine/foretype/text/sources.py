@@ -77,6 +77,7 @@ class SourceReader:
         field: str | None = None,
         report: Report = silent,
         own: bool = False,
+        author: str | Sequence[str] | None = None,
     ) -> None:
         self._report = report
         self._items: Iterable[Any] = ()
@@ -107,6 +108,7 @@ class SourceReader:
                     encoding=encoding,
                     field=field,
                     own=own,
+                    author=author,
                     report=lambda note: report(Progress(note)),
                 )
                 for name in names
@@ -137,7 +139,7 @@ class SourceReader:
                 raise SourceError(f"Expected a text, not {type(text).__name__}.")
             yield text
         with _as_source_errors():
-            for text in chain.from_iterable(corpus.texts() for corpus in self.corpora):
+            for text in foretype_corpora.texts_of(self.corpora):
                 if done >= reported:
                     self._report(Progress(f"Reading {self.name}", min(done / (self.size + 1), 1)))
                     reported = done + 200_000
