@@ -51,7 +51,7 @@ class _Numbering(dict[str, int]):
         return number
 
 
-class _Splitter:
+class Splitter:
     """Applies a prose tokenizer's rules once to each distinct piece."""
 
     def __init__(self, tokenizer: Tokenizer, pieces: list[str]) -> None:
@@ -108,8 +108,8 @@ def read_texts(texts: Iterable[str], tokenizer: Tokenizer) -> Stream:
     index = PieceIndex()
     for special in SPECIALS:
         index.number(Grouped.of(cut_at_spaces(special.encode())))
-    splitter = _Splitter(tokenizer, index.pieces) if tokenizer.prose else None
-    framer = _Framer()
+    splitter = Splitter(tokenizer, index.pieces) if tokenizer.prose else None
+    framer = Framer()
     new_line = True
     joined = (tokenizer.space_pieces(tokenizer.join_lines(text)) for text in texts)
     for block, first, ends_line in in_parallel(cut_block, text_blocks(joined, tokenizer.separator)):
@@ -123,7 +123,7 @@ def read_texts(texts: Iterable[str], tokenizer: Tokenizer) -> Stream:
 
 
 def read_token_lists(sentences: Iterable[Sequence[object]]) -> Stream:
-    numbering, framer = _Numbering(), _Framer()
+    numbering, framer = _Numbering(), Framer()
     tokens: list[int] = []
     starts: list[int] = []
     for sentence in sentences:
@@ -139,7 +139,7 @@ def read_token_lists(sentences: Iterable[Sequence[object]]) -> Stream:
     return framer.stream(list(numbering))
 
 
-class _Framer:
+class Framer:
     """Puts the markers around each sentence."""
 
     def __init__(self) -> None:
@@ -159,18 +159,24 @@ class _Framer:
         framed[is_token], framed[starts], framed[starts + 1] = tokens, END_ID, START_ID
         self._parts.append(framed)
 
-    def stream(self, spellings: list[str]) -> Stream:
+    def framed(self) -> Ints:
+        """A sentence of nothing but markers is left empty, and a marker inside one is negated."""
         # Every sentence was given `</s> <s>` in front, so the first marker belongs at the end.
-        ids = np.concatenate([*self._parts, [END_ID]], dtype=np.int32)[1:]
+        ids: Ints = np.concatenate([*self._parts, [END_ID]], dtype=np.int32)[1:]
         self._parts.clear()
-        if not self._written_markers or not len(ids):
+        if self._written_markers:
+            for written, marker, step in ((-START_ID, START_ID, 1), (-END_ID, END_ID, -1)):
+                # A run of written markers is padding if it touches the marker that we added.
+                along = ids[::step]
+                plain = (along != written).nonzero()[0]
+                touching = (along[plain] == marker).repeat(np.diff(plain, append=len(along)))
+                ids = along[~(touching & (along == written))][::step]
+        return ids
+
+    def stream(self, spellings: list[str]) -> Stream:
+        ids = self.framed()
+        if not self._written_markers:
             return Stream(ids, spellings)
-        for written, marker, step in ((-START_ID, START_ID, 1), (-END_ID, END_ID, -1)):
-            # A run of written markers is padding if it touches the marker that we added.
-            along = ids[::step]
-            plain = (along != written).nonzero()[0]
-            touching = (along[plain] == marker).repeat(np.diff(plain, append=len(along)))
-            ids = along[~(touching & (along == written))][::step]
         empty = np.flatnonzero((ids[:-1] == START_ID) & (ids[1:] == END_ID))
         ids = np.delete(ids, [*empty, *(empty + 1)])
         inner = ids < UNKNOWN_ID
