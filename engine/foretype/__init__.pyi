@@ -37,6 +37,7 @@ from .results import Part as Part
 from .results import Progress as Progress
 from .results import Report as Report
 from .results import Score as Score
+from .results import Scores as Scores
 from .results import Sentence as Sentence
 from .results import Step as Step
 from .results import Suggestion as Suggestion

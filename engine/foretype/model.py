@@ -27,6 +27,7 @@ from foretype.results import (
     Outlook,
     Report,
     Score,
+    Scores,
     Sentence,
     Suggestion,
     silent,
@@ -118,6 +119,12 @@ class Model(Queries):
             return float(self.lm.next_distribution(history).over(range(UNKNOWN_ID + 1))[0])
         ids = np.append(history, self._context.context_ids([str(token)]))
         return 0.0 if ids[-1] == START_ID else float(self.lm.token_probs(ids).prob[-1])
+
+    def score_many(self, texts: Iterable[str]) -> Scores:
+        """The totals of `score` for each text, as arrays, and many times faster."""
+        from foretype.query.bulk import score_many
+
+        return score_many(self.lm, texts)
 
     def evaluate(
         self,

@@ -3,7 +3,11 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
 
 
 class Token(NamedTuple):
@@ -52,6 +56,19 @@ class Score:
     entropy: float | None
     logprob: float
     zero: tuple[str, ...] | None = None  # the first n-gram with probability 0
+
+
+@dataclass(frozen=True, eq=False)
+class Scores:
+    """Arrays with one entry for each text."""
+
+    logprob: "NDArray[np.floating[Any]]"
+    tokens: "NDArray[np.integer[Any]]"  # with each </s>
+    unknown: "NDArray[np.integer[Any]]"
+    perplexity: "NDArray[np.floating[Any]]"  # NaN where there are no tokens
+
+    def __len__(self) -> int:
+        return len(self.tokens)
 
 
 @dataclass(frozen=True, slots=True)

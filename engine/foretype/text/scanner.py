@@ -9,6 +9,7 @@ import numpy as np
 from foretype.support.arrays import Flags, Ints, group, ranges, run_heads
 
 _BLOCK_CHARACTERS = 1 << 20
+_SLOT_BITS = 18
 _LOW_BYTES = np.array([(1 << 8 * count) - 1 for count in range(9)], np.uint64)
 _ODD, _GOLDEN = np.uint64(0xFF51AFD7ED558CCD), np.uint64(0x9E3779B97F4A7C15)
 
@@ -135,6 +136,30 @@ class PieceIndex:
             self.pieces += block.examples.pick(unseen[first]).strings()
             self._hashes = np.insert(self._hashes, places[unseen[first]], hashes)
             self._numbers = np.insert(self._numbers, places[unseen[first]], fresh)
+        return numbers
+
+
+class CachedPieceIndex(PieceIndex):
+    """Finds most pieces with one probe of a table, and sorts and searches only for the rest."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.bytes = 0  # of the pieces that it holds
+        self._slot_hashes = np.full(1 << _SLOT_BITS, -1)
+        self._slot_numbers = np.zeros(1 << _SLOT_BITS, np.int32)
+
+    def numbers(self, cut: Pieces, hashes: Ints) -> Ints:
+        slots = hashes >> 63 - _SLOT_BITS
+        numbers = self._slot_numbers.take(slots)
+        missed = np.flatnonzero(self._slot_hashes.take(slots) != hashes)
+        examples, member = group(hashes.take(missed))
+        examples, held = missed.take(examples), len(self.pieces)
+        found = self.number(Grouped(cut.pick(examples), hashes.take(examples), member))
+        numbers[missed] = found.take(member)
+        self.bytes += int(cut.lengths[examples[found >= held]].sum())
+        winners = examples[run_heads(slots.take(examples))]  # they ascend, so one for each slot
+        self._slot_hashes[slots[winners]] = hashes[winners]
+        self._slot_numbers[slots[winners]] = numbers[winners]
         return numbers
 
 

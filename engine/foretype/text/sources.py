@@ -57,6 +57,20 @@ def decode(data: bytes, encoding: str | None = None) -> Decoded:
         return foretype_corpora.decode(data, encoding)
 
 
+@contextmanager
+def open_records(
+    name: str | os.PathLike[str], encoding: str | None, field: str | None, report: Report = silent
+) -> Iterator[foretype_corpora.Records]:
+    """The lines or records of a file, or of standard input for "-", a batch at a time."""
+    with (
+        _as_source_errors(),
+        foretype_corpora.open_records(
+            name, encoding=encoding, field=field, report=lambda note: report(Progress(note))
+        ) as records,
+    ):
+        yield records
+
+
 def split_indices(count: int, ratio: Sequence[float], striped: bool) -> tuple[Sequence[int], ...]:
     with _as_source_errors():
         return foretype_corpora.split_indices(count, ratio, striped)

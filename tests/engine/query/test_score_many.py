@@ -1,0 +1,100 @@
+import math
+import random
+
+import numpy as np
+import pytest
+
+import foretype
+from foretype.text import batches
+
+PIECES = [
+    *[
+        "the",
+        "old",
+        "ship",
+        "I",
+        "like",
+        "sea",
+        "soup",
+        "captain",
+        "The",
+        "Mr.",
+        "etc.",
+        "U.S.",
+        "don't",
+        "cannot",
+        "3.50",
+        "zebra",
+    ],
+    *["sea.", "ship!", '"I', 'sea,"', "(the", "London)", "café", "cafe\u0301", "it’s", "好。好"],
+    *["<s>", "</s>", "<unk>", "\\<s>", "\n", "\n\n", "\r\n", "\r", "\t", "\0", "\xa0", "\ud800"],
+    *["\u2028", "\x1c", "\u0301", "?", "...", "www.example.com/a", "👍🏽", "a" * 40],
+]
+
+
+def random_texts(count, seed=1):
+    chance = random.Random(seed)
+    return [
+        "".join(
+            chance.choice(PIECES) + chance.choice(["", " ", " ", " ", "  "])
+            for _ in range(chance.choice([0, 1, 2, 5, 30]))
+        )
+        for _ in range(count)
+    ]
+
+
+def assert_equal_to_score(model, texts):
+    scores = model.score_many(iter(texts))
+    assert len(scores) == len(texts)
+    for place, text in enumerate(texts):
+        one = model.score(text)
+        assert scores.tokens[place] == len(one.tokens), repr(text)
+        assert scores.unknown[place] == sum(token.unknown for token in one.tokens), repr(text)
+        assert scores.logprob[place] == pytest.approx(one.logprob, rel=1e-9), repr(text)
+        expected = math.nan if one.perplexity is None else one.perplexity
+        assert scores.perplexity[place] == pytest.approx(expected, nan_ok=True), repr(text)
+
+
+@pytest.mark.parametrize("tokenizer", foretype.TOKENIZERS)
+@pytest.mark.parametrize("min_count", [1, 2])
+def test_every_tokenizer_agrees_with_score(story_text, tokenizer, min_count):
+    model = foretype.train([story_text, "a <s> b"], tokenizer=tokenizer, min_count=min_count)
+    wrapped = story_text.replace(". ", ".\n", 2)
+    assert_equal_to_score(model, ["", *random_texts(300), wrapped, "<s> </s>", ""])
+    lines = [" ".join(text.splitlines()) for text in random_texts(100, seed=2)]
+    assert_equal_to_score(model, lines)
+
+
+@pytest.mark.parametrize("smoothing", foretype.SMOOTHING)
+@pytest.mark.parametrize("order", [1, 2, 4])
+def test_every_method_agrees_with_score(story_text, smoothing, order):
+    model = foretype.train([story_text], order, smoothing)
+    assert_equal_to_score(model, [*story_text.splitlines(), *random_texts(25)])
+
+
+def test_blends_and_arpa_models_agree_with_score(story, story_text, tmp_path):
+    story.export(tmp_path / "story.arpa")
+    arpa = foretype.load(tmp_path / "story.arpa", tokenizer="words")
+    blend = foretype.blend([(story, 2), (foretype.train(["I like a zebra."], 2, "mle"), 1)])
+    for model in (arpa, blend):
+        assert_equal_to_score(model, [*story_text.splitlines(), *random_texts(50)])
+
+
+@pytest.mark.parametrize("tokenizer", ["words", "whitespace"])
+def test_small_batches_and_a_short_memory_change_nothing(story_text, tokenizer, monkeypatch):
+    monkeypatch.setattr(batches, "_BATCH_CHARACTERS", 200)
+    monkeypatch.setattr(batches, "_MOST_PIECES", 80)
+    assert_equal_to_score(foretype.train([story_text], tokenizer=tokenizer), random_texts(200))
+
+
+def test_no_texts_and_no_tokens(story):
+    assert len(story.score_many([])) == 0
+    scores = story.score_many(["", " \n"])
+    assert scores.logprob.tolist() == scores.tokens.tolist() == [0, 0]
+    assert np.isnan(scores.perplexity).all()
+
+
+@pytest.mark.parametrize("texts", ["one text", b"bytes", None, ["a", None], [["a", "b"]]])
+def test_anything_but_texts_is_refused(story, texts):
+    with pytest.raises(foretype.Error, match="Expected"):
+        story.score_many(texts)
