@@ -9,6 +9,7 @@ from .formats.sniffing import format_by_name as format_by_name
 from .formats.sniffing import format_of as format_of
 from .model import Model as Model
 from .ngram.smoothing import MAX_ORDER as MAX_ORDER
+from .personal.document.document import Document as Document
 from .personal.erasing import erase as erase
 from .personal.memory import Memory as Memory
 from .personal.predictor import Predictor as Predictor

@@ -2,9 +2,8 @@ import pytest
 
 import foretype
 from foretype.paths import memory_file
-from foretype_tui.file import TextFile
+from foretype_tui import git_files
 from foretype_tui.storage import DEMO, PRIVATE
-from foretype_tui.write.git_message import GitMessage, without
 
 SCISSORS = " ------------------------ >8 ------------------------"
 
@@ -102,8 +101,7 @@ async def test_gits_comments_and_diff_are_neither_scored_nor_learned(
 def test_an_automatic_comment_character_is_read_from_the_file(tmp_path, monkeypatch):
     monkeypatch.setenv("GIT_CONFIG_PARAMETERS", "'core.commentChar=auto'")
     text = f"#1 fixed\n\n; On branch\n;{SCISSORS}\n# a diff\n"
-    git = GitMessage.of(TextFile(tmp_path / "MERGE_MSG", text))
-    assert without(text, git.comments(text)).split() == ["#1", "fixed"]
+    assert git_files.comment(text) == ";"
 
 
 async def test_undo_straight_after_forgetting_lifts_the_block(writing):

@@ -8,9 +8,9 @@ import pytest
 
 import foretype
 from foretype.paths import drafts_folder
+from foretype.personal.document.marks import TYPED, Marked
 from foretype_tui.file import LARGEST_FILE, TextFile
 from foretype_tui.write.drafts import Draft
-from foretype_tui.write.marks import TYPED, Marked
 
 AWKWARD = "one\r\ntwo\x0c\nthree\u2028four\x85\rfive\t\x1b\r\n"
 

@@ -7,6 +7,8 @@ from pathlib import Path
 _MESSAGE = re.compile(
     r"\w+_EDITMSG|(MERGE|SQUASH)_MSG|EDIT_DESCRIPTION|REPLACE_EDITOBJ|git-rebase-todo"
 )
+_SCISSORS = " ------------------------ >8 ------------------------"
+_AUTOMATIC_COMMENTS = "#;@!$%^&|:"
 _PATCHES = ("addp-hunk-edit.diff", "ADD_EDIT.patch")
 
 
@@ -22,6 +24,16 @@ def is_patch(path: Path) -> bool:
 def expected_encoding(path: Path) -> str | None:
     """Git's own for a message. A patch has none: it is in the encoding of the file it changes."""
     return (setting(r"i18n\.commitencoding") or "utf-8") if _is_message(path) else None
+
+
+def comment(message: str) -> str:
+    """What begins the comment lines of a message that git has prepared."""
+    chosen = setting(r"core\.comment(char|string)") or "#"
+    if chosen.lower() != "auto":
+        return chosen
+    # Git chose a character that starts no line of the message, and put its comments last.
+    last_line = message.partition(_SCISSORS)[0].rstrip().rpartition("\n")[2]
+    return next((each for each in _AUTOMATIC_COMMENTS if last_line.startswith(each)), "#")
 
 
 def setting(pattern: str) -> str:

@@ -8,13 +8,11 @@ from typing import TYPE_CHECKING, Any
 
 import foretype
 from foretype.paths import memory_file
-from foretype.text.tokenizers import tokenizer_named
 from foretype_tui.loading import Loading
 from foretype_tui.storage import StoragePolicy
 
 if TYPE_CHECKING:
     from foretype import Model, Predictor
-    from foretype.text.tokenizers.base import Tokenizer
 
 
 class LiveModel:
@@ -26,7 +24,7 @@ class LiveModel:
         self.options: dict[str, Any] = {}
         self.predictor: Predictor | None = None  # until there is one, only Write is shown
         self._unlearned: list[str] = []  # saved before there was a model
-        self._first_options = loading.options if loading else {}
+        self.first_options = loading.options if loading else {}
 
     @property
     def model(self) -> Model:
@@ -60,12 +58,6 @@ class LiveModel:
             self.plain = _names_method(options)
         self.specs, self.options = list(specs) or [model.name], dict(options)
 
-    @property
-    def tokenizer(self) -> Tokenizer:
-        if self.predictor:
-            return self.model.tokenizer
-        return tokenizer_named(self._first_options.get("tokenizer", "words"))
-
     def learn(self, text: str) -> None:
         if self.predictor:
             self.predictor.learn(text)
@@ -78,7 +70,8 @@ class LiveModel:
             from foretype.text.sources import english_words  # slow to import
 
             words = " ".join([*dict(english_words()), *string.punctuation])
-            self.use(foretype.train([words], order=1, tokenizer=self.tokenizer.name), (), {})
+            tokenizer = self.first_options.get("tokenizer", "words")
+            self.use(foretype.train([words], order=1, tokenizer=tokenizer), (), {})
         if self.predictor:
             self.predictor.close()
 

@@ -9,15 +9,14 @@ from typing import NamedTuple
 from textual.notifications import SeverityLevel
 
 from foretype.errors import require
+from foretype.personal.document.marks import Marked
+from foretype_tui import git_files
 from foretype_tui.answers import read_path
 from foretype_tui.file import CannotEncode, ChangedOnDisk, FileError, TextFile
 from foretype_tui.live import LiveModel
 from foretype_tui.widgets.dialogs import Choice, ChoiceDialog, InputDialog
 from foretype_tui.write.drafts import DamagedDraft, Draft
-from foretype_tui.write.git_message import GitMessage, without
 from foretype_tui.write.input import InputController
-from foretype_tui.write.learning import new_sentences
-from foretype_tui.write.marks import OTHER, Marked
 
 _KEEP_EDITING = Choice("escape", "Keep editing")
 
@@ -44,9 +43,10 @@ class DocumentController:
     ) -> None:
         self._live, self._input, self._editor, self._hooks = live, keyboard, keyboard.editor, hooks
         self.file = self._opened = file
-        self.git = GitMessage.of(file)
+        self._document = self._editor.source
+        self.git = file is not None and git_files.is_awaited(file.path)
         self.prints = inline and file is None  # the text goes to standard output
-        self.awaited = self.prints or self.git is not None
+        self.awaited = self.prints or self.git
         self._saved_text = self._editor.text
         self._ever_saved = False
         self._delivered = False  # saved where the caller will look for it
@@ -72,12 +72,8 @@ class DocumentController:
             return "saved"
         return "save and quit to go on · ^c aborts" if self.git else ""
 
-    def comments(self) -> list[tuple[int, int]]:
-        return self.git.comments(self._editor.text) if self.git else []
-
     def prose(self) -> str:
-        """The text that is scored and learned. Its offsets are the document's."""
-        return without(self._editor.text, self.comments())
+        return self._document.prose
 
     async def save(self, *, leave: bool = False) -> None:
         if not self._live.storage.saves_files:
@@ -101,7 +97,7 @@ class DocumentController:
 
     async def _write(self, file: TextFile, leave: bool, overwrite: bool = False) -> None:
         try:
-            saved = file.save(self._editor.document.marked.stored(), overwrite=overwrite)
+            saved = file.save(self._document.marked.stored(), overwrite=overwrite)
         except FileError as error:
             choices = [Choice("a", "Save under another name", partial(self.save_as, leave=leave))]
             message = str(error)
@@ -126,7 +122,7 @@ class DocumentController:
     async def quit(self, *, abort: bool = False) -> None:
         """Where a caller waits for the text, leaving without it gives status 1."""
         awaited = self.awaited
-        unconfirmed = bool(self.git and not self._delivered and self.prose().strip())
+        unconfirmed = bool(self.git and not self._delivered and self._document.prose.strip())
         if not self._live.storage.saves_files or not (self.modified or (unconfirmed and not abort)):
             failed = awaited and (abort or not self._delivered)
             self._learn(leaving=True)
@@ -147,7 +143,7 @@ class DocumentController:
         ]
         if abort:
             choices = [Choice("d", drop, partial(discard, False)), choices[0]]
-        elif self._unlearned(leaving=True):
+        elif self._live.storage.writes_user_data and self._document.unlearned(ended=self.prints):
             choices.append(Choice("n", f"{drop}, learning nothing", partial(discard, False)))
         message = "The text is not saved." if self.modified else "The message is unchanged."
         await self._hooks.ask(ChoiceDialog("Quit", message, *choices, _KEEP_EDITING))
@@ -157,19 +153,13 @@ class DocumentController:
         self._on_disk(Draft.remove)
         self._hooks.exit(result, status)
 
-    def _unlearned(self, *, leaving: bool) -> list[tuple[int, int]]:
-        editor = self._editor
-        if not self._live.storage.writes_user_data:
-            return []
-        prose = self.prose() + "\n" * (leaving and self.prints)  # printing ends the line
-        cursor = None if leaving else editor.cursor
-        return list(new_sentences(self._live.tokenizer, prose, editor.document.marks, cursor))
-
     def _learn(self, *, leaving: bool) -> None:
-        if spans := self._unlearned(leaving=leaving):
-            text = self._editor.text
-            self._live.learn("\n\n".join(text[start:end] for start, end in spans))
-            self._editor.mark_learned(spans)
+        if not self._live.storage.writes_user_data:
+            return
+        cursor = None if leaving else self._editor.cursor
+        if text := self._document.take_unlearned(cursor, ended=self.prints):
+            self._live.learn(text)
+            self._editor.mark_history_learned()
             self._hooks.on_learned()
 
     def _new_draft(self) -> Draft | None:
@@ -178,7 +168,7 @@ class DocumentController:
         return Draft(self.file.path if self.file else None)
 
     def keep_draft(self) -> None:
-        document = self._editor.document
+        document = self._document
         if document.version != self._drafted_version and not self._leaving:
             self._drafted_version = document.version
             text = document.marked
@@ -214,8 +204,10 @@ class DocumentController:
             return
 
         async def restore(text: Marked = found.text) -> None:
-            self._editor.put(text, OTHER, 0, len(self._editor.text))
-            self._editor.move_cursor(self._editor.document.location(len(self.prose().rstrip("\n"))))
+            self._editor.put(0, len(self._editor.text), text)
+            self._editor.move_cursor(
+                self._document.location(len(self._document.prose.rstrip("\n")))
+            )
 
         async def discard() -> None:
             self._on_disk(Draft.remove)

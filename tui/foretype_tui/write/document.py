@@ -1,34 +1,27 @@
 """The text under the editor. Textual's own document rewrites line ends and form feeds."""
 
-from bisect import bisect_right
-from itertools import accumulate, pairwise
+from itertools import pairwise
 from typing import Literal, overload
 
 from rich.cells import cell_len
 from textual.geometry import Size
 from textual.widgets.text_area import DocumentBase, EditResult, Location, WrappedDocument
 
+from foretype.personal.document.document import Document
+from foretype.personal.document.marks import Marked
 from foretype_tui.display import visible
-from foretype_tui.write.marks import LINE_ENDS, OTHER, Marked
 
 
-class MarkedDocument(DocumentBase):
-    """`text` is what the user wrote; `lines`, which Textual measures, are safe to show."""
+class ShownDocument(DocumentBase):
+    """`source` has what the user wrote; `lines`, which Textual measures, are safe to show."""
 
-    def __init__(self, text: Marked) -> None:
-        self._text = str(text)
-        self.marks = text.marks
-        self.version = 0
-        self._lines = _shown(text).split("\n")
-        self._starts: list[int] | None = None
+    def __init__(self, source: Document) -> None:
+        self.source = source
+        self._lines = _shown(source.text).split("\n")
 
     @property
     def text(self) -> str:
-        return self._text
-
-    @property
-    def marked(self) -> Marked:
-        return Marked(self._text, self.marks)
+        return self.source.text
 
     @property
     def lines(self) -> list[str]:
@@ -51,43 +44,24 @@ class MarkedDocument(DocumentBase):
         return (len(self._lines) - 1, len(self._lines[-1]))
 
     def offset(self, location: Location) -> int:
-        row, column = min(location, self.end)
-        return self._line_starts()[row] + min(column, len(self._lines[row]))
-
-    def location(self, offset: int) -> Location:
-        starts = self._line_starts()
-        row = bisect_right(starts, offset) - 1
-        return (row, offset - starts[row])
-
-    def _line_starts(self) -> list[int]:
-        if self._starts is None:
-            self._starts = [0, *accumulate([len(line) + 1 for line in self._lines[:-1]])]
-        return self._starts
-
-    def mark(self, text: str, mark: str, offset: int) -> Marked:
-        """Ready `text` for insertion: its lines end as the line at `offset` does."""
-        nearest = self._text.find("\n", offset)
-        nearest = self._text.rfind("\n") if nearest < 0 else nearest
-        return Marked.of(text, mark, "\n" if nearest < 0 else LINE_ENDS[self.marks[nearest]])
+        return self.source.offset(*location)
 
     def replace_range(self, start: Location, end: Location, text: str) -> EditResult:
+        source = self.source
         first, last = sorted((self.offset(start), self.offset(end)))
-        (top, left), (bottom, right) = self.location(first), self.location(last)
-        new = text if isinstance(text, Marked) else self.mark(text, OTHER, first)
-        replaced = Marked(self._text[first:last], self.marks[first:last])
-        self._text = self._text[:first] + new + self._text[last:]
-        self.marks = self.marks[:first] + new.marks + self.marks[last:]
-        lines = (self._lines[top][:left] + _shown(new)).split("\n")
-        new_end = (top + len(lines) - 1, len(lines[-1]))
-        lines[-1] += self._lines[bottom][right:]
-        self._lines[top : bottom + 1] = lines
-        self._starts = None
-        self.version += 1
+        top, bottom = source.location(first)[0], source.location(last)[0]
+        replaced, new = (
+            Marked(self.text[first:last], source.marks[first:last]),
+            source.mark(text, first),
+        )
+        source.replace(first, last, new)
+        new_end = source.location(first + len(new))
+        self._lines[top : bottom + 1] = map(_shown, map(source.line, range(top, new_end[0] + 1)))
         return EditResult(new_end, replaced)
 
     def get_text_range(self, start: Location, end: Location) -> str:
         first, last = sorted((self.offset(start), self.offset(end)))
-        return self._text[first:last]
+        return self.text[first:last]
 
     def get_line(self, index: int) -> str:
         return self._lines[index]

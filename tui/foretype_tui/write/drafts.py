@@ -17,7 +17,7 @@ from typing import TYPE_CHECKING
 import foretype
 from foretype.errors import Error
 from foretype.paths import drafts_folder
-from foretype_tui.write.marks import LINE_ENDS, OTHER, TYPED, Marked
+from foretype.personal.document.marks import LINE_ENDS, OTHER, TYPED, Marked
 
 if TYPE_CHECKING:
     from filelock import BaseFileLock

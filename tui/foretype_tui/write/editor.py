@@ -12,9 +12,10 @@ from textual.strip import Strip
 from textual.widgets import TextArea
 from textual.widgets.text_area import DocumentNavigator, Edit, EditResult, Location
 
+from foretype.personal.document.document import Document
+from foretype.personal.document.marks import OTHER, TYPED, Marked
 from foretype_tui.widgets.tints import MUTED
-from foretype_tui.write.document import MarkedDocument, Wrapping
-from foretype_tui.write.marks import OTHER, TYPED, Marked
+from foretype_tui.write.document import ShownDocument, Wrapping
 from foretype_tui.write.rows import Row, Span, letter_edges, rows_from, styled
 
 _CURSOR = Style(reverse=True, dim=False)
@@ -33,17 +34,18 @@ class Editor(TextArea):
         Binding("f7", "select_all", "Select all", show=False, id="edit.select-all"),
     ]
 
-    document: MarkedDocument
+    document: ShownDocument
     just_edited = False  # the cursor has not been moved since the last edit
     _run_start = 0
     ghost = ""
     hint = ""  # shown while there is no text
 
-    def __init__(self, text: Marked, spans: Callable[[int, int], Iterable[Span]]) -> None:
+    def __init__(self, source: Document, spans: Callable[[int, int], Iterable[Span]]) -> None:
         """`spans(start, end)` gives the styles of that part of the text."""
         super().__init__(max_checkpoints=1000, highlight_cursor_line=False, classes="panel")
         self.set_reactive(TextArea.cursor_blink, False)
-        self.document = MarkedDocument(text)
+        self.source = source
+        self.document = ShownDocument(source)
         self.wrapped_document = Wrapping(self.document)
         self.navigator = DocumentNavigator(self.wrapped_document)
         self._spans = spans
@@ -57,7 +59,7 @@ class Editor(TextArea):
     @property
     def moment(self) -> tuple[int, int]:
         """Differs after any edit or cursor move."""
-        return self.document.version, self.cursor
+        return self.source.version, self.cursor
 
     @property
     def typed_from(self) -> int:
@@ -69,23 +71,18 @@ class Editor(TextArea):
         start, end = sorted(map(self.document.offset, self.selection))
         return start, end
 
-    def put(self, text: str, mark: str, start: int, end: int) -> None:
+    def put(self, start: int, end: int, text: str, typed: bool = False) -> None:
         """Replace a part of the text, and leave the cursor after it."""
-        new = text if isinstance(text, Marked) else self.document.mark(text, mark, start)
-        location = self.document.location
+        new, location = self.source.mark(text, start, typed), self.source.location
         self.replace(new, location(start), location(end), maintain_selection_offset=False)
 
     def paste(self, text: str) -> None:
         self.history.checkpoint()
-        self.put(text, OTHER, *self.selected)
+        self.put(*self.selected, text)
         self.just_edited = False
 
-    def mark_learned(self, spans: Iterable[tuple[int, int]]) -> None:
-        marks = list(self.document.marks)
-        for start, end in spans:
-            marks[start:end] = self.document.marks[start:end].replace(TYPED, OTHER)
-        self.document.marks = "".join(marks)
-        # Or else undo and redo would bring the same sentences back as new.
+    def mark_history_learned(self) -> None:
+        """Or else undo and redo would bring the same sentences back as new."""
         for edit in chain.from_iterable(self.history.undo_stack):
             if isinstance(edit.text, Marked):
                 edit.text.marks = edit.text.marks.replace(TYPED, OTHER)

@@ -1,12 +1,11 @@
 """What keys do to the text: typing, taking suggestions and sampling, with a phone's spacing."""
 
 from foretype.errors import GenerationError
+from foretype.personal.document.accepting import Replacement, Spacing
+from foretype.personal.document.marks import OTHER
 from foretype.results import Suggestion
 from foretype_tui.live import LiveModel
-from foretype_tui.write import accepting
-from foretype_tui.write.accepting import Replacement, Spacing
 from foretype_tui.write.editor import Editor
-from foretype_tui.write.marks import OTHER, TYPED
 
 _LONGEST_PROMPT = 2_000
 _SAMPLES = 8  # drawn at once, to have one that differs from the last
@@ -27,42 +26,33 @@ class InputController:
         editor = self.editor
         start, end = editor.selected
         self.characters += end - start  # typing over a selection takes nothing off the count
-        if self._spacing is Spacing.NONE:  # as it is until there is a model
+        if self._spacing is Spacing.NONE:
             self._enter(Replacement(start, end, character))
         else:
-            tokenizer = self._live.model.tokenizer
-            self._enter(
-                accepting.type_character(editor.text, end, character, tokenizer, self._spacing)
-            )
+            self._enter(editor.source.type(end, character, self._spacing))
 
     def accept(self, suggestion: Suggestion, *, one_word: bool = False) -> None:
         """`suggestion.start` is an offset in the document."""
         editor = self.editor
-        edit = accepting.accept(
-            editor.text,
-            editor.cursor,
-            suggestion,
-            self._live.model.tokenizer,
-            typed_from=editor.typed_from,
-            spacing=self._spacing,
-            one_word=one_word,
+        edit = editor.source.accept(
+            editor.cursor, suggestion, editor.typed_from, one_word, self._spacing
         )
         # Respelling a pasted word doesn't make it the user's own.
-        mark = OTHER if OTHER in editor.document.marks[edit.start : edit.end] else None
+        typed = OTHER not in editor.source.marks[edit.start : edit.end]
         editor.history.checkpoint()
-        self._enter(edit, mark)
+        self._enter(edit, typed)
         editor.history.checkpoint()
 
     def drop_automatic_space(self) -> None:
         if self._after_automatic_space:
-            self.editor.put("", OTHER, self.editor.cursor - 1, self.editor.cursor)
+            self.editor.put(self.editor.cursor - 1, self.editor.cursor, "")
 
-    def sample(self, prose: str) -> None:
+    def sample(self) -> None:
         """Finish the sentence. Straight after a sample, put another in its place."""
         editor, model = self.editor, self._live.shown_model
         again = editor.just_edited and self._sampled_at == editor.moment
         start = self._sampled_from if again else editor.cursor - self._after_automatic_space
-        prompt = prose[max(start - _LONGEST_PROMPT, 0) : start]
+        prompt = editor.source.prose[max(start - _LONGEST_PROMPT, 0) : start]
         endings = [sentence.text[len(prompt) :] for sentence in model.generate(prompt, _SAMPLES)]
         # Much chat has no stops, and an ending without one would look cut off.
         endings.sort(key=lambda text: text[-1:].isalnum())
@@ -73,7 +63,7 @@ class InputController:
         if again:
             editor.undo()
         editor.history.checkpoint()
-        editor.put(ending, OTHER, start, editor.cursor)
+        editor.put(start, editor.cursor, ending)
         editor.history.checkpoint()
         self._sampled_at, self._sampled_from = editor.moment, start
 
@@ -86,10 +76,10 @@ class InputController:
     def _after_automatic_space(self) -> bool:
         return self._spacing is Spacing.ADDED
 
-    def _enter(self, edit: Replacement, mark: str | None = None) -> None:
+    def _enter(self, edit: Replacement, typed: bool = True) -> None:
         start, end, text, self._last_spacing = edit
         if text or start < end:
-            self.editor.put(text, mark or (OTHER if self._live.paused else TYPED), start, end)
+            self.editor.put(start, end, text, typed and not self._live.paused)
         self._entered_at = self.editor.moment
         self.keys += 1
         self.characters += len(text) - (end - start)

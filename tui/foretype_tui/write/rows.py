@@ -12,7 +12,7 @@ from textual.geometry import Offset
 from textual.strip import Strip
 from textual.widgets.text_area import WrappedDocument
 
-from foretype_tui.write.document import MarkedDocument
+from foretype_tui.write.document import ShownDocument
 
 Span = tuple[int, int, Style]
 
@@ -24,7 +24,7 @@ class Row(NamedTuple):
     tab_widths: tuple[int, ...]
 
 
-def rows_from(top: int, document: MarkedDocument, wrapping: WrappedDocument) -> Iterator[Row]:
+def rows_from(top: int, document: ShownDocument, wrapping: WrappedDocument) -> Iterator[Row]:
     """The screen's rows, from the `top`th down."""
     first_line, column = wrapping.offset_to_location(Offset(0, top))
     first_section = bisect_right(wrapping.get_offsets(first_line), column)

@@ -10,11 +10,11 @@ from textual.binding import BindingType
 from textual.events import Key, Paste
 
 from foretype.errors import Error
+from foretype.personal.document.accepting import in_indent
 from foretype_tui.storage import PRIVATE
 from foretype_tui.widgets.dialogs import Choice, ChoiceDialog
 from foretype_tui.widgets.ordered import OrderedKeys
 from foretype_tui.write import bindings
-from foretype_tui.write.accepting import in_indent
 from foretype_tui.write.view import WriteView
 
 
@@ -95,7 +95,7 @@ class WriteScreen(OrderedKeys, WriteView):
     def action_sample(self) -> None:
         if (analysis := self.analysis) and analysis.outlook:
             try:
-                self.input.sample(self.controller.prose())
+                self.input.sample()
             except Error as error:
                 self.app.say(error)
 

@@ -10,18 +10,18 @@ from textual.app import ComposeResult
 from textual.content import Content
 from textual.events import ScreenResume
 
+from foretype.personal.document.accepting import completion, replaced_end
 from foretype.results import Suggestion
 from foretype_tui.base import BaseApp
 from foretype_tui.display import visible
 from foretype_tui.widgets.screen import BaseScreen
-from foretype_tui.widgets.tints import tints
+from foretype_tui.widgets.tints import MUTED, tints
 from foretype_tui.widgets.token_strip import TokenStrip
-from foretype_tui.write.accepting import completion, replaced_end
-from foretype_tui.write.analysis import SUGGESTIONS, Analysis, comment_spans
+from foretype_tui.write.analysis import SUGGESTIONS, Analysis
 from foretype_tui.write.controller import DocumentController, Hooks
 from foretype_tui.write.editor import Editor
 from foretype_tui.write.input import InputController
-from foretype_tui.write.marks import OTHER, Marked
+from foretype_tui.write.opening import document_for
 from foretype_tui.write.panels import Meter, Suggestions, TokenTable
 from foretype_tui.write.rows import Span
 
@@ -35,7 +35,8 @@ class WriteView(BaseScreen):
         super().__init__()
         app = self.app
         self._fit()
-        self.editor = Editor(Marked.of(app.file.text if app.file else "", OTHER), self._spans)
+        self.document = document_for(app.file, app.live)
+        self.editor = Editor(self.document, self._spans)
         self.input = InputController(app.live, self.editor)
         hooks = Hooks(app.push_screen, app.say, app.exit, self.update, app.report_memory_problem)
         self.controller = DocumentController(
@@ -46,7 +47,6 @@ class WriteView(BaseScreen):
         self.strip = TokenStrip()
         self.table = TokenTable(classes="panel")
         self._analysis: Analysis | None = None
-        self._comments = self.controller.comments()
         self.last_key = 0.0
         self._labels: object = None
         self._shown: object = None
@@ -89,13 +89,13 @@ class WriteView(BaseScreen):
         """Always of the present text, also in the middle of a burst of keys."""
         if not self.app.live.predictor:
             return None
-        analysis = self._analysis = self._analysis or Analysis(self.app.live)
-        editor, cursor = self.editor, self.editor.cursor
+        if self._analysis is None:
+            self.document.use(self.app.live.scorer)
+            self._analysis = Analysis(self.document)
+        analysis, editor = self._analysis, self.editor
         if analysis.moment != editor.moment:
             analysis.moment = editor.moment
-            in_comment = any(start < cursor <= end for start, end in self.controller.comments())
-            prose = self.controller.prose()
-            analysis.read(prose, cursor, in_comment=in_comment, typing=editor.just_edited)
+            analysis.read(editor.cursor, typing=editor.just_edited)
         return analysis
 
     def suggestion(self, index: int | None = None) -> Suggestion | None:
@@ -137,7 +137,6 @@ class WriteView(BaseScreen):
         if (labels := (title, self.controller.note)) != self._labels:
             self._labels = labels
             editor.border_title, editor.border_subtitle = map(Content, map(visible, labels))
-        self._comments = self.controller.comments()
         self.meter.count(self.input.keys, self.input.characters)
         if analysis is None:
             if loading := self.app.live.loading:
@@ -155,7 +154,7 @@ class WriteView(BaseScreen):
 
     def _offer(self, analysis: Analysis) -> None:
         if (outlook := analysis.outlook) is None:
-            self.suggestions.explain("Git's comments are neither scored nor learned.")
+            self.suggestions.explain("Only prose is scored and learned.")
             return
         text, cursor, tokens = self.editor.text, self.editor.cursor, outlook.context
         context = text[tokens[0].start : tokens[-1].end] if tokens else ""
@@ -179,7 +178,7 @@ class WriteView(BaseScreen):
         return completion(self.editor.text, self.editor.cursor, suggestion)
 
     def _spans(self, start: int, end: int) -> Iterator[Span]:
-        yield from comment_spans(self._comments, start, end)
+        yield from ((*span, MUTED) for span in self.document.non_prose(start, end))
         if self._analysis:
             yield from self._analysis.spans(start, end, tints(self.app))
 

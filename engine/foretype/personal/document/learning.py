@@ -1,10 +1,11 @@
 """Chooses what the memory may learn: the sentences that the user typed and finished."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
+from foretype.personal.document.marks import OTHER, TYPED
+from foretype.personal.document.prose import Span
 from foretype.text.tokenizers.base import Tokenizer
-from foretype_tui.write.marks import TYPED
 
 _PARAGRAPH = re.compile(r"(?m)(?:^[^\S\n]*\S.*\n?)+")
 _FULL_STOP = re.compile(r"[.!?…。！？।؟]\W{0,4}$")
@@ -13,7 +14,7 @@ _LINE_END = re.compile(r"[^\S\n]*\n")
 
 def new_sentences(
     tokenizer: Tokenizer, prose: str, marks: str, cursor: int | None
-) -> Iterator[tuple[int, int]]:
+) -> Iterator[Span]:
     """Their places. A line with no stop is unfinished while `cursor` is at its end."""
     for paragraph in _PARAGRAPH.finditer(prose):
         offset = paragraph.start()
@@ -26,3 +27,11 @@ def new_sentences(
             ends_line = line_end and cursor not in range(*line_end.span())
             if ends_line or _FULL_STOP.search(prose, start, end):
                 yield start, end
+
+
+def as_learned(marks: str, spans: Iterable[Span]) -> str:
+    parts, position = [], 0
+    for start, end in spans:
+        parts += [marks[position:start], marks[start:end].replace(TYPED, OTHER)]
+        position = end
+    return "".join([*parts, marks[position:]])

@@ -2,8 +2,11 @@
 
 import pytest
 
+from foretype.personal.document import accepting
 from foretype.results import Outlook, Suggestion
-from foretype_tui.write import accepting
+from foretype.text.tokenizers import tokenizer_named
+
+WORDS = tokenizer_named("words")
 
 
 def applied(text, edit):
@@ -32,11 +35,9 @@ def parsed(marked, typed, word):
         ("wel|-known", "wel", "well", 0, "well-known"),
     ],
 )
-def test_accepting_in_the_middle(tiny_model, marked, typed, word, just_typed, expected):
+def test_accepting_in_the_middle(marked, typed, word, just_typed, expected):
     text, cursor, suggestion = parsed(marked, typed, word)
-    edit = accepting.accept(
-        text, cursor, suggestion, tiny_model.tokenizer, typed_from=cursor - just_typed
-    )
+    edit = accepting.accept(text, cursor, suggestion, WORDS, typed_from=cursor - just_typed)
     assert applied(text, edit)[0] == expected
 
 
@@ -62,12 +63,12 @@ def test_accepting_in_the_middle(tiny_model, marked, typed, word, just_typed, ex
         ("*a\n\n", "*b*", " "),
     ],
 )
-def test_marks_after_an_accepted_word(tiny_model, before, keys, gap):
+def test_marks_after_an_accepted_word(before, keys, gap):
     text, cursor, suggestion = parsed(before + "kno|", "kno", "known")
-    edit = accepting.accept(text, cursor, suggestion, tiny_model.tokenizer, typed_from=0)
+    edit = accepting.accept(text, cursor, suggestion, WORDS, typed_from=0)
     text, cursor = applied(text, edit)
     for key in keys:
-        edit = accepting.type_character(text, cursor, key, tiny_model.tokenizer, edit.spacing)
+        edit = accepting.type_character(text, cursor, key, WORDS, edit.spacing)
         text, cursor = applied(text, edit)
     assert text == f"{before}known{gap}{keys}"
 

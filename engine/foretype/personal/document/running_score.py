@@ -18,7 +18,7 @@ import foretype
 from foretype.results import TokenScore
 
 if TYPE_CHECKING:
-    from foretype import Model, Predictor
+    from foretype.query.context import Context
 
 MEMORY_SPAN = 20_000  # characters of earlier text that a model may adapt to
 _BLOCK = 500
@@ -37,22 +37,25 @@ class _Block:
 
 
 class RunningScore:
-    def __init__(self, scorer: Model | Predictor, model: Model) -> None:
-        self._context = scorer.context()
-        self._tokenizer = model.tokenizer
-        self._text = ""
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self._tokenizer = context.tokenizer
+        self._given = self._text = ""  # before and after `_unwrap`
         self._blocks = [_Block(0, ends_sentence=False)]
         self._starts = [0]
-        self._unwrapped: dict[str, str] = {}
 
     def update(self, text: str) -> None:
         """Take the new text. A small edit is scored at once."""
-        old, text = self._text, self._unwrap(text)
-        if text == old:
+        if text == self._given:
             return
-        self._text = text
-        head = _shared_length(old, text, from_end=False)
-        tail = _shared_length(old[head:], text[head:], from_end=True)
+        head, tail = _shared_ends(self._given, text)
+        start, end = max(text.rfind("\n\n", 0, head), 0), text.find("\n\n", len(text) - tail)
+        end = len(text) if end < 0 else end
+        old, old_end = self._text, len(self._text) - len(text) + end
+        paragraphs = self._unwrap(text[start:end])
+        head, tail = _shared_ends(old[start:old_end], paragraphs)
+        head, tail = start + head, len(text) - end + tail
+        self._given, self._text = text, old[:start] + paragraphs + old[old_end:]
         first, last = self._index(head - _MARGIN), self._index(len(old) - tail + _MARGIN)
         start = self._starts[first]
         end = self._starts[last] + self._blocks[last].length + len(text) - len(old)
@@ -117,13 +120,12 @@ class RunningScore:
 
         A line end that stays becomes a carriage return, which the tokenizer never joins.
         """
-        paragraphs, known = text.split("\n\n"), self._unwrapped
-        self._unwrapped = {
-            each: known.get(each) or self._tokenizer.join_lines(each).replace("\n", "\r")
-            for each in paragraphs
+        return "\n\n".join(
+            self._tokenizer.join_lines(each).replace("\n", "\r")
             if "\n" in each and len(each) <= _LONGEST_PARAGRAPH
-        }
-        return "\n\n".join(map(self._unwrapped.get, paragraphs, paragraphs))
+            else each
+            for each in text.split("\n\n")
+        )
 
     def _index(self, offset: int) -> int:
         return max(bisect_right(self._starts, offset) - 1, 0)
@@ -168,6 +170,11 @@ class RunningScore:
         halves = [_Block(cut - start, bool(cuts)), _Block(end - cut, block.ends_sentence)]
         self._splice(index, index, halves)
         return True
+
+
+def _shared_ends(one: str, other: str) -> tuple[int, int]:
+    head = _shared_length(one, other, from_end=False)
+    return head, _shared_length(one[head:], other[head:], from_end=True)
 
 
 def _shared_length(one: str, other: str, *, from_end: bool) -> int:
