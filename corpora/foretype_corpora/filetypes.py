@@ -1,7 +1,6 @@
 """What a file's name says about it."""
 
 import re
-from pathlib import PurePosixPath
 
 # To add a file type, write formats/NAME.py with `read(item) -> Iterator[str]` and list it here.
 READERS = {
@@ -43,8 +42,9 @@ _MAILDIR_FOLDER = re.compile(r"(?<![^/])\.(?=[^/]+/(?:cur|new)/[^/]+$)")
 
 
 def suffix(name: str) -> str:
-    path = PurePosixPath(name)
-    return "" if _MAIL_NAME.fullmatch(path.name) else path.suffix.lower()
+    base = name.rpartition("/")[2]
+    stem, _, ending = base.rpartition(".")
+    return f".{ending.lower()}" if stem and ending and not _MAIL_NAME.fullmatch(base) else ""
 
 
 def reader_for(name: str) -> str | None:
@@ -60,5 +60,5 @@ def is_hidden(name: str) -> bool:
     """Dot files, macOS's archive metadata, Word's lock files and editors' backups."""
     name = _MAILDIR_FOLDER.sub("", name)  # a Maildir keeps sent mail in ".Sent"
     return name.endswith("~") or any(
-        part.startswith((".", "~$", "__MACOSX")) for part in PurePosixPath(name).parts
+        part.startswith((".", "~$", "__MACOSX")) for part in name.split("/") if part != "."
     )

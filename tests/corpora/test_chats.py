@@ -183,7 +183,7 @@ def test_a_note_beside_an_export_is_still_read(export, paragraphs, service):
         *("[1.2.2024 klo 9.15.00]", "[2024/2/1 上午9:15:00]", "[2024. 2. 1. 오후 9:15:00]"),
         *("[09:15, 01/02/2024]", "01/02/2024, 09:15 -", "01.02.24, 9:15 nachm. -"),
         *("1/2/24 9:15 p.\xa0m. -", "01-02-2024 09:15 -", "01/02/2024 à 09:15 -"),
-        *("01/02/24 09.15 -", "١\u200f/٢\u200f/٢٠٢٤، ٩:١٥ ص -", "1.02.24 г., 9:15 ч. -"),
+        *("01/02/24\xa009.15\xa0-", "١\u200f/٢\u200f/٢٠٢٤، ٩:١٥ ص -", "1.02.24 г., 9:15 ч. -"),
         *("2024-02-01 09 h 15 -", "01/02/2024 9:15 da manhã -", "2024/02/01 9:15 -"),
     ],
 )
@@ -216,10 +216,23 @@ def test_prose_is_not_taken_for_a_chat_or_a_mail(save, text):
 def test_a_table_is_filtered_only_when_an_author_is_named(save, paragraphs):
     rows = list(zip(["Ann", "Bo", "Ann"], ALL, strict=True))
     table = save("a.csv", "author,text\n" + "".join(f"{by},{text}\n" for by, text in rows))
-    keyed = {f"{at}": {"sender": by, "body": text} for at, (by, text) in enumerate(rows)}
+    keyed = {f"{at}": {"user": by, "body": text} for at, (by, text) in enumerate(rows)}
     for path in (table, save("a.json", json.dumps(keyed))):
         assert paragraphs(path, own=True) == ALL
         assert paragraphs(path, own=True, author="Ann") == ANN
+
+
+def test_a_table_with_senders_is_a_chat(save, paragraphs):
+    path = save("a.csv", f"Sender,text\nAnn,{ANN[1]}\nBo,{BO}\n")
+    assert paragraphs(path) == [ANN[1], BO]
+    with pytest.raises(CorpusError, match="2 authors"):
+        paragraphs(path, own=True)
+
+
+def test_one_exported_thread_hides_no_table_beside_it(export, paragraphs):
+    thread = {"participants": [], "messages": [messenger("Bo", BO)]}
+    path = export({"message_1.json": thread, "notes/a.csv": f"text\n{ANN[1]}\n"})
+    assert paragraphs(path) == [BO, ANN[1]]
 
 
 def test_the_author_is_part_of_the_stamp(export):

@@ -3,13 +3,15 @@
 import re
 from collections.abc import Sequence
 
+from foretype_corpora.authors import Authors
 from foretype_corpora.errors import CorpusError
 
 SAMPLE_ROWS = 1000
 _TEXT_NAME = re.compile(r"(?:\w+[ ._])?(?:text|body|content|message|sentence|comment|review)s?")
 # A word's start, or two characters of a script that has no spaces.
 _WORD = re.compile(r"[\u3040-\u9fff]{2}|(?<!\S)[^\w\s]?[^\W\d_]")
-AUTHOR_NAMES = ("author", "sender", "from", "username", "user", "speaker", "by")
+_CHAT_AUTHORS = ("sender", "from")
+_OTHER_AUTHORS = ("author", "username", "user", "speaker", "by")
 _PROSE_WORDS = 3
 _CLEAR_LEAD = 3
 
@@ -37,6 +39,13 @@ def choose_column(names: Sequence[str], columns: Sequence[Sequence[str]], field:
         if len(candidates) == 1:
             return candidates[0]
     raise CorpusError(f"Can't tell which column is the text. Pass --field with {_choices(names)}.")
+
+
+def author_columns(authors: Authors) -> tuple[str, ...]:
+    """The names of columns that say whose a text is. Only a sender makes a table a chat."""
+    if authors.names:
+        return _CHAT_AUTHORS + _OTHER_AUTHORS
+    return _CHAT_AUTHORS if authors.own else ()
 
 
 def is_text_name(name: str) -> bool:

@@ -12,8 +12,8 @@ from foretype_corpora.authors import Message, Text
 from foretype_corpora.errors import CorpusError
 from foretype_corpora.formats.chats.services import reader_for_keys
 from foretype_corpora.formats.columns import (
-    AUTHOR_NAMES,
     SAMPLE_ROWS,
+    author_columns,
     choose_column,
     count_words,
     is_text_name,
@@ -58,13 +58,15 @@ def read(item: Item) -> Iterator[Text]:
     discord = _DISCORD.match(opening) if item.field is None else None
     table = read_table(chain([opening], lines), discord[1] if discord else item.field)
     names = [name.casefold() for name in table.header]
-    author = next((names.index(name) for name in AUTHOR_NAMES if name in names), None)
+    author = next(
+        (names.index(name) for name in author_columns(item.authors) if name in names), None
+    )
     reader = reader_for_keys(dict.fromkeys(table.header)) if _DISCORD.match(opening) else None
     for _, row in table.rows:
         text: Text | None = table.text(row)
         if text and reader:
             text = reader(dict(zip(table.header, row, strict=False)))
-        elif text and item.by_author and author is not None:
+        elif text and author is not None:
             text = Message(table.text(row), _cell(row, author))
         if text:
             yield text

@@ -51,11 +51,11 @@ def read(item: Item) -> Iterator[authors.Message]:
 def read_mail(mail: bytes, item: Item) -> Iterator[authors.Message]:
     try:
         message = message_from_bytes(mail)
+        name, address = _sender(message)
     except RecursionError as error:
         raise CorpusError(_TOO_DEEP) from error
     text = _END.split(_text(message, item), maxsplit=1)[0]
     if text := _QUOTED.sub("", _ATTRIBUTION.sub("", text)).replace(NOT_A_QUOTE, "").strip():
-        name, address = _sender(message)
         yield authors.Message(text, address.lower() or name or "unknown", (name,) if name else ())
 
 

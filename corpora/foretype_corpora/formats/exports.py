@@ -11,8 +11,8 @@ from foretype_corpora.filetypes import is_binary
 Opener = Callable[[], IO[bytes]]
 
 _DATA = r".*\.(?:json|js|css|html|csv)|readme\.txt|.*no[-_]data\.txt"
-_ATTACHED = r"(?:.*/)?(?:files|contacts|attachments|__uploads)/.*"
 _ANY_FOLDER = r"(?:[^/]+/)"
+_TELEGRAM_FILES = rf"(?:chats/{_ANY_FOLDER})?(?:files|contacts)/.*"
 
 
 @dataclass(frozen=True)
@@ -34,26 +34,29 @@ _LAYOUTS = {
     "Telegram": _Layout(
         r"result\.json",
         rb'"(?:messages|chats|personal_information|about)"\s*:',
-        rf"(?:chats/{_ANY_FOLDER})?(?:files|contacts)/.*",
+        _TELEGRAM_FILES,
     ),
     "Telegram in HTML": _Layout(
         rf"(?:chats/{_ANY_FOLDER})?messages\d*\.html",
         rb'class="page_wrap"',
-        rf"(?:css|js|lists)/.*|export_results\.html|{_ATTACHED}",
+        rf"(?:css|js|lists)/.*|export_results\.html|{_TELEGRAM_FILES}",
     ),
     "Slack": _Layout(
         rf"users\.json|{_ANY_FOLDER}\d{{4}}-\d\d-\d\d\.json",
         rb'"type"\s*:\s*"message"',
-        rf"[^/]+\.json|.*/canvas[^/]*\.json|{_ATTACHED}",
+        rf"[^/]+\.json|.*/canvas[^/]*\.json|{_ANY_FOLDER}?(?:attachments|__uploads)/.*",
     ),
     "Discord": _Layout(
         rf"{_ANY_FOLDER}?c?\d+/messages\.(?:json|csv)", rb"Timestamp\b(?s:.*)\bContents", _DATA
     ),
     "Messenger": _Layout(
-        rf"(?:(?:(?:your_\w+/)?messages/)?(?:inbox|e2ee_cutover|\w+_threads|message_requests)/{_ANY_FOLDER})?"
-        r"message_\d+\.(?:json|html)",
+        r"(?:(?:your_\w+/)?messages/)?(?:inbox|e2ee_cutover|\w+_threads|message_requests)/"
+        rf"{_ANY_FOLDER}message_\d+\.(?:json|html)",
         rb'"participants"|<html',
-        f"{_DATA}|{_ATTACHED}",
+        _DATA,
+    ),
+    "a Messenger thread": _Layout(
+        r"message_\d+\.(?:json|html)", rb'"participants"|<html', "files/.*"
     ),
     "Twitter": _Layout(
         r"(?:data/)?(?:note-|community-)?tweets?(?:-part\d+)?\.js",
@@ -61,6 +64,7 @@ _LAYOUTS = {
         r".*\.js|your archive\.html|(?:data/)?readme\.txt|assets/.*|.*_media/.*",
     ),
 }
+_MAY_HOLD_MESSAGES = re.compile(r"(?i)\.(?:json|js|csv|html)$|(?:cur|new)/")
 _WHATSAPP = re.compile(r"(?i)_chat\.txt|.*whatsapp.*\.txt")
 _HEAD_BYTES = 4096
 
@@ -68,11 +72,12 @@ _HEAD_BYTES = 4096
 def clutter(files: Mapping[str, Opener]) -> set[str]:
     """The labels of the files to pass over. Other files beside an export are read as usual."""
     found = set(_whatsapp_attachments(files))
-    for layout in _LAYOUTS.values():
+    candidates = {label: files[label] for label in filter(_MAY_HOLD_MESSAGES.search, files)}
+    for layout in _LAYOUTS.values() if candidates else ():
         holds_messages = re.compile(rf"(?is)((?:.*?/)??)(?:{layout.messages})").fullmatch
         is_clutter = re.compile(layout.clutter, re.IGNORECASE).fullmatch
         roots: set[str] = set()
-        for label, opener in files.items():
+        for label, opener in candidates.items():
             if (path := holds_messages(label)) and path[1] not in roots:
                 roots.update(
                     [path[1]] if re.search(layout.sign, _read(opener, _HEAD_BYTES)) else []

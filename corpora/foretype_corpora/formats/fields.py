@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from foretype_corpora.formats.columns import AUTHOR_NAMES, choose_column, count_words, is_text_name
+from foretype_corpora.formats.columns import choose_column, count_words, is_text_name
 
 # A number, a date, a hash or a serial such as "msg-0042", but not "sentence1".
 _ID = re.compile(r"[\d\W_]+|(?:\D*\d){3}.*|(?=.*\d)[\da-fA-F-]{8,}")
@@ -26,10 +26,10 @@ class Field:
             return [text]
         return [text for name, text in _strings(record, self.without_ids) if name == self.name]
 
-    def of_authors(self, sample: Sequence[object]) -> "Field | None":
+    def of_authors(self, sample: Sequence[object], keys: Sequence[str]) -> "Field | None":
         """The field beside this one that names who wrote it, if there is one."""
         parent = self.name[: self.name.rfind(".") + 1]
-        names = (f"{parent}{key}{inner}" for key in AUTHOR_NAMES for inner in ("", ".name"))
+        names = (f"{parent}{key}{inner}" for key in keys for inner in ("", ".name"))
         fields = (Field(name, self.without_ids) for name in names)
         return next((field for field in fields if any(map(field.texts, sample))), None)
 

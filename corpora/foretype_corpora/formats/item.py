@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import IO
 
+from foretype_corpora.authors import EVERYONE, Authors
 from foretype_corpora.corpus import Report, unify_line_ends
 from foretype_corpora.decoding import Decoded, decode
 from foretype_corpora.formats.limits import Allowance
@@ -18,8 +19,7 @@ class Item:
     field: str | None
     report: Report
     allowance: Allowance
-    by_author: bool = False
-    """Whether the user named an author, so that a table's authors matter."""
+    authors: Authors = EVERYONE
     depth: int = 0
     """How many archives it is inside."""
 

@@ -8,7 +8,7 @@ from itertools import chain, islice
 from foretype_corpora.authors import Message, Text
 from foretype_corpora.errors import CorpusError
 from foretype_corpora.formats.chats.services import Reader, chat_reader, messages_in
-from foretype_corpora.formats.columns import SAMPLE_ROWS, is_text_name
+from foretype_corpora.formats.columns import SAMPLE_ROWS, author_columns, is_text_name
 from foretype_corpora.formats.fields import choose_field, valid_text
 from foretype_corpora.formats.item import Item
 from foretype_corpora.formats.plain import parts
@@ -25,7 +25,7 @@ def read(item: Item) -> Iterator[Text]:
     if wants_messages and (reader := chat_reader(sample)):
         yield from read_chat(records, reader)
     elif field := choose_field(sample, item.field):
-        authors = field.of_authors(sample) if item.by_author else None
+        authors = field.of_authors(sample, author_columns(item.authors))
         for record in records:
             texts = list(map(valid_text, field.texts(record)))
             yield from _with_authors(texts, authors.texts(record)) if authors else texts

@@ -11,7 +11,7 @@ from foretype_corpora.formats.item import Item
 # The library parses the outline, and leaves the markup inside an entry as it is.
 _NOT_PROSE = re.compile(
     r"^[ \t]*(?:#\+begin_(src|example|export|comment)\b(?s:.*?)^[ \t]*#\+end_\1"
-    r"|:(?:properties|logbook|results):(?:\n(?!\*+ ).*)*?\n[ \t]*:end:"
+    r"|:(?:properties|logbook|results):(?:\n.*){0,200}?\n[ \t]*:end:"
     r"|#\+(?:title|caption):|#\+.*|#(?: .*)?$|:(?: .*)?$|:[\w-]+:$|\|[-+|]+$|-{5,}$)",
     re.IGNORECASE | re.MULTILINE,
 )

@@ -36,8 +36,7 @@ def read_source(
     with named_errors(name), opener() as stream:
         allowance = Allowance(stream.seek(0, io.SEEK_END))
         stream.seek(0)
-        by_author = bool(authors.names)
-        yield from read_item(Item(name, stream, encoding, field, report, allowance, by_author))
+        yield from read_item(Item(name, stream, encoding, field, report, allowance, authors))
 
 
 def read_folder(

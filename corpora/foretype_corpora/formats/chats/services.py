@@ -136,7 +136,8 @@ _READERS: list[tuple[set[str], Reader]] = [
     ({"text", "ts", "type"}, slack),
     ({"text", "ts", "user"}, slack),
     ({"text", "type", "user"}, slack),
-    ({"id", "name", "profile", "team_id"}, slack_user),
+    ({"id", "profile"}, slack_user),
+    ({"id", "real_name"}, slack_user),
     ({"content", "author", "timestamp"}, discord),
     ({"Content", "Author", "AuthorID"}, discord_row),
     ({"Contents", "ID", "Timestamp"}, discord_package),
@@ -159,6 +160,8 @@ def _fits(reader: Reader, record: Record) -> bool:
     """Tables of other things have some of the same keys."""
     if reader is slack:
         return string_at(record, "type") in ("", "message")
+    if reader is slack_user:
+        return bool(re.fullmatch(r"[UW][A-Z\d]+", string_at(record, "id")))
     if reader is discord:
         return isinstance(record["author"], dict)
     return reader is not tweet or "tweet" not in record or "full_text" in _object(record["tweet"])
@@ -168,6 +171,8 @@ def chat_reader(sample: Sequence[object]) -> Reader | None:
     """The reader that most of the first messages call for, if they are a chat's."""
     first = islice(chain.from_iterable(map(messages_in, sample)), SAMPLE_ROWS)
     readers = list(map(reader_for_keys, first))
+    if sample and not readers:
+        return telegram  # any reader does for a chat with no messages, whose title is not prose
     best = max(dict.fromkeys(readers), key=readers.count, default=None)
     return best if 2 * readers.count(best) > len(readers) else None
 

@@ -14,12 +14,12 @@ _DATE = r"\d{1,4}\u200f?[./-] ?\d{1,2}\u200f?[./-] ?\d{1,4}"
 _TIME = r"\d{1,2}(?:[:.]| h )\d\d(?:(?:[:.]| min )\d\d)?"
 _STAMP = rf"(?:{_DATE}(?!\d){_WORDS}{_TIME}|{_WORDS}{_TIME}(?!\d){_WORDS}{_DATE}){_WORDS}"
 _ENTRY = re.compile(
-    rf"^[{_DIRECTION_MARKS}]*(?:(?P<iphone>\[){_STAMP}\] |(?=\d|[^\x00-\u024f]){_STAMP} [-–] )",
+    rf"^[{_DIRECTION_MARKS}]*(?:(?P<iphone>\[){_STAMP}\][ \xa0]|(?=\d|[^\x00-\u024f]){_STAMP}[ \xa0][-–][ \xa0])",
     re.MULTILINE,
 )
 # A notice has no sender, but may quote a group's new name that has a colon.
 _SENDER = re.compile(
-    r'([^:\n"“„«]{1,60}?(?:["“„«][^:\n"“”«»]+["”“»][^:\n]{0,30}?)?)\s?:(?: |$)', re.MULTILINE
+    r'([^:\n"“„«]{1,60}?(?:["“„«][^:\n"“”«»]+["”“»][^:\n]{0,30}?)?)\s?:(?:[ \xa0]|$)', re.MULTILINE
 )
 _LOG_LEVEL = re.compile(r"(?i)\b(?:trace|debug|info|notice|warn(?:ing)?|error|critical|fatal)\b")
 _SURE_SIGN = re.compile(
@@ -46,7 +46,9 @@ def is_chat(text: str, name: str) -> bool:
         return False
     entries = [_MARK.sub("", body) for _, body in _entries([head])]
     senders = [found[1] for body in entries if (found := _SENDER.match(body))]
-    if re.search(r"(?i)whatsapp|(?:^|/)_chat\.txt$", name) or (senders and _SURE_SIGN.search(head)):
+    if not senders or 2 * sum(bool(_LOG_LEVEL.search(each)) for each in senders) > len(senders):
+        return False
+    if re.search(r"(?i)whatsapp|(?:^|/)_chat\.txt$", name) or _SURE_SIGN.search(head):
         return True
     names = [sender for sender in senders if _is_name(sender)]
     lines = sum(bool(line.strip()) for line in head.split("\n"))
@@ -60,7 +62,7 @@ def is_chat(text: str, name: str) -> bool:
 
 def _is_name(sender: str) -> bool:
     words = sender.lstrip("~").split()
-    if not words or _LOG_LEVEL.search(sender) or re.search(r"[\[\]=_/]|\w\.\w", sender):
+    if not words or re.search(r"[\[\]=_/]|\w\.\w", sender):
         return False
     return len(words) == 1 or (len(words) <= 6 and not words[-1].islower())
 
