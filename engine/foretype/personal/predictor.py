@@ -84,14 +84,18 @@ class Predictor(Queries):
         *,
         encoding: str | None = None,
         field: str | None = None,
+        author: str | list[str] | None = None,
         report: Report = silent,
     ) -> int:
-        """Remembers the sentences of a source that are not remembered yet. Returns how many."""
+        """Remembers the sentences of a source that are not remembered yet. Returns how many.
+
+        Of a chat or a mailbox with several authors, it takes only the messages by `author`.
+        """
         from foretype.text.sources import SourceReader
 
         if self.problem:
             raise PersonalMemoryError(self.problem)
-        reader = SourceReader(source, encoding, field, report, own=True)
+        reader = SourceReader(source, encoding, field, report, own=True, author=author)
         sentences = Counter(
             tuple(sentence)
             for text in reader.texts()

@@ -11,13 +11,22 @@ from foretype_tui.cli.progress import Reporter
 
 @click.command(cls=Command)
 @options.sources
+@click.option(
+    "--author",
+    "authors",
+    metavar="NAME",
+    multiple=True,
+    help="Your name or address in a chat or a mailbox. Repeat it if you go by several.",
+)
 @options.as_json
 @options.model
-def command(sources: tuple[str, ...], as_json: bool, **choice: Any) -> None:
+def command(
+    sources: tuple[str, ...], authors: tuple[str, ...], as_json: bool, **choice: Any
+) -> None:
     """Add your own writing to the personal memory.
 
-    A SOURCE is a file, a folder, a mailbox, or git for your commits here. Learning it again adds
-    only what is new.
+    A SOURCE is a file, a folder, a mailbox, a chat export, or git for your commits here. Learning
+    it again adds only what is new.
     """
     model = inputs.open_model(choice)
     memory = foretype.paths.memory_file()
@@ -26,6 +35,7 @@ def command(sources: tuple[str, ...], as_json: bool, **choice: Any) -> None:
             foretype.Sources(*sources),
             encoding=choice["encoding"],
             field=choice["field"],
+            author=list(authors),
             report=report,
         )
     if as_json:
