@@ -262,3 +262,14 @@ def test_gutenbergs_header_of_the_1990s_goes(save, stars, end):
     assert "".join(open_corpus(save("a.txt", book)).texts()).strip() == "Once."
     licence_last = f"Once.\n\nEnd of the Project Gutenberg Etext\n\n{licence}\n"
     assert "Once." in "".join(open_corpus(save("a.txt", licence_last)).texts())
+
+
+def test_a_footnote_that_nothing_refers_to_is_kept(save, paragraphs):
+    text = "It began.[^1]\n\n[^1]: One note.\n[^2]: Another."
+    assert paragraphs(save("a.md", text)) == ["It began.", "One note.", "Another."]
+
+
+def test_a_line_that_is_said_twice_is_kept_twice(save, paragraphs):
+    needs_library("srt")
+    cues = "".join(f"{n}\n00:00:0{n},000 --> 00:00:0{n + 1},000\nNo.\n\n" for n in (1, 2))
+    assert paragraphs(save("a.srt", cues)) == ["No.\nNo."]

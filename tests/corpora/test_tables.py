@@ -105,3 +105,5 @@ def test_json_columns_stay_apart(save, paragraphs):
 def test_styled_runs_are_one_text(save, paragraphs):
     record = {"text": ["The rent is ", {"type": "bold", "text": "never"}, " paid."]}
     assert paragraphs(save("a.jsonl", json.dumps(record))) == ["The rent is never paid."]
+    record = {"text": [{"type": "bold", "text": "Not "}, {"type": "italic", "text": "once."}]}
+    assert paragraphs(save("a.jsonl", json.dumps(record))) == ["Not once."]

@@ -24,8 +24,9 @@ _HIDING_TAG = re.compile(
 _PARSER = MarkdownIt("commonmark", {"maxNesting": MAX_MARKDOWN_NESTING + 2}).enable(
     ["table", "strikethrough"]
 )
-_PARSER.use(footnote_plugin)
-for _rule in ("footnote_ref", "footnote_anchor"):
+# Notes stay where they are written: moving them to the end drops those that nothing refers to.
+_PARSER.use(footnote_plugin).disable(["footnote_tail", "footnote_inline"])
+for _rule in ("footnote_ref", "footnote_reference_open", "footnote_reference_close"):
     _PARSER.add_render_rule(_rule, lambda *_: "")
 
 

@@ -14,6 +14,7 @@ from foretype_corpora.formats.item import Item
 Cue = tuple[float, float, str]  # its start and end in seconds, and its text
 
 _PAUSE = 5  # seconds after which a sentence without a stop is over
+_INSTANT = 0.1
 _NEW_SPEAKER = re.compile(r"^(?:[-–—] ?(?=\D)|>>+ ?|[A-Z][A-Z .]{1,20}: )")
 _TAG = re.compile(r"<rt>[^<]*|</?[a-zA-Z\d][^<>\n]*>|\{\\[^{}]*\}")
 _SOUND = re.compile(r"\[[^\[\]]*\]|^[- ]*\([^()]*\) *$|[♪♫]", re.MULTILINE)
@@ -52,10 +53,12 @@ def _speech(cues: Iterable[Cue]) -> Iterator[str]:
     for start, end, text in cues:
         if start - last_end > _PAUSE:
             yield ""
-        lines = _SOUND.sub("", html.unescape(_TAG.sub("", text))).split("\n")
-        for number, line in enumerate(filter(None, (" ".join(line.split()) for line in lines))):
-            # Captions that scroll start each cue with the line that ended the one before.
-            if number == 0 and line == last_line and start - last_end < 0.1:
+        spoken = _SOUND.sub("", html.unescape(_TAG.sub("", text)))
+        lines = [" ".join(line.split()) for line in spoken.split("\n") if line.strip()]
+        # Captions that scroll start each cue with the line that ended the one before.
+        scrolls = start - last_end < _INSTANT and (len(lines) > 1 or end - start < _INSTANT)
+        for number, line in enumerate(lines):
+            if scrolls and number == 0 and line == last_line:
                 continue
             if _NEW_SPEAKER.match(line):
                 yield ""

@@ -18,6 +18,7 @@ from foretype_corpora.formats.columns import SAMPLE_ROWS
 Reader = Callable[[Record], Text | None]
 
 _TELEGRAM_NOT_PROSE = ("pre", "code", "link", "bot_command", "blockquote")
+_SLACK_ID = re.compile(r"[UW](?=.*\d)[A-Z\d]+")
 _SLACK_WRITTEN = (None, "thread_broadcast", "me_message", "file_share")
 _SLACK_REFERENCE = re.compile(r" ?<[@!][^<>]*>| ?<(?:#|\w+:)[^<>|]*>|<(#|\w+:)[^<>|]*\|([^<>]*)>")
 _DISCORD_REFERENCE = re.compile(r" ?<(?:[@#][!&]?\d+|a?:\w+:\d+|t:\d+(?::\w)?|https?://[^<>]*)>")
@@ -134,8 +135,7 @@ _READERS: list[tuple[set[str], Reader]] = [
     ({"text", "from", "type"}, telegram),
     ({"text", "actor", "action"}, telegram),
     ({"text", "ts", "type"}, slack),
-    ({"text", "ts", "user"}, slack),
-    ({"text", "type", "user"}, slack),
+    ({"text", "user"}, slack),
     ({"id", "profile"}, slack_user),
     ({"id", "real_name"}, slack_user),
     ({"content", "author", "timestamp"}, discord),
@@ -159,9 +159,11 @@ def reader_for_keys(record: Record) -> Reader | None:
 def _fits(reader: Reader, record: Record) -> bool:
     """Tables of other things have some of the same keys."""
     if reader is slack:
-        return string_at(record, "type") in ("", "message")
+        return record.get("type") == "message" or bool(
+            _SLACK_ID.fullmatch(string_at(record, "user"))
+        )
     if reader is slack_user:
-        return bool(re.fullmatch(r"[UW][A-Z\d]+", string_at(record, "id")))
+        return bool(_SLACK_ID.fullmatch(string_at(record, "id")))
     if reader is discord:
         return isinstance(record["author"], dict)
     return reader is not tweet or "tweet" not in record or "full_text" in _object(record["tweet"])

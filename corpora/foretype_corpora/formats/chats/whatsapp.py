@@ -14,7 +14,8 @@ _DATE = r"\d{1,4}\u200f?[./-] ?\d{1,2}\u200f?[./-] ?\d{1,4}"
 _TIME = r"\d{1,2}(?:[:.]| h )\d\d(?:(?:[:.]| min )\d\d)?"
 _STAMP = rf"(?:{_DATE}(?!\d){_WORDS}{_TIME}|{_WORDS}{_TIME}(?!\d){_WORDS}{_DATE}){_WORDS}"
 _ENTRY = re.compile(
-    rf"^[{_DIRECTION_MARKS}]*(?:(?P<iphone>\[){_STAMP}\][ \xa0]|(?=\d|[^\x00-\u024f]){_STAMP}[ \xa0][-–][ \xa0])",
+    rf"^[{_DIRECTION_MARKS}]*(?:(?P<iphone>\[){_STAMP}\][ \xa0]"
+    rf"|(?=\d|[^\x00-\u024f]){_STAMP}[ \xa0][-–][ \xa0])",
     re.MULTILINE,
 )
 # A notice has no sender, but may quote a group's new name that has a colon.
