@@ -20,6 +20,7 @@ from .pipeline.comparing import Comparison as Comparison
 from .pipeline.comparing import Row as Row
 from .pipeline.comparing import compare as compare
 from .pipeline.comparing import split as split
+from .pipeline.listing import CountOfCounts as CountOfCounts
 from .pipeline.listing import Listing as Listing
 from .pipeline.listing import NGram as NGram
 from .pipeline.listing import ngrams as ngrams
@@ -29,6 +30,7 @@ from .pipeline.methods import SMOOTHING as SMOOTHING
 from .pipeline.training import train as train
 from .query.sampling.walk import Walk as Walk
 from .query.scoring import perplexity as perplexity
+from .query.table import Table as Table
 from .results import Draw as Draw
 from .results import Evaluation as Evaluation
 from .results import Explanation as Explanation

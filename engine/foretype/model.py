@@ -32,11 +32,13 @@ from foretype.results import (
     Suggestion,
     silent,
 )
+from foretype.tabular import Rows
 from foretype.text.tokenizers.base import START, UNKNOWN, Tokenizer
 from foretype.text.vocabulary import START_ID, UNKNOWN_ID
 
 if TYPE_CHECKING:
     from foretype.query.sampling.walk import Walk
+    from foretype.query.table import Table
     from foretype.text.sources import Source
 
 
@@ -49,7 +51,7 @@ class Queries(ABC):
 
     def suggest(self, text: str, k: int = 5) -> list[Suggestion]:
         """The likeliest next words, or completions of a half-typed one."""
-        return suggestions.suggest(self.context(text), text, k)
+        return Rows(suggestions.suggest(self.context(text), text, k))
 
     def outlook(self, text: str, k: int = 5) -> Outlook:
         """`suggest`, with the context that it used and P(`</s>`)."""
@@ -65,7 +67,7 @@ class Queries(ABC):
 
     def followers(self, context: Iterable[object], k: int = 10) -> list[Follower]:
         """The likeliest tokens after a context, `</s>` among them."""
-        return explaining.followers(self.context(), context, k)
+        return Rows(explaining.followers(self.context(), context, k))
 
 
 class Model(Queries):
@@ -126,6 +128,18 @@ class Model(Queries):
 
         return score_many(self.lm, texts)
 
+    def table(self, words: str | Iterable[object], show: str = "counts") -> Table:
+        """The bigram grid for some words: counts, probabilities or reconstituted counts."""
+        from foretype.query.table import table
+
+        return table(self._bigram, words, show)
+
+    @cached_property
+    def _bigram(self) -> LanguageModel:
+        from foretype.query.table import bigram_of
+
+        return bigram_of(self.lm)
+
     def evaluate(
         self,
         source: Source,
@@ -169,7 +183,7 @@ class Model(Queries):
             self.lm, SamplingOptions(temperature, top_k, top_p, greedy, smoothed), avoid, seed
         )
         request = Request(count, sentences, min_length, max_length, include, original)
-        return generate(sampler, prompt, request)
+        return Rows(generate(sampler, prompt, request))
 
     def walk(
         self,

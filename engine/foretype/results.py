@@ -1,13 +1,18 @@
 """What the API returns. Log-probabilities are base 2."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import InitVar, dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
+
+from foretype.tabular import Tabular
+
+# A smoothing method's: one for all orders, or one for each from the unigram's up.
+Parameter = float | tuple[float, ...]
 
 
 class Token(NamedTuple):
@@ -19,7 +24,7 @@ class Token(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Suggestion:
+class Suggestion(Tabular):
     """`text` replaces the input from `start` on; it begins with a space where one is missing."""
 
     text: str
@@ -30,7 +35,7 @@ class Suggestion:
 
 
 @dataclass(frozen=True, slots=True)
-class Outlook:
+class Outlook(Tabular):
     """What the model sees at the end of a text."""
 
     suggestions: list[Suggestion]
@@ -40,7 +45,7 @@ class Outlook:
 
 
 @dataclass(frozen=True, slots=True)
-class TokenScore:
+class TokenScore(Tabular):
     token: str
     logprob: float
     order: int
@@ -50,7 +55,7 @@ class TokenScore:
 
 
 @dataclass(frozen=True, slots=True)
-class Score:
+class Score(Tabular):
     tokens: list[TokenScore]
     perplexity: float | None  # None when there are no tokens
     entropy: float | None
@@ -72,7 +77,7 @@ class Scores:
 
 
 @dataclass(frozen=True, slots=True)
-class Evaluation:
+class Evaluation(Tabular):
     tokens: int
     unknown: int
     entropy: float
@@ -88,21 +93,26 @@ class Evaluation:
 
 
 @dataclass(frozen=True)
-class Sentence:
+class Sentence(Tabular):
     """A sampled sentence or paragraph. `text` begins with the prompt, as it was given."""
 
     text: str
     recited: bool | None  # mostly training text; None without a fingerprint
     seed: int
-    scorer: Callable[[], Score] = field(repr=False, compare=False)
+    # Not a field, or pandas would copy the model behind it into each row.
+    scorer: InitVar[Callable[[], Score]]
+
+    def __post_init__(self, scorer: Callable[[], Score]) -> None:
+        vars(self)["_scorer"] = scorer
 
     @cached_property
     def score(self) -> Score:
-        return self.scorer()
+        scorer: Callable[[], Score] = vars(self)["_scorer"]
+        return scorer()
 
 
 @dataclass(frozen=True, slots=True)
-class Follower:
+class Follower(Tabular):
     """A token that may come next."""
 
     token: str
@@ -111,7 +121,7 @@ class Follower:
 
 
 @dataclass(frozen=True, slots=True)
-class Draw:
+class Draw(Tabular):
     """One step of a walk."""
 
     token: str
@@ -120,7 +130,7 @@ class Draw:
 
 
 @dataclass(frozen=True, slots=True)
-class Step:
+class Step(Tabular):
     """One order's part in a probability: `prob` = `share` + `passed` × `lower`.
 
     A back-off method passes nothing down to an n-gram that it found, so there `passed` is 0.
@@ -136,11 +146,12 @@ class Step:
     passed: float
     lower: float  # from the step before; the first step starts from 1 / V
     prob: float
-    arithmetic: str  # the sum above, written out
+    arithmetic: str  # `formula`, with the numbers filled in
+    formula: str  # the method as a textbook writes it, with its symbols explained
 
 
 @dataclass(frozen=True, slots=True)
-class Part:
+class Part(Tabular):
     """One part of a mixture: the mixture's probability is the sum of `weight` × `prob`."""
 
     name: str
@@ -149,10 +160,11 @@ class Part:
     share: float  # of the mixture's probability
     steps: list[Step]  # empty unless the part is an n-gram
     classmates: list[str]  # other words in the token's class, for a part that predicts classes
+    unknown_words: int = 1  # for an unknown word, `prob` is P(<unk>) divided by this
 
 
 @dataclass(frozen=True, slots=True)
-class Explanation:
+class Explanation(Tabular):
     token: str
     prob: float
     method: str

@@ -31,6 +31,8 @@ async def test_the_table_the_winner_and_the_plot(writing, corpus):
             assert shown == f"{row.dev_perplexity:,.1f}".replace("inf", "∞")
         assert f"★{expected.best.dev_perplexity:.1f}" in table
         assert f"then test {expected.test.perplexity_known:.1f}" in user.sees(screen.summary)
+        assert all(method in user.sees(screen.plot) for method in screen.experiment.methods)
+        await press(user, "p")
         assert f"{expected.best.smoothing} by order" in user.sees(screen.plot)
         await press(user, "down")
         assert f"{expected.best.smoothing} by order" not in user.sees(screen.plot)

@@ -2,7 +2,7 @@ import pytest
 
 import foretype
 from app.playing import press, show, toasts
-from foretype_tui.explain.passage import Passage
+from foretype.personal.document.passage import Passage
 
 SAM = ["I am Sam", "Sam I am", "I do not like green eggs and ham"]
 METHODS = [name for name in foretype.SMOOTHING if name != "mixture"]

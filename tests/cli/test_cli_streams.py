@@ -8,8 +8,6 @@ from pathlib import Path
 
 import pytest
 
-from foretype_tui.plot import plot
-
 HOSTILE = ["[/]", "[bold]x", ":smile:", "\x1b]0;title\x07", "\x9b2J", "\x1b[2J"]
 TEXT = " ".join(HOSTILE)
 
@@ -56,19 +54,6 @@ def test_every_bar_gives_the_cursor_back(cli, monkeypatch):
     monkeypatch.setenv("TERM", "xterm")
     drawn = cli("eval", "sam.txt", "-m", "pets.txt", "--keystrokes", terminal="err").err
     assert drawn.count("\x1b[?25l") == drawn.count("\x1b[?25h") > 0
-
-
-def test_the_plot_places_points_on_a_log_scale():
-    lines = plot([1, 2, 3], [100, 10, 1], [100, 1000, float("inf")], width=40, height=5)
-    text = ["".join(piece for piece, _ in line) for line in lines]
-    marks = [
-        (row, text[6][found.start()], found[0])
-        for row in range(5)
-        for found in re.finditer("[●○◉]", text[row])
-    ]
-    assert marks == [(0, "3", "●"), (1, "2", "●"), (2, "1", "◉"), (3, "2", "○"), (4, "3", "○")]
-    assert [text[row].split()[0] for row in (0, 1, 4)] == ["∞", "1,000", "1.0"]
-    assert max(map(len, text)) <= 40
 
 
 def imported(process, *arguments):

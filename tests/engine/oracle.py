@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from functools import cache
 
 START, END, UNKNOWN = "<s>", "</s>", "<unk>"
-RECURSIVE = ("witten-bell", "absolute", "katz", "kneser-ney")
+RECURSIVE = ("jelinek-mercer", "witten-bell", "absolute", "katz", "kneser-ney")
 METHODS = ("mle", "laplace", "lidstone", *RECURSIVE)
 SAM = ["I am Sam", "Sam I am", "I do not like green eggs and ham"]
 
@@ -43,7 +43,8 @@ def total(model, context):
 class Oracle:
     def __init__(self, sentences, order, method, parameter=None, min_count=1, prune=0):
         self.order, self.method, self.prune = order, method, prune
-        self.parameter = parameter or {"lidstone": 0.1, "absolute": 0.75}.get(method, 1)
+        defaults = {"lidstone": 0.1, "absolute": 0.75, "jelinek-mercer": (0.9, 0.6, 0.25)}
+        self.parameter = parameter or defaults.get(method, 1)
         uses = Counter(token for sentence in sentences for token in sentence)
         self.vocabulary = {END, UNKNOWN, *(word for word in uses if uses[word] >= min_count)}
         self.counts = Counter()
@@ -97,7 +98,7 @@ class Oracle:
             return lower
         whole = tokens + len(seen) * (self.method == "witten-bell")
         kept = {
-            word: self._discounted(count, self.count_of_counts[len(context) + 1])
+            word: self._discounted(count, len(context) + 1)
             for word, count in seen.items()
             if not context or self.counts[*context, word] > self.prune
         }
@@ -110,7 +111,11 @@ class Oracle:
             return dict.fromkeys(lower, 0.0) | normalised(kept)
         return {w: kept[w] / whole if w in kept else spare * lower[w] / unseen for w in lower}
 
-    def _discounted(self, count, n):
+    def _discounted(self, count, order):
+        n = self.count_of_counts[order]
+        if self.method == "jelinek-mercer":
+            lambdas = self.parameter if isinstance(self.parameter, tuple) else (self.parameter,)
+            return count * lambdas[min(order, len(lambdas)) - 1]
         if self.method == "witten-bell":
             return count
         if self.method == "absolute":

@@ -71,6 +71,12 @@ def figure(probability: float) -> str:
     return f"{probability:.4g}"
 
 
+def parameter_text(parameter: float | Sequence[float] | None) -> str:
+    """As `--parameter` takes it."""
+    values = [parameter] if isinstance(parameter, int | float) else parameter or []
+    return ",".join(f"{value:g}" for value in values)
+
+
 def words(tokens: Sequence[str]) -> str:
     return " ".join(map(token_label, tokens))
 

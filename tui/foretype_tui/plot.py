@@ -1,74 +1,161 @@
-"""Training and held-out perplexity against order, drawn in characters on a log scale."""
+"""Perplexity against order, drawn in box characters on a log scale.
+
+Each curve has a mark of its own, so a plot needs no colour.
+"""
+
+from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
-from typing import Literal
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from foretype_tui.display import number
+import foretype
 
-Role = Literal["axis", "training", "held-out"]
-Line = list[tuple[str, Role]]  # pieces of text; the caller chooses a style for each role
+if TYPE_CHECKING:
+    from foretype import Row
 
-_MARKS: dict[Role, str] = {"training": "○", "held-out": "●"}
-_BOTH = "◉"
+Role = Literal["axis", "other", "training", "chosen"]
+Piece = tuple[str, Role]  # the caller chooses a style for each role
+Line = list[Piece]
 
-
-def plot(
-    orders: Sequence[int],
-    training: Sequence[float],
-    held_out: Sequence[float],
-    width: int = 60,
-    height: int = 10,
-) -> list[Line]:
-    """`height` rows of curves, then the axis, the orders and a legend. ∞ gets a row of its own."""
-    values = [*training, *held_out]
-    finite = [math.log(value) for value in values if math.isfinite(value)] or [0.0]
-    low, high = min(finite), max(finite)
-    top = int(math.inf in values)
-    last = max(height, top + 2) - 1
-    step = (high - low) / (last - top) or 1.0
-
-    def row_of(value: float) -> int:
-        return 0 if value == math.inf else last - round((math.log(value) - low) / step)
-
-    ticks = {row: math.exp(low + (last - row) * step) for row in range(last, top - 1, -3)}
-    ticks |= {0: math.inf} if top else {}
-    labels = {row: number(value, int(value < 100)) for row, value in ticks.items()}
-    margin = max(len("order"), *map(len, labels.values()))
-    room = width - margin - 2
-    # An even gap keeps the dots between two marks evenly spaced.
-    gap = max((room - 4) // (max(orders) - min(orders) or 1) // 2, 1) * 2
-    columns = [2 + (order - min(orders)) * gap for order in orders]
-    room = max(columns) + 2
-
-    trails: dict[tuple[int, int], tuple[str, Role]] = {}
-    marks: dict[tuple[int, int], tuple[str, Role]] = {}
-    for role, series in zip(_MARKS, (training, held_out), strict=True):
-        points = [point for point in zip(columns, series, strict=True) if not math.isnan(point[1])]
-        for column, value in _between(points):
-            trails[row_of(value), column] = ("·", role)
-        for column, value in points:
-            place = (row_of(value), column)
-            marks[place] = (_BOTH if place in marks else _MARKS[role], role)
-
-    cells = trails | marks
-    lines = []
-    for row in range(last + 1):
-        edge = f"{labels.get(row, ''):>{margin}} {'┤' if row in labels else '│'}"
-        drawn = [cells.get((row, column), (" ", "axis")) for column in range(room)]
-        lines.append(_joined([(edge, "axis"), *drawn]))
-    return lines + _foot(dict(zip(columns, orders, strict=True)), margin, room)
+_LIGHT, _HEAVY = "─│╮╰╯╭", "━┃┓┗┛┏"
+_SHARED = "*"
+_FOOT = 2  # lines for the axis and the orders
+# The first digits of round numbers, from the roundest set to the least round.
+_TICK_DIGITS = ((10,), (10, 20, 50), range(10, 100, 10), range(10, 100, 5), range(10, 100))
 
 
-def _between(points: list[tuple[int, float]]) -> list[tuple[int, float]]:
-    """Every second column of the lines that join finite points, straight on a log scale."""
+class Curve(NamedTuple):
+    name: str
+    mark: str
+    points: dict[int, float]  # order → perplexity
+    role: Role
+
+
+def method_curves(rows: Sequence[Row], chosen: str) -> list[Curve]:
+    """Each method's held-out perplexity."""
+    marks: dict[str, str] = {}
+    for name in foretype.SMOOTHING:  # its first letter that is still free
+        marks[name] = next(each for each in name.upper() if each not in marks.values())
     return [
-        (column, first * (second / first) ** ((column - start) / (end - start)))
-        for (start, first), (end, second) in pairwise(points)
-        if math.isfinite(first + second)
-        for column in range(start + 2, end - 1, 2)
+        Curve(
+            name,
+            marks[name],
+            {row.order: row.dev_perplexity for row in own},
+            "chosen" if name == chosen else "other",
+        )
+        for name, own in groupby(rows, key=lambda row: row.smoothing)
     ]
+
+
+def fit_curves(rows: Sequence[Row], chosen: str) -> list[Curve]:
+    """One method's perplexity on training text and on held-out text."""
+    own = [row for row in rows if row.smoothing == chosen]
+    return [
+        Curve("held-out", "●", {row.order: row.dev_perplexity for row in own}, "chosen"),
+        Curve("training", "○", {row.order: row.train_perplexity for row in own}, "training"),
+    ]
+
+
+class _Scale:
+    """Perplexities as rows. What is too high to draw gets the top row to itself."""
+
+    def __init__(self, curves: Sequence[Curve], height: int) -> None:
+        finite = [[each for each in curve.points.values() if each < math.inf] for curve in curves]
+        values = [value for own in finite for value in own] or [1.0]
+        # A method that soars would press all the others into one row, unless it is the chosen one.
+        needed = [
+            2 * min(own) if curve.role == "other" else max(own)
+            for curve, own in zip(curves, finite, strict=True)
+            if own
+        ]
+        ceilings = _round_numbers(max(needed, default=1), max(values), _TICK_DIGITS[1])
+        self.low, self.high = min(values), min(ceilings, default=max(values))
+        self.top = int(any(v > self.high for curve in curves for v in curve.points.values()))
+        self.last = max(height, self.top + 2) - 1
+        self._step = math.log(self.high / self.low) / (self.last - self.top) or 1.0
+        self._above = f">{_short(self.high)}" if max(values) > self.high else "∞"
+
+    def row(self, value: float) -> float:
+        return 0 if value > self.high else self.last - math.log(value / self.low) / self._step
+
+    def ticks(self) -> dict[int, str]:
+        labels = {0: self._above} if self.top else {}
+        slack = math.exp(min(self._step / 2, 0.1))  # a tick may lie up to half a row outside
+        for digits in _TICK_DIGITS:
+            for value in _round_numbers(self.low / slack, self.high, digits):
+                row = round(self.row(value))
+                if not labels.keys() & {row - 1, row, row + 1}:
+                    labels[row] = _short(value)
+            if len(labels) > self.last // 4 + 1:
+                break
+        return labels or {self.last: _short(self.low)}
+
+
+def _round_numbers(low: float, high: float, digits: Sequence[int]) -> list[float]:
+    powers = range(math.floor(math.log10(low)), math.floor(math.log10(high)) + 1)
+    values = (first * 10**power / 10 for power in powers for first in digits)
+    return [value for value in values if low <= value <= high]
+
+
+def _short(value: float) -> str:
+    return f"{value / 1000:g}k" if value >= 1000 else f"{value:.3g}"
+
+
+def plot(curves: Sequence[Curve], width: int, height: int) -> list[Line]:
+    """`height` lines: the curves, the axis, the orders and a legend."""
+    legend = _legend(curves, width)
+    scale = _Scale(curves, height - _FOOT - len(legend))
+    labels, orders = scale.ticks(), list(curves[0].points)
+    margin = max(3, *map(len, labels.values()))
+    ends: dict[int, Line] = {}
+    for curve in curves:
+        row = round(scale.row(curve.points[orders[-1]]))
+        ends.setdefault(row, []).append((curve.mark, curve.role))
+    room = width - margin - 2 - max(map(len, ends.values()))
+    gap = max(room // (orders[-1] - orders[0] or 1), 1)
+    columns = {order: 1 + (order - orders[0]) * gap for order in orders}
+    last_column = columns[orders[-1]]
+
+    strokes: dict[tuple[int, int], Piece] = {}
+    marks: dict[tuple[int, int], Piece] = {}
+    for curve in sorted(curves, key=lambda curve: curve.role == "chosen"):
+        points = [(columns[order], scale.row(value)) for order, value in curve.points.items()]
+        for row, column, stroke in _strokes(points, _HEAVY if curve.role == "chosen" else _LIGHT):
+            strokes[row, column] = (stroke, curve.role)
+        for column, level in points:
+            place = (round(level), column)
+            marks[place] = (_SHARED if place in marks else curve.mark, curve.role)
+
+    cells, lines = strokes | marks, []
+    for row in range(scale.last + 1):
+        edge: Piece = (f"{labels.get(row, ''):>{margin}}{'┤' if row in labels else '│'}", "axis")
+        drawn = [cells.get((row, column), (" ", "axis")) for column in range(last_column)]
+        lines.append(_joined([edge, *drawn, *ends.get(row, [])]))
+    names = {column: str(order) for order, column in columns.items()}
+    rule = "".join("┬" if column in names else "─" for column in range(last_column + 1))
+    below = "".join(names.get(column, " ") for column in range(last_column + 1))
+    foot: list[Line] = [
+        [(f"{'':>{margin}}└{rule}", "axis")],
+        [(f"{'n':>{margin}} {below}", "axis")],
+    ]
+    return lines + foot + legend
+
+
+def _strokes(points: list[tuple[int, float]], pen: str) -> Iterator[tuple[int, int, str]]:
+    """The row, column and character of each cell of an unbroken line through the points."""
+    level, upright, corners = pen[0], pen[1], list(pen[2:])
+    for (start, first), (end, second) in pairwise(points):
+        row = round(first)
+        for done, column in enumerate(range(start + 1, end), 1):
+            after = round(first + (second - first) * done / (end - start - 1))
+            leaving, arriving = corners[:2] if after > row else corners[2:]
+            for between in range(min(row, after) + 1, max(row, after)):
+                yield between, column, upright
+            yield row, column, leaving
+            yield after, column, level if after == row else arriving
+            row = after
 
 
 def _joined(cells: Line) -> Line:
@@ -76,12 +163,12 @@ def _joined(cells: Line) -> Line:
     return [("".join(text for text, _ in run), role) for role, run in runs]
 
 
-def _foot(orders_at: dict[int, int], margin: int, room: int) -> list[Line]:
-    rule = "".join("┬" if column in orders_at else "─" for column in range(room))
-    names = "".join(str(orders_at.get(column, " ")) for column in range(room))
-    legend: Line = [(f"{mark} {role}  ", role) for role, mark in reversed(_MARKS.items())]
-    return [
-        [(f"{'':>{margin}} └{rule}", "axis")],
-        [(f"{'order':>{margin}}  {names}", "axis")],
-        [(" " * (margin + 2), "axis"), *legend],
-    ]
+def _legend(curves: Sequence[Curve], width: int) -> list[Line]:
+    entries: Line = [(f"{curve.mark} {curve.name}", curve.role) for curve in curves]
+    entries.append((f"{_SHARED} {'both' if len(curves) == 2 else 'several'}", "axis"))
+    lines: list[Line] = [[]]
+    for text, role in entries if len(curves) > 1 else entries[:1]:
+        if lines[-1] and sum(len(piece) for piece, _ in lines[-1]) + len(text) > width:
+            lines.append([])
+        lines[-1].append((f"{text}  ", role))
+    return lines

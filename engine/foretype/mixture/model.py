@@ -117,7 +117,8 @@ class Mixture(LanguageModel):
         size = self.vocabulary.size
         scores = ComponentScores.of(self._parts, ids, size, len(ids) - 1)
         weights = self._weights(scores.features, scores.inactive)[:, 0]
-        probs = scores.probs[:, 0] / (self.unknown_words if ids[-1] == UNKNOWN_ID else 1)
+        sharing = self.unknown_words if ids[-1] == UNKNOWN_ID else 1
+        probs = scores.probs[:, 0] / sharing
         total = float(weights @ probs) or 1.0
         described = []
         for part, weight, prob in zip(self._parts, weights.tolist(), probs.tolist(), strict=True):
@@ -129,11 +130,14 @@ class Mixture(LanguageModel):
             described += [
                 replace(each, weight=weight * each.weight, share=share * each.share)
                 for each in inner.parts
-            ] or [Part(part.name, weight, prob, share, list(inner.steps), classmates)]
+            ] or [Part(part.name, weight, prob, share, list(inner.steps), classmates, sharing)]
         return Breakdown(parts=described)
 
     def reestimate(
-        self, order: int | None = None, smoothing: str | None = None, parameter: float | None = None
+        self,
+        order: int | None = None,
+        smoothing: str | None = None,
+        parameter: float | None = None,
     ) -> LanguageModel:
         if smoothing is not None:
             return self.plain.reestimate(order, smoothing, parameter)

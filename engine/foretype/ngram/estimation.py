@@ -37,7 +37,8 @@ def estimate(
     for order, level in enumerate(counts, 1):
         survives = level.occurrences > prune if prune and order > 1 else None
         contexts = len(counts[order - 2].table) if order > 1 else 1
-        weighed = weigh(level, contexts, smoothing, size, order == len(counts), survives)
+        method = smoothing.at_order(order)
+        weighed = weigh(level, contexts, method, size, order == len(counts), survives)
         if survives is not None:
             weighed, live_contexts = _pruned(weighed, survives, live_contexts)
         levels.append(weighed)

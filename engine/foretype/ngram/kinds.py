@@ -10,26 +10,66 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
 if TYPE_CHECKING:  # the commands list the methods without paying for NumPy's import
+    from foretype.results import Parameter
     from foretype.support.arrays import Flags, Floats, Ints
 
 ROUNDING = 1e-12
+
+
+class Operands(NamedTuple):
+    """The numbers that go into one order's probability."""
+
+    occurrences: int
+    discount: float
+    denominator: float  # 0 after a context that was never seen
+    weight: float
+    lower: float
+    vocab_size: int
+
+    @property
+    def passed_down(self) -> str:
+        return f"{self.weight:.4g} × {self.lower:.4g}"
 
 
 @dataclass(frozen=True)
 class Smoothing:
     """A method subclasses one of the kinds below, and overrides `discounted` or `denominators`."""
 
-    parameter: float | None = None
+    parameter: Parameter | None = None
 
     name: ClassVar[str]
-    default: ClassVar[float | None] = None
+    # As a textbook writes it, for the word w after the context h. h′ is h less its first word.
+    formula: ClassVar[str] = (
+        "(C(h w) − d) / C(h) + λ(h) × P(w | h′), where λ(h) is all that d took after h, over C(h)"
+    )
+    default: ClassVar[Parameter | None] = None
     candidates: ClassVar[tuple[float, ...]] = ()  # the parameters that tuning tries
     ceiling: ClassVar[float] = 0.0
     counts_contexts: ClassVar[bool] = False  # lower orders use continuation counts
     unseen_backoff_weight: ClassVar[float] = 1.0  # of a context that training never saw
+
+    def at_order(self, order: int) -> Smoothing:
+        """The method with one order's own parameter. The last serves for all higher orders."""
+        if isinstance(self.parameter, tuple):
+            return type(self)(self.parameter[:order][-1])
+        return self
+
+    @property
+    def value(self) -> float:
+        """The parameter of a method that has one, as `at_order` gives it."""
+        assert isinstance(self.parameter, float)
+        return self.parameter
+
+    def written(self, of: Operands) -> str:
+        """`formula`, with the numbers filled in."""
+        if not of.denominator:
+            return of.passed_down if of.weight else "no distribution"
+        count = f"{of.occurrences:,}"
+        numerator = f"({count} − {of.discount:.4g})" if of.discount else count
+        return f"{numerator} / {of.denominator:,.10g}" + f" + {of.passed_down}" * bool(of.weight)
 
     def discounted(self, counts: Ints, count_of_counts: list[int]) -> Floats:
         """`count_of_counts[c]` is the number of n-grams of this order with count c."""

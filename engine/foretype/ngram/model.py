@@ -16,6 +16,7 @@ from foretype.ngram.fingerprint import Fingerprint
 from foretype.ngram.kinds import Smoothing
 from foretype.ngram.level import Level, Terms, matches
 from foretype.ngram.smoothing import ArpaBackoff, FallbackMLE, check_order, smoothing_named
+from foretype.results import Parameter
 from foretype.support.arrays import BLOCK, Flags, Floats, Ints, in_parallel
 from foretype.text.vocabulary import START_ID, Vocabulary, depths_in_sentence, last_sentence
 
@@ -85,6 +86,10 @@ class NGramModel(LanguageModel):
 
         return self._terms(ids, contexts, lambda: depths_in_sentence(ids))
 
+    def terms_by_order(self, ids: Ints) -> list[Terms]:
+        """The calculation for each token of a stream, from the unigram up."""
+        return [self._unigram_terms(ids), *self._stream_terms(ids)]
+
     def _collect(self, ids: Ints, calculation: Iterator[Terms]) -> TokenProbs:
         order, features, probs = np.ones(len(ids), np.uint8), [], None
         for length, terms in enumerate(calculation, 2):
@@ -141,7 +146,7 @@ class NGramModel(LanguageModel):
 
         window = np.array(last_sentence(ids[-self.order :].tolist()))
         words = tuple(map(self.vocabulary.form, window.tolist()))
-        terms = [self._unigram_terms(window), *self._stream_terms(window)]
+        terms = self.terms_by_order(window)
         return Breakdown(
             [
                 step(self.levels[n - 1], terms[n - 1], words[-n:-1], self.smoothing, self.order)
@@ -163,7 +168,10 @@ class NGramModel(LanguageModel):
         return replace(self, levels=levels, smoothing=FallbackMLE())
 
     def reestimate(
-        self, order: int | None = None, smoothing: str | None = None, parameter: float | None = None
+        self,
+        order: int | None = None,
+        smoothing: str | None = None,
+        parameter: Parameter | None = None,
     ) -> "NGramModel":
         order = self.order if order is None else order
         check_order(order)

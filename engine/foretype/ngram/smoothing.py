@@ -8,9 +8,10 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, ClassVar
 
 from foretype.errors import require
-from foretype.ngram.kinds import Additive, BackOff, Interpolated, Smoothing
+from foretype.ngram.kinds import Additive, BackOff, Interpolated, Operands, Smoothing
 
 if TYPE_CHECKING:
+    from foretype.results import Parameter
     from foretype.support.arrays import Floats, Ints
 
 _GAMMAS = (1e-5, 1e-4, 3e-4, 1e-3, 3e-3, 0.01, 0.03, 0.1, 0.3, 1)
@@ -20,6 +21,7 @@ class MLE(Additive):
     """Maximum likelihood: c / total. After an unseen context there is no distribution."""
 
     name = "mle"
+    formula = "C(h w) / C(h)"
     unseen_backoff_weight = 0.0
 
 
@@ -27,33 +29,67 @@ class FallbackMLE(Interpolated):
     """Maximum likelihood after the longest context that was seen."""
 
     name = MLE.name
+    formula = "C(h w) / C(h), or P(w | h′) if h was never seen"
 
 
 class Lidstone(Additive):
     """(c + γ) / (total + γV), which is c / (total + γV) with the rest spread evenly."""
 
     name = "lidstone"
-    default: ClassVar[float | None] = 0.1
+    formula = "(C(h w) + γ) / (C(h) + γ × V)"
+    default: ClassVar[Parameter | None] = 0.1
     candidates: ClassVar[tuple[float, ...]] = _GAMMAS
     ceiling = 1e6
 
     def denominators(self, totals: Floats, types: Ints, size: int) -> Floats:
-        return totals + (self.parameter or 1) * size
+        return totals + self.value * size
+
+    def written(self, of: Operands) -> str:
+        total = max(round(of.denominator - self.value * of.vocab_size), 0)
+        added = f"{self.value:g} × " * (self.parameter is not None) + f"{of.vocab_size:,}"
+        return f"({of.occurrences:,} + {self.value:g}) / ({total:,} + {added})"
 
 
 class Laplace(Lidstone):
     name = "laplace"
+    formula = "(C(h w) + 1) / (C(h) + V)"
     default = None
     candidates = ()
+    value = 1.0
+
+
+class JelinekMercer(Interpolated):
+    """Linear interpolation: each order keeps the part λ of its relative frequencies."""
+
+    name = "jelinek-mercer"
+    formula = "λ × C(h w) / C(h) + (1 − λ) × P(w | h′)"
+    default = (0.9, 0.6, 0.25)
+    ceiling = 0.999999  # at 1, nothing would be left for a word that was not seen
+
+    def discounted(self, counts: Ints, count_of_counts: list[int]) -> Floats:
+        return counts * self.value
+
+    def written(self, of: Operands) -> str:
+        if not of.denominator:
+            return of.passed_down
+        return f"{self.value:g} × {of.occurrences:,} / {of.denominator:,.0f} + {of.passed_down}"
 
 
 class WittenBell(Interpolated):
     """Each new word after a context counts as one more sighting of "something new"."""
 
     name = "witten-bell"
+    formula = "(C(h w) + T × P(w | h′)) / (C(h) + T), where T different words followed h"
 
     def denominators(self, totals: Floats, types: Ints, size: int) -> Floats:
         return totals + types
+
+    def written(self, of: Operands) -> str:
+        if not of.denominator:
+            return of.passed_down
+        types = round(of.weight * of.denominator)
+        total = round(of.denominator) - types
+        return f"({of.occurrences:,} + {types:,} × {of.lower:.4g}) / ({total:,} + {types:,})"
 
 
 class Absolute(Interpolated):
@@ -63,7 +99,7 @@ class Absolute(Interpolated):
     ceiling = 1.0
 
     def discounted(self, counts: Ints, count_of_counts: list[int]) -> Floats:
-        return (counts - (self.parameter or 0.0)).clip(0)
+        return (counts - self.value).clip(0)
 
 
 class KneserNey(Interpolated):
@@ -88,6 +124,12 @@ class Katz(BackOff):
     """Good-Turing discounts for counts up to k, scaled so that larger counts stay whole."""
 
     name = "katz"
+    formula = "c* / C(h) if h w was seen, where c* is its discounted count; else α(h) × P(w | h′)"
+
+    def written(self, of: Operands) -> str:
+        if not of.occurrences:
+            return of.passed_down
+        return f"{round(of.occurrences - of.discount, 4):,.10g} / {of.denominator:,.10g}"
 
     def discounted(self, counts: Ints, count_of_counts: list[int]) -> Floats:
         n = count_of_counts
@@ -107,25 +149,35 @@ class ArpaBackoff(BackOff):
     """The weights of an ARPA file, which come without counts."""
 
     name = "arpa"
+    formula = "the stored value if h w is listed; else the back-off weight of h × P(w | h′)"
 
 
 METHODS: dict[str, type[Smoothing]] = {
-    kind.name: kind for kind in (MLE, Laplace, Lidstone, WittenBell, Absolute, Katz, KneserNey)
+    kind.name: kind
+    for kind in (MLE, Laplace, Lidstone, JelinekMercer, WittenBell, Absolute, Katz, KneserNey)
 }
+WITH_PARAMETER = ", ".join(name for name, kind in METHODS.items() if kind.default)
 MAX_ORDER = 8
 
 
-def smoothing_named(name: str, parameter: float | None = None) -> Smoothing:
+def smoothing_named(name: str, parameter: Parameter | None = None) -> Smoothing:
     require(name in METHODS, f"Unknown smoothing {name!r}. Choose from {', '.join(METHODS)}.")
     kind = METHODS[name]
     if parameter is None:
         return kind(kind.default)
-    require(kind.candidates, f"{name} has no parameter; lidstone and absolute have one.")
+    require(kind.default, f"{name} has no parameter; {WITH_PARAMETER} have one.")
+    # A model file gives a list.
+    values = tuple(parameter) if isinstance(parameter, tuple | list) else (parameter,)
     require(
-        isinstance(parameter, int | float) and 0 < parameter <= kind.ceiling,
-        f"The parameter of {name} must be above 0 and at most {kind.ceiling:g}, not {parameter}.",
+        len(values) == 1 or (values and isinstance(kind.default, tuple)),
+        f"{name} takes one number as its parameter, not {len(values)}.",
     )
-    return kind(float(parameter))
+    for value in values:
+        require(
+            isinstance(value, int | float) and 0 < value <= kind.ceiling,
+            f"The parameter of {name} must be above 0 and at most {kind.ceiling:g}, not {value}.",
+        )
+    return kind(tuple(map(float, values)) if len(values) > 1 else float(values[0]))
 
 
 def check_order(order: int) -> None:

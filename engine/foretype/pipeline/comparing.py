@@ -12,11 +12,12 @@ from foretype.model import Model
 from foretype.ngram.model import NGramModel
 from foretype.ngram.smoothing import METHODS, MLE, check_order
 from foretype.pipeline.methods import check_smoothing
-from foretype.pipeline.training import tuned
 from foretype.pipeline.training_text import TrainingText
+from foretype.pipeline.tuning import tuned
 from foretype.query.evaluation import evaluate
-from foretype.results import Evaluation, Progress, Report, silent
+from foretype.results import Evaluation, Parameter, Progress, Report, silent
 from foretype.support.capacity import check_fits
+from foretype.tabular import Rows, Tabular
 from foretype.text.selection import choose_vocabulary
 from foretype.text.sources import Source, SourceReader, split_indices
 from foretype.text.stream import Stream
@@ -27,18 +28,18 @@ _TRAINING_SAMPLE = 300_000  # tokens; more would move the training perplexity by
 
 
 @dataclass(frozen=True)
-class Row:
+class Row(Tabular):
     """Its perplexities leave out unknown words."""
 
     order: int
     smoothing: str
-    parameter: float | None
+    parameter: Parameter | None
     train_perplexity: float
     dev_perplexity: float
 
 
 @dataclass(frozen=True)
-class Comparison:
+class Comparison(Tabular):
     rows: list[Row]
     best: Row
     test: Evaluation
@@ -58,10 +59,12 @@ def _model(row: Row, counted: NGramModel, mixtures: dict[int, LanguageModel]) ->
 
 
 def _parts(
-    reader: SourceReader, tokenizer: str | None, ratio: Sequence[float], striped: bool
+    reader: SourceReader, tokenizer: str | None, ratio: Sequence[float] | None, striped: bool
 ) -> tuple[Tokenizer, list[Stream]]:
     rules = tokenizer_named(reader.tokenizer_name(tokenizer))
     stream = reader.stream(rules)
+    if ratio is None:
+        return rules, [stream]
     parts = split_indices(len(stream.sentence_starts()), ratio, striped)
     return rules, [stream.select(part) for part in parts]
 
@@ -84,6 +87,8 @@ def split(
 def compare(
     source: Source,
     *,
+    dev: Source | None = None,
+    test: Source | None = None,
     orders: Iterable[int] = (1, 2, 3, 4, 5),
     methods: Iterable[str] = tuple(METHODS),
     ratio: Sequence[float] = (80, 10, 10),
@@ -95,6 +100,7 @@ def compare(
     field: str | None = None,
     report: Report = silent,
 ) -> Comparison:
+    """A `dev` or `test` that is not given is cut from the source, by its share in `ratio`."""
     orders, methods = sorted(set(orders)), list(dict.fromkeys(methods))
     require(orders and methods, "Give at least one order and one method to compare.")
     require(
@@ -106,13 +112,19 @@ def compare(
     for name in methods:
         check_smoothing(name)
     reader = SourceReader(source, encoding, field, report)
-    rules, (train, dev, test) = _parts(reader, tokenizer, ratio, striped)
+    given = [
+        None if each is None else SourceReader(each, encoding, field, report)
+        for each in (dev, test)
+    ]
+    shares = [share for share, own in zip(ratio, [None, *given], strict=True) if own is None]
+    rules, (train, *cut) = _parts(reader, tokenizer, None if all(given) else shares, striped)
+    dev_part, test_part = (own.stream(rules) if own else cut.pop(0) for own in given)
     check_fits(len(train.ids), orders[-1], MIXTURE in methods)
     text = TrainingText(reader.name, *choose_vocabulary(train, rules, min_count, vocab_size))
     counted = text.ngram(orders[-1], MLE(), report=report)
     every = len(text.ids) // _TRAINING_SAMPLE + 1
     sample = train.select(range(0, len(train.sentence_starts()), every))
-    rows: list[Row] = []
+    rows: list[Row] = Rows()
     mixtures: dict[int, LanguageModel] = {}
     for name in methods:
         for order in orders:
@@ -128,9 +140,9 @@ def compare(
                 )
                 parameter = None
             else:
-                model = tuned(counted.reestimate(order, name), dev)
+                model = tuned(counted.reestimate(order, name), dev_part)
                 parameter = model.smoothing.parameter
-            on_train, on_dev = (evaluate(model, part) for part in (sample, dev))
+            on_train, on_dev = (evaluate(model, part) for part in (sample, dev_part))
             rows.append(
                 Row(order, name, parameter, on_train.perplexity_known, on_dev.perplexity_known)
             )
@@ -138,8 +150,8 @@ def compare(
     return Comparison(
         rows,
         best,
-        evaluate(_model(best, counted, mixtures), test),
-        tuple(len(part.sentence_starts()) for part in (train, dev, test)),
+        evaluate(_model(best, counted, mixtures), test_part),
+        tuple(len(part.sentence_starts()) for part in (train, dev_part, test_part)),
         on_dev.unknown_rate,
         counted,
         mixtures,

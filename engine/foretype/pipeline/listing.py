@@ -10,6 +10,7 @@ from foretype.ngram.smoothing import check_order
 from foretype.results import Report, silent
 from foretype.support.arrays import Ints
 from foretype.support.capacity import check_fits
+from foretype.tabular import Rows, Tabular
 from foretype.text.selection import choose_vocabulary
 from foretype.text.sources import Source, SourceReader
 from foretype.text.tokenizers import tokenizer_named
@@ -23,14 +24,24 @@ class NGram:
     count: int
 
 
+@dataclass(frozen=True, slots=True)
+class CountOfCounts:
+    """`ngrams` different n-grams occur `count` times each: the textbook's N_c and c."""
+
+    count: int
+    ngrams: int
+    good_turing: float | None  # c* = (c + 1) N_{c+1} / N_c; None where N_{c+1} is 0
+
+
 @dataclass(frozen=True)
-class Listing:
+class Listing(Tabular):
     ngrams: list[NGram]
     tokens: int  # in the text, without markers
     types: int
     total: int  # n-grams in the text, with repeats
     seen: int  # different n-grams
     possible: int
+    count_of_counts: list[CountOfCounts]  # of all the text's n-grams, from c = 0 up
 
 
 def ngrams(
@@ -89,8 +100,19 @@ def ngrams(
     rows = zip(*(forms[column(ends, place)].tolist() for place in range(n)), strict=True)
     types = vocabulary.size - FIRST_WORD + int((ids == 0).any())
     possible = sum(types**length for length in range(n)) * (types + 1) if padded else types**n
-    listed = list(map(NGram, rows, counts[kinds].tolist()))
-    return Listing(listed, len(ids) - 2 * len(starts), types, total, seen, possible)
+    listed = Rows(map(NGram, rows, counts[kinds].tolist()))
+    tokens = len(ids) - 2 * len(starts)
+    return Listing(
+        listed, tokens, types, total, seen, possible, _count_of_counts(counts, possible - seen)
+    )
+
+
+def _count_of_counts(counts: Ints, unseen: int) -> list[CountOfCounts]:
+    values, times = np.unique(counts[counts > 0], return_counts=True)
+    n = {0: unseen} | dict(zip(values.tolist(), times.tolist(), strict=True))
+    return Rows(
+        CountOfCounts(c, n[c], (c + 1) * n[c + 1] / n[c] if c + 1 in n else None) for c in n if n[c]
+    )
 
 
 def _kinds(ids: Ints, width: int, n: int, depths: Ints) -> Ints:

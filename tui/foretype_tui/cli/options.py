@@ -50,6 +50,18 @@ def _shares(context: click.Context, option: click.Parameter, value: str) -> tupl
     return shares
 
 
+def _parameter(
+    context: click.Context, option: click.Parameter, value: str | None
+) -> float | tuple[float, ...] | None:
+    if value is None:
+        return None
+    try:
+        numbers = tuple(map(float, value.split(",")))
+    except ValueError:
+        raise click.BadParameter(f"{value!r} is not a number, or several with commas.") from None
+    return numbers if len(numbers) > 1 else numbers[0]
+
+
 as_json = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 personal = click.option("--personal", is_flag=True, help="Also use your personal memory.")
 sources = click.argument("sources", nargs=-1, required=True, metavar="SOURCE...")
@@ -73,7 +85,10 @@ training = together(
         "--smoothing", type=METHOD, metavar="NAME", help=f"{', '.join(foretype.SMOOTHING)}."
     ),
     click.option(
-        "--parameter", type=float, metavar="X", help="Lidstone's gamma, or absolute's discount."
+        "--parameter",
+        metavar="X",
+        callback=_parameter,
+        help="Lidstone's gamma, absolute's discount, or jelinek-mercer's lambdas: 0.9,0.6,0.2.",
     ),
     tokenizer,
     vocabulary,

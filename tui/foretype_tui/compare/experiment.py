@@ -20,6 +20,8 @@ class Experiment:
     mixture: bool = False
     ratio: tuple[float, ...] = (80, 10, 10)
     striped: bool = False
+    dev: str | None = None  # a text of its own, in place of a share of the source
+    test: str | None = None
 
     @property
     def orders(self) -> range:
@@ -36,6 +38,8 @@ class Experiment:
     def run(self, report: Report) -> Comparison:
         return foretype.compare(
             self.source,
+            dev=self.dev,
+            test=self.test,
             orders=self.orders,
             methods=self.methods,
             ratio=self.ratio,

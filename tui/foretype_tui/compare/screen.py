@@ -1,10 +1,8 @@
 """The Compare screen: orders × methods on one split."""
 
 from dataclasses import replace
-from pathlib import Path
 from typing import Any, ClassVar
 
-from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import BindingType
 
@@ -14,29 +12,14 @@ from foretype.errors import Error, require
 from foretype_tui.answers import read_path, read_shares, read_whole
 from foretype_tui.compare.experiment import Experiment, source_of
 from foretype_tui.compare.plot import Plot
+from foretype_tui.compare.setup import Setup
 from foretype_tui.compare.table import Grid, Summary
 from foretype_tui.display import order_name, visible
 from foretype_tui.jobs import LatestJob
 from foretype_tui.loading import refuse_standard_input
+from foretype_tui.plot import fit_curves, method_curves
 from foretype_tui.widgets.dialogs import InputDialog
 from foretype_tui.widgets.lettered import LetteredScreen, bind
-from foretype_tui.widgets.lines import Lines, fitted
-from foretype_tui.widgets.tints import BOLD, MUTED, tints
-
-
-class Setup(Lines):
-    settings: tuple[tuple[str, str, str], ...] = ()  # a key, a label and a value
-
-    def draw(self, width: int) -> list[Text]:
-        accent = tints(self.app).accent + BOLD
-        cells = [
-            Text.assemble((key, accent), (f" {label} ", MUTED), visible(value))
-            for key, label, value in self.settings
-        ]
-        if not cells:
-            return []
-        room = width - sum(cell.cell_len + 2 for cell in cells[1:])
-        return [Text("  ").join([fitted(cells[0], min(cells[0].cell_len, room)), *cells[1:]])]
 
 
 class CompareScreen(LetteredScreen):
@@ -49,7 +32,16 @@ class CompareScreen(LetteredScreen):
         bind("compare.up", "up", "move(-1, 0)", "Choose the method before"),
         bind("compare.right", "right", "move(0, 1)", "Choose a higher order", "Order"),
         bind("compare.left", "left", "move(0, -1)", "Choose a lower order"),
+        bind(
+            "compare.plot",
+            "p",
+            "plot",
+            "Plot one method on its training text, or all methods",
+            "Plot",
+        ),
         bind("compare.corpus", "c", "corpus", "Name the corpus, file or folder to compare on"),
+        bind("compare.dev", "d", "held_out('dev')", "Name a file to tune and choose on"),
+        bind("compare.test", "t", "held_out('test')", "Name a file to measure the winner on"),
         bind("compare.highest", "n", "highest", "Set the highest order"),
         bind("compare.ratio", "r", "ratio", "Set the shares of train, dev and test"),
         bind("compare.striped", "s", "switch('striped')", "Split in stripes, or in runs"),
@@ -59,14 +51,15 @@ class CompareScreen(LetteredScreen):
 Each model is counted on the training part, tuned and judged on dev, and only the winner is \
 measured on test. Lower is better, and unknown words are left out.
 
-A higher order usually fits its training text better. The held-out line shows when that stops \
-helping. Using a model trains it again on the whole corpus."""
+A higher order usually fits its training text better. The plot of one method shows when that \
+stops helping on held-out text. Using a model trains it again on the whole corpus."""
 
     def __init__(self) -> None:
         super().__init__()
         self.experiment = Experiment("", {})
         self.result: Comparison | None = None
         self.chosen = 0
+        self._all_methods = True  # in the plot
         self._failure = ""
         self._followed: object = None  # the live model's source, when it was last taken
         self.jobs = LatestJob(self.run_worker, self.update)
@@ -147,9 +140,7 @@ helping. Using a model trains it again on the whole corpus."""
 
     async def action_corpus(self) -> None:
         def accept(text: str) -> None:
-            require(name := text.strip(), "Name a corpus, a file or a folder.")
-            source = str(read_path(name)) if name.startswith("~") else name
-            refuse_standard_input(source)
+            require(source := _source_named(text), "Name a corpus, a file or a folder.")
             if source != self.experiment.source:
                 self._change(source=source, options={})
 
@@ -157,6 +148,18 @@ helping. Using a model trains it again on the whole corpus."""
         await self.app.push_screen(
             InputDialog("Corpus", hint, visible(self.experiment.source), accept)
         )
+
+    async def action_held_out(self, part: str) -> None:
+        def accept(text: str) -> None:
+            self._change(**{part: _source_named(text) or None})
+
+        hint = f"A file, a folder or a corpus name. Leave it empty to cut {part} from the corpus."
+        given = visible(getattr(self.experiment, part) or "")
+        await self.app.push_screen(InputDialog(f"Text for {part}", hint, given, accept))
+
+    def action_plot(self) -> None:
+        self._all_methods = not self._all_methods
+        self.update()
 
     async def action_highest(self) -> None:
         hint = f"Give an order from 1 to {foretype.MAX_ORDER}."
@@ -185,25 +188,18 @@ helping. Using a model trains it again on the whole corpus."""
     def update(self) -> None:
         experiment, result, summary = self.experiment, self.result, self.summary
         self.refresh_bindings()
-        settings = {
-            "corpus": ("corpus", Path(experiment.source).name or experiment.source or "–"),
-            "highest": ("orders", f"1–{experiment.highest}"),
-            "ratio": ("split", experiment.shares),
-            "striped": ("in", "stripes" if experiment.striped else "runs"),
-            "mixture": ("mixture", "on" if experiment.mixture else "off"),
-        }
-        self.setup.settings = tuple(
-            (self.key_for(f"compare.{name}"), *shown) for name, shown in settings.items()
-        )
+        self.setup.show(experiment, lambda name: self.key_for(f"compare.{name}"))
         self.grid.experiment, self.grid.result, self.grid.chosen = experiment, result, self.chosen
         self.grid.border_title = "held-out perplexity: lower is better"
         summary.result, summary.chosen, summary.failure = result, self.chosen, self._failure
         summary.progress, summary.message = self.jobs.progress, self._advice()
-        self.plot.rows, self.plot.border_title = (), "perplexity by order"
+        self.plot.curves, self.plot.border_title = (), "perplexity by order"
         if result:
-            row = result.rows[self.chosen]
-            self.plot.rows = [each for each in result.rows if each.smoothing == row.smoothing]
-            self.plot.border_title = f"{row.smoothing} by order"
+            method = result.rows[self.chosen].smoothing
+            self.plot.curves = (method_curves if self._all_methods else fit_curves)(
+                result.rows, method
+            )
+            self.plot.border_title = f"{'held-out' if self._all_methods else method} by order"
         for panel in (self.setup, self.grid, self.plot, summary):
             panel.refresh()
 
@@ -218,3 +214,9 @@ helping. Using a model trains it again on the whole corpus."""
             f"Press {self.key_for('compare.run')} to train {models} models on one split. "
             "The winner is chosen on dev, and only then measured on test."
         )
+
+
+def _source_named(text: str) -> str:
+    name = text.strip()
+    refuse_standard_input(name)
+    return str(read_path(name)) if name.startswith("~") else name

@@ -6,11 +6,11 @@ from rich.text import Text
 from foretype import Comparison, Row
 from foretype.results import Progress
 from foretype_tui.compare.experiment import Experiment
-from foretype_tui.display import number, order_name, percent
+from foretype_tui.display import number, order_name, parameter_text, percent
 from foretype_tui.widgets.pane import Page, Pane, clickable
 from foretype_tui.widgets.tints import BOLD, MUTED, tints
 
-_NAME = 11  # cells
+_NAME = 14  # cells
 _CURSOR = Style(reverse=True)
 
 
@@ -93,5 +93,5 @@ class Summary(Pane):
 
 
 def _name(row: Row) -> str:
-    tuned = "" if row.parameter is None else f" ({row.parameter:g})"
+    tuned = "" if row.parameter is None else f" ({parameter_text(row.parameter)})"
     return f"{row.smoothing}{tuned} {order_name(row.order)}"

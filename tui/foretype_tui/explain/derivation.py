@@ -6,19 +6,10 @@ from rich.text import Text
 
 from foretype.results import Explanation, Part, Step
 from foretype_tui.display import bar, figure, order_name, percent, token_label, visible, words
+from foretype_tui.explain.notes import unknown_share
 from foretype_tui.widgets.lines import fitted
 from foretype_tui.widgets.pane import Page, Pane
 from foretype_tui.widgets.tints import BOLD, MUTED, tints
-
-_FORMULA = "p = (count − discount) / total + weight passed down × p of the order below"
-_FORMULAS = {
-    "mle": "p = count / total. What was never seen gets nothing.",
-    "laplace": "p = (count + 1) / (total + V). The added 1 is the weight passed × 1/V.",
-    "lidstone": "p = (count + γ) / (total + γV). The added γ is the weight passed × 1/V.",
-    "witten-bell": "p = count / (total + types) + weight passed down × p of the order below",
-    "katz": "p = (count − discount) / total if seen, else weight × p of the order below",
-    "arpa": "ARPA holds no counts: p is stored, or is a back-off weight × the p below",
-}
 
 
 class Derivation(Pane):
@@ -31,7 +22,7 @@ class Derivation(Pane):
         found = self.explanation
         if found.parts:
             return Page(list(self._mixture(found, width)))
-        formula = self.wrap(Text(_FORMULAS.get(found.method, _FORMULA), MUTED), width)
+        formula = self.wrap(Text(found.steps[-1].formula, MUTED), width)
         roomy = self.size.height > 3 * len(found.steps)
         lines: list[Text] = []
         for step in found.steps:
@@ -53,6 +44,8 @@ class Derivation(Pane):
         styles = tints(self.app)
         names = min(max(len(part.name) for part in found.parts) + 1, width // 3)
         room = max(width - names - 42, 0)
+        if note := unknown_share(found.parts):
+            yield from self.wrap(Text(note), width)
         yield Text(f"{'part':{names}}{'weight':>8} × {'p':<10}= {'adds':<11}share", MUTED)
         parts = sorted((part for part in found.parts if part.share), key=lambda part: -part.share)
         for part in parts:
@@ -79,15 +72,11 @@ class Derivation(Pane):
 
 
 def _counts(step: Step) -> str:
-    passed = [f"passes {step.passed:.3g}"] * bool(step.passed)
     if step.count is None:
-        return " · ".join(["listed" if step.share else "not listed", *passed])
+        return "listed" if step.share else "not listed"
     plural = "s" * (step.count != 1)
     if not step.count:
-        seen = "never seen"
-    elif step.counted == "contexts":
-        seen = f"in {step.count:,} context{plural}"
-    else:
-        seen = f"seen {step.count:,} time{plural}"
-    discount = [f"discount {step.discount:.3g}"] if step.discount else []
-    return " · ".join([seen, *discount, *passed])
+        return "never seen"
+    if step.counted == "contexts":
+        return f"in {step.count:,} context{plural}"
+    return f"seen {step.count:,} time{plural}"

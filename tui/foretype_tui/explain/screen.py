@@ -10,12 +10,14 @@ from textual.content import Content
 import foretype
 from foretype import Model, Predictor
 from foretype.errors import Error, require
+from foretype.personal.document.passage import Passage
 from foretype.results import Explanation, Report
 from foretype_tui.display import conditional, figure, number, order_name, percent, visible, words
 from foretype_tui.explain.derivation import Derivation
-from foretype_tui.explain.passage import Passage
+from foretype_tui.explain.grid import BigramGrid, Grid, grid_around
 from foretype_tui.explain.sentence import Chain, Window
 from foretype_tui.explain.tree import FollowerTree
+from foretype_tui.grid import CAPTIONS
 from foretype_tui.jobs import LatestJob
 from foretype_tui.widgets.dialogs import InputDialog
 from foretype_tui.widgets.lettered import LetteredScreen, bind
@@ -23,6 +25,7 @@ from foretype_tui.write.screen import WriteScreen
 
 _EXAMPLE = "I would like a cup of tea."
 _METHODS = [name for name in foretype.SMOOTHING if name != "mixture"]
+_VIEWS = [None, *CAPTIONS]  # the working, and then each form of the grid
 
 
 class ExplainScreen(LetteredScreen):
@@ -33,6 +36,13 @@ class ExplainScreen(LetteredScreen):
         bind("explain.method", "m", "method(1)", "Try the next smoothing method", "Method"),
         bind("explain.previous-method", "M", "method(-1)", "Try the method before"),
         bind("explain.order", "n", "order", "Try a lower order, and round again", "Order"),
+        bind(
+            "explain.grid",
+            "g",
+            "grid",
+            "Show the bigram grid in its three forms, and go back",
+            "Grid",
+        ),
         bind("explain.text", "t", "text", "Type a text to explain", "Text"),
         bind("explain.plain", "r,ctrl+r", "plain", "Explain the plain n-gram, or go back", "Plain"),
         bind("explain.write", "w", "from_write", "Go back to the text in Write"),
@@ -50,17 +60,20 @@ The brackets are the window: the token, and the n−1 before it. The working sta
 shortest context, and each order builds on the one before. Under Kneser-Ney the lower orders \
 count an n-gram's contexts: the distinct words that it follows.
 
+The grid has a row for each first word and a column for each second. \
 Trying another method or order here leaves the live model as it is."""
 
     def __init__(self) -> None:
         super().__init__()
         self.window = Window(self._go_to)
         self.derivation = Derivation()
+        self.grid = BigramGrid()
         self.chain = Chain(self._go_to)
         self.followers = FollowerTree()
         self._write = WriteScreen.of(self.app)
         self.jobs = LatestJob(self.run_worker, self._show_waiting)
         self.passage: Passage | None = None
+        self._view: str | None = None
         self._source = ""
         self._adapt = True
         self._own: tuple[str, int] | None = None  # a text given here, and the place in it
@@ -70,7 +83,7 @@ Trying another method or order here leaves the live model as it is."""
         self._tried: tuple[object, Model] | None = None
 
     def compose_body(self) -> ComposeResult:
-        yield from (self.window, self.derivation, self.chain, self.followers)
+        yield from (self.window, self.derivation, self.grid, self.chain, self.followers)
 
     def on_mount(self) -> None:
         self.app.model_changed.subscribe(
@@ -100,7 +113,7 @@ Trying another method or order here leaves the live model as it is."""
         app = self.app
         if self._live is not app.live.scorer:
             self._live, self._trial = app.live.scorer, None
-        text, offset = self._own or (self._write.controller.prose(), self._write.editor.cursor)
+        text, offset = self._own or (self._write.document.prose, self._write.editor.cursor)
         self.passage = Passage.around(text, offset, app.live.model)
         self._source = "your text" if self._own else "from Write"
         if self.passage is None:
@@ -112,29 +125,45 @@ Trying another method or order here leaves the live model as it is."""
         if passage:
             self.passage = passage
             live = self.app.live.scorer if self._adapt else self.app.live.model
-            work = partial(self._work_out, passage, live, self.app.live.model.plain, self._trial)
+            work = partial(
+                self._work_out, passage, live, self.app.live.model, self._trial, self._view
+            )
             self.jobs.start(work, lambda found: self._show(passage, *found), self._show_problem)
 
     def _work_out(
         self,
         passage: Passage,
         scorer: Model | Predictor,
-        plain: Model,
+        model: Model,
         trial: tuple[int, str] | None,
+        view: str | None,
         report: Report,
-    ) -> tuple[Model | Predictor, Explanation]:
+    ) -> tuple[Model | Predictor, Explanation, Grid | Error | None]:
         if trial:
+            plain = model.plain
             if self._tried is None or self._tried[0] != (plain, trial):
                 order, method = trial
                 changed = None if method == plain.smoothing else method
                 self._tried = (plain, trial), plain.reestimate(order, changed)
-            scorer = self._tried[1]
-        return scorer, passage.explain(scorer)
+            scorer = model = self._tried[1]
+        found = passage.explain(scorer)
+        try:
+            return scorer, found, grid_around(model, found, view) if view else None
+        except Error as problem:  # such as a unigram, whose working can still be shown
+            return scorer, found, problem
 
     def _show_waiting(self) -> None:
-        self.derivation.border_subtitle = "working it out…"
+        self.derivation.border_subtitle = self.grid.border_subtitle = "working it out…"
 
-    def _show(self, passage: Passage, scorer: Model | Predictor, found: Explanation) -> None:
+    def _show(
+        self,
+        passage: Passage,
+        scorer: Model | Predictor,
+        found: Explanation,
+        grid: Grid | Error | None,
+    ) -> None:
+        self.set_class(grid is not None, "-grid")
+        self.grid.show(grid)
         self.window.explanation = self.derivation.explanation = self.chain.explanation = found
         place = f"sentence {passage.sentence + 1} of {len(passage.sentences)}"
         self.window.border_title = self._source + f" · {place}" * (len(passage.sentences) > 1)
@@ -164,6 +193,7 @@ Trying another method or order here leaves the live model as it is."""
             self._trial = None
             self._explain(self.passage)
         else:
+            self.remove_class("-grid")
             self.derivation.explanation, self.derivation.message = None, str(error)
             self.derivation.border_title = self.derivation.border_subtitle = ""
             self.derivation.refresh()
@@ -200,6 +230,10 @@ Trying another method or order here leaves the live model as it is."""
     def action_order(self) -> None:
         order, method = self._trial or self._plain
         self._try((order - 1 or self._plain[0], method))
+
+    def action_grid(self) -> None:
+        self._view = _VIEWS[(_VIEWS.index(self._view) + 1) % len(_VIEWS)]
+        self._explain(self.passage)
 
     async def action_text(self) -> None:
         def accept(text: str) -> None:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import NamedTuple
 
 from rich.text import Text
 from textual.app import ComposeResult
@@ -13,17 +12,13 @@ from textual.content import Content
 from foretype import Model
 from foretype.results import Draw, Follower
 from foretype_tui.display import percent, token_label
+from foretype_tui.generate.number_line import Move, NumberLine, reason_for_difference
 from foretype_tui.generate.options import OPTIONS, Values
 from foretype_tui.widgets.bars import Bar, Bars
 from foretype_tui.widgets.pane import Page, Pane, clickable
 from foretype_tui.widgets.tints import MUTED, tints
 
 _CHOICES = 30
-
-
-class Move(NamedTuple):
-    choices: list[Follower]
-    draw: Draw
 
 
 class Stepping:
@@ -33,13 +28,16 @@ class Stepping:
         """It carries on from the tokens of an `earlier` walk, under the new knobs."""
         options = {name: value for name, value in values.items() if OPTIONS[name].shapes_a_draw}
         self.walk = model.walk(**options)
+        self._reason = reason_for_difference(model, options)
         self.moves: list[Move] = list(earlier.moves) if earlier else []
         for move in self.moves:
             self.walk.step(move.draw.token)
         self._look()
 
     def step(self, token: str | None = None) -> None:
-        self.moves.append(Move(self.choices, self.walk.step(token)))
+        choices, draw = self.choices, self.walk.step(token)
+        scored = 2 ** self.walk.sentence().score.tokens[-1].logprob
+        self.moves.append(Move(choices, draw, scored, self._reason))
         self._look()
 
     def back(self) -> None:
@@ -95,12 +93,13 @@ class StepView(Container):
     def __init__(self, picked: Callable[[int], None]) -> None:
         super().__init__()
         self.so_far = _SoFar(id="so-far")
+        self.line = NumberLine()
         self.last = _LastDraw()
         self.next = _Distribution(picked)
         self.next.add_class("-chosen")
 
     def compose(self) -> ComposeResult:
-        yield from (self.so_far, self.last, self.next)
+        yield from (self.so_far, self.line, self.last, self.next)
 
     def show(self, stepping: Stepping, draw_key: str) -> None:
         self.so_far.stepping = stepping
@@ -110,9 +109,11 @@ class StepView(Container):
         self.next.instead = f"The sentence has ended. Back up, or press {draw_key} for another."
         self.last.instead = f"Press {draw_key} to roll the dice, or take a token yourself."
         self.last.border_title, self.last.bars = "last draw", ()
+        self.line.border_title = "where the die falls"
+        self.line.move = stepping.moves[-1] if stepping.moves else None
         if stepping.moves:
-            self._show_draw(*stepping.moves[-1])
-        for pane in (self.so_far, self.last, self.next):
+            self._show_draw(stepping.moves[-1].choices, stepping.moves[-1].draw)
+        for pane in (self.so_far, self.line, self.last, self.next):
             pane.refresh()
 
     def _show_draw(self, choices: list[Follower], draw: Draw) -> None:

@@ -9,6 +9,7 @@ COMMANDS = (
     "score",
     "generate",
     "explain",
+    "table",
     "train",
     "eval",
     "compare",

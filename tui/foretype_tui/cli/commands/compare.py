@@ -2,7 +2,6 @@ from __future__ import annotations
 
 import shutil
 from collections.abc import Callable
-from dataclasses import astuple
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -11,13 +10,13 @@ import foretype
 from foretype_tui.cli import options, output, scores, screen
 from foretype_tui.cli.parsing import Command
 from foretype_tui.cli.progress import Reporter
-from foretype_tui.display import number, order_name, percent
-from foretype_tui.plot import plot
+from foretype_tui.display import number, order_name, parameter_text, percent
+from foretype_tui.plot import Curve, fit_curves, method_curves, plot
 
 if TYPE_CHECKING:
     from foretype import Comparison, Row
 
-_STYLES = {"axis": screen.MUTED, "training": screen.WARNING, "held-out": screen.ACCENT}
+_STYLES = {"axis": screen.MUTED, "other": "", "training": screen.WARNING, "chosen": screen.ACCENT}
 
 
 def _items(values: tuple[str, ...]) -> list[str]:
@@ -55,6 +54,8 @@ def _methods(
     callback=_methods,
     help="Such as katz,kneser-ney, or all. The default is all but mixture.",
 )
+@click.option("--dev", metavar="FILE", help="Tune and choose on this, not on a part of SOURCE.")
+@click.option("--test", metavar="FILE", help="Measure the winner on this, not on a part of SOURCE.")
 @options.splitting
 @options.tokenizer
 @options.vocabulary
@@ -77,11 +78,15 @@ def command(sources: tuple[str, ...], as_json: bool, **settings: Any) -> None:
             aside = "on dev, without unknown words; lower is better"
             _show_grid("Held-out perplexity", aside, result, lambda row: row.dev_perplexity)
         else:
-            output.write_rows([output.field_values(result.best), *map(astuple, result.rows), ()])
-        _show_plot(result)
+            output.write_rows([output.field_values(result.best), *map(_plain, result.rows), ()])
+        _show_plots(result)
         _show_winner(result)
     scores.note_zero(result.test.zero)
     scores.note_overlap(result.test)
+
+
+def _plain(row: Row) -> list[object]:
+    return list((output.field_values(row) | {"parameter": parameter_text(row.parameter)}).values())
 
 
 def _show_grid(title: str, aside: str, result: Comparison, value: Callable[[Row], float]) -> None:
@@ -96,24 +101,26 @@ def _show_grid(title: str, aside: str, result: Comparison, value: Callable[[Row]
     screen.line()
 
 
-def _show_plot(result: Comparison) -> None:
-    rows = [row for row in result.rows if row.smoothing == result.best.smoothing]
-    if len(rows) < 2:
+def _show_plots(result: Comparison) -> None:
+    best = result.best.smoothing
+    methods = method_curves(result.rows, best)
+    if len(methods[0].points) < 2:
         return
-    screen.heading(f"Perplexity against order, for {result.best.smoothing}", "log scale")
-    for pieces in plot(
-        [row.order for row in rows],
-        [row.train_perplexity for row in rows],
-        [row.dev_perplexity for row in rows],
-        width=min(shutil.get_terminal_size().columns - 3, 60),
-    ):
+    if len(methods) > 1:
+        _show_plot("Held-out perplexity against order", methods, 20)
+    _show_plot(f"Perplexity against order, for {best}", fit_curves(result.rows, best), 13)
+
+
+def _show_plot(title: str, curves: list[Curve], height: int) -> None:
+    screen.heading(title, "log scale")
+    for pieces in plot(curves, min(shutil.get_terminal_size().columns - 4, 70), height):
         screen.line("  ", *((text, _STYLES[role]) for text, role in pieces))
     screen.line()
 
 
 def _show_winner(result: Comparison) -> None:
     best, test = result.best, result.test
-    tuned = "" if best.parameter is None else f"with --parameter {best.parameter:g}"
+    tuned = "" if best.parameter is None else f"with --parameter {parameter_text(best.parameter)}"
     screen.heading(f"Best on dev: {best.smoothing} {order_name(best.order)}", tuned)
     unknown = f"{number(test.perplexity, 2)} with the {percent(test.unknown_rate)} unknown words"
     parts = " / ".join(f"{count:,}" for count in result.sentences)

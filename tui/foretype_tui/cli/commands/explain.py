@@ -1,5 +1,6 @@
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -16,11 +17,14 @@ from foretype_tui.display import (
     token_label,
     words,
 )
+from foretype_tui.explain.notes import unknown_share
 
 if TYPE_CHECKING:
     from foretype import Explanation, Part, Score, Step
 
 _FACTORS_SHOWN = 6
+_REACH = 30  # tokens shown on each side of the one explained
+_LONGEST_TOKEN = 100  # characters
 
 
 @click.command(cls=Command)
@@ -45,6 +49,7 @@ def command(
     if as_json:
         output.write_json(why)
     else:
+        why = _shortened(why)
         _show_window(why, inputs.describe(model, personal))
         if why.parts:
             _show_parts(why.parts, why.prob)
@@ -58,19 +63,44 @@ def command(
     scores.note_zero(why.chain.zero)
 
 
+def _shortened(why: Explanation) -> Explanation:
+    """Text without spaces can be one token of any length."""
+
+    def short(token: str) -> str:
+        return token[:_LONGEST_TOKEN] + "…" * (len(token) > _LONGEST_TOKEN)
+
+    tokens = [
+        replace(each, token=short(each.token)) if len(each.token) > _LONGEST_TOKEN else each
+        for each in why.chain.tokens
+    ]
+    zero = why.chain.zero and tuple(map(short, why.chain.zero))
+    return replace(
+        why,
+        token=short(why.token),
+        padded=list(map(short, why.padded)),
+        context=tuple(map(short, why.context)),
+        chain=replace(why.chain, tokens=tokens, zero=zero),
+    )
+
+
+def _near(chosen: int, length: int) -> slice:
+    return slice(max(chosen - _REACH, 0), min(chosen + _REACH + 1, length))
+
+
 def _show_window(why: Explanation, model: str) -> None:
-    tokens = [token_label(token) for token in why.padded]
-    start, word = why.position - len(why.context), tokens[why.position]
-    context = " ".join(tokens[start : why.position])
+    near, start = _near(why.position, len(why.padded)), why.position - len(why.context)
+    before = ["…"] * bool(near.start) + why.padded[near.start : start]
+    after = why.padded[why.position + 1 : near.stop] + ["…"] * (near.stop < len(why.padded))
+    context, word = words(why.context), token_label(why.token)
     screen.heading(
         f"{conditional(why.padded[why.position], why.context)} = {figure(why.prob)}", model
     )
     screen.line(
-        (" ".join(["", "", *tokens[:start], ""]), screen.MUTED),
+        (f"  {words(before)}{' ' * bool(before)}", screen.MUTED),
         (f"[{context}{' ' * bool(context)}", screen.ACCENT),
         (word, screen.GOOD),
         ("]", screen.ACCENT),
-        (" ".join(["", *tokens[why.position + 1 :]]), screen.MUTED),
+        (f" {words(after)}", screen.MUTED),
     )
 
 
@@ -79,7 +109,7 @@ def _show_steps(title: str, steps: list[Step], token: str) -> None:
     if steps[0].counted == "stored":
         screen.heading("Stored weights", "an ARPA model has no counts")
     else:
-        screen.heading(title, "(count − discount) / total + passed down × lower order")
+        screen.heading(title, "by order")
     rows: list[list[screen.Cell]] = [
         [
             (str(step.order), screen.MUTED),
@@ -89,6 +119,7 @@ def _show_steps(title: str, steps: list[Step], token: str) -> None:
         for step in steps
     ]
     screen.table((), rows, "><<")
+    screen.line((f"  {steps[-1].formula}", screen.MUTED))
     if any(step.counted == "contexts" for step in steps):
         screen.line(("  * counted once for each different token before it", screen.MUTED))
 
@@ -107,6 +138,8 @@ def _show_parts(parts: list[Part], prob: float) -> None:
         for part in parts
     ]
     screen.table(["part", "weight", "p", "share", ""], rows, "<>>><")
+    if note := unknown_share(parts):
+        screen.line(f"  {note}")
     if classes := [[part.name, " ".join(part.classmates)] for part in parts if part.classmates]:
         screen.line()
         screen.heading("Other words in its class")
@@ -132,7 +165,13 @@ def _show_followers(why: Explanation) -> None:
 def _show_chain(chain: Score, chosen: int) -> None:
     screen.line()
     screen.heading("The chain rule", "a sentence's probability is the product of its tokens'")
-    scores.show_tokens(chain, chosen)
+    near = _near(chosen, len(chain.tokens))
+    scores.show_tokens(replace(chain, tokens=chain.tokens[near]), chosen - near.start)
+    if near.stop - near.start < len(chain.tokens):
+        shown = f"tokens {near.start:,} to {near.stop - 1:,} of {len(chain.tokens):,}"
+        screen.line(
+            (f"  These are {shown}; --index shows others. The totals are of all.", screen.MUTED)
+        )
     screen.line()
     factors = [f"{2**token.logprob:.3g}" for token in chain.tokens]
     if len(factors) > _FACTORS_SHOWN:

@@ -1,3 +1,0 @@
-from foretype.personal.document.passage import Passage
-
-__all__ = ["Passage"]
