@@ -18,6 +18,7 @@ from foretype.formats.native import save
 from foretype.formats.restoring import restore
 from foretype.lm.base import LanguageModel, State
 from foretype.mixture import MIXTURE
+from foretype.mixture.blending import Blend
 from foretype.query import explaining, scoring, suggestions
 from foretype.query.context import Context
 from foretype.results import (
@@ -94,6 +95,11 @@ class Model(Queries):
     def sizes(self) -> list[int]:
         """The number of n-grams of each order."""
         return self.lm.counts.sizes
+
+    @property
+    def weights(self) -> list[float]:
+        """Of a blend's models, in the order given. Any other model has the one weight 1."""
+        return self.lm.weights if isinstance(self.lm, Blend) else [1.0]
 
     @cached_property
     def plain(self) -> Model:

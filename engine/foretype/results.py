@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
-from foretype.tabular import Tabular
+from foretype.tabular import Tabular, html_table
 
 # A smoothing method's: one for all orders, or one for each from the unigram's up.
 Parameter = float | tuple[float, ...]
@@ -74,6 +74,16 @@ class Scores:
 
     def __len__(self) -> int:
         return len(self.tokens)
+
+    @property
+    def rows(self) -> list[dict[str, float]]:
+        """A row for each text, as `pandas.DataFrame` takes them."""
+        columns = [column.tolist() for column in vars(self).values()]
+        return [dict(zip(vars(self), row, strict=True)) for row in zip(*columns, strict=True)]
+
+    def _repr_html_(self) -> str:
+        shown = zip(*(column[:100].tolist() for column in vars(self).values()), strict=True)
+        return html_table(f"Scores of {len(self):,} texts", list(vars(self)), shown)
 
 
 @dataclass(frozen=True, slots=True)

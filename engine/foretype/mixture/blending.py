@@ -1,4 +1,4 @@
-"""Blends whole models with fixed weights."""
+"""Blends whole models with weights that are given or fitted, and the same in every context."""
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
@@ -14,8 +14,12 @@ from foretype.lm.counts import TrainingCounts
 from foretype.mixture.adapter import VocabularyAdapter
 from foretype.mixture.gate import Gate
 from foretype.mixture.model import Mixture
-from foretype.support.arrays import Flags, Floats, Ints
-from foretype.text.vocabulary import END_ID, UNKNOWN_ID, Vocabulary
+from foretype.support.arrays import BLOCK, Flags, Floats, Ints
+from foretype.text.vocabulary import END_ID, START_ID, UNKNOWN_ID, Vocabulary, sentence_blocks
+
+_MOST_ROUNDS = 1000
+_CLOSE_ENOUGH = 1e-5  # the fraction by which the perplexity may still be above its lowest
+_LEAST_WEIGHT = 1e-6  # a part that the held-out text has no use for still keeps its words
 
 
 class Blend(Mixture):
@@ -31,9 +35,13 @@ class Blend(Mixture):
     def order(self) -> int:
         return max(each.model.order for each in self.adapters)
 
+    @property
+    def weights(self) -> list[float]:
+        return list(np.exp(self.gate.bias).tolist())
+
     @cached_property
     def counts(self) -> TrainingCounts:
-        return BlendedCounts(self.adapters, np.exp(self.gate.bias))
+        return BlendedCounts(self.adapters, np.array(self.weights))
 
     @property
     def plain(self) -> LanguageModel:
@@ -45,10 +53,32 @@ class Blend(Mixture):
         if (order, smoothing, parameter) == (None, None, None):
             return self
         models = [each.model.reestimate(order, smoothing, parameter) for each in self.adapters]
-        return blend(zip(models, np.exp(self.gate.bias).tolist(), strict=True))
+        return blend(zip(models, self.weights, strict=True))
+
+    def fitted(self, held_out: Ints) -> "Blend":
+        """The same models, with the weights that best predict a stream."""
+        blocks = [held_out[block] for block in sentence_blocks(held_out, BLOCK // 4)]
+        probs = np.block([[each.token_probs(ids).prob for ids in blocks] for each in self.adapters])
+        weights = _fit_weights(probs[:, (held_out != START_ID) & probs.any(axis=0)])
+        return _weighted(self.vocabulary, self.adapters, weights)
 
 
-def blend(weighted: Iterable[tuple[LanguageModel, float]]) -> LanguageModel:
+def _fit_weights(probs: Floats) -> list[float]:
+    """Expectation-maximisation, given a row of each model's probabilities for the tokens.
+
+    A model's next weight is its mean share of the tokens: λ(m) × mean(P(m, t) / P(blend, t)).
+    The log-likelihood is concave, so the largest of those means bounds what is left to gain.
+    """
+    weights = np.full(len(probs), 1 / len(probs))
+    for _ in range(_MOST_ROUNDS):
+        gains = probs @ (1 / (weights @ probs)) / probs.shape[1]
+        weights *= gains
+        if gains.max() < 1 + _CLOSE_ENOUGH:
+            break
+    return list(weights.clip(_LEAST_WEIGHT).tolist())
+
+
+def blend(weighted: Iterable[tuple[LanguageModel, float]]) -> Blend:
     """A mixture over the union of their vocabularies. The weights are scaled to sum to 1."""
     pairs = list(weighted)
     require(pairs, "Give at least one model to blend.")
@@ -63,12 +93,19 @@ def blend(weighted: Iterable[tuple[LanguageModel, float]]) -> LanguageModel:
         f"Models with different tokenizers ({', '.join(tokenizers)}) can't be blended. "
         "Give them the same --tokenizer.",
     )
+    vocabulary = Vocabulary.union([model.vocabulary for model in models])
+    adapters = [VocabularyAdapter.to(vocabulary, model) for model in models]
+    return _weighted(vocabulary, adapters, weights)
+
+
+def _weighted(
+    vocabulary: Vocabulary, adapters: Sequence[VocabularyAdapter], weights: Sequence[float]
+) -> Blend:
     shares = [weight / sum(weights) for weight in weights]
     name = " + ".join(
-        f"{model.name}:{share:.2g}" for model, share in zip(models, shares, strict=True)
+        f"{each.name}:{share:.2g}" for each, share in zip(adapters, shares, strict=True)
     )
-    vocabulary = Vocabulary.union([model.vocabulary for model in models])
-    parts = {str(n): VocabularyAdapter.to(vocabulary, model) for n, model in enumerate(models)}
+    parts = {str(number): each for number, each in enumerate(adapters)}
     return Blend(name, vocabulary, parts, Gate.fixed(dict(zip(parts, shares, strict=True))))
 
 

@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from foretype.errors import ModelFileError, require
 from foretype.formats import native
@@ -18,6 +18,9 @@ from foretype.pipeline.cache import cached, label_and_stamp, tidy
 from foretype.pipeline.everyday import EVERYDAY
 from foretype.results import Report, silent
 from foretype.support.permissions import any_private
+
+if TYPE_CHECKING:
+    from foretype.text.sources import Source
 
 
 def load(
@@ -67,13 +70,16 @@ def load(
     return _load_text(name, options, encoding, field, cache, report)
 
 
-def load_blend(specs: Sequence[str], **options: Any) -> Model:
-    """`load` for one or more `NAME` or `NAME:WEIGHT`, blended."""
+def load_blend(specs: Sequence[str], *, tune: "Source | None" = None, **options: Any) -> Model:
+    """`load` for one or more `NAME` or `NAME:WEIGHT`, blended. `tune` is as for `blend`."""
     require(specs and not isinstance(specs, str), "Give a list of models, such as ['austen:0.6'].")
     weighted = [_split_weight(spec) for spec in specs]
+    require(tune is None or len(specs) > 1, "Tuning fits the weights of a blend: give two models.")
     if len(weighted) == 1 and weighted[0][1] > 0:
         return load(weighted[0][0], **options)
-    return blend([(load(name, **options), weight) for name, weight in weighted])
+    reading = {key: options[key] for key in ("encoding", "field", "report") if key in options}
+    models = [(load(name, **options), weight) for name, weight in weighted]
+    return blend(models, tune=tune, **reading)
 
 
 def _split_weight(spec: str) -> tuple[str, float]:

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 CHITCHAT = "chitchat"
 
+Batch = foretype_corpora.Batch
 Decoded = foretype_corpora.Decoded
 Entry = foretype_corpora.Entry
 is_obscene = foretype_corpora.is_obscene

@@ -98,3 +98,9 @@ def test_no_texts_and_no_tokens(story):
 def test_anything_but_texts_is_refused(story, texts):
     with pytest.raises(foretype.Error, match="Expected"):
         story.score_many(texts)
+
+
+def test_scores_show_as_rows(story):
+    scores = story.score_many(["I like zebras"] * 3)
+    assert [(row["tokens"], row["unknown"]) for row in scores.rows] == [(4, 1)] * 3
+    assert scores._repr_html_().count("<td>4</td><td>1</td>") == 3

@@ -14,8 +14,9 @@ from typing import Any
 from foretype_tui.display import visible
 
 # For a locale that lacks the symbols of our tables and plots.
-_LOOK_ALIKES = {"-": "−–─", "x": "×", ".": "·…", '"': "“”", "'": "’", "2": "₂", "#": "█▉▊▋▌"}
-_LOOK_ALIKES |= {"|": "▍▎▏│", "+": "┤└┬", "*": "●", "o": "○", "@": "◉", "_": "␣", "inf": "∞"}
+_LOOK_ALIKES = {"-": "−–─━", "x": "×", ".": "·…", '"': "“”", "'": "’′", "#": "█▉▊▋▌"}
+_LOOK_ALIKES |= {"|": "▍▎▏│┃", "+": "┤└┬╭╮╰╯┏┓┗┛", "*": "●", "o": "○", "@": "◉", "_": "␣"}
+_LOOK_ALIKES |= {"2": "₂", "inf": "∞", "lambda": "λ", "gamma": "γ", "alpha": "α"}
 _IN_ASCII = {symbol: plain for plain, symbols in _LOOK_ALIKES.items() for symbol in symbols}
 
 

@@ -25,7 +25,8 @@ def export(model: LanguageModel, path: str | os.PathLike[str]) -> None:
     if not isinstance(model, NGramModel):
         raise OptionError(
             f"{model.name} is a {model.method} of several models, and ARPA holds only one. "
-            "Export one plain n-gram: a single -m, with --smoothing kneser-ney."
+            "Name a .foretype file, or export one plain n-gram: "
+            "a single -m, with --smoothing kneser-ney."
         )
     require(
         model.smoothing.unseen_backoff_weight,

@@ -12,6 +12,7 @@ COMMANDS = (
     "table",
     "train",
     "eval",
+    "filter",
     "compare",
     "split",
     "ngrams",

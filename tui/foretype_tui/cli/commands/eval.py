@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 @click.command(cls=Command)
 @options.sources
+@click.option("--each", is_flag=True, help="Print a result for each line or record.")
 @click.option("--accuracy", is_flag=True, help="Add top-1 and top-5 next-word accuracy.")
 @click.option("--adapt", is_flag=True, help="Let the model use the text that it has read so far.")
 @click.option("--keystrokes", is_flag=True, help="Add the share of keys that suggestions save.")
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
 @options.model
 def command(
     sources: tuple[str, ...],
+    each: bool,
     accuracy: bool,
     adapt: bool,
     keystrokes: bool,
@@ -41,6 +43,11 @@ def command(
     typist = options.given({name: choice.pop(name) for name in ("k", "words")})
     if typist and not keystrokes:
         raise click.UsageError("-k and --words are for --keystrokes. Add that option.")
+    if each:
+        if accuracy or adapt or keystrokes:
+            raise click.UsageError("--each can't go with --accuracy, --adapt or --keystrokes.")
+        _evaluate_each(sources, choice, as_json)
+        return
     reading = {name: choice[name] for name in ("encoding", "field")}
     source: Source = foretype.Sources(*sources)
     typed = None
@@ -66,6 +73,16 @@ def command(
         output.write_rows(options.given(facts | matched).items())
     scores.note_zero(result.zero)
     scores.note_overlap(result)
+
+
+def _evaluate_each(sources: tuple[str, ...], choice: dict[str, Any], as_json: bool) -> None:
+    from foretype.pipeline.filtering import score_records
+    from foretype.text.records import RecordReader
+    from foretype_tui.cli.each import write_each
+
+    with Reporter() as report:
+        reader = RecordReader(sources, choice["encoding"], choice["field"], report)
+        write_each(score_records(inputs.open_model(choice), reader.batches()), as_json)
 
 
 def _show(result: Evaluation, typed: Keystrokes | None) -> None:

@@ -11,20 +11,26 @@ from foretype_tui.cli.progress import Reporter
 
 
 @click.command(cls=Command)
-@click.argument("path", metavar="FILE.arpa", callback=destination.expanded)
+@click.argument("path", metavar="FILE", callback=destination.expanded)
+@click.option("--tune", metavar="SOURCE", help="Held-out text, to fit a blend's weights on.")
 @options.as_json
 @options.model
-def command(path: Path, as_json: bool, **choice: Any) -> None:
+def command(path: Path, tune: str | None, as_json: bool, **choice: Any) -> None:
     """Write a model as an ARPA file, for KenLM and others.
 
-    A name that ends in .gz, .bz2 or .xz is compressed.
+    A name that ends in .gz, .bz2 or .xz is compressed. One that ends in .foretype gets a model
+    file instead, which can also hold a blend.
     """
-    destination.check_destination(path, inputs.model_specs(choice))
-    destination.check_replaceable(path, arpa=True)
-    model = inputs.open_model(choice)
+    arpa = foretype.format_by_name(path) != "native"
+    specs = inputs.model_specs(choice)
+    read = [*specs, *(spec.rpartition(":")[0] for spec in specs), tune]  # also without weights
+    destination.check_destination(path, filter(None, read))
+    # A model file is replaced only by a blend: else the two names may have been swapped.
+    destination.check_replaceable(path, arpa=arpa or len(specs) == 1)
+    model = inputs.open_model(choice | {"tune": tune})
     with Reporter() as report:
         report(foretype.Progress(f"Writing {path}", 0.0))
-        model.export(path)
-        if (name := model.tokenizer.name) != "whitespace":
+        (model.export if arpa else model.save)(path)
+        if arpa and (name := model.tokenizer.name) != "whitespace":
             report(foretype.Progress(f"ARPA names no tokenizer: open it with --tokenizer {name}."))
     show_saved(model, path, as_json)

@@ -23,7 +23,7 @@ from foretype_tui.cli.progress import Reporter
     help="The model file to write, such as notes.foretype.",
 )
 @options.training
-@click.option("--tune", metavar="SOURCE", help="Held-out text, for mixture, lidstone or absolute.")
+@click.option("--tune", metavar="SOURCE", help="Held-out text, to fit weights or a parameter on.")
 @click.option("--prune", type=options.Whole(0), help="Drop n-grams seen N times or fewer.")
 @options.as_json
 def command(
@@ -57,8 +57,11 @@ def show_saved(model: foretype.Model, path: Path, as_json: bool) -> None:
         "vocabulary": len(model.vocabulary),
     }
     sizes = [(f"{order}-grams", count) for order, count in enumerate(model.sizes, 1)]
+    weights = model.weights if model.smoothing == "blend" else []
     if as_json:
-        output.write_json(facts | {"sizes": model.sizes})
+        output.write_json(
+            facts | {"sizes": model.sizes} | ({"weights": weights} if weights else {})
+        )
     elif output.on_terminal():
         screen.heading(f"Saved {path}", f"{output.file_size(size)} · {inputs.describe(model)}")
         screen.figures(
@@ -73,4 +76,4 @@ def show_saved(model: foretype.Model, path: Path, as_json: bool) -> None:
             ][not model.tokens :]
         )
     else:
-        output.write_rows([*facts.items(), *sizes])
+        output.write_rows([*facts.items(), *sizes, *(("weight", each) for each in weights)])

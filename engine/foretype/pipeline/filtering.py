@@ -1,0 +1,96 @@
+"""Scores the lines or records of some sources, and passes the best of them on unchanged."""
+
+import marshal
+import math
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import compress
+from tempfile import TemporaryFile
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+
+from foretype.model import Model
+from foretype.query.bulk import score_batches
+from foretype.query.filtering import filter_perplexities
+from foretype.results import Scores
+from foretype.support.arrays import BLOCK, Flags, Floats
+from foretype.support.quantile import kth_smallest
+from foretype.text.sources import Batch
+
+Result = TypeVar("Result")
+Ranked = Iterable[tuple[list[bytes], Floats]]
+
+
+class Kept(NamedTuple):
+    """What is left of one batch of records."""
+
+    records: list[bytes]
+    offered: int  # records in the batch
+    worst: float  # the highest perplexity among those kept, or 0
+
+
+def score_records(model: Model, batches: Iterable[Batch]) -> Iterator[tuple[Batch, Scores]]:
+    return _beside(batches, lambda texts: score_batches(model.lm, texts))
+
+
+def rank_records(model: Model, batches: Iterable[Batch], against: Model | None = None) -> Ranked:
+    other = against.lm if against else None
+    ranked = _beside(batches, lambda texts: filter_perplexities(model.lm, texts, other))
+    return ((batch.raw, perplexities) for batch, perplexities in ranked)
+
+
+def _beside(
+    batches: Iterable[Batch], score: Callable[[Iterator[Sequence[str]]], Iterator[Result]]
+) -> Iterator[tuple[Batch, Result]]:
+    """Each batch with its result. `tee` would hold on to dozens of batches that are done with."""
+    waiting: deque[Batch] = deque()
+
+    def texts() -> Iterator[Sequence[str]]:
+        for batch in batches:
+            waiting.append(batch)
+            yield batch.texts
+
+    return ((waiting.popleft(), result) for result in score(texts()))
+
+
+def keep_up_to(ranked: Ranked, max_perplexity: float) -> Iterator[Kept]:
+    for records, perplexities in ranked:
+        yield _kept(records, perplexities, perplexities <= max_perplexity)
+
+
+def keep_best(ranked: Ranked, share: float) -> Iterator[Kept]:
+    """The best `share` of the records that have text; of equal ones, the earlier.
+
+    Nothing can be passed on until all is scored, so the records wait in a temporary file.
+    """
+    if share == 1:
+        yield from (_kept(records, each, np.full(len(each), True)) for records, each in ranked)
+        return
+    with TemporaryFile() as spool, TemporaryFile() as scores:
+        sizes, total = [], 0
+        for records, perplexities in ranked:
+            sizes.append(spool.write(marshal.dumps(records)))
+            scores.write(perplexities.tobytes())
+            total += int(np.count_nonzero(~np.isnan(perplexities)))
+
+        def stored_scores() -> Iterator[Floats]:
+            scores.seek(0)
+            while len(block := np.frombuffer(scores.read(BLOCK))):
+                yield block[~np.isnan(block)]
+
+        limit, ties = kth_smallest(stored_scores, math.floor(share * total + 0.5))
+        spool.seek(0)
+        scores.seek(0)
+        for size in sizes:
+            records = marshal.loads(spool.read(size))
+            perplexities = np.frombuffer(scores.read(8 * len(records)))
+            keep = perplexities < limit
+            tied = np.flatnonzero(perplexities == limit)[:ties]
+            keep[tied], ties = True, ties - len(tied)
+            yield _kept(records, perplexities, keep)
+
+
+def _kept(records: list[bytes], perplexities: Floats, keep: Flags) -> Kept:
+    worst = float(np.fmax.reduce(perplexities[keep], initial=0))
+    return Kept(list(compress(records, keep.tolist())), len(records), worst)

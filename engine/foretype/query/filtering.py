@@ -1,0 +1,61 @@
+"""The perplexity by which `filter` ranks texts. It differs from `score`'s only for unknown words.
+
+A model's `<unk>` stands for all unknown words together, so it can be likelier than most real words.
+Taken as it is, it would make nonsense the best text of all.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+import numpy as np
+
+from foretype.errors import require
+from foretype.lm.base import LanguageModel
+from foretype.query.bulk import TextTotals, map_encoded, token_logprobs
+from foretype.support.arrays import Floats
+from foretype.text.batches import EncodedTexts
+from foretype.text.vocabulary import END_ID, UNKNOWN_ID
+
+_UNKNOWN_WORDS = 10_000_000  # that share <unk> in a text that is mostly unknown
+_LEAST_DIFFERENCE = 3.0  # bits by which an unknown word counts for the other model
+
+
+def filter_perplexities(
+    model: LanguageModel, batches: Iterable[Sequence[str]], against: LanguageModel | None = None
+) -> Iterator[Floats]:
+    """Lower is better, and a text with no tokens gets NaN.
+
+    Given a model to rank `against`, it is the ratio of the two perplexities, which is 2 to the
+    power of Moore and Lewis's difference of cross-entropies.
+    """
+    models = [model] if against is None else [model, against]
+    names = [each.vocabulary.tokenizer.name for each in models]
+    require(
+        names[0] == names[-1],
+        f"Models with different tokenizers ({', '.join(names)}) can't be compared. "
+        "Give them the same --tokenizer.",
+    )
+    rarest = [_rarest_logprob(each) for each in models]
+
+    def rank(texts: EncodedTexts) -> Floats:
+        totals = TextTotals(texts)
+        unknown = texts.ids[0] <= UNKNOWN_ID
+        logprobs = token_logprobs(model, texts.ids[0])
+        np.minimum(logprobs, rarest[0], out=logprobs, where=unknown)
+        if against is not None:
+            other = token_logprobs(against, texts.ids[1])
+            np.minimum(other, rarest[1], out=other, where=texts.ids[1] <= UNKNOWN_ID)
+            other[np.isinf(other)] = rarest[1]  # or one zero there would make a text the best
+            logprobs -= other
+            np.minimum(logprobs, -_LEAST_DIFFERENCE, out=logprobs, where=unknown)
+        unknowns = totals.count(unknown)
+        mostly_unknown = 2 * unknowns >= totals.tokens - totals.sentences
+        surcharge = mostly_unknown * unknowns * np.log2(_UNKNOWN_WORDS)
+        return totals.perplexity(totals.of(logprobs) - surcharge)
+
+    return map_encoded(rank, models, batches)
+
+
+def _rarest_logprob(model: LanguageModel) -> float:
+    """Of the least likely token that the model knows, with no context."""
+    probs = model.next_distribution([]).over(range(END_ID, model.vocabulary.size))
+    return float(np.log2(probs.min(where=probs > 0, initial=1)))

@@ -1,0 +1,85 @@
+"""Several sources of lines or records, read as one stream that can be written out again."""
+
+import codecs
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from foretype.errors import SourceError
+from foretype.results import Report, silent
+from foretype.text.batches import in_batches
+from foretype.text.sources import Batch, SourceReader, open_records
+
+_WIDE_CODECS = ("utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be")
+
+
+class RecordReader:
+    """A folder stands for its files, and a named corpus for the lines of its text."""
+
+    def __init__(
+        self,
+        names: Sequence[str],
+        encoding: str | None = None,
+        field: str | None = None,
+        report: Report = silent,
+    ) -> None:
+        self._encoding, self._field, self._report = encoding, field, report
+        self._header: bytes | None = None
+        self._ended = True  # what `join` last gave ends with a line end
+        self.sources: list[Path | str] = []
+        for name in names:
+            [corpus] = SourceReader(name, encoding, field).corpora
+            if corpus.key == "-" or not corpus.personal or corpus.key.startswith("git:"):
+                self.sources.append(name)
+            else:
+                self.sources += _files(Path(name).expanduser())
+
+    @property
+    def header(self) -> bytes:
+        """The first source's byte-order mark and header rows, once a batch has been asked for."""
+        return self._header or b""
+
+    def batches(self, one_header: bool = False) -> Iterator[Batch]:
+        """With `one_header`, a source that would not fit under the first one's is refused."""
+        for source in self.sources:
+            if isinstance(source, str) and source != "-":
+                self._take_header(source, b"", one_header)
+                texts = SourceReader(source, report=self._report).texts()
+                lines = (line for text in texts for line in text.split("\n") if line)
+                for batch in in_batches(lines):
+                    yield Batch([f"{line}\n".encode() for line in batch], batch)
+                continue
+            with open_records(source, self._encoding, self._field, self._report) as records:
+                self._take_header(records.name, records.header, one_header)
+                yield from records.batches
+
+    def _take_header(self, name: str, header: bytes, one_header: bool) -> None:
+        if self._header is None:
+            self._header = header
+        elif one_header and _bare(header) != _bare(self._header):
+            raise SourceError(
+                f"{name} has another header or encoding than the first source, so their records "
+                "can't share one output. Filter them one at a time."
+            )
+
+    def join(self, records: list[bytes]) -> bytes:
+        """A file's last record may lack a line end, and gets one only if another follows."""
+        wide = (codec for codec in _WIDE_CODECS if self.header.startswith("\ufeff".encode(codec)))
+        codec = next(wide, self._encoding if self._encoding in _WIDE_CODECS else "utf-8")
+        ends = "\n".encode(codec), "\r".encode(codec)
+        if len(self.sources) == 1 or not records:
+            return b"".join(records)
+        # A batch is from one file, so only its last record can be open.
+        lead, self._ended = b"" if self._ended else ends[0], records[-1].endswith(ends)
+        return b"".join([lead, *records])
+
+
+def _bare(header: bytes) -> bytes:
+    return header.removeprefix(codecs.BOM_UTF8).rstrip(b"\r\n")
+
+
+def _files(path: Path) -> list[Path]:
+    if not path.is_dir():
+        return [path]
+    shown = (each for each in sorted(path.iterdir()) if not each.name.startswith("."))
+    inside = (each for each in shown if each.is_file() or (each.is_dir() and not each.is_symlink()))
+    return [file for each in inside for file in _files(each)]

@@ -1,0 +1,174 @@
+import gzip
+import json
+import random
+from pathlib import Path
+
+import pytest
+
+import foretype
+from foretype_corpora.formats import lines
+
+GOOD, FAIR = "the cat sat near a", "near the dog the fox ran"
+NONSENSE = "xqzt vbnm kjhg pqpq wrtz"
+
+
+@pytest.fixture
+def kept(cli):
+    """What `filter` writes, as bytes."""
+
+    def call(*arguments, stdin=b""):
+        result = cli("filter", *arguments, "-m", "pets.txt", stdin=stdin, encoding="latin-1")
+        assert result.status == 0, result.err
+        return result.out.encode("latin-1")
+
+    return call
+
+
+@pytest.fixture
+def shuffled(monkeypatch):
+    """Lines of known words, with many ties, that are read in many batches."""
+    monkeypatch.setattr(lines, "BATCH_BYTES", 300)
+    chance, words = random.Random(1), Path("pets.txt").read_text().split()
+    texts = [" ".join(chance.choices(words, k=chance.randint(1, 4))) for _ in range(400)]
+    Path("many.txt").write_text("".join(f"{text}\n" for text in texts))
+    return texts
+
+
+def best_of(texts, count, key):
+    places = sorted(range(len(texts)), key=lambda place: key(texts[place]))[:count]
+    return [texts[place] for place in sorted(places)]
+
+
+def test_each_line_gets_its_score(cli):
+    texts = [GOOD, "", NONSENSE]
+    Path("three.txt").write_text("\n".join(texts))
+    arguments = "eval", "three.txt", "--each", "-m", "pets.txt"
+    found = [json.loads(line) for line in cli(*arguments, "--json").out.splitlines()]
+    scores = list(map(foretype.load("pets.txt").score, texts))
+    assert [each["perplexity"] for each in found] == pytest.approx([s.perplexity for s in scores])
+    assert [(each["tokens"], each["unknown"]) for each in found] == [(6, 0), (0, 0), (6, 5)]
+    rows = cli(*arguments).rows
+    assert float(rows[0][0]) == pytest.approx(scores[0].logprob)
+    assert rows[1] == ["0", "0", "0", ""]
+    assert NONSENSE in cli(*arguments, terminal="out").out.splitlines()[3]
+
+
+def test_a_zero_is_null_in_json(cli, bigram):
+    found = cli("eval", "-", "--each", "--json", *bigram, stdin=b"ham Sam\n").json
+    assert found == {"logprob": None, "tokens": 3, "unknown": 0, "perplexity": None}
+
+
+@pytest.mark.parametrize(("share", "count"), [("20%", 80), ("0.505", 202), ("0%", 0), ("1", 400)])
+def test_keep_takes_the_best_in_order(kept, shuffled, share, count):
+    model = foretype.load("pets.txt")
+    expected = best_of(shuffled, count, lambda text: round(model.score(text).perplexity, 9))
+    assert kept("many.txt", "--keep", share).decode().splitlines() == expected
+    piped = kept("-", "--keep", share, stdin=Path("many.txt").read_bytes())
+    assert piped.decode().splitlines() == expected
+
+
+def test_max_perplexity_is_that_of_score(kept, shuffled):
+    texts = [*shuffled, *(f"{text} {GOOD} zebra" for text in shuffled)]
+    model = foretype.load("pets.txt")
+    expected = [text for text in texts if model.score(text).perplexity <= 18]
+    assert 20 < sum("zebra" in text for text in expected) < 390
+    found = kept("-", "--max-perplexity", "18", stdin="\n".join([*texts, ""]).encode())
+    assert found.decode().splitlines() == expected
+
+
+def test_against_ranks_by_the_difference_of_cross_entropies(kept, shuffled):
+    model, general = foretype.load("pets.txt"), foretype.load("many.txt")
+
+    def difference(text):
+        return round(model.score(text).entropy - general.score(text).entropy, 9)
+
+    found = kept("many.txt", "--keep", "25%", "--against", "many.txt")
+    assert found.decode().splitlines() == best_of(shuffled, 100, difference)
+
+
+@pytest.mark.parametrize("against", [[], ["--against", "general.foretype"]])
+@pytest.mark.parametrize("general", [{}, {"smoothing": "mle"}, {"vocab_size": 3}])
+@pytest.mark.parametrize("smoothing", ["kneser-ney", "laplace", "katz", "mixture"])
+def test_unknown_words_never_rank_as_good(cli, smoothing, general, against):
+    rare = [f"w{n} x{n} y{n} z{n}" for n in range(300)]
+    model = foretype.train([*rare, Path("pets.txt").read_text()], 3, smoothing, min_count=2)
+    assert model.score(NONSENSE).perplexity < model.score(FAIR).perplexity
+    model.save("trap.foretype")
+    foretype.train([*rare, FAIR, GOOD], **general).save("general.foretype")
+    text = f"{NONSENSE}\n{FAIR}\nxqzt, vbnm, kjhg.\n{GOOD}\nw1 x1 y1 z1\n"
+    result = cli(
+        "filter", "-", "--keep", "40%", "-m", "trap.foretype", *against, stdin=text.encode()
+    )
+    assert result.out == f"{FAIR}\n{GOOD}\n"
+
+
+FILES = {
+    "a.txt": (b"\xef\xbb\xbf", b"%s  \r\n"),
+    "a.jsonl": (b"", b'{ "id":1.50,"text" : "%s", "x":"\\u00e9\xc3\xa9"}\n'),
+    "a.csv": (b"id,text\r\n", b'"1\r\n2","%s"\r\n'),
+    "latin.csv": (b"name,text\n", b"Ren\xe9e,%s\n"),
+}
+
+
+@pytest.mark.parametrize("name", FILES)
+@pytest.mark.parametrize("rule", [["--keep", "67%"], ["--max-perplexity", "20"]])
+def test_records_pass_byte_for_byte(kept, name, rule):
+    header, pattern = FILES[name]
+    good, bad = pattern % GOOD.encode(), pattern % NONSENSE.encode()
+    data, expected = header + good + bad + good.rstrip(), header + good + good.rstrip()
+    field = [] if name == "a.txt" else ["--field", "text"]
+    Path(name).write_bytes(data)
+    Path(f"{name}.gz").write_bytes(gzip.compress(data))
+    assert kept(name, *rule, *field) == kept(f"{name}.gz", *rule, *field) == expected
+    assert kept("-", *rule, *field, stdin=data) == expected
+
+
+@pytest.mark.parametrize("codec", ["utf-8", "utf-16"])
+def test_several_tables_share_one_header(kept, cli, codec):
+    Path("parts").mkdir()
+    for number in (1, 2):
+        Path(f"parts/{number}.csv").write_bytes(f"id,text\n{number},{GOOD}".encode(codec))
+    assert kept("parts", "--keep", "100%").decode(codec) == f"id,text\n1,{GOOD}\n2,{GOOD}"
+    Path("parts/3.csv").write_bytes(f"text,id\n{GOOD},3".encode(codec))
+    assert "another header" in cli("filter", "parts", "--keep", "50%", "-m", "pets.txt").error
+
+
+def test_blank_lines_take_no_part_of_the_share(kept):
+    data = f"\n{GOOD}\n\n\n{FAIR}\n\n".encode()
+    assert kept("-", "--keep", "50%", stdin=data) == f"{GOOD}\n".encode()
+    assert kept("-", "--keep", "100%", stdin=data) == data
+    assert kept("-", "--keep", "50%") == b""
+
+
+def test_a_terminal_is_sent_no_escape_sequence(cli):
+    data = b"the cat\x1b]0;title\x07\n"
+    result = cli("filter", "-", "--keep", "1", "-m", "pets.txt", stdin=data, terminal="out")
+    assert result.out == "the cat␛]0;title␇\n"
+
+
+def test_the_output_is_refused_as_a_source(process):
+    with Path("sam.txt").open("ab") as same:
+        running = process("filter", "sam.txt", "--keep", "100%", "-m", "pets.txt", stdout=same)
+        assert b"also the output" in running.communicate()[1]
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [[], ["--keep", "20"], ["--keep", "x%"], ["--keep", "nan"], ["--max-perplexity", "nan"]],
+)
+def test_a_rule_that_makes_no_sense_is_refused(cli, arguments):
+    assert "--" in cli("filter", "sam.txt", *arguments).error
+
+
+def test_export_fits_and_saves_a_blend(cli):
+    Path("dev.txt").write_text(f"{GOOD}\n" * 3 + "I do not like green eggs\n")
+    models = "-m", "pets.txt", "-m", "sam.txt:9"
+    saved = cli("export", "both.foretype", *models, "--tune", "dev.txt", "--json").json
+    assert saved["weights"] == foretype.load("both.foretype").weights
+    assert saved["weights"] == pytest.approx([0.72, 0.28], abs=0.05)
+    assert cli("export", "fixed.foretype", *models, "--json").json["weights"] == pytest.approx(
+        [0.1, 0.9]
+    )
+    assert ".foretype" in cli("export", "both.arpa", *models).error
+    assert "two" in cli("export", "one.foretype", "-m", "sam.txt", "--tune", "dev.txt").error
+    assert "input" in cli("export", "both.foretype", "-m", "both.foretype:2", *models).error
