@@ -8,6 +8,10 @@ from .errors import SourceError as SourceError
 from .formats.sniffing import format_by_name as format_by_name
 from .formats.sniffing import format_of as format_of
 from .model import Model as Model
+from .neural.fetching import Download as Download
+from .neural.fetching import NeuralSource as NeuralSource
+from .neural.fetching import has_neural_extra as has_neural_extra
+from .neural.fetching import neural_download as neural_download
 from .ngram.smoothing import MAX_ORDER as MAX_ORDER
 from .personal.document.document import Document as Document
 from .personal.erasing import erase as erase

@@ -38,6 +38,7 @@ from foretype.text.tokenizers.base import START, UNKNOWN, Tokenizer
 from foretype.text.vocabulary import START_ID, UNKNOWN_ID
 
 if TYPE_CHECKING:
+    from foretype.neural.fetching import NeuralSource
     from foretype.query.sampling.walk import Walk
     from foretype.query.table import Table
     from foretype.text.sources import Source
@@ -50,6 +51,10 @@ class Queries(ABC):
     def context(self, typed: str | None = None) -> Context:
         """A context for reading one text. Given a text being `typed`, it may be an earlier one."""
 
+    def scoring_context(self) -> Context:
+        """As `context`, but with any part that is too slow to ask for every key."""
+        return self.context()
+
     def suggest(self, text: str, k: int = 5) -> list[Suggestion]:
         """The likeliest next words, or completions of a half-typed one."""
         return Rows(suggestions.suggest(self.context(text), text, k))
@@ -60,15 +65,15 @@ class Queries(ABC):
 
     def score(self, text: str, *, finished: bool = True) -> Score:
         """Each token's log-probability."""
-        return scoring.score(self.context(), text, finished)
+        return scoring.score(self.scoring_context(), text, finished)
 
     def explain(self, text: str, index: int | None = None) -> Explanation:
         """Where the probability of `score(text).tokens[index]` comes from."""
-        return explaining.explain(self.context(), text, index)
+        return explaining.explain(self.scoring_context(), text, index)
 
     def followers(self, context: Iterable[object], k: int = 10) -> list[Follower]:
         """The likeliest tokens after a context, `</s>` among them."""
-        return Rows(explaining.followers(self.context(), context, k))
+        return Rows(explaining.followers(self.scoring_context(), context, k))
 
 
 class Model(Queries):
@@ -152,15 +157,24 @@ class Model(Queries):
         *,
         accuracy: bool = False,
         adapt: bool = False,
+        neural: NeuralSource | None = False,
         encoding: str | None = None,
         field: str | None = None,
         report: Report = silent,
     ) -> Evaluation:
-        """Perplexity on a text of any size. With `adapt`, the text read so far counts too."""
+        """Perplexity on a text of any size. With `adapt`, the text read so far counts too.
+
+        `neural` mixes in a pretrained network, as it does for a `Predictor`.
+        """
+        from foretype.mixture.adapting import adapting
+        from foretype.neural.loading import mixed_with
         from foretype.query.evaluation import evaluate
         from foretype.text.sources import SourceReader
 
         stream = SourceReader(source, encoding, field, report).stream(self.tokenizer)
+        if neural:
+            mixed = mixed_with(adapting(self.lm) if adapt else self.lm, neural, report)
+            return evaluate(mixed, stream, accuracy, report=report)
         return evaluate(self.lm, stream, accuracy, adapt, report)
 
     def generate(

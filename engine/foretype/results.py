@@ -32,6 +32,7 @@ class Suggestion(Tabular):
     prob: float
     order: int
     kind: Literal["word", "phrase", "correction"] = "word"
+    neural: bool = False  # the counts alone would not have listed it
 
 
 @dataclass(frozen=True, slots=True)

@@ -15,9 +15,9 @@ WEIGHTS = Path(__file__).with_name("tuned.json")
 
 
 @cache
-def tuned_gate(name: str) -> Gate:
+def tuned_gate(name: str, file: Path = WEIGHTS) -> Gate:
     """Each gate in the file is a table: the columns' names, then a row for each part."""
-    table = json.loads(WEIGHTS.read_text("utf-8"))[name]
+    table = json.loads(file.read_text("utf-8"))[name]
     _, *features = table.pop("columns")
     rows = np.array(list(table.values()))
     return Gate(list(table), features, rows[:, 0].copy(), rows[:, 1:].copy())

@@ -1,6 +1,6 @@
 """How one text is read for a personal model: its new words, and the distribution at its end."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
 import numpy as np
@@ -12,6 +12,7 @@ from foretype.personal.ranking import Prediction, Ranker
 from foretype.personal.vocabulary import OpenVocabulary, ids_of
 from foretype.query.context import Context, Ranking
 from foretype.query.manners.offering import manners_at
+from foretype.results import Outlook
 from foretype.support.arrays import Ints
 from foretype.text.cursor import Cursor, read_cursor
 from foretype.text.vocabulary import END_ID, START_ID
@@ -88,6 +89,15 @@ class PersonalContext(Context):
             lambda: prediction.probs.item(END_ID),
             lambda: self._ranker.is_complete(prediction, cursor, candidates),
         )
+
+    def refine(self, text: str, k: int, on_outlook: Callable[[Outlook], None]) -> None:
+        """Returns at once. If there is a neural part, its list follows from another thread."""
+        if refine := self._personal.refine:
+            refine(self, text, k, on_outlook)
+
+    def prediction(self, text: str) -> Prediction:
+        """The distribution that `rank` chooses from."""
+        return self._at_end(text)[1]
 
     def _at_end(self, text: str) -> tuple[Cursor, Prediction]:
         require_text(text)

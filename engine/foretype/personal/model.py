@@ -1,7 +1,7 @@
 """A model mixed with the user's memory. Only learning and forgetting change it."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from threading import RLock
 
 import numpy as np
@@ -27,6 +27,8 @@ class PersonalModel:
         self.store = UserStore(self.words, memory, private)
         self.prefixes = PrefixIndex(base.vocabulary)
         self.lately_learned: Ints = np.zeros(0, np.intp)
+        # Set once a neural part is loaded: `Refiner.refine`.
+        self.refine: Callable[..., None] | None = None
         parts = {MAIN: adapting(base), **by_name(remembered(self.store.counts))}
         self.mixture = Mixture(base.name, base.vocabulary, parts, tuned_gate("memory"))
 

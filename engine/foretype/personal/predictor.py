@@ -16,10 +16,13 @@ from foretype.model import Model, Queries
 from foretype.personal.context import PersonalContext
 from foretype.personal.learning import CountUpdate, SecretFilter, safe_sentences
 from foretype.personal.model import PersonalModel
-from foretype.results import Report, silent
+from foretype.results import Outlook, Report, Suggestion, silent
+from foretype.tabular import Rows
 from foretype.text.vocabulary import END_ID, START_ID
 
 if TYPE_CHECKING:
+    from foretype.neural.fetching import NeuralSource
+    from foretype.personal.neural import Refiner
     from foretype.text.sources import Source
 
 _TEXTS_AT_ONCE = 8
@@ -30,16 +33,48 @@ class Predictor(Queries):
     """`memory` is a path, or None to learn in RAM. A `private` predictor never writes to it.
 
     A memory that can't be used leaves a `problem` to show, and learning goes on in RAM.
+    `neural` adds a pretrained network: True for the default, a name on the hub, or a folder.
     """
 
     def __init__(
-        self, model: Model, memory: str | os.PathLike[str] | None = None, *, private: bool = False
+        self,
+        model: Model,
+        memory: str | os.PathLike[str] | None = None,
+        *,
+        private: bool = False,
+        neural: NeuralSource | None = False,
+        report: Report = silent,
     ) -> None:
         require(isinstance(model, Model), "A Predictor needs a model, such as foretype.load().")
         self.model = model
         self.personal = PersonalModel(model.lm, memory, private)
         self._secrets = SecretFilter(model.tokenizer)
         self._typed: list[PersonalContext] = []  # those that `suggest` used, the latest first
+        self.neural: Refiner | None = None
+        if neural:
+            self.use_neural(neural, report)
+
+    def use_neural(self, source: NeuralSource = True, report: Report = silent) -> None:
+        """Adds a pretrained network, downloading it if need be. Other threads may type on."""
+        from foretype.neural.loading import load_network
+
+        network = load_network(source, report)
+        from foretype.personal.neural import Refiner
+
+        self.neural = Refiner(self.personal, network)
+        self.personal.refine = self.neural.refine
+
+    def suggest(self, text: str, k: int = 5) -> list[Suggestion]:
+        return Rows(self.outlook(text, k).suggestions) if self.neural else super().suggest(text, k)
+
+    def outlook(self, text: str, k: int = 5) -> Outlook:
+        """This and `suggest` wait for the neural part, where a `Document` does not."""
+        if self.neural:
+            return self.neural.outlook(self.context(text), text, k)
+        return super().outlook(text, k)
+
+    def scoring_context(self) -> PersonalContext:
+        return self.neural.scoring_context() if self.neural else self.context()
 
     @property
     def problem(self) -> str | None:
@@ -76,6 +111,8 @@ class Predictor(Queries):
             lately = np.concatenate([self.personal.lately_learned, np.array(ids, np.intp)])
             self.personal.lately_learned = lately[-HISTORY:]
             self.personal.store.keep(update)
+            if self.neural:
+                self.neural.note_learned(sentences)
             return len(sentences)
 
     def learn_source(
@@ -108,6 +145,8 @@ class Predictor(Queries):
         """Erases a word or a phrase from the memory, and neither offers nor learns it again."""
         with self._changing():
             self.personal.store.forget(word)
+            if self.neural:
+                self.neural.forget_learned()
 
     def allow(self, word: str) -> bool:
         """Lifts the block that `forget` set, though not the erasure. Says whether there was one."""
@@ -115,6 +154,8 @@ class Predictor(Queries):
             return self.personal.store.allow(word)
 
     def close(self) -> None:
+        if self.neural:
+            self.neural.close()
         with self._changing():
             self.personal.store.close()
 

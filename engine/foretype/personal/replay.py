@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from foretype.errors import require
 from foretype.model import Model
+from foretype.neural.fetching import NeuralSource
 from foretype.personal.predictor import Predictor
 from foretype.results import Progress, Report, silent
 from foretype.text.sources import Source, SourceReader
@@ -26,6 +27,7 @@ def keystrokes(
     *,
     k: int = 5,
     words: int = 5000,
+    neural: NeuralSource | None = False,
     encoding: str | None = None,
     field: str | None = None,
     report: Report = silent,
@@ -34,7 +36,7 @@ def keystrokes(
     require(words >= 1, f"The number of words must be 1 or more, not {words}.")
     lines = list(first_lines(SourceReader(source, encoding, field, report).texts(), words))
     require(lines, "There is no text to type.")
-    predictor = Predictor(model)
+    predictor = Predictor(model, neural=neural, report=report)
     keys = 0
     for done, line in enumerate(lines):
         report(Progress("Typing", done / len(lines)))

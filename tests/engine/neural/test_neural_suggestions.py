@@ -1,0 +1,137 @@
+import random
+from itertools import pairwise
+from queue import Queue
+from threading import Event
+
+import pytest
+
+import foretype
+from foretype.neural.transformer import Transformer
+from foretype.query import suggestions
+from tiny_network import write_network
+
+
+@pytest.fixture
+def expecting(tmp_path, story):
+    """A predictor whose network expects each of these pieces after the one before it."""
+
+    def predictor(*pieces, model=story):
+        follows = dict(pairwise(pieces))
+        return foretype.Predictor(model, neural=write_network(tmp_path / "network", follows))
+
+    return predictor
+
+
+def texts(predictor, text, k=5):
+    return [each.text for each in predictor.suggest(text, k)]
+
+
+def test_the_network_puts_a_word_in_the_list_and_the_list_says_so(expecting, story):
+    assert "soup" not in texts(foretype.Predictor(story), "We saw ")
+    first, *rest = expecting(" saw", " soup", "!").suggest("We saw ")
+    assert (first.text, first.neural) == ("soup", True)
+    assert {each.text: each.neural for each in rest}["the"] is False
+
+
+def test_it_looks_ahead_for_a_phrase_and_still_offers_the_word(expecting):
+    predictor = expecting(" saw", " white", " soup", ",", "!")
+    assert texts(predictor, "We saw ")[0] == "white soup,"
+    assert "white" in texts(predictor, "We saw ")
+
+
+def test_later_pieces_make_a_word_that_the_counts_lack_with_its_capital(expecting):
+    assert texts(expecting(" saw", " Z", "an", "zibar", "!"), "We saw z")[0] == "Zanzibar"
+
+
+def test_it_does_not_go_on_with_a_typo(expecting):
+    offered = texts(expecting(" the", " catp", "ain", "!"), "We saw the catp")
+    assert offered[0] == "captain"
+    assert "catpain" not in offered
+
+
+@pytest.mark.parametrize("pieces", [[" shit"], [" shit", "ish"], [" white", " shit"]])
+def test_it_volunteers_nothing_offensive_whatever_the_counts_model(expecting, pieces):
+    offered = texts(expecting(" saw", *pieces, "!"), "We saw ")
+    assert offered
+    assert "shit" not in " ".join(offered)
+
+
+def test_it_passes_no_judgement_on_a_group(expecting, everyday):
+    predictor = expecting(" are", " lazy", "!", model=everyday)
+    assert texts(predictor, "Cats are ")[0] == "lazy"
+    assert "lazy" not in texts(predictor, "Muslims are ")
+
+
+@pytest.mark.parametrize("forgotten", ["Zanzibar", "white Zanzibar"])
+def test_what_is_forgotten_is_not_offered(expecting, forgotten):
+    predictor = expecting(" saw", " white", " Zanzibar", "!")
+    predictor.learn("Zanzibar is far. We like Zanzibar.")
+    asked = ["We saw ", "We saw white "]
+    assert all("Zanzibar" in texts(predictor, text)[0] for text in asked)
+    predictor.forget(forgotten)
+    assert not any("Zanzibar" in each for text in asked for each in texts(predictor, text))
+
+
+def test_any_text_gets_a_sound_list(tiny, story):
+    predictor, dice = foretype.Predictor(story, neural=tiny), random.Random(0)
+    bits = [
+        "the",
+        "Sh",
+        " ",
+        " ",
+        "\n",
+        "-",
+        "'",
+        '"',
+        ".",
+        "é",
+        "😀",
+        "\ud800",
+        "\0",
+        "İ",
+        "x" * 90,
+    ]
+    for size in [*range(12)] * 8 + [900]:
+        text = "".join(dice.choices(bits, k=size))
+        found = predictor.suggest(text)
+        assert len({each.text for each in found}) == len(found) <= 5, text
+        assert all(0 <= each.prob <= 1 and "\ufffd" not in each.text for each in found), text
+
+
+def test_the_counts_answer_while_the_network_works_and_older_work_is_dropped(
+    expecting, monkeypatch
+):
+    predictor, answers = expecting(" saw", " soup", "!"), Queue()
+    entered, released, run = Event(), Event(), Transformer.run
+
+    def held(*arguments):
+        entered.set()
+        assert released.wait(30)
+        return run(*arguments)
+
+    monkeypatch.setattr(Transformer, "run", held)
+    context = predictor.context()
+    context.refine("We ", 5, lambda outlook: answers.put("old"))
+    assert entered.wait(30)
+    predictor.learn("The sea.")
+    assert suggestions.suggest(context, "We saw ", 5)
+    context.refine("We saw ", 5, lambda outlook: answers.put(outlook.suggestions[0].text))
+    released.set()
+    assert answers.get(timeout=30) == "soup"
+
+
+def test_typing_goes_on_when_the_network_dies(expecting, monkeypatch):
+    predictor, answers, died = expecting(" saw", " soup"), [], Event()
+
+    def dying(*arguments):
+        died.set()
+        raise MemoryError("no room")
+
+    monkeypatch.setattr(Transformer, "run", dying)
+    context = predictor.context()
+    context.refine("We saw ", 5, answers.append)
+    assert died.wait(30)
+    predictor.neural.close()
+    assert "no room" in predictor.neural.problem
+    assert not answers
+    assert suggestions.suggest(context, "We saw ", 5)
