@@ -26,6 +26,7 @@ from foretype.results import (
     Explanation,
     Follower,
     Outlook,
+    Parameter,
     Report,
     Score,
     Scores,
@@ -112,7 +113,10 @@ class Model(Queries):
         return self._face_of(self.lm.plain)
 
     def reestimate(
-        self, order: int | None = None, smoothing: str | None = None, parameter: float | None = None
+        self,
+        order: int | None = None,
+        smoothing: str | None = None,
+        parameter: Parameter | None = None,
     ) -> Model:
         """The same counts under another method, or cut to a lower order."""
         smoothing = None if smoothing == self.smoothing else smoothing

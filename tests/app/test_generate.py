@@ -163,7 +163,7 @@ async def test_stepping_shows_the_distribution_and_can_back_up(writing):
         assert "you took like (80.0%)" in user.sees(screen.steps.last)
         await press(user, "left down right enter")
         assert screen.sentence.text == "I would love to"
-        assert "the dice chose to (100.0%)" in user.sees(screen.steps.last)
+        assert "the die chose to (100.0%)" in user.sees(screen.steps.last)
         await press(user, "m")
         assert screen.sentence.text == "I would love to"
         assert len(screen.steps.next.bars) > 10

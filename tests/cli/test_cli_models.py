@@ -128,7 +128,7 @@ def test_compare_tabulates_plots_and_chooses_on_dev(cli):
     assert result["sentences"] == [60, 20, 20]
     assert cli(*arguments, "--striped").rows[0][:2] == ["order", "smoothing"]
     shown = cli(*arguments, terminal="out").out
-    assert re.search(r"order +1 +2 +4", shown)
+    assert re.search(r"n +1 +2 +4", shown)
     assert "Best on dev: mle" in shown
     assert max(map(len, shown.splitlines())) <= 80
 

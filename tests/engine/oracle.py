@@ -43,7 +43,7 @@ def total(model, context):
 class Oracle:
     def __init__(self, sentences, order, method, parameter=None, min_count=1, prune=0):
         self.order, self.method, self.prune = order, method, prune
-        defaults = {"lidstone": 0.1, "absolute": 0.75, "jelinek-mercer": (0.9, 0.6, 0.25)}
+        defaults = {"lidstone": 0.1, "absolute": 0.75, "jelinek-mercer": (0.8, 0.6, 0.2, 0.1)}
         self.parameter = parameter or defaults.get(method, 1)
         uses = Counter(token for sentence in sentences for token in sentence)
         self.vocabulary = {END, UNKNOWN, *(word for word in uses if uses[word] >= min_count)}

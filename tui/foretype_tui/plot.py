@@ -88,7 +88,7 @@ class _Scale:
                 row = round(self.row(value))
                 if not labels.keys() & {row - 1, row, row + 1}:
                     labels[row] = _short(value)
-            if len(labels) > self.last // 4 + 1:
+            if len(labels) > min(self.last // 4 + 1, 4):
                 break
         return labels or {self.last: _short(self.low)}
 

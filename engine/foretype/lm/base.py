@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from foretype.lm.counts import TrainingCounts
 from foretype.lm.distribution import Distribution
-from foretype.results import Part, Step
+from foretype.results import Parameter, Part, Step
 from foretype.support.arrays import Flags, Floats, Ints, blocks, in_parallel
 from foretype.text.vocabulary import START_ID, Vocabulary
 
@@ -92,7 +92,10 @@ class LanguageModel(Component):
 
     @abstractmethod
     def reestimate(
-        self, order: int | None = None, smoothing: str | None = None, parameter: float | None = None
+        self,
+        order: int | None = None,
+        smoothing: str | None = None,
+        parameter: Parameter | None = None,
     ) -> "LanguageModel":
         """The same counts under another method, or cut to a lower order."""
 

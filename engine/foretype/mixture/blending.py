@@ -14,6 +14,7 @@ from foretype.lm.counts import TrainingCounts
 from foretype.mixture.adapter import VocabularyAdapter
 from foretype.mixture.gate import Gate
 from foretype.mixture.model import Mixture
+from foretype.results import Parameter
 from foretype.support.arrays import BLOCK, Flags, Floats, Ints
 from foretype.text.vocabulary import END_ID, START_ID, UNKNOWN_ID, Vocabulary, sentence_blocks
 
@@ -48,7 +49,10 @@ class Blend(Mixture):
         return self
 
     def reestimate(
-        self, order: int | None = None, smoothing: str | None = None, parameter: float | None = None
+        self,
+        order: int | None = None,
+        smoothing: str | None = None,
+        parameter: Parameter | None = None,
     ) -> LanguageModel:
         if (order, smoothing, parameter) == (None, None, None):
             return self

@@ -13,7 +13,7 @@ from foretype.mixture import MIXTURE
 from foretype.mixture.caches import EMPTY
 from foretype.mixture.gate import Gate, feature_names
 from foretype.mixture.scores import ComponentScores
-from foretype.results import Part
+from foretype.results import Parameter, Part
 from foretype.support.arrays import Flags, Floats, Ints, keep_freed_memory
 from foretype.text.vocabulary import UNKNOWN_ID, Vocabulary, known
 
@@ -137,7 +137,7 @@ class Mixture(LanguageModel):
         self,
         order: int | None = None,
         smoothing: str | None = None,
-        parameter: float | None = None,
+        parameter: Parameter | None = None,
     ) -> LanguageModel:
         if smoothing is not None:
             return self.plain.reestimate(order, smoothing, parameter)

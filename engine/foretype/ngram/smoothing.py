@@ -63,7 +63,7 @@ class JelinekMercer(Interpolated):
 
     name = "jelinek-mercer"
     formula = "λ × C(h w) / C(h) + (1 − λ) × P(w | h′)"
-    default = (0.9, 0.6, 0.25)
+    default = (0.8, 0.6, 0.2, 0.1)
     ceiling = 0.999999  # at 1, nothing would be left for a word that was not seen
 
     def discounted(self, counts: Ints, count_of_counts: list[int]) -> Floats:
@@ -106,6 +106,10 @@ class KneserNey(Interpolated):
     """Chen and Goodman's discounts: Dc = c − (c + 1) Y n(c+1) / n(c), Y = n1 / (n1 + 2 n2)."""
 
     name = "kneser-ney"
+    formula = (
+        f"{Interpolated.formula}. Below the highest order, C is the continuation count: "
+        "the number of different words seen before"
+    )
     counts_contexts = True
 
     def discounted(self, counts: Ints, count_of_counts: list[int]) -> Floats:

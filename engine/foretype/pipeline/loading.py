@@ -16,7 +16,7 @@ from foretype.ngram.smoothing import check_order
 from foretype.pipeline.blending import blend
 from foretype.pipeline.cache import cached, label_and_stamp, tidy
 from foretype.pipeline.everyday import EVERYDAY
-from foretype.results import Report, silent
+from foretype.results import Parameter, Report, silent
 from foretype.support.permissions import any_private
 
 if TYPE_CHECKING:
@@ -29,7 +29,7 @@ def load(
     order: int | None = None,
     smoothing: str | None = None,
     tokenizer: str | None = None,
-    parameter: float | None = None,
+    parameter: Parameter | None = None,
     min_count: int = 1,
     vocab_size: int | None = None,
     encoding: str | None = None,
@@ -136,7 +136,11 @@ def _load_text(
 
 
 def _load_everyday(
-    order: int | None, smoothing: str | None, parameter: float | None, cache: bool, report: Report
+    order: int | None,
+    smoothing: str | None,
+    parameter: Parameter | None,
+    cache: bool,
+    report: Report,
 ) -> Model:
     """With an order or a method, a plain n-gram of the chat in the default model's vocabulary."""
     from foretype.pipeline.everyday import edition

@@ -6,7 +6,7 @@ from rich.text import Text
 
 from foretype.results import Explanation, Part, Step
 from foretype_tui.display import bar, figure, order_name, percent, token_label, visible, words
-from foretype_tui.explain.notes import unknown_share
+from foretype_tui.explain.notes import counted_as, unknown_share
 from foretype_tui.widgets.lines import fitted
 from foretype_tui.widgets.pane import Page, Pane
 from foretype_tui.widgets.tints import BOLD, MUTED, tints
@@ -26,7 +26,7 @@ class Derivation(Pane):
         roomy = self.size.height > 3 * len(found.steps)
         lines: list[Text] = []
         for step in found.steps:
-            lines += self._step(step, found.token, width, last=step is found.steps[-1])
+            lines += self._step(step, counted_as(found), width, last=step is found.steps[-1])
             lines += [Text()] * roomy
         return Page(lines + formula)
 
@@ -59,7 +59,7 @@ class Derivation(Pane):
         if idle := ", ".join(part.name for part in found.parts if not part.share):
             yield from self.wrap(Text(f"Nothing from {visible(idle)}.", MUTED), width)
         for part in parts:
-            yield from self._part(part, found.token, width)
+            yield from self._part(part, counted_as(found), width)
 
     def _part(self, part: Part, token: str, width: int) -> Iterator[Text]:
         if part.classmates or part.steps:

@@ -2,9 +2,15 @@
 
 from collections.abc import Sequence
 
-from foretype.results import Part
+from foretype.results import Explanation, Part
 
 _FRACTIONS = {10**7: "one ten-millionth"}
+
+
+def counted_as(found: Explanation) -> str:
+    """The token whose counts the steps show."""
+    unknown = found.chain.tokens[found.position - len(found.padded)].unknown
+    return "<unk>" if unknown else found.token
 
 
 def unknown_share(parts: Sequence[Part]) -> str:

@@ -15,6 +15,7 @@ from foretype.results import Explanation, Report
 from foretype_tui.display import conditional, figure, number, order_name, percent, visible, words
 from foretype_tui.explain.derivation import Derivation
 from foretype_tui.explain.grid import BigramGrid, Grid, grid_around
+from foretype_tui.explain.notes import counted_as, unknown_share
 from foretype_tui.explain.sentence import Chain, Window
 from foretype_tui.explain.tree import FollowerTree
 from foretype_tui.grid import CAPTIONS
@@ -36,6 +37,7 @@ class ExplainScreen(LetteredScreen):
         bind("explain.method", "m", "method(1)", "Try the next smoothing method", "Method"),
         bind("explain.previous-method", "M", "method(-1)", "Try the method before"),
         bind("explain.order", "n", "order", "Try a lower order, and round again", "Order"),
+        bind("explain.text", "t", "text", "Type a text to explain", "Text"),
         bind(
             "explain.grid",
             "g",
@@ -43,7 +45,6 @@ class ExplainScreen(LetteredScreen):
             "Show the bigram grid in its three forms, and go back",
             "Grid",
         ),
-        bind("explain.text", "t", "text", "Type a text to explain", "Text"),
         bind("explain.plain", "r,ctrl+r", "plain", "Explain the plain n-gram, or go back", "Plain"),
         bind("explain.write", "w", "from_write", "Go back to the text in Write"),
         bind("explain.walk-in", "enter,space", "walk_in", "Walk into the highlighted follower"),
@@ -168,14 +169,18 @@ Trying another method or order here leaves the live model as it is."""
         place = f"sentence {passage.sentence + 1} of {len(passage.sentences)}"
         self.window.border_title = self._source + f" · {place}" * (len(passage.sentences) > 1)
         token = found.chain.tokens[found.position - len(found.padded)]
-        name = conditional("<unk>" if token.unknown else found.token, found.context)
+        name = conditional(
+            found.token if unknown_share(found.parts) else counted_as(found), found.context
+        )
         chance = figure(found.prob) + f" = {percent(found.prob)}" * (found.prob >= 0.0001)
         self.derivation.border_title = Content(
             f"{name} = {chance} · log₂ p = {number(token.logprob, 2)}"
         )
         method = f"{order_name(len(found.context) + 1)} · {found.method}"
         scroll = f"{self.key_for('explain.more')} {self.key_for('explain.less')} scroll"
-        self.derivation.border_subtitle = Content(f"{method} · {scroll}")
+        self.derivation.border_subtitle = Content(
+            f"{method} · {self.key_for('explain.grid')} grid · {scroll}"
+        )
         history = ["<s>", *found.padded[: found.position]]
         self.followers.plant(
             found.followers, found.token, lambda path, k: scorer.followers([*history, *path], k)

@@ -29,7 +29,7 @@ def reason_for_difference(model: Model, values: Values) -> str:
     if values.get("smoothed"):
         return f"the die never gives <unk> or a withheld word, so the rest share more{reshaped}"
     source = "listed n-grams" if model.smoothing == "arpa" else "raw counts"
-    scorer = f"the score is by {model.smoothing}"
+    scorer = f"the score is the {model.smoothing} model's"
     return f"the die uses the {source} after the longest context seen{reshaped}; {scorer}"
 
 
@@ -43,7 +43,7 @@ class NumberLine(Pane):
             text = "The tokens lie end to end from 0 to 1, and a random number picks one of them."
             return Page(self.wrap(Text(text, MUTED), width))
         _, draw, scored, reason = self.move
-        chance = f"{token_label(draw.token)} has {percent(draw.prob)} of the line"
+        chance = f"“{token_label(draw.token)}” has {percent(draw.prob)} of the line"
         if math.isclose(draw.prob, scored):
             why = Text(f"{chance}, which is also its score.")
         else:
@@ -64,7 +64,7 @@ class NumberLine(Pane):
             )
             line += Text.assemble(("│", MUTED), fitted(label, room - 1))
         if rest := width - 1 - line.cell_len:
-            line.append("│" + "┊" * (rest - 1), MUTED)
+            line.append("│" + "░" * (rest - 1), MUTED)
         return line + Text("│", MUTED)
 
     def _axis(self, roll: float | None, width: int) -> Text:

@@ -107,7 +107,7 @@ class StepView(Container):
         self.next.bars = _bars(stepping.choices)
         self.next.highlighted = stepping.highlighted
         self.next.instead = f"The sentence has ended. Back up, or press {draw_key} for another."
-        self.last.instead = f"Press {draw_key} to roll the dice, or take a token yourself."
+        self.last.instead = f"Press {draw_key} to roll the die, or take a token yourself."
         self.last.border_title, self.last.bars = "last draw", ()
         self.line.border_title = "where the die falls"
         self.line.move = stepping.moves[-1] if stepping.moves else None
@@ -121,7 +121,7 @@ class StepView(Container):
         unlisted = [Follower(draw.token, draw.prob)] * (draw.token not in tokens)
         self.last.bars = _bars(choices + unlisted)
         self.last.highlighted = [*tokens, draw.token].index(draw.token)
-        how = "you took" if draw.roll is None else "the dice chose"
+        how = "you took" if draw.roll is None else "the die chose"
         title = f"{how} {token_label(draw.token)} ({percent(draw.prob)})"
         self.last.border_title = Content(title)
 

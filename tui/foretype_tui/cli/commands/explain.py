@@ -17,7 +17,7 @@ from foretype_tui.display import (
     token_label,
     words,
 )
-from foretype_tui.explain.notes import unknown_share
+from foretype_tui.explain.notes import counted_as, unknown_share
 
 if TYPE_CHECKING:
     from foretype import Explanation, Part, Score, Step
@@ -54,10 +54,10 @@ def command(
         if why.parts:
             _show_parts(why.parts, why.prob)
         if why.steps:
-            _show_steps("Counts", why.steps, why.token)
+            _show_steps("Counts", why.steps, counted_as(why))
         for part in why.parts:
             if part.steps:
-                _show_steps(part.name, part.steps, why.token)
+                _show_steps(part.name, part.steps, counted_as(why))
         _show_followers(why)
         _show_chain(why.chain, why.position - len(why.context))
     scores.note_zero(why.chain.zero)
