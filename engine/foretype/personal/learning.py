@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from unicodedata import normalize
 
-from foretype.text.spelling import is_evidence, is_opening
+from foretype.text.case import is_evidence, is_opening
 from foretype.text.tokenizers.base import END, START, UNKNOWN, Tokenizer, as_text
 
 Gram = tuple[str, ...]

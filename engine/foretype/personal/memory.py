@@ -18,6 +18,7 @@ from foretype.text.vocabulary import fold
 VERSION = 1
 _APPLICATION = 0x46545950  # "FTYP"
 _WAIT_SECONDS = 30
+_BRIEF_SECONDS = 0.05  # enough for another editor to store its sentences
 _PAGES_CHECKED_AT_START = 512  # a larger memory is checked as it is read, to keep start-up quick
 _MOST_WORDS = 2**24
 _SCHEMA = (
@@ -42,6 +43,7 @@ class Memory:
 
     def __init__(self, path: str | os.PathLike[str] | None = None, read_only: bool = False) -> None:
         self.path = None if path is None else Path(path).expanduser()
+        self._patience: float = _WAIT_SECONDS
         with guarded(self.path):
             self._db = self._connect(read_only)
             try:
@@ -88,12 +90,29 @@ class Memory:
         with guarded(self.path):
             expect(self._one("PRAGMA integrity_check(1)") == "ok", "a page")
 
+    def stop_waiting(self) -> None:
+        """From now on only writing waits for another program, so that no key does."""
+        self._patience = 0
+        self._wait(0)
+
+    def _wait(self, seconds: float) -> None:
+        self._db.execute(f"PRAGMA busy_timeout = {int(seconds * 1000)}")
+
     @contextmanager
-    def writing(self) -> Iterator[None]:
+    def _waiting(self, wait: bool = True) -> Iterator[None]:
+        self._wait(_WAIT_SECONDS if wait else _BRIEF_SECONDS)
+        try:
+            yield
+        finally:
+            self._wait(self._patience)
+
+    @contextmanager
+    def writing(self, wait: bool = True) -> Iterator[None]:
         """One transaction. Counts are only ever added to, so two apps at once lose nothing."""
         with guarded(self.path):
-            self._db.execute("BEGIN IMMEDIATE")
-            with self._db:
+            with self._waiting(wait):
+                self._db.execute("BEGIN IMMEDIATE")
+            with self._waiting(), self._db:  # the commit waits for readers, who are quick
                 yield
 
     def _rows(self, query: str, *values: object) -> list[Any]:
@@ -222,7 +241,8 @@ class Memory:
                         f"DELETE FROM grams WHERE {where}", (gram * 2)[: where.count("?")]
                     )
         # Moving rows between pages leaves old copies that secure_delete does not reach.
-        self._rows("VACUUM")
+        with self._waiting():
+            self._rows("VACUUM")
 
     def allow(self, word: str) -> bool:
         """Lets a forgotten word be offered and learned again. Says whether it was forgotten."""
@@ -238,7 +258,8 @@ class Memory:
         with self.writing():
             for table in ("words", "grams", "sentences", "blocked"):
                 self._db.execute(f"DELETE FROM {table}")
-        self._rows("VACUUM")
+        with self._waiting():
+            self._rows("VACUUM")
 
     def words(self, search: str = "") -> list[tuple[str, int]]:
         """The learned words that hold `search`, with their counts, commonest first."""

@@ -50,6 +50,7 @@ class UserStore:
     def _open(self, memory: Memory) -> Memory:
         self._blocked[memory] = memory.blocked()
         self.counts.open(memory)
+        memory.stop_waiting()
         return memory
 
     @property
@@ -87,19 +88,19 @@ class UserStore:
         if memory and memory.path:
             with suppress(PersonalMemoryError):  # reading the counts will meet it, and report it
                 if (revision := memory.revision()) != seen:
-                    self._revision = revision
                     self._refresh_blocked(memory)
                     self.counts.drop(None)
                     self.counts.catch_up(memory)
+                    self._revision = revision
         return self._revision != seen
 
-    def keep(self, *updates: CountUpdate) -> None:
+    def keep(self, *updates: CountUpdate, wait: bool = False) -> None:
         """An update that meets a busy memory waits for the next one, or for `close`."""
         self._waiting += updates
         while self._waiting:
             memory = self._memory
             try:
-                self._store(memory, self._waiting[0])
+                self._store(memory, self._waiting[0], wait)
                 del self._waiting[0]
             except MemoryBusyError:
                 return
@@ -108,8 +109,8 @@ class UserStore:
                     raise
                 self._problem = str(error)
 
-    def _store(self, memory: Memory, update: CountUpdate) -> None:
-        with memory.writing():
+    def _store(self, memory: Memory, update: CountUpdate, wait: bool) -> None:
+        with memory.writing(wait):
             self._refresh_blocked(memory)
             grams, forms = update.allowed_grams(), update.forms()
             admitted = self._pending.admit(grams)
@@ -163,6 +164,6 @@ class UserStore:
         return allowed
 
     def close(self) -> None:
-        self.keep()
+        self.keep(wait=True)
         for memory in self._blocked:
             memory.close()

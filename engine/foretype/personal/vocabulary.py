@@ -9,7 +9,7 @@ import numpy as np
 
 from foretype.lm.base import LanguageModel
 from foretype.support.arrays import Floats, Ints
-from foretype.text.spelling import is_evidence, is_opening
+from foretype.text.case import is_evidence, is_opening
 from foretype.text.tokenizers.base import as_text
 from foretype.text.vocabulary import END_ID, START_ID, fold
 

@@ -7,16 +7,14 @@ from foretype.formats.sniffing import format_by_name
 from foretype.mixture import MIXTURE
 from foretype.model import Model
 from foretype.ngram.kinds import Additive
-from foretype.ngram.model import NGramModel
-from foretype.ngram.smoothing import KneserNey, check_order, smoothing_named
+from foretype.ngram.smoothing import WITH_PARAMETER, KneserNey, check_order, smoothing_named
 from foretype.pipeline.methods import check_smoothing
 from foretype.pipeline.training_text import TrainingText
-from foretype.query.evaluation import evaluate
-from foretype.results import Progress, Report, silent
+from foretype.pipeline.tuning import tuned
+from foretype.results import Parameter, Progress, Report, silent
 from foretype.support.capacity import check_fits
 from foretype.text.selection import choose_vocabulary
 from foretype.text.sources import Source, SourceReader
-from foretype.text.stream import Stream
 from foretype.text.tokenizers import tokenizer_named
 from foretype.text.vocabulary import FIRST_WORD, Vocabulary
 
@@ -29,7 +27,7 @@ def train(
     smoothing: str = KneserNey.name,
     tokenizer: str | None = None,
     *,
-    parameter: float | None = None,
+    parameter: Parameter | None = None,
     min_count: int = 1,
     vocab_size: int | None = None,
     prune: int = 0,
@@ -53,8 +51,8 @@ def train(
     )
     require(not (prune and mixture), "A mixture can't be pruned. Use --min-count or --vocab-size.")
     require(
-        tune is None or mixture or (method.candidates and parameter is None),
-        f"{smoothing} has nothing left to tune. Tuning suits mixture, lidstone and absolute.",
+        tune is None or mixture or (method.default and parameter is None),
+        f"{smoothing} has nothing left to tune. Tuning suits mixture, {WITH_PARAMETER}.",
     )
     reader = SourceReader(source, encoding, field, report)
     for corpus in reader.corpora:
@@ -94,9 +92,3 @@ def _is_unspaced(vocabulary: Vocabulary) -> bool:
     sample = vocabulary.tokens[FIRST_WORD :: vocabulary.size // 200 + 1]
     clauses = [word for word in sample if len(word) > 5 and "\u3040" <= word[0] <= "\u9fff"]
     return 3 * len(clauses) > len(sample)
-
-
-def tuned(model: NGramModel, held_out: Stream) -> NGramModel:
-    """The model with the parameter, if it has one, that best predicts held-out text."""
-    variants = (model.reestimate(parameter=value) for value in model.smoothing.candidates)
-    return min(variants, key=lambda each: evaluate(each, held_out).perplexity_known, default=model)

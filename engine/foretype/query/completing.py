@@ -2,8 +2,8 @@
 
 import unicodedata
 
+from foretype.text import habits
 from foretype.text.cursor import Cursor
-from foretype.text.spelling import follow
 from foretype.text.tokenizers.base import Tokenizer
 from foretype.text.vocabulary import ACCENTS, Vocabulary
 
@@ -12,9 +12,8 @@ _LONGEST_UNKNOWN_ACRONYM = 3
 
 def as_typed(tokenizer: Tokenizer, prefix: str, form: str) -> str:
     """A form with the capitals and the kind of apostrophe that the prefix has."""
-    if tokenizer.folds_case:
-        form = follow(prefix, form)
-    return form.replace("'", "’") if "’" in prefix else form
+    adapt = habits.as_typed if tokenizer.folds_case else habits.with_typed_apostrophe
+    return adapt(prefix, form)
 
 
 def keeps(typed: str, written: str) -> bool:

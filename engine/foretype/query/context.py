@@ -12,6 +12,7 @@ from foretype.query.manners.offering import manners_at
 from foretype.query.manners.rule import CONTEXT_WORDS, MOST_WITHHELD
 from foretype.support.arrays import Floats, Ints, best
 from foretype.text.cursor import Cursor, read_cursor
+from foretype.text.spelling.contexts import WIDEST
 from foretype.text.vocabulary import END_ID, START_ID, UNKNOWN_ID, Vocabulary, known, last_sentence
 
 Kind = Literal["word", "phrase", "correction"]
@@ -74,14 +75,19 @@ class Context:
         needed = max(self.model.context_length, CONTEXT_WORDS * vocabulary.polite)
         cursor = read_cursor(self.tokenizer, text, needed)
         manners = manners_at(vocabulary, text, cursor)
-        distribution = self.model.with_fallback.next_distribution(history_at(vocabulary, cursor))
+        history = history_at(vocabulary, cursor)
+        distribution = self.model.with_fallback.next_distribution(history)
+        before = [vocabulary.token(word) for word in history[-WIDEST:] if word != START_ID]
         span = vocabulary.span(cursor.prefix)
         terms = distribution.terms(span)
         probs, orders = terms.probs(), terms.orders()
 
+        forms: dict[int, str] = {}
+
         def is_offered(place: int) -> bool:
             polite = not manners or manners.allows(vocabulary.token(span[place]))
-            return polite and completes(vocabulary, cursor, vocabulary.form(span[place]))
+            forms[place] = vocabulary.form_after(before, span[place])
+            return polite and completes(vocabulary, cursor, forms[place])
 
         def prob_of(word: int) -> float:
             return float(distribution.over(range(word, word + 1))[0])
@@ -95,7 +101,7 @@ class Context:
         places = _best_offered(probs, k, is_offered, vocabulary.polite)
         return Ranking(
             cursor,
-            [([self.form(span[at])], probs.item(at), orders.item(at), "word") for at in places],
+            [([forms[at]], probs.item(at), orders.item(at), "word") for at in places],
             lambda: prob_of(END_ID),
             is_complete,
         )

@@ -1,16 +1,16 @@
 """Chooses a model's vocabulary from its training text."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from foretype.errors import require
 from foretype.support.arrays import Ints, best, count_ids, gather
-from foretype.text.spelling import is_evidence, is_opening
+from foretype.text.case import is_evidence, is_opening
+from foretype.text.spelling_training import CAPITAL_WEIGHT, learn_spelling, passages
 from foretype.text.stream import Stream
 from foretype.text.tokenizers.base import Tokenizer
 from foretype.text.vocabulary import FIRST_WORD, START_ID, UNKNOWN_ID, Vocabulary
-
-# People drop capitals far more often than they add them, so a capital counts for more.
-_CAPITAL_WEIGHT = 1.5
 
 
 def choose_vocabulary(
@@ -33,6 +33,9 @@ def choose_vocabulary(
         require(kept, f"No word occurs {min_count} times. Lower --min-count.")
         vocabulary = Vocabulary.of(tokenizer, [vocabulary.tokens[place] for place in kept], forms)
         ids = np.maximum(vocabulary.find_all(tokens), UNKNOWN_ID)
+    if stream.gaps is not None:
+        sample = replace(stream, ids=passages(stream.ids))
+        vocabulary.speller = learn_spelling(sample, vocabulary, ids)
     return vocabulary, gather(ids, stream.ids)
 
 
@@ -51,7 +54,7 @@ def _usual_forms(
         if spelling == token or (form := tokenizer.tidy(spelling)) == token:
             plain[token] = plain.get(token, 0) + total
         elif count := total if led and is_evidence(form, leading=True) else total - led:
-            votes[form] = votes.get(form, 0) + count * _CAPITAL_WEIGHT
+            votes[form] = votes.get(form, 0) + count * CAPITAL_WEIGHT
             rival = forms.setdefault(token, form)
             if (votes[form], form) > (votes[rival], rival):
                 forms[token] = form

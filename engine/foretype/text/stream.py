@@ -1,8 +1,8 @@
 """Turns any amount of text into one array of numbers: `<s> … </s> <s> … </s>`."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from itertools import chain
+from dataclasses import dataclass, replace
+from itertools import chain, repeat
 
 import numpy as np
 
@@ -15,16 +15,22 @@ from foretype.text.scanner import (
     cut_into_characters,
     text_blocks,
 )
-from foretype.text.tokenizers.base import END, START, Tokenizer, as_text
+from foretype.text.tokenizers.base import END, GAPS, START, Tokenizer, as_text
+from foretype.text.tokenizers.prose import KEPT_SPACES
 from foretype.text.vocabulary import END_ID, SPECIALS, START_ID, UNKNOWN_ID
 
 
 @dataclass(frozen=True)
 class Stream:
-    """`ids` index `spellings`: the special tokens, then each token as it was written."""
+    """`ids` index `spellings`: the special tokens, then each token as it was written.
+
+    Where spacing is learned, a spelling is listed once for each gap that came before it, and `gaps`
+    has those as places in `GAPS`.
+    """
 
     ids: Ints
     spellings: list[str]
+    gaps: Ints | None = None
 
     def sentence_starts(self) -> Ints:
         return np.flatnonzero(self.ids == START_ID)
@@ -33,13 +39,16 @@ class Stream:
         starts = self.sentence_starts()
         lengths = np.diff(starts, append=len(self.ids))
         chosen = np.asarray(sentences, np.intp)
-        return Stream(self.ids[ranges(starts[chosen], lengths[chosen])], self.spellings)
+        return replace(self, ids=self.ids[ranges(starts[chosen], lengths[chosen])])
 
     def token_lists(self) -> list[list[str]]:
         tokens = np.array(self.spellings, object)[self.ids].tolist()
         starts = self.sentence_starts().tolist()
         ends = [*starts[1:], len(tokens)]
         return [tokens[start + 1 : end - 1] for start, end in zip(starts, ends, strict=False)]
+
+
+_NO_GAP = "\0"  # before a token that touches the last one; no token holds it
 
 
 class _Numbering(dict[str, int]):
@@ -54,7 +63,8 @@ class _Numbering(dict[str, int]):
 class Splitter:
     """Applies a prose tokenizer's rules once to each distinct piece."""
 
-    def __init__(self, tokenizer: Tokenizer, pieces: list[str]) -> None:
+    def __init__(self, tokenizer: Tokenizer, pieces: list[str], with_gaps: bool = False) -> None:
+        self._with_gaps = with_gaps
         self.numbering = _Numbering()
         self._tokenizer, self._pieces = tokenizer, pieces
         self._edges = np.zeros((2, 0), np.int8)
@@ -66,7 +76,8 @@ class Splitter:
     def split(self, numbers: Ints, first: Flags, ends_line: bool) -> tuple[Ints, Flags]:
         """The tokens of these pieces, and which of them begin a sentence."""
         if fresh := self._pieces[self._edges.shape[1] :]:
-            edges = np.frombuffer(bytes(chain(*map(self._tokenizer.edges, fresh))), np.int8)
+            bare = map(str.lstrip, fresh, repeat(KEPT_SPACES))
+            edges = np.frombuffer(bytes(chain(*map(self._tokenizer.edges, bare))), np.int8)
             self._edges = np.hstack([self._edges, edges.reshape(-1, 2).T])
             self._starts = np.pad(self._starts, (0, 2 * len(fresh)))
             self._lengths = np.pad(self._lengths, (0, 2 * len(fresh)))
@@ -88,13 +99,33 @@ class Splitter:
         needed = np.zeros(len(self._lengths), bool)
         needed[slots] = True
         missing = np.flatnonzero(needed & (self._lengths == 0))
-        split, pieces = self._tokenizer.split, self._pieces
+        split, pieces = self._split_piece, self._pieces
         tokens = [split(pieces[slot >> 1], bool(slot & 1)) for slot in missing.tolist()]
         lengths = np.fromiter(map(len, tokens), np.int32, len(tokens))
         self._lengths[missing] = lengths
         self._starts[missing] = len(self._tokens) + lengths.cumsum() - lengths
         numbers = np.fromiter(map(self.numbering.__getitem__, chain(*tokens)), np.int32)
         self._tokens = np.concatenate([self._tokens, numbers])
+
+    def _split_piece(self, piece: str, last: bool) -> list[str]:
+        """Where spacing is learned, each token begins with its gap, unless that is a space."""
+        bare = piece.lstrip(KEPT_SPACES)
+        tokens = self._tokenizer.split(bare, last)
+        if (len(tokens) == 1 and bare is piece) or not self._with_gaps:
+            return tokens
+        return [piece.removesuffix(bare) + tokens[0], *[_NO_GAP + each for each in tokens[1:]]]
+
+    def without_gaps(self, stream: Stream) -> Stream:
+        if not self._with_gaps:
+            return stream
+        spellings, gaps = (
+            stream.spellings,
+            np.full(len(stream.spellings), GAPS.index(" "), np.int32),
+        )
+        numbers = {gap or _NO_GAP: number for number, gap in enumerate(GAPS)}
+        for place in [place for place, each in enumerate(spellings) if each[0] in numbers]:
+            gaps[place], spellings[place] = numbers[spellings[place][0]], spellings[place][1:]
+        return Stream(stream.ids, spellings, gaps)
 
 
 def read_texts(texts: Iterable[str], tokenizer: Tokenizer) -> Stream:
@@ -108,7 +139,7 @@ def read_texts(texts: Iterable[str], tokenizer: Tokenizer) -> Stream:
     index = PieceIndex()
     for special in SPECIALS:
         index.number(Grouped.of(cut_at_spaces(special.encode())))
-    splitter = Splitter(tokenizer, index.pieces) if tokenizer.prose else None
+    splitter = Splitter(tokenizer, index.pieces, tokenizer.folds_case) if tokenizer.prose else None
     framer = Framer()
     new_line = True
     joined = (tokenizer.space_pieces(tokenizer.join_lines(text)) for text in texts)
@@ -119,7 +150,9 @@ def read_texts(texts: Iterable[str], tokenizer: Tokenizer) -> Stream:
             framer.add(*(splitter.split(tokens, first, ends_line) if splitter else (tokens, first)))
             new_line = False
         new_line |= ends_line
-    return framer.stream(list(splitter.numbering) if splitter else index.pieces)
+    if splitter:
+        return splitter.without_gaps(framer.stream(list(splitter.numbering)))
+    return framer.stream(index.pieces)
 
 
 def read_token_lists(sentences: Iterable[Sequence[object]]) -> Stream:

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from foretype.support.arrays import Ints, argsort, blocks, look_up
 from foretype.text.scanner import cut_at_nuls
+from foretype.text.spelling.speller import Speller
 from foretype.text.tokenizers import tokenizer_named
 from foretype.text.tokenizers.base import END, START, UNKNOWN, Tokenizer, as_text
 
@@ -63,6 +64,7 @@ class Vocabulary:
     def __init__(self, tokenizer: Tokenizer, size: int, tokens: Ints, forms: Ints) -> None:
         self.tokenizer = tokenizer
         self.size = size
+        self.speller = Speller()
         self._packed_tokens, self._packed_forms = tokens, forms
         self._lone_tokens, self._lone_forms = _OnDemand(tokens), _OnDemand(forms)
         self._look_ups = 0
@@ -87,6 +89,7 @@ class Vocabulary:
             forms.update(zip(vocabulary.tokens, vocabulary.forms, strict=True))
         changed = {token: form for token, form in forms.items() if form != token}
         united = cls.of(vocabularies[0].tokenizer, forms, changed)
+        united.speller = Speller.union([vocabulary.speller for vocabulary in vocabularies])
         united.private = any(vocabulary.private for vocabulary in vocabularies)
         united.polite = any(vocabulary.polite for vocabulary in vocabularies)
         if united.polite:
@@ -120,6 +123,10 @@ class Vocabulary:
 
     def form(self, word: int) -> str:
         return (len(self._packed_forms) and self._lone_forms[word]) or self._lone_tokens[word]
+
+    def form_after(self, before: Sequence[str], word: int) -> str:
+        """A word as the corpus wrote it after these tokens of its sentence."""
+        return self.speller.form(before, self.token(word)) or self.form(word)
 
     @cached_property
     def index(self) -> dict[str, int]:
@@ -172,6 +179,7 @@ class Vocabulary:
             "size": self.size,
             "tokens": self._packed_tokens,
             "forms": self._packed_forms,
+            "spelling": self.speller.state(),
             "private": self.private,
             "polite": self.polite,
             "own": self._own,
@@ -185,6 +193,8 @@ class Vocabulary:
         vocabulary.private = state.get("private", cls.private)
         vocabulary.polite = state.get("polite", cls.polite)
         vocabulary._own = state.get("own", cls._own)
+        if "spelling" in state:
+            vocabulary.speller = Speller.restore(state["spelling"])
         return vocabulary
 
 

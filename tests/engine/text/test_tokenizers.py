@@ -84,7 +84,13 @@ def test_tokens_know_their_places(name):
         for token in (token for sentence in tokenizer.sentences(text) for token in sentence):
             assert end <= token.start < token.end, text
             found = text[token.start : token.end]
-            assert token.text in (found, unicodedata.normalize("NFC", found), "``", "''"), text
+            broken = "\xad" in token.text and "\n" in found  # a word that spans two lines
+            assert broken or token.text in (
+                found,
+                unicodedata.normalize("NFC", found),
+                "``",
+                "''",
+            ), text
             end = token.end
 
 

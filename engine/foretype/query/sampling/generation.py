@@ -4,14 +4,13 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain, pairwise
-from typing import NamedTuple
 
 import numpy as np
 
 from foretype.errors import GenerationError, require
 from foretype.query.sampling.balancing import MARKS
 from foretype.query.sampling.including import lead_up_to
-from foretype.query.sampling.prompt import Prompt
+from foretype.query.sampling.prompt import Prompt, Written
 from foretype.query.sampling.sampler import Sampler, as_phrases
 from foretype.results import Sentence
 from foretype.support.arrays import Ints
@@ -54,9 +53,7 @@ class Request:
         )
 
 
-class _Made(NamedTuple):
-    forms: Sequence[str]
-    recited: bool | None
+_Made = tuple[Written, bool | None]  # and whether it is recited
 
 
 def generate(sampler: Sampler, text: str, request: Request) -> list[Sentence]:
@@ -70,17 +67,17 @@ def generate(sampler: Sampler, text: str, request: Request) -> list[Sentence]:
         for place in range(request.sentences)
     ]
     if request.sentences == 1:
-        return [prompt.sentence((forms,), recited, sampler.seed) for forms, recited in columns[0]]
+        return [prompt.sentence((each,), recited, sampler.seed) for each, recited in columns[0]]
     return [
-        prompt.sentence([made.forms for made in row], _mostly_recited(row), sampler.seed)
+        prompt.sentence([each for each, _ in row], _mostly_recited(row), sampler.seed)
         for row in zip(*columns, strict=True)
     ]
 
 
 def _mostly_recited(paragraph: Sequence[_Made]) -> bool | None:
-    if paragraph[0].recited is None:
+    if paragraph[0][1] is None:
         return None
-    return sum(len(forms) if recited else -len(forms) for forms, recited in paragraph) > 0
+    return sum(len(forms) if recited else -len(forms) for (forms, _), recited in paragraph) > 0
 
 
 def _targets(sampler: Sampler, request: Request, prompt: Prompt) -> list[list[int]]:
@@ -145,14 +142,16 @@ class _Batch:
             fruitless += len(lengths)
             every_form, edges = self._prompt.forms(words), [0, *lengths.cumsum().tolist()]
             recitals = self._prompt.recited(words, lengths)
-            for (start, end), recited in zip(pairwise(edges), recitals, strict=True):
+            texts = self._prompt.write_drawn(words, lengths)
+            for (start, end), text, recited in zip(pairwise(edges), texts, recitals, strict=True):
                 forms = every_form[start:end]
                 mended = self._prompt.mended(forms)
                 if fault := self._fault(mended, recited):
                     failures[fault] += 1
                     wasted += len(forms)
                 elif not fussy or (mended is forms and self._reads_well(forms)):
-                    made.append(_Made(mended, recited))
+                    text = text if mended is forms else self._prompt.write(mended)
+                    made.append(((mended, text), recited))
                     fruitless = wasted = 0
             del made[self._request.count :]
             if failures and (

@@ -63,4 +63,4 @@ class Walk:
     def sentence(self) -> Sentence:
         [recited] = self._prompt.recited(np.array(self._words, int), np.array([len(self._words)]))
         forms = self._prompt.forms(self._words)
-        return self._prompt.sentence([forms], recited, self.seed, self.done)
+        return self._prompt.sentence([(forms, self.text)], recited, self.seed, self.done)

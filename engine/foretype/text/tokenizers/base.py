@@ -11,8 +11,11 @@ from enum import IntEnum
 from functools import lru_cache
 
 from foretype.results import Token
+from foretype.text.case import lower
 
 START, END, UNKNOWN = "<s>", "</s>", "<unk>"
+# What may stand before a token. Model files hold places in this, so it can only be added to.
+GAPS = ("", " ", "\xa0", "\u202f", "\u2009")
 
 _PIECE = re.compile(r"[^\x00\t-\r ]+")
 _LINE = re.compile(r"[^\r\n]+")
@@ -62,11 +65,16 @@ class Tokenizer:
 
     def normalise(self, token: str) -> str:
         """The spelling under which a token is counted."""
-        return self.tidy(token).lower() if self.folds_case else self.tidy(token)
+        return lower(self.tidy(token)) if self.folds_case else self.tidy(token)
 
     def normalise_all(self, tokens: list[str]) -> list[str]:
         if not self.folds_case and unicodedata.is_normalized("NFC", " ".join(tokens)):
             return tokens
+        if self.folds_case:
+            return [
+                lower(each if each.isalpha() and each.isascii() else self.tidy(each))
+                for each in tokens
+            ]
         return list(map(self.normalise, tokens))
 
     def typed_prefix(self, text: str, sentence: Sequence[Token]) -> int:
@@ -77,8 +85,15 @@ class Tokenizer:
         """Whether a token takes no space before it."""
         return False
 
+    def spacing(self, token: str) -> tuple[bool, bool]:
+        """Whether a token closes up to the one before it, and to the one after it."""
+        return False, False
+
+    def shown(self, token: str) -> str:
+        return token
+
     def write(self, tokens: Sequence[str], after: Sequence[str] = ()) -> str:
-        """Tokens as text, to follow the tokens `after` in their sentence."""
+        """Tokens as text by rule alone, to follow the tokens `after` in their sentence."""
         return self.separator.join(["", *tokens] if after else tokens)
 
     def sentences(self, text: str) -> list[list[Token]]:

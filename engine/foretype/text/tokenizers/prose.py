@@ -1,11 +1,11 @@
 """What the prose tokenizers share: finding sentences, and spacing punctuation."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
 from foretype.results import Token
-from foretype.text.tokenizers.base import Edge, Tokenizer
+from foretype.text.tokenizers.base import GAPS, Edge, Tokenizer
 from foretype.text.tokenizers.wrapping import join_wrapped_lines
 
 TITLES = "mr|mrs|ms|mx|dr|prof|st|sr|jr|rev|gen|col|capt|lt|sgt|gov|sen|messrs|mme|mt|vs|cf"
@@ -13,7 +13,8 @@ ABBREVIATIONS = "etc|fig|vol|pp|inc|ltd|corp|approx|dept|jan|feb|aug|sept|oct|no
 
 _ODD_SPACES = r"\x1c-\x1f\x85\xa0\u1680\u2000-\u200b\u2028\u2029\u202f\u205f\u3000\ufeff"
 _WIDE_STOP = "[。！？]+[」』”）]*"
-_ODD_CUT = re.compile(rf"[{_ODD_SPACES}]|({_WIDE_STOP})")
+KEPT_SPACES = "".join(GAPS[2:])
+_GAP_OR_CUT = re.compile(rf"([{_ODD_SPACES}])|({_WIDE_STOP})")
 _OPENERS = "\"'“‘([{«_*`"
 _CLOSERS = "\"'”’)]}»」』）_*"
 _STOPS = ".!?…。！？।؟"
@@ -21,7 +22,7 @@ _LEADS_ON = re.compile(rf"(?i:{TITLES}|e\.g|i\.e)\.|[A-HJ-Z]\.")
 _MAY_LEAD_ON = re.compile(rf"(?i:{ABBREVIATIONS}|p)\.|(?:[^\W\d_]{{1,2}}\.){{2,}}|.*(?:\.\.|…)")
 _NO_SPACE_BEFORE = frozenset(",.;:!?…)]}%»”’/、，。！？」』）।؟،")
 _NO_SPACE_AFTER = frozenset([*"([{«“‘$£€#@/¿¡「『（、，。", "``"])
-QUOTES = frozenset("\"'`")  # the same mark opens and closes
+QUOTES = frozenset([*"\"'`_", "__"])  # the same mark opens and closes
 _DASHES = ("--", "—")
 _JOIN = "\0"  # swallows the space before the next token; no token holds it
 _CLITICS = frozenset(["n't", "'s", "'m", "'d", "'ll", "'re", "'ve", "''"])
@@ -33,6 +34,15 @@ def is_word(token: str) -> bool:
 
 def _head(piece: str) -> Edge:
     return Edge.WEAK if piece[:1].islower() or piece[:1].isdigit() else Edge.LOOSE
+
+
+def _cut(found: re.Match[str]) -> str:
+    """A no-break or thin space stays at the head of the piece after it, so that it is learned."""
+    if found[2]:
+        return found[2] + " "
+    following = found.string[found.end() : found.end() + 1]
+    kept = found[1] in KEPT_SPACES and following.strip("\0") and following.isprintable()
+    return " " + found[1] if kept and following != " " else " "
 
 
 class Prose(Tokenizer):
@@ -49,7 +59,7 @@ class Prose(Tokenizer):
     def space_pieces(self, text: str) -> str:
         if text.isascii() and not any(control in text for control in "\x1c\x1d\x1e\x1f"):
             return text
-        return _ODD_CUT.sub(r"\1 ", text)
+        return _GAP_OR_CUT.sub(_cut, text)
 
     def edges(self, piece: str) -> tuple[Edge, Edge]:
         if piece.isalnum():
@@ -84,20 +94,32 @@ class Prose(Tokenizer):
             _turn_quotes(tokens, spaced)
         return "".join(spaced).replace(_JOIN + " ", "").replace(_JOIN, "").removeprefix(" ")
 
+    def spacing(self, token: str) -> tuple[bool, bool]:
+        dash = token in _DASHES
+        return dash or self.attaches(token), dash or token in _NO_SPACE_AFTER
+
+    def shown(self, token: str) -> str:
+        return '"' if token in ("``", "''") else token
+
     def _space(self, token: str) -> str:
-        closed_up = self.attaches(token) or token in _DASHES
-        mark = '"' if token in ("``", "''") else token
-        return " " * (not closed_up) + mark + _JOIN * (token in _NO_SPACE_AFTER or token in _DASHES)
+        attaches, joins = self.spacing(token)
+        return " " * (not attaches) + self.shown(token) + _JOIN * joins
 
 
 def _turn_quotes(tokens: Sequence[str], spaced: list[str]) -> None:
-    """A quote opens and closes in turn, unless it makes a plural possessive."""
-    opened: set[str] = set()
-    for place, token in enumerate(tokens):
-        if token in QUOTES:
-            if token in opened or (token == "'" and place and tokens[place - 1].endswith("s")):
-                opened.discard(token)
-                spaced[place] = token
-            else:
-                opened.add(token)
-                spaced[place] += _JOIN
+    places = [place for place, token in enumerate(tokens) if token in QUOTES]
+    quotes = ((0, tokens[place - 1] if place else "", tokens[place]) for place in places)
+    for place, closes in zip(places, closing_quotes(quotes), strict=True):
+        spaced[place] = tokens[place] if closes else spaced[place] + _JOIN
+
+
+def closing_quotes(quotes: Iterable[tuple[int, str, str]]) -> Iterator[bool]:
+    """A quote opens and closes in turn, unless it makes a plural possessive.
+
+    Each is given as the number of its sentence, the token before it, and itself.
+    """
+    opened: dict[str, int | None] = {}
+    for sentence, before, quote in quotes:
+        closes = opened.get(quote) == sentence or (quote == "'" and before.endswith("s"))
+        opened[quote] = None if closes else sentence
+        yield closes

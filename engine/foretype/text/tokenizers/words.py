@@ -4,6 +4,7 @@ import unicodedata
 from functools import cache
 from typing import TYPE_CHECKING
 
+from foretype.text.tokenizers.hyphenation import SOFT_HYPHEN, join_broken_words
 from foretype.text.tokenizers.prose import ABBREVIATIONS, TITLES, Prose
 
 if TYPE_CHECKING:
@@ -15,9 +16,9 @@ _TOKEN = rf"""
   | ^ (?: [:;=] -? [()DPp/]+ | <3 ) $           # a face
   | (?i: {TITLES} | {ABBREVIATIONS} ) \. (?!\w|\.)
   | (?: \p{{L}} \. ){{2,}} (?!\w)               # U.S.
-  | \d+ (?: [.,:] \d+ )+ \w*                    # 3.50
-  | \w+ (?: ['’ʼ-] \w+ )*
-  | \.+ | [!?]+ | -+ | `` | ''
+  | \d+ (?: [.,:] \d+ )+ [^\W_]*                # 3.50
+  | [^\W_]+ (?: (?: ['’ʼ] | -\xad* | \xad+ | _+ ) [^\W_]+ )*  # an outer _ marks emphasis
+  | _+ | \.+ | [!?]+ | -+ | `` | ''
   | \X                                          # one visible character, such as a flag
 """
 _PLAIN_MARKS = str.maketrans(
@@ -34,9 +35,23 @@ def _pattern() -> "regex.Pattern[str]":
     return regex.compile(_TOKEN, regex.VERBOSE)
 
 
+def plain_marks(text: str) -> str:
+    return text.translate(_PLAIN_MARKS).replace("``", '"').replace("''", '"')
+
+
+def without_soft_hyphens(token: str) -> str:
+    """The token as it would be written on one line, with its accents composed."""
+    if token.isascii():
+        return token
+    return unicodedata.normalize("NFC", token.replace(SOFT_HYPHEN, "") or token)
+
+
 class Words(Prose):
     name = "words"
     folds_case = True
+
+    def join_lines(self, text: str) -> str:
+        return join_broken_words(text, super().join_lines(text))
 
     def split(self, piece: str, last: bool) -> list[str]:
         if piece.isalpha():
@@ -48,4 +63,4 @@ class Words(Prose):
     def tidy(self, token: str) -> str:
         if token.isascii():
             return '"' if token in ("``", "''") else token
-        return unicodedata.normalize("NFC", token).translate(_PLAIN_MARKS)
+        return without_soft_hyphens(token).translate(_PLAIN_MARKS)

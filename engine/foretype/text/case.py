@@ -1,0 +1,62 @@
+"""Capitals: the one place that maps case, and what a capital is evidence of."""
+
+from collections.abc import Sequence
+
+_OPENING = frozenset("\"'([{«“‘„*_-¿¡") | {"--", "—", "__"}
+_LONGEST_MINOR_WORD = 4  # letters; a title leaves `of` and `with` in lower case
+_NEVER = -1000
+
+
+def lower(text: str) -> str:
+    return text.lower()
+
+
+def upper(text: str) -> str:
+    return text.upper()
+
+
+def capitalise(form: str) -> str:
+    """A form that has capitals of its own, such as `iPhone`, keeps them."""
+    return form[0].title() + form[1:] if form.islower() and "@" not in form else form
+
+
+def follow(typed: str, form: str) -> str:
+    """A form with the capitals that the user has typed so far."""
+    if typed.isupper() and sum(map(str.isalpha, typed)) > 1:
+        return upper(form)
+    if typed.islower():
+        return form
+    return "".join(
+        upper(letter) if place < len(typed) and typed[place].isupper() else letter
+        for place, letter in enumerate(form)
+    )
+
+
+def is_evidence(spelling: str, leading: bool) -> bool:
+    """Whether a spelling says how a word is written, or only that a sentence began with it."""
+    if not leading or spelling == "I" or spelling.startswith(("I'", "I’")):
+        return True
+    return spelling != spelling.capitalize() or spelling == lower(spelling)
+
+
+def is_opening(token: str) -> bool:
+    return token in _OPENING
+
+
+def with_first_capital(forms: Sequence[str], before: Sequence[str] = ()) -> Sequence[str]:
+    """Capitalises the first word of a sentence, if it is not among the tokens `before`."""
+    if all(map(is_opening, before)):
+        for place, form in enumerate(forms):
+            if not is_opening(form):
+                return [*forms[:place], capitalise(form), *forms[place + 1 :]]
+    return forms
+
+
+def heading_score(spelling: str) -> int:
+    """A sentence whose tokens sum to 0 or more is a heading or a shout, so its capitals say little.
+
+    `Lord of the Rings` has 1 − 1 − 1 + 1 = 0, and `I met Ann.` has 1 − 1 + 1 − 2 = −1.
+    """
+    if spelling.islower():
+        return _NEVER if len(spelling) > _LONGEST_MINOR_WORD else -1
+    return -2 if spelling in (".", "!", "?") else int(spelling[:1].isupper())
