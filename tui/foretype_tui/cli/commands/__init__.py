@@ -21,6 +21,7 @@ COMMANDS = (
     "learn",
     "forget",
     "memory",
+    "lsp",
     "demo",
 )
 

@@ -1,0 +1,119 @@
+import math
+import random
+
+import pytest
+from lsprotocol import types
+
+import foretype
+from foretype_tui.lsp.buffer import Buffer
+
+
+@pytest.mark.parametrize("typed", ["Thank you ", "Thank you for y", "We recieve", "I will s"])
+def test_the_list_is_the_apis(client, model_file, typed):
+    expected = foretype.Predictor(foretype.load(model_file)).suggest(typed)
+    text = client.open(typed)
+    found = text.ask("completion")
+    assert found["isIncomplete"]
+    items = sorted(found["items"], key=lambda item: item["sortText"])
+    assert len(items) == len(expected) > 0
+    for item, each in zip(items, expected, strict=True):
+        assert item["textEdit"] == {
+            "range": text.range(each.start, len(typed)),
+            "newText": each.text,
+        }
+        assert item["filterText"].startswith(typed[each.start :])
+        shown = float(item["detail"].lstrip("<").partition("%")[0])
+        assert shown == pytest.approx(100 * each.prob, abs=0.051)
+
+
+def test_inside_a_word_the_whole_word_is_replaced(client):
+    text = client.open("We receive the informtion every week.")
+    text.accept(text.items(len("We receive the inform"))[0])
+    assert text.text.startswith("We receive the information every")
+    assert "informationtion" not in text.text
+
+
+def test_a_word_begun_before_another_is_parted_from_it(client):
+    text = client.open("The cook smiled at the cat")
+    text.cursor -= 3
+    text.type("bi")
+    text.accept(next(item for item in text.items() if item["label"] == "big"))
+    assert text.text == "The cook smiled at the big cat"
+
+
+def test_ghost_text_only_adds_letters(client):
+    text = client.open("Thank you for your mes")
+    [ghost] = text.ask("inlineCompletion")["items"]
+    assert ghost["insertText"].startswith("message")
+    assert ghost["range"] == text.range(19, 22)
+    assert client.open("We recieve").ask("inlineCompletion")["items"] == []
+
+
+@pytest.mark.parametrize(
+    ("name", "language", "before", "offers"),
+    [
+        ("a.md", "markdown", "```\n", False),
+        ("a.md", "markdown", "```\n```\n", True),
+        ("a.md", "markdown", "Run `", False),
+        ("COMMIT_EDITMSG", "gitcommit", "# ", False),
+        ("COMMIT_EDITMSG", "gitcommit", "# On branch main\n", True),
+        ("reply", "mail", "> ", False),
+        ("a.py", "python", "", False),
+    ],
+)
+def test_it_offers_only_in_prose(client, name, language, before, offers):
+    assert bool(client.open(before + "Thank you for y", name, language).items()) == offers
+
+
+def test_documents_are_kept_apart(client):
+    texts = [client.open("", f"{number}.txt") for number in range(30)]
+    for number, text in enumerate(texts):
+        text.type(["Thank y", "The cook s"][number % 2])
+    assert [text.labels()[0].split()[0] for text in texts] == ["you", "smiled"] * 15
+    client.notify("textDocument/didClose", textDocument=texts[0].id)
+    assert texts[0].items() == []
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-32"])
+def test_positions_with_emoji_hangul_and_crlf(start, encoding):
+    client = start(encoding=encoding)
+    assert client.capabilities["positionEncoding"] == encoding
+    text, chance = client.open("한글 😀\r\n"), random.Random(3)
+    for _ in range(100):
+        places = [at for at in range(len(text.text) + 1) if text.text[at - 1 : at] != "\r"]
+        at = chance.randrange(len(places))
+        end = places[min(at + chance.randint(0, 1), len(places) - 1)]
+        text.replace(places[at], end, chance.choice(["😀", "한", "é", "\r\n", " ", "\u2028", "\f"]))
+    text.type(" 👩‍🔬 글. Thank you for your mes")
+    text.accept(text.items()[0])
+    assert "글. Thank you for your message" in text.text
+    at = text.text.rindex("message")
+    assert text.ask("hover", at + 2)["range"] == text.range(at, at + len("message"))
+
+
+def test_hover_gives_the_probability(client, model_file):
+    score = foretype.Predictor(foretype.load(model_file)).score("Thank you for your help.")
+    text = client.open("Thank you for your help.")
+    shown = text.ask("hover", 20)["contents"]["value"]
+    assert f"“help” had a probability of {math.exp2(score.tokens[4].logprob):.1%}" in shown
+    assert text.ask("hover", 5) is None
+
+
+def test_hints_mark_surprising_words_when_asked_for(client, start):
+    text = client.open("Thank you for your walrus `zebra`.", "a.md", "markdown")
+    hints = client.ask("textDocument/inlayHint", textDocument=text.id, range=text.range(0, 26))
+    assert [(hint["position"], hint["label"]) for hint in hints] == [(text.position(25), "new")]
+    assert "inlayHintProvider" not in start().capabilities
+
+
+def test_a_refined_list_serves_the_next_request(model_file, monkeypatch):
+    buffer = Buffer.open(types.TextDocumentItem("file:///a.txt", "text", 0, "Thank "), "utf-16")
+    predictor, calls = foretype.Predictor(foretype.load(model_file)), []
+    refine = lambda self, text, k, deliver: calls.append(deliver)  # noqa: E731
+    monkeypatch.setattr(type(predictor.context()), "refine", refine, raising=False)
+    buffer.use(predictor)
+    assert buffer.outlook(6).suggestions[0].text.startswith("you")
+    calls[0](foretype.Outlook([foretype.Suggestion("goodness", 6, 0.5, 1)], [], 0.0))
+    assert buffer.outlook(6).suggestions[0].text == "goodness"
+    buffer.edits.apply(0, 5, "Think")
+    assert buffer.outlook(6).suggestions[0].text != "goodness"

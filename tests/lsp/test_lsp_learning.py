@@ -1,0 +1,128 @@
+import sqlite3
+
+import pytest
+
+import foretype
+from foretype_tui.lsp.edits import Edits
+
+
+def keys(start, text):
+    return [(start + at, start + at, key) for at, key in enumerate(text)]
+
+
+def backspaces(start, end):
+    return [(at, at + 1, "") for at in reversed(range(start, end))]
+
+
+SENTENCE = "The cook smiled."
+
+
+# The edits have the shapes that Neovim, Helix and Emacs send.
+@pytest.mark.parametrize(
+    ("opened", "edits", "expected"),
+    [
+        pytest.param("", keys(0, SENTENCE), SENTENCE, id="keys"),
+        pytest.param("", keys(0, "The cook smi"), "", id="unfinished"),
+        pytest.param("\n", keys(0, "The cook smi"), "", id="unfinished before the last line end"),
+        pytest.param("", [(0, 0, SENTENCE)], "", id="pasted"),
+        pytest.param("", [*keys(0, "The  smiled."), (4, 4, "cook")], "", id="one word pasted"),
+        pytest.param("The cook smiled", keys(15, "."), "", id="opened"),
+        pytest.param("Old.", [(0, 4, SENTENCE)], "", id="reloaded"),
+        pytest.param("", [(0, at, SENTENCE[: at + 1]) for at in range(16)], SENTENCE, id="resent"),
+        pytest.param(SENTENCE, [(0, 16, ""), (0, 0, SENTENCE)], "", id="undone"),
+        pytest.param(SENTENCE, backspaces(0, 16) + keys(0, SENTENCE), "", id="undone by letter"),
+        pytest.param("A cat sat.", backspaces(0, 10) + keys(0, SENTENCE), SENTENCE, id="replaced"),
+        pytest.param(
+            "", [*keys(0, SENTENCE), (3, 16, "  cook  smiled.")], "The  cook  smiled.", id="spaced"
+        ),
+        pytest.param(SENTENCE, [(3, 16, "  cook  smiled.")], "", id="opened and spaced"),
+        pytest.param("", [(0, 0, "今天"), (2, 2, "天气好。")], "今天天气好。", id="input method"),
+    ],
+)
+def test_what_counts_as_typed(opened, edits, expected):
+    document = foretype.Document(opened)
+    tracked = Edits(document)
+    for edit in edits:
+        tracked.apply(*edit)
+    assert document.take_unlearned(tracked.cursor) == expected
+
+
+def test_typed_and_accepted_text_is_learned_once_on_save(start, learned):
+    client = start()
+    text = client.open("The big cat smiled. ")
+    text.type("We recieve")
+    text.accept(next(item for item in text.items() if item["label"] == "receive"))
+    text.type(" your mes")
+    text.accept(next(item for item in text.items() if item["label"] == "message"))
+    text.type(". ")
+    text.paste("Fix the parser. ")
+    text.type("I will")
+    text.items()
+    assert learned() == {}
+    text.save()
+    text.save()
+    unsaved = client.open("", "other.txt")
+    unsaved.type("The cook smiled. ")
+    assert client.close() == 0
+    pairs = {gram: count for gram, count in learned().items() if gram.count(" ") == 1}
+    words = ["<s> we", "we receive", "receive your", "your message", "message .", ". </s>"]
+    assert pairs == dict.fromkeys(words, 1)
+
+
+def test_a_commit_is_learned_though_the_editor_leaves_at_once(start, learned):
+    client = start()
+    text = client.open("\n# Please enter the message\n", "COMMIT_EDITMSG", "gitcommit")
+    text.cursor = 0
+    text.type("Fix the parser")
+    text.save()
+    client.process.communicate()
+    assert "fix the parser" in learned()
+
+
+def test_code_is_never_learned(start, learned):
+    client = start()
+    for text in (client.open("", "a.py", "python"), client.open("```\n", "a.md", "markdown")):
+        text.type("The cook smiled.\n")
+        text.save()
+    client.close()
+    assert learned() == {}
+
+
+def test_private_writes_nothing(start, home):
+    client = start("--private")
+    text = client.open()
+    text.type("The cook smiled. Thank y")
+    text.save()
+    assert text.items()
+    client.close()
+    assert not home.exists()
+
+
+def test_editors_share_the_memory_and_what_is_forgotten(start, learned):
+    first, second = start(), start()
+    writing, reading = first.open(), second.open("The big w")
+    assert "walrus" not in " ".join(reading.labels())
+    writing.type("The big walrus smiled. We receive the walrus. ")
+    writing.save()
+    place = {"textDocument": writing.id, "range": writing.range(9, 9)}
+    [action] = first.ask("textDocument/codeAction", **place, context={"diagnostics": []})
+    assert reading.labels()[0].startswith("walrus")
+    first.ask("workspace/executeCommand", **action["command"])
+    assert "walrus" not in " ".join([*reading.labels(), *writing.labels(9), *learned()])
+
+
+@pytest.mark.parametrize("lock", ["IMMEDIATE", "EXCLUSIVE"])
+def test_a_busy_memory_holds_nothing_up(start, learned, lock):
+    client = start()
+    text = client.open()
+    text.items()
+    other = sqlite3.connect(foretype.paths.memory_file(), isolation_level=None)
+    other.execute(f"BEGIN {lock}")
+    text.type("The cook smiled. Thank y")
+    text.save()
+    client.request("workspace/executeCommand", command="foretype.forget", arguments=["parser"])
+    assert text.labels()[0].startswith("you")  # it overtakes the command, which has to wait
+    other.close()
+    assert "error" not in client.reply()
+    client.close()
+    assert learned()["cook smiled"] == 1

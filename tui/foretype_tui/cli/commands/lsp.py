@@ -1,0 +1,32 @@
+from collections.abc import Callable
+from typing import Any
+
+import click
+
+from foretype_tui.cli import options
+from foretype_tui.cli.parsing import Command
+
+
+@click.command(cls=Command)
+@click.option("--private", is_flag=True, help="Learn nothing, and write nothing.")
+@click.option("--surprise", is_flag=True, help="Mark surprising words with inlay hints.")
+@click.option("--stdio", is_flag=True, hidden=True, expose_value=False)  # some editors add it
+@options.model
+def command(private: bool, surprise: bool, models: tuple[str, ...], **model: Any) -> None:
+    """Suggest in Neovim, Helix or Emacs, as a language server.
+
+    The editor starts it, and they talk over standard input and output.
+    """
+    from foretype_tui.live import LiveModel
+    from foretype_tui.loading import Loading
+    from foretype_tui.lsp.background import BackgroundModel
+    from foretype_tui.lsp.server import Server
+    from foretype_tui.settings import load_settings
+    from foretype_tui.storage import NORMAL, PRIVATE
+
+    def load(say: Callable[[str], None]) -> BackgroundModel:
+        storage, specs = PRIVATE if private else NORMAL, models or [load_settings().model]
+        loading = Loading(specs, options.given(model), cache=storage.caches_models)
+        return BackgroundModel(LiveModel(storage, loading), loading, say)
+
+    Server(load, surprise).serve()

@@ -1,0 +1,140 @@
+"""The language server. Messages are answered in order, one at a time; slow work is in threads."""
+
+import logging
+import os
+import signal
+import sys
+import threading
+from collections.abc import Callable
+from functools import partial
+from io import BufferedReader
+from typing import Any, cast
+
+from lsprotocol import types
+from pygls import io_
+from pygls.exceptions import JsonRpcMethodNotFound
+from pygls.lsp.server import LanguageServer
+
+import foretype
+from foretype_tui.lsp import answers
+from foretype_tui.lsp.background import BackgroundModel
+from foretype_tui.lsp.buffer import Buffer
+from foretype_tui.lsp.protocol import Input, Protocol
+
+
+class Server(LanguageServer):
+    """`load` is called when the first prose is opened. `surprise` turns the inlay hints on."""
+
+    protocol: Protocol
+
+    def __init__(
+        self, load: Callable[[Callable[[str], None]], BackgroundModel], surprise: bool = False
+    ) -> None:
+        super().__init__("foretype", foretype.__version__, protocol_cls=Protocol)
+        self._load = load
+        self._model: BackgroundModel | None = None
+        self._buffers: dict[str, Buffer] = {}
+        self._said: set[str] = set()
+        handlers: list[tuple[str, Callable[[Any], Any], object]] = [
+            (types.TEXT_DOCUMENT_DID_OPEN, self._open, None),
+            (types.TEXT_DOCUMENT_DID_CHANGE, self._change, None),
+            (types.TEXT_DOCUMENT_DID_SAVE, self._save, types.SaveOptions(include_text=False)),
+            (types.TEXT_DOCUMENT_DID_CLOSE, self._close, None),
+            (types.TEXT_DOCUMENT_COMPLETION, self._complete, types.CompletionOptions([" "])),
+            (types.TEXT_DOCUMENT_INLINE_COMPLETION, self._ghost, types.InlineCompletionOptions()),
+            (types.TEXT_DOCUMENT_HOVER, self._hover, None),
+            (types.TEXT_DOCUMENT_CODE_ACTION, self._act, None),
+            (types.SHUTDOWN, lambda _: self.close(), None),
+        ]
+        if surprise:
+            handlers.append((types.TEXT_DOCUMENT_INLAY_HINT, self._hint, None))
+        for method, handler, options in handlers:
+            self.feature(method, options)(partial(handler))  # pygls can't mark a bound method
+        self.thread()(self.command(answers.FORGET)(partial(self._forget)))
+
+    def serve(self) -> None:
+        """Until `exit`, or the end of the input."""
+        # Whatever else prints, in Python or below it, goes to standard error.
+        output = os.fdopen(os.dup(1), "wb")
+        os.dup2(2, 1)
+        # pygls would log whole messages, and so the user's text, to a file of the editor's.
+        logging.getLogger("pygls").setLevel(logging.CRITICAL)
+        signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+        self.protocol.set_writer(io_.StdoutWriter(output))
+        try:
+            reader = Input(cast(BufferedReader, sys.stdin.buffer))
+            io_.run(threading.Event(), reader, self.protocol, None, self.protocol.unreadable)
+        finally:
+            self.close()
+
+    def close(self) -> None:
+        model, self._model = self._model, None
+        if model:
+            model.close()
+
+    def report_server_error(self, error: Exception, source: object) -> None:
+        if not isinstance(error, JsonRpcMethodNotFound):
+            self._say(str(error))
+
+    def _say(self, message: str) -> None:
+        """Each thing once, as it interrupts the writer."""
+        if message not in self._said:
+            self._said.add(message)
+            self.window_show_message(types.ShowMessageParams(types.MessageType.Warning, message))
+
+    def _open(self, params: types.DidOpenTextDocumentParams) -> None:
+        uri = params.text_document.uri
+        self._buffers.pop(uri, None)
+        if buffer := Buffer.open(
+            params.text_document, self.workspace.position_encoding or "utf-16"
+        ):
+            self._buffers[uri] = buffer
+            self._model = self._model or self._load(self._say)
+
+    def _change(self, params: types.DidChangeTextDocumentParams) -> None:
+        if buffer := self._buffers.get(params.text_document.uri):
+            for change in params.content_changes:
+                buffer.change(change)
+
+    def _save(self, params: types.DidSaveTextDocumentParams) -> None:
+        if self._model and (buffer := self._buffers.get(params.text_document.uri)):
+            self._model.learn(buffer.take_unlearned())
+
+    def _close(self, params: types.DidCloseTextDocumentParams) -> None:
+        self._buffers.pop(params.text_document.uri, None)
+
+    def _ready(self, text: types.TextDocumentIdentifier) -> Buffer | None:
+        """The buffer, if it is prose and the model has come."""
+        buffer = self._buffers.get(text.uri)
+        if buffer and self._model and (scorer := self._model.scorer()):
+            buffer.use(scorer)
+            return buffer
+        return None
+
+    def _complete(self, params: types.CompletionParams) -> types.CompletionList:
+        buffer = self._ready(params.text_document)
+        items = answers.completions(buffer, buffer.offset(params.position)) if buffer else []
+        return types.CompletionList(is_incomplete=True, items=items)  # each letter changes it
+
+    def _ghost(self, params: types.InlineCompletionParams) -> types.InlineCompletionList:
+        buffer = self._ready(params.text_document)
+        items = answers.ghost_text(buffer, buffer.offset(params.position)) if buffer else []
+        return types.InlineCompletionList(items)
+
+    def _hover(self, params: types.HoverParams) -> types.Hover | None:
+        buffer = self._ready(params.text_document)
+        return answers.hover(buffer, buffer.offset(params.position)) if buffer else None
+
+    def _hint(self, params: types.InlayHintParams) -> list[types.InlayHint]:
+        buffer, part = self._ready(params.text_document), params.range
+        return (
+            answers.surprises(buffer, *map(buffer.offset, (part.start, part.end))) if buffer else []
+        )
+
+    def _act(self, params: types.CodeActionParams) -> list[types.CodeAction]:
+        buffer = self._ready(params.text_document)
+        return answers.actions(buffer, buffer.offset(params.range.start)) if buffer else []
+
+    def _forget(self, word: str) -> None:
+        if self._model:
+            self._model.forget(word)
