@@ -16,7 +16,7 @@ NeuralSource = bool | str | os.PathLike[str]
 DEFAULT = "HuggingFaceTB/SmolLM2-135M"
 _DEFAULT_MEGABYTES = 271
 _FILES = ("config.json", "tokenizer.json", "model.safetensors")  # data alone, and never code
-_LIBRARIES = ("huggingface_hub", "ml_dtypes", "safetensors", "tokenizers")
+_LIBRARIES = ("huggingface_hub", "tokenizers")
 _HUB_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*")
 
 
@@ -107,10 +107,14 @@ def _on_disk(name: str) -> Path | None:
         return folder
     # The client reads this when it is first imported, which is here.
     os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
-    from huggingface_hub import try_to_load_from_cache
+    # The cache's layout is documented, and the client's own look-up is slow to import.
+    from huggingface_hub.constants import HF_HUB_CACHE
 
-    cached = [try_to_load_from_cache(name, file) for file in _FILES]
-    return Path(str(cached[0])).parent if all(isinstance(path, str) for path in cached) else None
+    cached = Path(HF_HUB_CACHE, f"models--{name.replace('/', '--')}")
+    if not (latest := cached / "refs" / "main").is_file():
+        return None
+    folder = cached / "snapshots" / latest.read_text("ascii")
+    return folder if all((folder / file).is_file() for file in _FILES) else None
 
 
 def _failure(name: str, cause: Exception) -> ModelFileError:

@@ -5,12 +5,11 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-import ml_dtypes  # noqa: F401  (teaches NumPy the bfloat16 that the weights are stored in)
 import numpy as np
-from safetensors import safe_open
 
 from foretype.errors import ModelFileError
 from foretype.neural.linear import Linear, Matrix, fastest
+from foretype.neural.weights import Weights, widened
 from foretype.support.arrays import Flags, Ints, blocks
 
 # What this forward pass computes. A configuration that says otherwise is refused.
@@ -48,16 +47,11 @@ class Transformer:
         self._epsilon = config["rms_norm_eps"]
         self._frequencies = rope["rope_theta"] ** -np.arange(0, 1, 2 / self._head_size)
 
-        def stored(name: str) -> Matrix:
-            # Opened for each tensor, so that the file's pages don't pile up in memory.
-            with safe_open(folder / "model.safetensors", "np") as file:
-                tensor: Matrix = file.get_tensor(f"{name}.weight")
-                return tensor
+        stored = Weights(folder / "model.safetensors").stored
 
         def product(weights: Matrix, norm: str | None) -> Linear:
             """With the gains of the norm before it folded in."""
-            gains = stored(norm).astype(np.float32) if norm else np.float32(1)
-            return linear(weights.astype(np.float32) * gains)
+            return linear(widened(weights) * widened(stored(norm)) if norm else widened(weights))
 
         def joined(norm: str | None, *names: str) -> Linear:
             return product(np.concatenate([stored(name) for name in names]), norm)
@@ -97,7 +91,7 @@ class Transformer:
         cos = np.tile(np.cos(angles), 2).astype(np.float32)
         sin = np.concatenate([-np.sin(angles), np.sin(angles)], axis=-1, dtype=np.float32)
         mask = np.where(sees, np.float32(0), np.float32(-np.inf))
-        states = self._embeddings[list(pieces)].astype(np.float32)
+        states = widened(self._embeddings[list(pieces)])
         for layer, (keys, values) in zip(self._layers, cache[..., :end, :], strict=True):
             projected = layer.query_key_value(self._normalised(states)).reshape(count, -1, size)
             plain = projected[:, :-groups]
