@@ -28,6 +28,7 @@ def test_ids_may_be_quoted_or_not(file):
         ("theme = \n", "line 1"),
         ("colour = 'x'", "colour"),
         ("model = 3", "model"),
+        ("quiet = 'yes'", "true or false"),
         ("keys = 1", "keys"),
     ],
 )

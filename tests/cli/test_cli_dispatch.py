@@ -28,6 +28,7 @@ def test_the_app_gets_its_options_and_gives_the_status(cli, launches):
             "options": {"order": 2, "smoothing": "katz", "encoding": "cp1252"},
             "private": True,
             "inline": False,
+            "line": None,
             "encoding": "cp1252",
         }
     ]
@@ -47,6 +48,15 @@ def test_the_app_gets_its_options_and_gives_the_status(cli, launches):
 def test_what_opens_the_app(cli, launches, arguments, file):
     cli(*arguments)
     assert [launch["file"] for launch in launches] == [file]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "line", "file"),
+    [("+12 a.md", 12, "a.md"), ("--private +3 -- score", 3, "score"), ("-- +12", None, "+12")],
+)
+def test_a_line_to_start_at(cli, launches, arguments, line, file):
+    cli(*arguments.split())
+    assert [(launch["line"], launch["file"]) for launch in launches] == [(line, Path(file))]
 
 
 @pytest.mark.parametrize("word", ["sugest", "sugggest", "sugfest", "sugegst", "Suggest", "uggest"])
@@ -76,7 +86,11 @@ def test_help_lists_every_command(cli):
 def test_the_manual_names_every_option(name):
     manual = (Path(__file__).parents[2] / "docs" / "commands.md").read_text(encoding="utf-8")
     options = [each for each in command_named(name).params if each.param_type_name == "option"]
-    assert [each.name for each in options if not any(f"`{o}" in manual for o in each.opts)] == []
+    assert [
+        each.name
+        for each in options
+        if not each.hidden and not any(f"`{o}" in manual for o in each.opts)
+    ] == []
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from functools import partial
 from importlib import import_module
-from typing import TYPE_CHECKING, Any, ClassVar, Literal
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from textual.app import SystemCommand
 from textual.binding import Binding, BindingType
@@ -17,7 +17,7 @@ from foretype_tui.base import BaseApp
 from foretype_tui.file import TextFile
 from foretype_tui.live import LiveModel
 from foretype_tui.loading import Loading, absolute_spec
-from foretype_tui.settings import Settings, save_setting
+from foretype_tui.settings import Settings
 from foretype_tui.storage import NORMAL, StoragePolicy
 from foretype_tui.widgets.ordered import OrderedKeys
 from foretype_tui.widgets.screen import BaseScreen
@@ -67,9 +67,11 @@ class ForetypeApp(BaseApp):
         settings: Settings | None = None,
         storage: StoragePolicy = NORMAL,
         inline: bool = False,
+        line: int | None = None,
     ) -> None:
         """Give a `model`, or the `loading` of one."""
         super().__init__(LiveModel(storage, loading), file, settings or Settings(), inline)
+        self.line = line
         self.failure: Error | None = None  # why the app could not start
         self.after_first_paint: list[Callable[[], None]] = []
         if self.no_color:
@@ -155,21 +157,11 @@ class ForetypeApp(BaseApp):
             yield SystemCommand("Make this corpus or model the default", "", self._keep_model)
 
     def _keep_theme(self, theme: str) -> None:
-        self._keep_setting("theme", theme)
+        self.keep_setting("theme", theme)
 
     def _keep_model(self) -> None:
-        if self._keep_setting("model", absolute_spec(self.live.specs[0])):
+        if self.keep_setting("model", absolute_spec(self.live.specs[0])):
             self.say(f"{self.live.specs[0]} is now the default.")
-
-    def _keep_setting(self, name: Literal["theme", "model"], value: str) -> bool:
-        if not self.live.storage.writes_user_data:
-            return False
-        try:
-            save_setting(name, value)
-        except Error as error:
-            self.say(error, "warning")
-            return False
-        return True
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return not (self.inline and action in ("next_screen", "show"))

@@ -9,16 +9,18 @@ from textual.dom import DOMNode
 from textual.signal import Signal
 
 import foretype
+from foretype.errors import Error
 from foretype_tui.file import TextFile
 from foretype_tui.jobs import JobCancelled
 from foretype_tui.live import LiveModel
 from foretype_tui.loading import Loading
-from foretype_tui.settings import Settings
+from foretype_tui.settings import Settings, save_setting
 from foretype_tui.terminal import TerminalApp
 
 
 class BaseApp(TerminalApp):
     SEED: int | None = None  # of the seeds that Generate draws
+    line: int | None = None  # where the cursor starts, counted from 1
 
     def __init__(
         self, live: LiveModel, file: TextFile | None, settings: Settings, inline: bool
@@ -41,6 +43,16 @@ class BaseApp(TerminalApp):
             self._reported_problem = problem
             self.say(problem, "warning")
         self.status_changed.publish(None)
+
+    def keep_setting(self, name: str, value: str | bool) -> bool:
+        if not self.live.storage.writes_user_data:
+            return False
+        try:
+            save_setting(name, value)
+        except Error as error:
+            self.say(error, "warning")
+            return False
+        return True
 
     async def load_model(self, specs: Sequence[str], **options: Any) -> bool:
         cache = self.live.storage.caches_models

@@ -9,6 +9,7 @@ _MESSAGE = re.compile(
 )
 _SCISSORS = " ------------------------ >8 ------------------------"
 _AUTOMATIC_COMMENTS = "#;@!$%^&|:"
+_MOST_OUTPUT = 200_000  # bytes
 _PATCHES = ("addp-hunk-edit.diff", "ADD_EDIT.patch")
 
 
@@ -36,15 +37,30 @@ def comment(message: str) -> str:
     return next((each for each in _AUTOMATIC_COMMENTS if last_line.startswith(each)), "#")
 
 
+def staged_words() -> list[str]:
+    """The names in what is being committed. For `commit -a`, git gives its editor that index."""
+    from foretype.personal.document.commit import names_in
+
+    staged = ["diff", "--cached", "--no-color", "--no-ext-diff", "--no-textconv"]
+    paths = _output(*staged, "--name-only", "-z").split("\0")[:-1]
+    return names_in(paths, _output(*staged, "--unified=0"))
+
+
 def setting(pattern: str) -> str:
     """The last value of the settings whose names match, or an empty string."""
-    import subprocess
+    found = _output("config", "--null", "--get-regexp", f"^{pattern}$")
+    return found.rstrip("\0").rpartition("\n")[2]
+
+
+def _output(*arguments: str) -> str:
+    """The start of it, or nothing if there is no git or no repository."""
+    from subprocess import DEVNULL, PIPE, Popen
 
     if not shutil.which("git"):
         return ""
-    command = ["git", "config", "--null", "--get-regexp", f"^{pattern}$"]
-    found = subprocess.run(command, capture_output=True, encoding="utf-8", errors="replace")
-    return found.stdout.rstrip("\0").rpartition("\n")[2]
+    with Popen(["git", *arguments], stdin=DEVNULL, stdout=PIPE, stderr=DEVNULL) as git:
+        assert git.stdout
+        return git.stdout.read(_MOST_OUTPUT).decode(errors="replace")
 
 
 def _is_message(path: Path) -> bool:

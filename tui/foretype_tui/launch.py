@@ -27,6 +27,7 @@ def run_app(
     private: bool,
     inline: bool,
     encoding: str | None,
+    line: int | None = None,
 ) -> int:
     """Run until the user leaves, and return the exit status."""
     # Starting makes many objects and no garbage, so nothing is collected until the first paint.
@@ -44,7 +45,12 @@ def run_app(
         from foretype_tui.app import ForetypeApp
 
         app = ForetypeApp(
-            loading=loading, file=opened, settings=settings, storage=storage, inline=inline
+            loading=loading,
+            file=opened,
+            settings=settings,
+            storage=storage,
+            inline=inline,
+            line=line,
         )
         app.after_first_paint = [_collect_often, loading.release]
         _keep_draft_on_signals(app)

@@ -47,6 +47,10 @@ class LiveModel:
         state = "memory off" if broken else "paused" if self.paused else "learning"
         return self.storage.label or state
 
+    @property
+    def memory_is_empty(self) -> bool:
+        return self.predictor is not None and not self.predictor.personal.store.counts.total
+
     def use(self, model: Model, specs: Sequence[str], options: Mapping[str, Any]) -> None:
         """`specs` and `options` say how to load the model again."""
         if self.predictor is not None:
@@ -57,6 +61,12 @@ class LiveModel:
         if _names_method(options) or _names_method(self.options):
             self.plain = _names_method(options)
         self.specs, self.options = list(specs) or [model.name], dict(options)
+
+    def reopen_memory(self) -> None:
+        """To take in all of what another predictor has added."""
+        if self.predictor:
+            self.predictor.close()
+            self.predictor = self._predictor_for(self.model)
 
     def learn(self, text: str) -> None:
         if self.predictor:

@@ -1,7 +1,7 @@
-"""The settings file: theme, default model and remapped keys."""
+"""The settings file: the theme, the default model, the view and remapped keys."""
 
-from dataclasses import dataclass, field
-from typing import Any, Literal
+from dataclasses import dataclass, field, fields
+from typing import Any
 
 import foretype
 from foretype.errors import Error
@@ -17,6 +17,8 @@ class Settings:
     theme: str = "textual-dark"
     model: str = "everyday"
     keys: dict[str, str] = field(default_factory=dict)  # binding id → keys, comma-separated
+    quiet: bool = False
+    learning_tip: bool = True
 
 
 def load_settings() -> Settings:
@@ -24,7 +26,7 @@ def load_settings() -> Settings:
     return _parse(text) if text else Settings()
 
 
-def save_setting(name: Literal["theme", "model"], value: str) -> None:
+def save_setting(name: str, value: str | bool) -> None:
     """Change one line, so that the user's comments and layout stay."""
     import tomlkit  # slower to import than tomllib, which is all that a start needs
 
@@ -35,7 +37,7 @@ def save_setting(name: Literal["theme", "model"], value: str) -> None:
         settings_file().parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         foretype.write_atomically(settings_file(), [document.as_string().encode()])
     except OSError as error:
-        raise _problem(f"{error.strerror}. The {name} holds for this run only.") from error
+        raise _problem(f"{error.strerror}. The change holds for this run only.") from error
 
 
 def _read() -> str:
@@ -59,11 +61,16 @@ def _parse(text: str) -> Settings:
     keys = table.pop("keys", {})
     if not isinstance(keys, dict):
         raise _problem('keys must be a table: [keys], then lines like "write.save" = "f9".')
-    if unknown := table.keys() - {"theme", "model"}:
-        raise _problem(f"unknown setting {min(unknown)!r}. There are theme, model and [keys].")
+    defaults = {each.name: each.default for each in fields(Settings) if each.name != "keys"}
+    if unknown := table.keys() - defaults.keys():
+        names = ", ".join(defaults)
+        raise _problem(f"unknown setting {min(unknown)!r}. There are {names} and [keys].")
     keys = _flatten(keys)
-    for name, value in (table | keys).items():
-        if not isinstance(value, str) or not value.strip():
+    for name, value in [*table.items(), *keys.items()]:
+        if name not in keys and isinstance(defaults[name], bool):
+            if not isinstance(value, bool):
+                raise _problem(f"{name!r} must be true or false, without quotes.")
+        elif not isinstance(value, str) or not value.strip():
             raise _problem(f"{name!r} must be some text in quotes.")
     return Settings(**table, keys=keys)
 

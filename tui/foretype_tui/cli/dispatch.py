@@ -2,6 +2,7 @@
 
 import difflib
 import os
+import re
 
 import click
 
@@ -23,6 +24,8 @@ def choose(arguments: list[str]) -> tuple[str, click.Command, list[str]]:
         place, word = places[0], arguments[places[0]]
         if word in COMMANDS:
             return choose([word, *arguments[:place], *arguments[place + 1 :]])
+        if re.fullmatch(r"\+\d+", word) and (len(places) > 1 or not os.path.lexists(word)):
+            return "foretype", app, [f"--line={word}", *arguments[:place], *arguments[place + 1 :]]
         if not os.path.lexists(word):
             _refuse_mistyped(word, alone=len(places) == 1)
     return "foretype", app, arguments

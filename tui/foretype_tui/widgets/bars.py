@@ -14,7 +14,7 @@ from foretype_tui.widgets.tints import BOLD, MUTED, tints
 @dataclass(frozen=True, slots=True)
 class Bar:
     label: str
-    prob: float
+    prob: float | None  # None shows neither a bar nor a figure
     note: str = ""  # after the percentage: an order or a count
     key: str = ""  # before the label: the key that picks it
 
@@ -52,8 +52,11 @@ class Bars(Lines):
                 (row.key.ljust(key_width), MUTED),
                 fitted(Text(label, styles.accent + BOLD if chosen else ""), label_width),
                 " ",
-                (bar(row.prob, room - label_width), styles.accent if chosen else styles.primary),
-                percent(row.prob).rjust(7),
+                (
+                    bar(row.prob or 0, room - label_width),
+                    styles.accent if chosen else styles.primary,
+                ),
+                ("" if row.prob is None else percent(row.prob)).rjust(7),
                 (row.note.rjust(note_width), MUTED),
             )
             lines.append(line)

@@ -1,10 +1,11 @@
 """What the model makes of the text at one moment."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 
 from foretype.personal.document.accepting import default_choice
 from foretype.personal.document.document import Document
-from foretype.results import Outlook
+from foretype.results import Outlook, Suggestion
 from foretype_tui.widgets.tints import UNDERLINE, Tints
 from foretype_tui.write.rows import Span
 
@@ -20,16 +21,40 @@ class Analysis:
         self.highlighted: int | None = None
         self.moment: tuple[int, int] | None = None  # the document's version and the cursor
         self._half_typed_end: int | None = None
+        self._cursor, self._rest, self._settled = 0, "", False
 
-    def read(self, cursor: int, *, typing: bool) -> None:
-        prose = self._document.prose
-        self.outlook = self._document.outlook(cursor, SUGGESTIONS)
-        self.highlighted = default_choice(prose, cursor, self.outlook) if self.outlook else None
-        self._half_typed_end = cursor if typing and prose[cursor - 1 : cursor].isalnum() else None
-        self.scores = self._document.scores
+    def read(
+        self, cursor: int, rest: str, on_refined: Callable[[Outlook], None], *, typing: bool
+    ) -> None:
+        """`rest` is what is left of a suggestion that is being taken a word at a time."""
+        self._cursor, self._rest, self._settled = cursor, rest, False
+        self.refine(self._document.outlook(cursor, SUGGESTIONS, on_refined))
+        half_typed = typing and self._document.prose[cursor - 1 : cursor].isalnum()
+        self._half_typed_end = cursor if half_typed else None
+
+    def refine(self, outlook: Outlook | None) -> None:
+        if self._settled:
+            return
+        self.outlook, self.highlighted = outlook, None
+        if outlook and self._rest:
+            others = [each for each in outlook.suggestions if each.text != self._rest]
+            same = (each for each in outlook.suggestions if each.text == self._rest)
+            first = next(same, Suggestion(self._rest, self._cursor, 0.0, 0, "phrase"))
+            self.outlook = replace(outlook, suggestions=[first, *others][:SUGGESTIONS])
+            self.highlighted = 0
+        elif outlook:
+            self.highlighted = default_choice(self._document.text, self._cursor, outlook)
+
+    def move_highlight(self, step: int) -> bool:
+        """From now on the list stays as it is, even if a refined one arrives."""
+        if not (self.outlook and self.outlook.suggestions):
+            return False
+        index = min(step, 0) if self.highlighted is None else self.highlighted + step
+        self.highlighted, self._settled = index % len(self.outlook.suggestions), True
+        return True
 
     def spans(self, start: int, end: int, tints: Tints) -> Iterator[Span]:
-        for offset, token in self.scores.within(start, end):
+        for offset, token in self._document.scores.within(start, end):
             if offset + token.end != self._half_typed_end and (tint := tints.of(token)):
                 yield offset + token.start, offset + token.end, tint
         for each in self.outlook.context if self.outlook else []:

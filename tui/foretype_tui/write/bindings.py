@@ -19,14 +19,26 @@ BINDINGS: list[BindingType] = [
     _bind("right", "accept_word", "Word", "Accept one word, at a line's end"),
     _bind("ctrl+r", "plain", "Plain", "Switch to the plain n-gram model, or back"),
     _bind("ctrl+l", "pause", "Pause", "Pause or resume learning"),
+    _bind("ctrl+f", "find", "Find", "Find"),
+    _bind("f6", "quiet", "Quiet", "Switch to the quiet view, or back"),
     _bind("f8", "forget", "Forget", "Forget the highlighted suggestion"),
-    _bind("shift+tab", "previous", "Previous", "Highlight the previous suggestion", show=False),
+    _bind(
+        "shift+tab",
+        "previous",
+        "Previous",
+        "Highlight the previous suggestion, or outdent",
+        show=False,
+    ),
     *(
         _bind(f"f{rank}", f"pick({rank})", "Pick", f"Accept suggestion {rank}", show=False)
         for rank in range(1, SUGGESTIONS + 1)
     ),
+    _bind("ctrl+backslash", "replace", "Replace", "Find and replace", show=False),
+    _bind("alt+g", "go_to_line", "Line", "Go to a line", show=False),
     _bind("ctrl+c", "copy", "Copy", "Copy the selection", show=False),
-    _bind("ctrl+j", "new_line", "New line", "Start a new line", show=False),
+    _bind(
+        "ctrl+j", "new_line", "New line", "Start a new line, with no marker or indent", show=False
+    ),
     Binding("enter", "enter", "Done", show=False, priority=True),
     Binding("escape", "escape", "Cancel", show=False),
 ]

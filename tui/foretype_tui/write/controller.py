@@ -72,9 +72,6 @@ class DocumentController:
             return "saved"
         return "save and quit to go on · ^c aborts" if self.git else ""
 
-    def prose(self) -> str:
-        return self._document.prose
-
     async def save(self, *, leave: bool = False) -> None:
         if not self._live.storage.saves_files:
             self._hooks.say("Nothing is saved during a demo.", "information")

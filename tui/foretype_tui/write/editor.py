@@ -1,25 +1,26 @@
 """The editing widget: Textual's TextArea on a marked document, with tints and ghost text."""
 
+from bisect import bisect_left
 from collections.abc import Callable, Iterable
 from itertools import chain, islice
+from operator import itemgetter
 from typing import ClassVar
 
-from rich.cells import cell_len, chop_cells
 from rich.style import Style
 from textual.binding import Binding, BindingType
 from textual.geometry import Offset, Region
 from textual.strip import Strip
 from textual.widgets import TextArea
-from textual.widgets.text_area import DocumentNavigator, Edit, EditResult, Location
+from textual.widgets.text_area import DocumentNavigator, Edit, EditResult, Location, Selection
 
 from foretype.personal.document.document import Document
 from foretype.personal.document.marks import OTHER, TYPED, Marked
 from foretype_tui.widgets.tints import MUTED
 from foretype_tui.write.document import ShownDocument, Wrapping
-from foretype_tui.write.rows import Row, Span, letter_edges, rows_from, styled
+from foretype_tui.write.rows import CURSOR, Drawn, Row, Span, letter_edges, rows_from, styled
 
-_CURSOR = Style(reverse=True, dim=False)
 _GHOST = MUTED + Style(italic=True)
+_MATCH = Style(bold=True, underline=True)
 _LONGEST_LETTER = 32  # code points
 
 
@@ -38,6 +39,7 @@ class Editor(TextArea):
     just_edited = False  # the cursor has not been moved since the last edit
     _run_start = 0
     ghost = ""
+    sought = ""  # the last term that was searched for
     hint = ""  # shown while there is no text
 
     def __init__(self, source: Document, spans: Callable[[int, int], Iterable[Span]]) -> None:
@@ -49,6 +51,7 @@ class Editor(TextArea):
         self.wrapped_document = Wrapping(self.document)
         self.navigator = DocumentNavigator(self.wrapped_document)
         self._spans = spans
+        self._matches: list[tuple[int, int]] = []
         self._strips: list[Strip] = []
         self._blank = Strip([])
 
@@ -76,9 +79,33 @@ class Editor(TextArea):
         new, location = self.source.mark(text, start, typed), self.source.location
         self.replace(new, location(start), location(end), maintain_selection_offset=False)
 
-    def paste(self, text: str) -> None:
+    def put_aside(self, start: int, end: int, text: str) -> None:
+        """Replace a part of the text, and leave the cursor by the letters that it is at."""
+        cursor, run_start = self.cursor, self.typed_from
+        self.put(start, end, text, typed=True)
+        shift = len(text) - (end - start)
+        moved = cursor if cursor <= start else max(cursor, end) + shift
+        self.move_cursor(self.source.location(moved))
+        self._run_start, self.just_edited = run_start + shift * (run_start >= end), True
+
+    def reveal(self, start: int, end: int) -> None:
+        """Select a part of the text. If it is out of view, it comes to the middle."""
+        rows, location = self.rows(), self.source.location
+        in_view = rows[0].start <= start and end <= rows[-1].start + len(rows[-1].text)
+        self.selection = Selection(location(start), location(end))
+        self.scroll_cursor_visible(center=not in_view)
+
+    def go_to_line(self, number: int) -> None:
+        self.reveal(*[self.source.offset(max(number - 1, 0), 0)] * 2)
+
+    def highlight(self, matches: list[tuple[int, int]]) -> None:
+        """`matches` are in order."""
+        self._matches = matches
+        self.refresh()
+
+    def paste(self, text: str, place: tuple[int, int] | None = None) -> None:
         self.history.checkpoint()
-        self.put(*self.selected, text)
+        self.put(*(place or self.selected), text)
         self.just_edited = False
 
     def mark_history_learned(self) -> None:
@@ -141,27 +168,39 @@ class Editor(TextArea):
         return self._strips[y] if y < len(self._strips) else self._blank
 
     def _draw(self) -> list[Strip]:
-        base, width = self.rich_style, self.scrollable_content_region.width
+        width = self.scrollable_content_region.width
+        rows: list[Drawn] = []
+        pushed = Drawn()  # by the ghost text, off the end of the row above
+        for row in self.rows():
+            drawn = self._drawn(row)
+            if pushed.text or len(drawn.text) > len(row.text) + row.ends_line:
+                drawn, pushed = pushed.followed_by(drawn).cut(width)
+            rows.append(drawn)
+            while row.ends_line and pushed.text.strip():
+                drawn, pushed = pushed.cut(width)
+                rows.append(drawn)
+            pushed = Drawn() if row.ends_line else pushed
+        if not self.document.text:
+            rows += [Drawn(line, (), ((0, len(line), MUTED),)) for line in self.hint.splitlines()]
+        base = self.rich_style
+        return [styled(*row, base, width) for row in rows]
+
+    def _drawn(self, row: Row) -> Drawn:
+        start, end = row.start, row.start + len(row.text)
         cursor, (first, last) = self.cursor, self.selected
-        selection = self.get_component_rich_style("text-area--selection")
-        strips, overflow = [], ""
-        for text, start, ends_line, tab_widths in self.rows():
-            end = start + len(text)
-            spans = [(a - start, b - start, style) for a, b, style in self._spans(start, end)]
-            if overflow and not text:
-                text, spans = overflow, [(0, len(overflow), _GHOST)]
-            overflow = ""
-            if ends_line and cursor == end and self.ghost:
-                room = width - cell_len(text) - sum(tab_widths)
-                fitting = chop_cells(self.ghost, room)[0] if room > 1 else ""
-                overflow = self.ghost[len(fitting) :].lstrip()
-                spans.append((len(text), len(text) + len(fitting), _GHOST))
-                text += fitting
-            if first < last and first <= end and start < last:
-                spans.append((first - start, last - start, selection))
-            if self.has_focus and start <= cursor < end + ends_line:
-                spans.append((cursor - start, cursor - start + 1, _CURSOR))
-            strips.append(styled(text + " " * ends_line, tab_widths, tuple(spans), base, width))
-        below = [overflow] if self.document.text else ["", *self.hint.splitlines()]
-        style = _GHOST if overflow else MUTED
-        return strips + [styled(text, (), ((0, len(text), style),), base, width) for text in below]
+        low, high = (bisect_left(self._matches, edge, key=itemgetter(1)) for edge in (start, end))
+        spans = [*self._spans(start, end), *((*at, _MATCH) for at in self._matches[low : high + 1])]
+        if first < last and first <= end and start < last:
+            spans.append((first, last, self.get_component_rich_style("text-area--selection")))
+        placed = tuple((a - start, b - start, style) for a, b, style in spans)
+        drawn = Drawn(row.text + " " * row.ends_line, row.tab_widths, placed)
+        if not start <= cursor < end + row.ends_line:
+            return drawn
+        column = cursor - start
+        if self.ghost:
+            before, after = drawn.split(column)
+            ghost = Drawn(self.ghost, (), ((0, len(self.ghost), _GHOST),))
+            drawn = before.followed_by(ghost).followed_by(after)
+        return drawn._replace(
+            spans=(*drawn.spans, *[(column, column + 1, CURSOR)] * self.has_focus)
+        )

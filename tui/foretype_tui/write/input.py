@@ -1,7 +1,9 @@
 """What keys do to the text: typing, taking suggestions and sampling, with a phone's spacing."""
 
 from foretype.errors import GenerationError
-from foretype.personal.document.accepting import Replacement, Spacing
+from foretype.personal.document import lists
+from foretype.personal.document.accepting import Replacement, Spacing, after_first_word
+from foretype.personal.document.commit import CommitMessage
 from foretype.personal.document.marks import OTHER
 from foretype.results import Suggestion
 from foretype_tui.live import LiveModel
@@ -12,7 +14,9 @@ _SAMPLES = 8  # drawn at once, to have one that differs from the last
 
 
 class InputController:
-    def __init__(self, live: LiveModel, editor: Editor) -> None:
+    def __init__(self, live: LiveModel, editor: Editor, commit: CommitMessage | None) -> None:
+        self._commit = commit
+        self._rest = ""  # of a suggestion that is being taken a word at a time
         self._live = live
         self.editor = editor
         self._entered_at: object = None  # the editor's moment after the last key that wrote
@@ -26,10 +30,36 @@ class InputController:
         editor = self.editor
         start, end = editor.selected
         self.characters += end - start  # typing over a selection takes nothing off the count
-        if self._spacing is Spacing.NONE:
+        if (
+            character == " "
+            and start == end
+            and (edit := lists.repeated_marker(editor.source, end))
+        ):
+            self._enter(edit)
+        elif self._spacing is Spacing.NONE:
             self._enter(Replacement(start, end, character))
         else:
             self._enter(editor.source.type(end, character, self._spacing))
+
+    def new_line(self) -> None:
+        self.drop_automatic_space()
+        if self.editor.selection.is_empty:
+            self._enter(lists.new_line(self.editor.source, self.editor.cursor))
+        else:
+            self.type("\n")
+
+    def shift_item(self, *, outwards: bool) -> bool:
+        """Whether the cursor was at the start of a list's item."""
+        editor = self.editor
+        edit = lists.shifted(editor.source, editor.cursor, outwards=outwards)
+        if edit and editor.selection.is_empty:
+            self._enter(edit)
+            return True
+        return False
+
+    @property
+    def rest(self) -> str:
+        return self._rest if self._undisturbed else ""
 
     def accept(self, suggestion: Suggestion, *, one_word: bool = False) -> None:
         """`suggestion.start` is an offset in the document."""
@@ -39,8 +69,10 @@ class InputController:
         )
         # Respelling a pasted word doesn't make it the user's own.
         typed = OTHER not in editor.source.marks[edit.start : edit.end]
+        rest = after_first_word(editor.cursor, suggestion) if one_word else ""
         editor.history.checkpoint()
         self._enter(edit, typed)
+        self._rest = rest.lstrip(" ") if self._after_automatic_space else rest
         editor.history.checkpoint()
 
     def drop_automatic_space(self) -> None:
@@ -68,9 +100,12 @@ class InputController:
         self._sampled_at, self._sampled_from = editor.moment, start
 
     @property
+    def _undisturbed(self) -> bool:
+        return self.editor.just_edited and self._entered_at == self.editor.moment
+
+    @property
     def _spacing(self) -> Spacing:
-        undisturbed = self.editor.just_edited and self._entered_at == self.editor.moment
-        return self._last_spacing if undisturbed else Spacing.NONE
+        return self._last_spacing if self._undisturbed else Spacing.NONE
 
     @property
     def _after_automatic_space(self) -> bool:
@@ -80,6 +115,15 @@ class InputController:
         start, end, text, self._last_spacing = edit
         if text or start < end:
             self.editor.put(start, end, text, typed and not self._live.paused)
-        self._entered_at = self.editor.moment
+            self._wrap(start)
+        self._entered_at, self._rest = self.editor.moment, ""
         self.keys += 1
         self.characters += len(text) - (end - start)
+
+    def _wrap(self, edited: int) -> None:
+        editor = self.editor
+        row = editor.source.location(edited)[0]
+        while self._commit and (edits := self._commit.wrap(row, editor.cursor)):
+            for start, end, text, _ in edits:
+                editor.put_aside(start, end, text)
+            row += 1

@@ -6,7 +6,7 @@ from rich.text import Text
 from textual.content import Content
 from textual.events import Click
 
-from foretype.results import Outlook, TokenScore
+from foretype.results import Outlook, Suggestion, TokenScore
 from foretype_tui.display import bar, number, order_found, percent, token_label, visible
 from foretype_tui.widgets.bars import Bar, Bars
 from foretype_tui.widgets.lines import Lines, fitted, spread
@@ -21,6 +21,7 @@ class Suggestions(Bars):
 
     message = ""
     fraction: float | None = None
+    in_a_row = False  # and with no figures, for the quiet view
 
     def offer(
         self,
@@ -33,9 +34,9 @@ class Suggestions(Bars):
         """`respells` says which suggestions would change the typed letters."""
         bars = [
             Bar(
-                "✎ " * marked + (each.text.strip() or "␣"),
-                each.prob,
-                "fix" if each.kind == "correction" else order_found(each.order),
+                "✎ " * marked + label_of(each),
+                each.prob if each.prob or each.order else None,
+                _origin(each),
                 key,
             )
             for each, key, marked in zip(outlook.suggestions, keys, respells, strict=False)
@@ -54,6 +55,8 @@ class Suggestions(Bars):
         self.border_subtitle = Content(subtitle)
 
     def draw(self, width: int) -> list[Text]:
+        if self.in_a_row:
+            return [self._row(width)]
         if self.bars:
             return super().draw(width)
         message = Text(visible(self.message))
@@ -69,9 +72,40 @@ class Suggestions(Bars):
         note = Text("Type away: suggestions will follow.", MUTED)
         return [Text(), fitted(message, width), progress, Text(), note]
 
+    def _row(self, width: int) -> Text:
+        """The highlighted suggestion is always in it."""
+        if not self.bars:
+            return Text(visible(self.message) * (self.fraction is not None), MUTED)
+        cells = []
+        for index, each in enumerate(self.bars):
+            chosen = index == self.highlighted
+            style = tints(self.app).accent + BOLD if chosen else ""
+            cell = Text.assemble((f"{each.key} ", MUTED), (visible(each.label), style))
+            cell.apply_meta({"rank": index + 1})
+            cells.append(cell)
+        gap, first, last = Text("   "), 0, self.highlighted or 0
+        while first < last and gap.join(cells[first : last + 1]).cell_len > width:
+            first += 1
+        return fitted(gap.join(cells[first:]), width)
+
     async def on_click(self, event: Click) -> None:
-        if (offset := event.get_content_offset(self)) is not None:
-            await self.run_action(f"screen.pick({offset.y + 1})")
+        offset = event.get_content_offset(self)
+        if offset is not None and (
+            rank := event.style.meta.get("rank") if self.in_a_row else offset.y + 1
+        ):
+            await self.run_action(f"screen.pick({rank})")
+
+
+def label_of(suggestion: Suggestion) -> str:
+    return suggestion.text.strip(" ").replace("\n", "⏎") or "␣"
+
+
+def _origin(suggestion: Suggestion) -> str:
+    if suggestion.kind == "correction":
+        return "fix"
+    if suggestion.prob or suggestion.order:
+        return order_found(suggestion.order)
+    return "staged" if suggestion.kind == "word" else "the rest"
 
 
 class Meter(Lines):

@@ -6,6 +6,7 @@ from functools import lru_cache
 from itertools import accumulate, groupby
 from typing import NamedTuple
 
+from rich.cells import chop_cells
 from rich.segment import Segment
 from rich.style import Style
 from textual.geometry import Offset
@@ -15,6 +16,7 @@ from textual.widgets.text_area import WrappedDocument
 from foretype_tui.write.document import ShownDocument
 
 Span = tuple[int, int, Style]
+CURSOR = Style(reverse=True, dim=False)
 
 
 class Row(NamedTuple):
@@ -22,6 +24,38 @@ class Row(NamedTuple):
     start: int  # in the document
     ends_line: bool
     tab_widths: tuple[int, ...]
+
+
+class Drawn(NamedTuple):
+    """A row with its styles, which ghost text may lengthen."""
+
+    text: str = ""
+    tab_widths: tuple[int, ...] = ()
+    spans: tuple[Span, ...] = ()
+
+    def followed_by(self, other: "Drawn") -> "Drawn":
+        at = len(self.text)
+        spans = [(a, min(b, at), style) for a, b, style in self.spans]
+        spans += [(max(a, 0) + at, b + at, style) for a, b, style in other.spans]
+        return Drawn(self.text + other.text, self.tab_widths + other.tab_widths, tuple(spans))
+
+    def split(self, at: int) -> tuple["Drawn", "Drawn"]:
+        tabs = self.text.count("\t", 0, at)
+        later = tuple((a - at, b - at, style) for a, b, style in self.spans if b > at)
+        return (
+            Drawn(self.text[:at], self.tab_widths[:tabs], self.spans),
+            Drawn(self.text[at:], self.tab_widths[tabs:], later),
+        )
+
+    def cut(self, width: int) -> tuple["Drawn", "Drawn"]:
+        """What fits in a row, and the rest. The cursor's cell stays in its row."""
+        line, line_end, _ = self.text.partition("\n")
+        at = len(chop_cells(line, max(width - sum(self.tab_widths), 2))[0]) if line else 0
+        if at == len(line):
+            head, rest = self.split(at + len(line_end))
+            return head._replace(text=head.text.replace("\n", " ")), rest
+        cursor = max((a for a, _, style in self.spans if style is CURSOR), default=0)
+        return self.split(line.rfind(" ", max(cursor, 0), at) + 1 or at)
 
 
 def rows_from(top: int, document: ShownDocument, wrapping: WrappedDocument) -> Iterator[Row]:

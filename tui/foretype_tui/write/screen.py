@@ -14,7 +14,8 @@ from foretype.personal.document.accepting import in_indent
 from foretype_tui.storage import PRIVATE
 from foretype_tui.widgets.dialogs import Choice, ChoiceDialog
 from foretype_tui.widgets.ordered import OrderedKeys
-from foretype_tui.write import bindings
+from foretype_tui.write import bindings, finding
+from foretype_tui.write.panels import label_of
 from foretype_tui.write.view import WriteView
 
 
@@ -52,6 +53,7 @@ class WriteScreen(OrderedKeys, WriteView):
         yield from super().commands()
         if self.app.live.storage.saves_files:
             yield SystemCommand("Save under another name", "", self.controller.save_as)
+        yield from self.importer.commands()
         if self.controller.awaited:
             yield SystemCommand("Abort", "Leave with status 1", self.action_abort)
         if self._forgotten:
@@ -63,6 +65,8 @@ class WriteScreen(OrderedKeys, WriteView):
         editor = self.editor
         if suggestion := self.suggestion():
             self.input.accept(suggestion)
+        elif self.input.shift_item(outwards=False):
+            pass
         elif editor.selection.is_empty and in_indent(editor.text, editor.cursor):
             self.input.type("\t")
         self.update()
@@ -82,15 +86,28 @@ class WriteScreen(OrderedKeys, WriteView):
             editor.action_cursor_right()
 
     def action_next(self, step: int = 1) -> None:
-        if (analysis := self.analysis) and analysis.outlook and analysis.outlook.suggestions:
-            index = min(step, 0) if analysis.highlighted is None else analysis.highlighted + step
-            analysis.highlighted = index % len(analysis.outlook.suggestions)
-            self.editor.just_edited |= self.editor.cursor_at_end_of_line
+        if (analysis := self.analysis) and analysis.move_highlight(step):
+            self.editor.just_edited = True
             self.input.keys += 1
             self.update()
 
     def action_previous(self) -> None:
-        self.action_next(-1)
+        choosing = self.suggestion() is not None
+        if choosing or not self.input.shift_item(outwards=True):
+            self.action_next(-1)
+
+    async def action_find(self) -> None:
+        await self.app.push_screen(finding.Find(self.editor))
+
+    async def action_replace(self) -> None:
+        await self.app.push_screen(finding.FindToReplace(self.editor))
+
+    async def action_go_to_line(self) -> None:
+        await self.app.push_screen(finding.GoToLine(self.editor))
+
+    def action_quiet(self) -> None:
+        self.show_quietly(not self.quiet)
+        self.app.keep_setting("quiet", self.quiet)
 
     def action_sample(self) -> None:
         if (analysis := self.analysis) and analysis.outlook:
@@ -119,7 +136,7 @@ class WriteScreen(OrderedKeys, WriteView):
             self.app.say("The plain model forgets nothing. Switch back to forget a word.")
             return
         word = suggestion.text.strip()
-        message = f"Erase “{word}” from the memory, and stop offering it?"
+        message = f"Erase “{label_of(suggestion)}” from the memory, and stop offering it?"
         # No letter confirms: after a stray key, the question meets text meant for the editor.
         choices = Choice("", "Forget it", partial(self._forget, word)), Choice("escape", "Keep it")
         await self.app.push_screen(ChoiceDialog("Forget", message, *choices))
@@ -153,7 +170,7 @@ class WriteScreen(OrderedKeys, WriteView):
         self.input.type("\n")
 
     async def action_enter(self) -> None:
-        await self.action_save() if self.controller.prints else self.action_new_line()
+        await self.action_save() if self.controller.prints else self.input.new_line()
 
     async def action_save(self) -> None:
         await self.controller.save()
@@ -169,9 +186,11 @@ class WriteScreen(OrderedKeys, WriteView):
     async def action_escape(self) -> None:
         if self.controller.prints:
             await self.action_abort()
-        else:
-            self.editor.move_cursor(self.editor.cursor_location)
-            self.app.clear_notifications()
+            return
+        if self.shows_tip and self.editor.selection.is_empty:
+            self.importer.dismiss_tip()
+        self.editor.move_cursor(self.editor.cursor_location)
+        self.app.clear_notifications()
 
     async def action_abort(self) -> None:
         await self.controller.quit(abort=True)

@@ -4,29 +4,33 @@ from __future__ import annotations
 
 import time
 from collections.abc import Iterator
+from functools import partial
 from typing import Self
 
 from textual.app import ComposeResult
 from textual.content import Content
 from textual.events import ScreenResume
 
-from foretype.personal.document.accepting import completion, replaced_end
-from foretype.results import Suggestion
+from foretype.personal.document.accepting import Spacing, completion, replaced_end
+from foretype.results import Outlook, Suggestion
+from foretype_tui import git_files
 from foretype_tui.base import BaseApp
 from foretype_tui.display import visible
 from foretype_tui.widgets.screen import BaseScreen
 from foretype_tui.widgets.tints import MUTED, tints
 from foretype_tui.widgets.token_strip import TokenStrip
+from foretype_tui.write import labels
 from foretype_tui.write.analysis import SUGGESTIONS, Analysis
 from foretype_tui.write.controller import DocumentController, Hooks
 from foretype_tui.write.editor import Editor
+from foretype_tui.write.importing import Importer
 from foretype_tui.write.input import InputController
 from foretype_tui.write.opening import document_for
-from foretype_tui.write.panels import Meter, Suggestions, TokenTable
+from foretype_tui.write.panels import Meter, Suggestions, TokenTable, label_of
 from foretype_tui.write.rows import Span
 
 _RECENT_TOKENS = 60
-_QUIET = 0.25  # seconds after a key in which nothing else is scored
+_PAUSE = 0.25  # seconds after a key in which nothing else is scored
 _SLICE = 0.004  # seconds of idle scoring at a time
 
 
@@ -34,15 +38,18 @@ class WriteView(BaseScreen):
     def __init__(self) -> None:
         super().__init__()
         app = self.app
+        self.quiet = app.settings.quiet
         self._fit()
-        self.document = document_for(app.file, app.live)
+        self.document, self._commit = document_for(app.file, app.live)
         self.editor = Editor(self.document, self._spans)
-        self.input = InputController(app.live, self.editor)
+        self.input = InputController(app.live, self.editor, self._commit)
+        self.importer = Importer(app, self.update)
         hooks = Hooks(app.push_screen, app.say, app.exit, self.update, app.report_memory_problem)
         self.controller = DocumentController(
             app.live, self.input, hooks, app.file, inline=app.inline
         )
         self.suggestions = Suggestions(classes="panel")
+        self.suggestions.in_a_row = self.quiet
         self.meter = Meter(classes="panel")
         self.strip = TokenStrip()
         self.table = TokenTable(classes="panel")
@@ -50,7 +57,7 @@ class WriteView(BaseScreen):
         self.last_key = 0.0
         self._labels: object = None
         self._shown: object = None
-        self._pick_keys: list[str] = []
+        self._keys: dict[str, str] = {}
 
     @classmethod
     def of(cls, app: BaseApp) -> Self:
@@ -63,17 +70,24 @@ class WriteView(BaseScreen):
 
     def on_mount(self) -> None:
         self.set_focus(self.editor)
-        keys = {
+        self._keys = {
             active.binding.id or "": shown.split()[0] for shown, active in self.named_bindings()
         }
-        self._pick_keys = [keys.get(f"write.pick-{n + 1}", "") for n in range(SUGGESTIONS)]
-        self.editor.hint = "" if self.app.inline else _hint(keys)
+        self.editor.hint = "" if self.app.inline else labels.hint(self._keys)
         self._idle_scoring = self.set_interval(_SLICE / 2, self._score_a_slice, pause=True)
         self.set_interval(1, self.controller.keep_draft)
         self.app.model_changed.subscribe(self, lambda _: self.reanalyse(), immediate=True)
         self.app.status_changed.subscribe(self, lambda _: self.update())
         self.watch(self.editor, "scroll_y", self._score_view, init=False)
         self.update()
+        if self.app.line:
+            self.editor.go_to_line(self.app.line)
+            self.call_after_refresh(self.editor.scroll_cursor_visible, center=True)
+        if self._commit:
+            self.run_worker(self._offer_staged_words, thread=True)
+
+    def _offer_staged_words(self) -> None:
+        self.document.extra_words = git_files.staged_words()
 
     async def on_screen_resume(self, event: ScreenResume) -> None:
         """At the start, Textual would style the screen again and draw a frame that it drops."""
@@ -95,8 +109,18 @@ class WriteView(BaseScreen):
         analysis, editor = self._analysis, self.editor
         if analysis.moment != editor.moment:
             analysis.moment = editor.moment
-            analysis.read(editor.cursor, typing=editor.just_edited)
+            on_refined = partial(self._post_refined, analysis, editor.moment)
+            analysis.read(editor.cursor, self.input.rest, on_refined, typing=editor.just_edited)
         return analysis
+
+    def _post_refined(self, analysis: Analysis, moment: tuple[int, int], outlook: Outlook) -> None:
+        """Called from the model's thread."""
+        self.call_later(self._refine, analysis, moment, outlook)
+
+    def _refine(self, analysis: Analysis, moment: tuple[int, int], outlook: Outlook) -> None:
+        if moment == self.editor.moment:
+            analysis.refine(outlook)
+            self.update()
 
     def suggestion(self, index: int | None = None) -> Suggestion | None:
         """The highlighted one, unless `index` is given."""
@@ -121,22 +145,44 @@ class WriteView(BaseScreen):
         """Textual's breakpoints apply only after a first layout, which then has to be redone."""
         width, height = self.app.size
         short = height < 20 or self.app.inline
-        self.update_classes(
-            {"-tiny": width < 70, "-wide": width >= 120 and not short, "-short": short},
-            update=self.is_mounted,
-            animate=False,
-        )
+        sizes = {"-tiny": width < 70, "-wide": width >= 120 and not short, "-short": short}
+        classes = {name: fits and not self.quiet for name, fits in sizes.items()}
+        self.update_classes(classes | {"-quiet": self.quiet}, update=self.is_mounted, animate=False)
+
+    def show_quietly(self, quiet: bool) -> None:
+        self.quiet = self.suggestions.in_a_row = quiet
+        self._fit()
+        self.update()
+        self.call_after_refresh(self._score_view)
+        self.call_after_refresh(self.editor.scroll_cursor_visible)
+        self._idle_scoring.resume()
+
+    @property
+    def shows_tip(self) -> bool:
+        busy = self.quiet or self.app.inline or self.controller.awaited or self.controller.note
+        return not busy and self.importer.has_tip
+
+    def _label_editor(self) -> None:
+        file, state = self.controller.file, self.app.live.learning_state
+        title = [(file.path.name if file else "untitled") + " •" * self.controller.modified]
+        title += [labels.subject(self._commit)] if self._commit else []
+        note = self.importer.progress or self.controller.note
+        if self.quiet:  # there is no header or footer
+            title += [state] * (state != "learning")
+            note = note or f"{self._keys.get('write.quiet', '')} full view"
+        elif not note and self.shows_tip:
+            note = labels.learning_tip(self._keys)
+        if (shown := (" · ".join(title), note)) != self._labels:
+            self._labels, editor = shown, self.editor
+            editor.border_title, editor.border_subtitle = map(Content, map(visible, shown))
 
     def on_resize(self) -> None:
         self._fit()
         self.call_after_refresh(self._score_view)
 
     def update(self) -> None:
-        editor, file, analysis = self.editor, self.controller.file, self.analysis
-        title = (file.path.name if file else "untitled") + " •" * self.controller.modified
-        if (labels := (title, self.controller.note)) != self._labels:
-            self._labels = labels
-            editor.border_title, editor.border_subtitle = map(Content, map(visible, labels))
+        editor, analysis = self.editor, self.analysis
+        self._label_editor()
         self.meter.count(self.input.keys, self.input.characters)
         if analysis is None:
             if loading := self.app.live.loading:
@@ -144,42 +190,54 @@ class WriteView(BaseScreen):
             else:
                 self.suggestions.explain("No model is loaded. The palette can choose one.")
         elif self._shown != (
-            shown := (analysis, analysis.moment, analysis.highlighted, self.editor.typed_from)
+            shown := (
+                analysis,
+                analysis.outlook,
+                editor.moment,
+                analysis.highlighted,
+                editor.typed_from,
+            )
         ):
             self._shown = shown
             self._offer(analysis)
             self._score_view()
             self._idle_scoring.resume()
-        editor.ghost = self._ghost()
+        if editor.ghost != (ghost := self._ghost()):
+            editor.ghost = ghost
+            editor.refresh()
 
     def _offer(self, analysis: Analysis) -> None:
         if (outlook := analysis.outlook) is None:
             self.suggestions.explain("Only prose is scored and learned.")
             return
-        text, cursor, tokens = self.editor.text, self.editor.cursor, outlook.context
-        context = text[tokens[0].start : tokens[-1].end] if tokens else ""
-        if self.app.live.model.order == 1:
-            context = "anything"
-        title = f"after “{context}”" if context else "at a sentence's start"
+        text, cursor = self.editor.text, self.editor.cursor
+        title = labels.context(outlook, text, self.app.live.model.order)
         chosen = self.suggestion() or self.suggestion(0)
         if chosen and (end := replaced_end(text, cursor, chosen, self.editor.typed_from)) > cursor:
             title = f"in place of “{text[chosen.start : end]}”"
         respells = [self.completion(each) is None for each in outlook.suggestions]
-        self.suggestions.offer(outlook, title, analysis.highlighted, self._pick_keys, respells)
+        keys = [self._keys.get(f"write.pick-{n + 1}", "") for n in range(SUGGESTIONS)]
+        self.suggestions.offer(outlook, title, analysis.highlighted, keys, respells)
 
     def _ghost(self) -> str:
+        """Inside a line only while revising, so that the text holds still as the cursor moves."""
         editor, suggestion = self.editor, self.suggestion()
-        if not (suggestion and editor.cursor_at_end_of_line):
+        if not (suggestion and (editor.cursor_at_end_of_line or editor.just_edited)):
+            return ""
+        edit = self.document.accept(editor.cursor, suggestion, editor.typed_from)
+        if edit.end > editor.cursor:  # the list's title says what would be replaced
             return ""
         rest = self.completion(suggestion)
-        return visible(f" → {suggestion.text.strip()}" if rest is None else rest)
+        ghost = f" → {label_of(suggestion)}" if rest is None else rest
+        gap = " " * (edit.spacing is Spacing.ADDED and not editor.cursor_at_end_of_line)
+        return "\n".join(map(visible, ghost.split("\n"))) + gap
 
     def completion(self, suggestion: Suggestion) -> str | None:
         return completion(self.editor.text, self.editor.cursor, suggestion)
 
     def _spans(self, start: int, end: int) -> Iterator[Span]:
         yield from ((*span, MUTED) for span in self.document.non_prose(start, end))
-        if self._analysis:
+        if self._analysis and not self.quiet:
             yield from self._analysis.spans(start, end, tints(self.app))
 
     def _view(self) -> range:
@@ -187,14 +245,14 @@ class WriteView(BaseScreen):
         return range(rows[0].start, rows[-1].start + len(rows[-1].text))
 
     def _score_view(self) -> None:
-        if (analysis := self.analysis) and self.editor.size:
+        if self.analysis and self.editor.size and not self.quiet:
             view = self._view()
-            analysis.scores.cover(view.start, view.stop)
-            self._show_scores(analysis)
+            self.document.scores.cover(view.start, view.stop)
+            self._show_scores()
             self.editor.refresh()
 
-    def _show_scores(self, analysis: Analysis) -> None:
-        scores = analysis.scores
+    def _show_scores(self) -> None:
+        scores = self.document.scores
         tokens = scores.before(self.editor.cursor, _RECENT_TOKENS)
         self.strip.show(tokens)
         self.table.show(tokens)
@@ -202,27 +260,20 @@ class WriteView(BaseScreen):
 
     def _score_a_slice(self) -> None:
         started = time.monotonic()
-        if started - self.last_key < _QUIET or not (analysis := self.analysis):
+        if self.quiet:
+            self._idle_scoring.pause()
+        if self.quiet or started - self.last_key < _PAUSE or not self.analysis:
             return
         view = self._view()
-        while (scored := analysis.scores.advance()) is not None:
+        while (scored := self.document.scores.advance()) is not None:
             if scored.start < view.stop and view.start < scored.stop:
                 self.editor.refresh()
             if time.monotonic() - started > _SLICE:
                 break
         else:
             self._idle_scoring.pause()
-        if scored is None or round(analysis.scores.fraction_scored, 2) > self.meter.fraction_scored:
-            self._show_scores(analysis)
-
-
-def _hint(keys: dict[str, str]) -> str:
-    uses = {
-        "write.accept": "takes the grey suggestion",
-        "write.next": "moves to another",
-        "write.sample": "samples the rest of the sentence",
-        "app.model": "chooses a model",
-        "app.palette": "lists every command",
-    }
-    lines = [f"  {keys[name]:4} {use}" for name, use in uses.items() if name in keys]
-    return "\n".join(["Start typing.", *lines])
+        if (
+            scored is None
+            or round(self.document.scores.fraction_scored, 2) > self.meter.fraction_scored
+        ):
+            self._show_scores()

@@ -18,6 +18,9 @@ _JOINERS = "-‐‑–—/_"  # part of a compound, unless a space follows
 _PAIRED = ('"“”„«»', "‘‚‹›'’", "*", "_", "`", "~")
 _PIECE = re.compile(r"[^\s(\[{—–]+")
 _PIECE_EDGES = re.compile(r"([\W_]*)[^\W_](?:.*[^\W_])?(.*)")
+_WORD = re.compile(r"\s*\S+")
+# A quotation's marks, an indent, a list's marker and a checkbox.
+LINE_OPENING = re.compile(r"((?: {0,3}> ?)*)([ \t]*)(?:((?:[-*+]|\d{1,3}[.)]) +)(\[[ xX]\] )?)?")
 _LONGEST_QUOTATION = 2_000  # characters
 
 
@@ -39,7 +42,7 @@ class Replacement(NamedTuple):
 
 
 def default_choice(text: str, cursor: int, outlook: Outlook) -> int | None:
-    """The suggestion that is highlighted unasked: none in an indent or after a finished word."""
+    """The suggestion that is highlighted unasked: none where Tab indents, or after a whole word."""
     if not outlook.suggestions or in_indent(text, cursor):
         return None
     if outlook.complete:
@@ -50,7 +53,14 @@ def default_choice(text: str, cursor: int, outlook: Outlook) -> int | None:
 
 
 def in_indent(text: str, cursor: int) -> bool:
-    return not text[text.rfind("\n", 0, cursor) + 1 : cursor].strip()
+    """Also straight after a list's marker."""
+    return bool(LINE_OPENING.fullmatch(text, text.rfind("\n", 0, cursor) + 1, cursor))
+
+
+def after_first_word(cursor: int, suggestion: Suggestion) -> str:
+    """What is left of a suggestion once the word at the cursor, or the next, has been taken."""
+    word = _WORD.match(suggestion.text, cursor - suggestion.start)
+    return suggestion.text[word.end() :] if word else ""
 
 
 def completion(text: str, cursor: int, suggestion: Suggestion) -> str | None:
@@ -89,9 +99,10 @@ def accept(
 ) -> Replacement:
     new, start = suggestion.text, suggestion.start
     end = replaced_end(text, cursor, suggestion, typed_from)
-    if one_word and (word := re.compile(r"\s*\S+").match(new, cursor - start)):
-        new = new[: word.end()]
-    if start == end and spacing is Spacing.ADDED and tokenizer.attaches(new[0]):
+    left = after_first_word(cursor, suggestion) if one_word else ""
+    new = new.removesuffix(left)
+    attaches = new[0] == "\n" or tokenizer.attaches(new[0])
+    if start == end and spacing is Spacing.ADDED and attaches:
         start -= 1
     following = text[end : end + 1].strip("\n")
     if start == end and _is_letter(text[end + 1 : end + 2]):
@@ -99,7 +110,7 @@ def accept(
     else:
         before = _paragraph(text, start) + new
         touches = following.isspace() or _closes_up(before, following, tokenizer)
-    opens = unicodedata.category(new[-1]) in ("Ps", "Pi")
+    opens = unicodedata.category(new[-1]) in ("Ps", "Pi") or "\n" in (new[-1], left[:1])
     space = "" if opens or (following and touches) else tokenizer.separator
     # Letters that are already there are left alone, and so keep their marks.
     if new.startswith(typed := text[start:cursor]):

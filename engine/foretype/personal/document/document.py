@@ -48,6 +48,7 @@ class Document(Lines):
         self._scorer: Queries | None = None
         self._context: Context | None = None
         self._scores: RunningScore | None = None
+        self._scored: object = None
         self._extra = ExtraWords(())
         self._run = (0, 0)  # the latest unbroken run of typing
         self._cursor: int | None = None  # of the latest outlook, until the next edit
@@ -174,9 +175,11 @@ class Document(Lines):
         """It catches up with the text when it is read, so edits cost nothing until then."""
         require(self._scores is not None, "A Document needs a model to score with. Call use().")
         assert self._scores is not None
-        # The line ends after the cursor don't finish the sentence that is being typed.
-        at_end = self._cursor is not None and not _NOT_BLANK.search(self.prose, self._cursor)
-        self._scores.update(self.prose[: self._cursor] if at_end else self.prose)
+        if self._scored != (moment := (self._scores, self.version, self._cursor)):
+            self._scored, prose, cursor = moment, self.prose, self._cursor
+            # The line ends after the cursor don't finish the sentence that is being typed.
+            at_end = cursor is not None and not _NOT_BLANK.search(prose, cursor)
+            self._scores.update(prose[:cursor] if at_end else prose)
         return self._scores
 
     def explain(self, offset: int) -> tuple[Token, Explanation] | None:

@@ -1,9 +1,16 @@
 """A copy of a text with blanks in place of all that is not prose, so that offsets fit both."""
 
+import re
+from operator import itemgetter
+
 from foretype.personal.document.prose import Prose
 
 _REACH = 700  # characters; only a block, such as a fence, lets an edit matter further away
 _SAMPLE = 40
+_MARKER = re.compile(
+    r"^[ \t>]{0,24}(?:#{1,6}|[-*+](?: \[[ xX]\])?|\d{1,3}[.)]) |^(?P<quote>>[ >]{0,24})",
+    re.MULTILINE,
+)
 
 
 class MaskedText:
@@ -38,11 +45,21 @@ class MaskedText:
         return self._masked
 
     def _mask(self, text: str, first: int, last: int) -> str:
-        """Whole lines become line ends, which part the paragraphs around them."""
+        """Whole lines, and the markers of lists and headings, become breaks between paragraphs."""
+        spans = [
+            (
+                start,
+                end,
+                " " if (text[start - 1 : start] + text[end : end + 1]).strip("\n") else "\n",
+            )
+            for start, end in self._kind.spans(text, first, last)
+        ]
+        for marker in _MARKER.finditer(text, max(first - _SAMPLE, 0), last + _SAMPLE):
+            spans.append((*marker.span(), " " if marker["quote"] else "\n"))
         parts = []
-        for start, end in self._kind.spans(text, first, last):
-            whole = not (text[start - 1 : start] + text[end : end + 1]).strip("\n")
+        for start, end, blank in sorted(spans, key=itemgetter(0)):
             start, end = max(start, first), min(end, last)
-            parts += [text[first:start], ("\n" if whole else " ") * (end - start)]
-            first = end
+            if start < end:
+                parts += [text[first:start], blank * (end - start)]
+                first = end
         return "".join([*parts, text[first:last]])

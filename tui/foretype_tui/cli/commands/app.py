@@ -11,7 +11,7 @@ from foretype_tui.cli.parsing import Command
 
 class _Main(Command):
     def format_usage(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        formatter.write_usage("foretype", "[OPTIONS] [FILE]")
+        formatter.write_usage("foretype", "[OPTIONS] [+LINE] [FILE]")
         formatter.write_usage("foretype", "COMMAND [ARGUMENTS]...", prefix=" " * len("Usage: "))
 
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
@@ -26,14 +26,20 @@ class _Main(Command):
 @click.argument("file", required=False, type=click.Path(readable=False, path_type=Path))
 @click.option("--private", is_flag=True, help="Write nothing but the file that you save.")
 @click.option("--inline", is_flag=True, help="Open under the prompt, and print the text.")
+@click.option("--line", type=int, hidden=True)  # +LINE arrives as this
 @options.model
 @click.version_option(foretype.__version__, message="foretype %(version)s")
 def command(
-    file: Path | None, private: bool, inline: bool, models: tuple[str, ...], **model: Any
+    file: Path | None,
+    private: bool,
+    inline: bool,
+    line: int | None,
+    models: tuple[str, ...],
+    **model: Any,
 ) -> int:
     """Autocomplete and text generation from n-gram counts that you can see.
 
-    Without a command it opens the app, and with FILE it edits that file.
+    Without a command it opens the app, and with FILE it edits that file. +12 starts at line 12.
     """
     from foretype_tui.launch import run_app
 
@@ -43,5 +49,6 @@ def command(
         options.given(model),
         private=private,
         inline=inline,
+        line=line,
         encoding=model["encoding"],
     )

@@ -1,0 +1,251 @@
+"""Finding, lists, ghost text, the quiet view, commit messages and learning from the palette."""
+
+import subprocess
+import threading
+
+import pytest
+
+import foretype
+from app.playing import until
+from foretype.paths import memory_file
+from foretype.query import suggestions
+from foretype.results import Outlook, Suggestion
+from foretype_tui.settings import load_settings
+from foretype_tui.storage import PRIVATE
+
+TEXT = "The cat sat.\r\nA café, the cafe\u0301 and a cafe.\nTHE END (a.b) isn’t near\n"
+
+
+@pytest.fixture
+def path(tmp_path):
+    (path := tmp_path / "a.md").write_bytes(TEXT.encode())
+    return path
+
+
+def lines(user):
+    return [row.strip("│▂ ") for row in user.sees(user.write.editor).splitlines()[1:-1]]
+
+
+def remembered():
+    memory = foretype.Memory(memory_file())
+    words = {word.lower() for word, _ in memory.words()}
+    memory.close()
+    return words
+
+
+async def run_command(user, title):
+    command = next(each for each in user.write.commands() if each.title == title)
+    user.app.call_later(command.callback)
+    await user.settle()
+
+
+@pytest.mark.parametrize(
+    ("keys", "place"),
+    [
+        (["the"], (0, 0)),
+        (["the", "<enter>"], (1, 8)),
+        (["the", "<up>"], (2, 0)),
+        (["the", *["<enter>"] * 3], (0, 0)),
+        (["THE"], (2, 0)),
+        (["café", "<down>"], (1, 12)),
+        (["cafe"], (1, 24)),
+        (["(a.b"], (2, 8)),
+        (["isn't"], (2, 14)),
+        (["sat", "x"], (0, 0)),
+        (["the", "<escape>", "<ctrl+f>", "<enter>"], (1, 8)),
+        (["<ctrl+g>", "2", "<enter>", "<ctrl+f>"], (1, 0)),
+        (["<ctrl+g>", "99", "<enter>", "<ctrl+f>"], (3, 0)),
+        (["<ctrl+g>", "x", "<enter>"], (0, 0)),
+    ],
+)
+async def test_finding(writing, path, keys, place):
+    async with writing(path) as user:
+        await user.type("<ctrl+f>", *keys, "<escape>")
+        assert user.app.screen is user.write
+        assert user.write.editor.selection.start == place
+        assert not user.write.controller.modified
+
+
+@pytest.mark.parametrize(
+    ("answers", "words"),
+    [
+        ("a", ("This", "this", "THIS")),
+        ("yny", ("This", "the", "THIS")),
+        ("na", ("The", "this", "THIS")),
+    ],
+)
+async def test_replacing_keeps_capitals_and_line_ends(writing, path, answers, words):
+    async with writing(path) as user:
+        await user.type("<ctrl+backslash>", "the\nthis\n", answers, "<ctrl+s>")
+        expected = TEXT.replace("The", words[0]).replace("the", words[1]).replace("THE", words[2])
+        assert path.read_bytes().decode() == expected
+
+
+async def test_replacing_wraps_round_once_and_one_undo_takes_all_back(writing):
+    async with writing() as user:
+        await user.type("a b a b a", "<left>", "<left>", "<ctrl+f>", "a", "<ctrl+r>", "a\\1a\nya")
+        assert user.app.text == "a\\1a b a\\1a b a\\1a"
+        await user.type("<ctrl+z>")
+        assert user.app.text == "a b a b a\\1a"
+
+
+async def test_starting_at_a_line(writing, tmp_path):
+    (path := tmp_path / "a.txt").write_text("".join(f"line {n}\n" for n in range(1, 200)))
+    async with writing(path, line=120) as user:
+        assert user.write.editor.cursor_location == (119, 0)
+        await until(lambda: {"line 117", "line 123"} <= set(lines(user)))
+
+
+async def test_a_list_is_continued_indented_and_ended(writing):
+    async with writing(plain=True) as user:
+        await user.type("- I wo", "<tab>", "\n", "<tab>", "b\n", "<shift+tab>", "- c\n\nd")
+        assert user.app.text == "- I would\n  - b\n- c\n\nd"
+
+
+async def test_ghost_text_inside_a_line_hides_nothing(writing):
+    rest = "and " * 40 + "end."
+    async with writing(plain=True) as user:
+        await user.paste(f"I {rest}\nNext")
+        await user.type("<ctrl+home>", "<right>")
+        assert " ".join(lines(user)).split() == f"I {rest} Next".split()
+        await user.type(" would like to th")
+        assert " ".join(lines(user)).split() == f"I would like to thank {rest} Next".split()
+        await user.type("<right>")
+        assert user.app.text.startswith("I would like to th and")
+
+
+@pytest.fixture
+def sign_off(monkeypatch):
+    def outlook(context, text, k):
+        offered = [Suggestion("Best regards,\nSarah Okafor", len(text) - 2, 0.5, 3, "phrase")]
+        return Outlook(offered * text.endswith("Be"), [], 0.0)
+
+    monkeypatch.setattr(suggestions, "outlook", outlook)
+
+
+async def test_a_suggestion_across_lines(writing, sign_off, tmp_path):
+    (path := tmp_path / "a.txt").write_bytes(b"\r\nPS")
+    async with writing(path) as user:
+        await user.type("Be")
+        assert "Best regards,⏎Sarah" in user.sees(user.write.suggestions)
+        assert lines(user)[:3] == ["Best regards,", "Sarah Okafor", "PS"]
+        for text in ("Best ", "Best regards,", "Best regards,\nSarah "):
+            await user.type("<right>")
+            assert user.app.text == text + "\nPS"
+            assert lines(user)[:3] == ["Best regards,", "Sarah Okafor", "PS"]
+        await user.type("<tab>", "\nBe", "<tab>", ".", "<ctrl+s>")
+    assert (
+        path.read_bytes()
+        == b"Best regards,\r\nSarah Okafor\r\nBest regards,\r\nSarah Okafor.\r\nPS"
+    )
+
+
+async def test_a_refined_list_replaces_the_first_unless_one_is_being_chosen(
+    writing, tiny_model, monkeypatch
+):
+    waiting = []
+    refine = lambda text, k, deliver: waiting.append((len(text), deliver))  # noqa: E731
+    monkeypatch.setattr(tiny_model.context(), "refine", refine, raising=False)
+
+    async def arrive(word):
+        start, deliver = waiting[-1]
+        outlook = Outlook([Suggestion(word, start, 0.5, 1)], [], 0.0)
+        (thread := threading.Thread(target=deliver, args=[outlook])).start()
+        thread.join()
+        await user.settle()
+        await user.settle()
+
+    async with writing(plain=True) as user:
+        await user.type("I ")
+        await arrive("would")
+        await user.type("<tab>")
+        await arrive("rather")
+        assert lines(user)[0] == "I would rather"
+        await user.type("<tab>", "<ctrl+n>")
+        await arrive("not")
+        assert "not" not in user.sees(user.write.suggestions)
+
+
+async def test_the_quiet_view_has_no_tints_or_figures_and_is_remembered(writing, tmp_path):
+    async with writing(tmp_path / "a.txt") as user:
+        await user.type("<f6>", "Zorp I would ")
+        assert user.sees(user.write.suggestions).split()[:2] == ["f1", "like"]
+        assert "%" not in user.sees(user.write.suggestions)
+        row = user.rows(user.write.editor)[1]
+        assert any(part.text == "Zorp I would " for part in row)
+        assert user.write.editor.size.height == 21
+    async with writing(settings=load_settings()) as user:
+        assert user.write.quiet
+        await user.type("I would ", "<f6>")
+        await until(lambda: user.write.meter.perplexity)
+    assert not load_settings().quiet
+
+
+async def test_links_and_code_are_not_scored_or_tinted(writing, tmp_path, tiny_model):
+    async with writing(tmp_path / "a.md", plain=True) as user:
+        await user.type("The `zorp` cat https://zorp.example sat ")
+        expected = tiny_model.score("The cat sat ", finished=False).perplexity
+        assert user.write.meter.perplexity == pytest.approx(expected)
+        row = user.rows(user.write.editor)[1]
+        assert [bool(part.style.italic) for part in row if "zorp" in part.text] == [False, False]
+
+
+async def test_a_file_that_is_not_prose_opens_paused(writing, tmp_path):
+    async with writing(tmp_path / "a.env") as user:
+        await user.type("The cat sat.\n", "<ctrl+s>")
+        assert "paused" in user.sees(user.write.query_one("Header"))
+    assert remembered() == set()
+
+
+async def test_a_commit_message(writing, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "zebra.py").write_text("def count_stripes(): ...\n")
+    for command in ("init -q", "add zebra.py"):
+        subprocess.run(["git", *command.split()], check=True)
+    (path := tmp_path / "COMMIT_EDITMSG").write_text("\n# A comment\n")
+    async with writing(path) as user:
+        await until(lambda: user.write.document.extra_words)
+        await user.type("We like count_", "<tab>", "in ze", "<tab>", "\n\n")
+        assert "subject 33/50" in user.sees(user.write.editor)
+        await user.type("The cat sat. " * 5, "I wo", "<tab>", "<right>", ".")
+        first, second = "The cat sat. " * 5 + "I would", "like."
+        assert user.app.text.split("\n")[:4] == [
+            "We like count_stripes in zebra.py",
+            "",
+            first,
+            second,
+        ]
+        await user.type("<up>", "<home>", "We see. ", "Tea. ")
+        assert user.app.text.split("\n")[2:5] == [
+            "We see. Tea. " + "The cat sat. " * 4 + "The cat",
+            "sat. I would like.",
+            "# A comment",
+        ]
+        await user.type("<ctrl+end>", "We like count_stripes. We like count_stripes.\n", "<ctrl+s>")
+    assert "cat" in remembered()
+    assert not [word for word in remembered() if "stripes" in word or "zebra" in word]
+
+
+async def test_the_tip_shows_until_it_is_dismissed(writing):
+    async with writing(storage=PRIVATE) as user:
+        assert "can learn" not in user.sees(user.write.editor)
+        assert not [each for each in user.write.commands() if each.title.startswith("Learn")]
+    async with writing() as user:
+        assert "can learn" in user.sees(user.write.editor)
+        await user.type("<escape>")
+        assert "can learn" not in user.sees(user.write.editor)
+    async with writing(settings=load_settings()) as user:
+        assert "can learn" not in user.sees(user.write.editor)
+
+
+async def test_the_palette_learns_from_notes(writing, tmp_path):
+    (notes := tmp_path / "notes.txt").write_text("We met Okonkwo. I like Okonkwo.\n")
+    async with writing() as user:
+        await run_command(user, "Learn from your notes or mail")
+        await user.type("missing\n")
+        assert user.app.screen is not user.write
+        await user.type("<ctrl+u>", f"{notes}\n")
+        await until(lambda: not user.write.importer.progress)
+        await user.type("The Oko")
+        assert "Okonkwo" in user.sees(user.write.suggestions)
+        assert "can learn" not in user.sees(user.write.editor)
