@@ -4,6 +4,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple, TypeVar
 
+import numpy as np
+
 from foretype.lm.counts import TrainingCounts
 from foretype.lm.distribution import Distribution
 from foretype.results import Parameter, Part, Step
@@ -22,6 +24,17 @@ class TokenProbs(NamedTuple):
     order: Ints  # of the longest n-gram that matched
     features: list[Floats]  # one array for each of the component's `feature_names`
     unknown_prob: Floats | float = 0.0  # as an unknown word, for an id beyond the vocabulary
+
+
+class Candidates(NamedTuple):
+    """Words, each with the row of the context that it is for. A pair may be listed twice."""
+
+    rows: Ints
+    words: Ints
+
+    @classmethod
+    def joined(cls, lists: Sequence["Candidates"]) -> "Candidates":
+        return cls(*map(np.concatenate, zip(*lists, strict=True)))
 
 
 class Breakdown(NamedTuple):
@@ -62,6 +75,13 @@ class Component(ABC):
         probs, orders, features, _ = self.token_probs(ids[first:])
         own = slice(start - first, None)
         return TokenProbs(probs[own], orders[own], [row[own] for row in features])
+
+    def likely_words(self, ids: Ints, positions: Ints, floors: Floats) -> Candidates | None:
+        """For each position, every word that would have at least its floor there, and maybe more.
+
+        None if there is no quicker way to find them than `next_distribution`.
+        """
+        return None
 
     def breakdown(self, ids: Ints) -> Breakdown:
         """Of the last token."""

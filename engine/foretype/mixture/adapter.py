@@ -5,9 +5,17 @@ from functools import cached_property
 
 import numpy as np
 
-from foretype.lm.base import Breakdown, Component, History, LanguageModel, State, TokenProbs
+from foretype.lm.base import (
+    Breakdown,
+    Candidates,
+    Component,
+    History,
+    LanguageModel,
+    State,
+    TokenProbs,
+)
 from foretype.lm.distribution import Distribution, TermSum
-from foretype.support.arrays import Ints
+from foretype.support.arrays import Floats, Ints
 from foretype.text.vocabulary import UNKNOWN_ID, Vocabulary
 
 
@@ -50,6 +58,10 @@ class VocabularyAdapter(Component):
     def next_distribution(self, history: History) -> Distribution:
         own = self.narrow(history[-self.context_length - 1 :])
         return _Adapted(self.places, self.model.with_fallback.next_distribution(own))
+
+    def likely_words(self, ids: Ints, positions: Ints, floors: Floats) -> Candidates | None:
+        found = self.model.with_fallback.likely_words(self.narrow(ids), positions, floors)
+        return found and Candidates(found.rows, self.places.take(found.words))
 
     def breakdown(self, ids: Ints) -> Breakdown:
         own = self.narrow(ids)

@@ -6,7 +6,15 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from foretype.errors import require
-from foretype.lm.base import Breakdown, Component, History, LanguageModel, State, TokenProbs
+from foretype.lm.base import (
+    Breakdown,
+    Candidates,
+    Component,
+    History,
+    LanguageModel,
+    State,
+    TokenProbs,
+)
 from foretype.lm.counts import TrainingCounts
 from foretype.lm.distribution import Weighted
 from foretype.mixture import MIXTURE
@@ -111,6 +119,11 @@ class Mixture(LanguageModel):
         weights = self._weights(np.array(features)[:, None], np.array(inactive)[:, None])
         pairs = zip(weights[:, 0].tolist(), found, strict=True)
         return Weighted([pair for pair in pairs if pair[0]])
+
+    def likely_words(self, ids: Ints, positions: Ints, floors: Floats) -> Candidates | None:
+        """A weighted mean reaches a floor only if one of its parts does."""
+        found = [part.likely_words(ids, positions, floors) for part in self._parts]
+        return Candidates.joined([each for each in found if each]) if all(found) else None
 
     def breakdown(self, ids: Ints) -> Breakdown:
         """A part that is itself a mixture lists its own parts."""

@@ -7,13 +7,21 @@ from functools import cached_property
 import numpy as np
 
 from foretype.errors import OptionError, require
-from foretype.lm.base import Breakdown, History, LanguageModel, State, Summary, TokenProbs
+from foretype.lm.base import (
+    Breakdown,
+    Candidates,
+    History,
+    LanguageModel,
+    State,
+    Summary,
+    TokenProbs,
+)
 from foretype.lm.counts import TrainingCounts
 from foretype.ngram.counting import OrderCounts
 from foretype.ngram.distribution import NGramDistribution, feature_names
 from foretype.ngram.estimation import estimate
 from foretype.ngram.fingerprint import Fingerprint
-from foretype.ngram.kinds import Smoothing
+from foretype.ngram.kinds import Additive, Smoothing
 from foretype.ngram.level import Level, Terms, matches
 from foretype.ngram.smoothing import ArpaBackoff, FallbackMLE, check_order, smoothing_named
 from foretype.results import Parameter
@@ -140,6 +148,15 @@ class NGramModel(LanguageModel):
         unseen = [1.0] * (len(self.feature_names) - len(distribution.features))
         distribution.features = [*distribution.features, *unseen]
         return distribution
+
+    def likely_words(self, ids: Ints, positions: Ints, floors: Floats) -> Candidates | None:
+        from foretype.ngram.likely import likely_words
+
+        if isinstance(self.smoothing, Additive) and self.uniform >= floors.min():
+            return None  # then any word may be likely enough
+        contexts = [terms.contexts.take(positions) for terms in self._stream_terms(ids)]
+        levels = zip(self.levels[:0:-1], contexts[::-1], strict=True)
+        return likely_words(levels, self.unigrams, self.smoothing, floors)
 
     def breakdown(self, ids: Ints) -> Breakdown:
         from foretype.ngram.steps import step

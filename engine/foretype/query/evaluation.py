@@ -7,6 +7,7 @@ import numpy as np
 
 from foretype.lm.base import LanguageModel, TokenProbs
 from foretype.mixture.adapting import adapting
+from foretype.query.accuracy import top_accuracy
 from foretype.query.scoring import perplexity
 from foretype.results import Evaluation, Progress, Report, silent
 from foretype.support.arrays import (
@@ -14,15 +15,12 @@ from foretype.support.arrays import (
     Flags,
     Floats,
     Ints,
-    best,
     blocks,
     gather,
     in_parallel,
 )
 from foretype.text.stream import Stream
 from foretype.text.vocabulary import (
-    END_ID,
-    FIRST_WORD,
     START_ID,
     UNKNOWN_ID,
     Vocabulary,
@@ -42,6 +40,14 @@ def encode_stream(vocabulary: Vocabulary, stream: Stream) -> Ints:
     return gather(np.maximum(spelling_ids(vocabulary, stream), UNKNOWN_ID), stream.ids)
 
 
+def read_ids(model: LanguageModel, stream: Stream) -> tuple[Ints, Flags]:
+    """The stream in a model's ids, and which of its tokens are unknown."""
+    known_ids = spelling_ids(model.vocabulary, stream)
+    ids = gather(np.maximum(known_ids, UNKNOWN_ID), stream.ids)
+    # A literal <unk> is a known word only if training saw it.
+    return ids, gather(known_ids < 0, stream.ids) if model.counts.saw_unknown else ids == UNKNOWN_ID
+
+
 def evaluate(
     model: LanguageModel,
     stream: Stream,
@@ -49,10 +55,7 @@ def evaluate(
     adapt: bool = False,
     report: Report = silent,
 ) -> Evaluation:
-    known_ids = spelling_ids(model.vocabulary, stream)
-    ids = gather(np.maximum(known_ids, UNKNOWN_ID), stream.ids)
-    # A literal <unk> is a known word only if training saw it.
-    unknown = gather(known_ids < 0, stream.ids) if model.counts.saw_unknown else ids == UNKNOWN_ID
+    ids, unknown = read_ids(model, stream)
     scorer = adapting(model) if adapt else model
     parts = []
     for done, totals in scorer.summarise(ids, unknown, partial(_totals, model.order)):
@@ -64,7 +67,7 @@ def evaluate(
         lambda at: model.counts.recognise(ids[at], False), sentence_blocks(ids, BLOCK // 4)
     )
     seen = [int(marks.sum()) for marks in found if marks is not None]
-    top1, top5 = _accuracy(scorer, ids, report) if accuracy else (None, None)
+    top1, top5 = top_accuracy(scorer, ids, report) if accuracy else (None, None)
     return Evaluation(
         tokens=tokens,
         unknown=round(unknowns),
@@ -75,7 +78,7 @@ def evaluate(
         sentences=len(ids) - tokens,
         matched=dict(enumerate(map(round, matched), 1)),
         seen_sentences=sum(seen) if seen else None,
-        zero=_first_zero(scorer, ids, stream) if logprob == -math.inf else None,
+        zero=first_zero(scorer, ids, stream) if logprob == -math.inf else None,
         top1=top1,
         top5=top5,
     )
@@ -93,7 +96,7 @@ def _totals(order: int, token_probs: TokenProbs, unknown: Flags, times: Floats) 
     return np.array([logprobs.sum(), *of_unknown, *matched[1:]])
 
 
-def _first_zero(model: LanguageModel, ids: Ints, stream: Stream) -> tuple[str, ...] | None:
+def first_zero(model: LanguageModel, ids: Ints, stream: Stream) -> tuple[str, ...] | None:
     for block in blocks(len(ids), _SEARCHED_AT_ONCE):
         probs = model.token_probs_from(ids[: block.stop], block.start).prob
         for place in np.flatnonzero((probs == 0) & (ids[block] != START_ID))[:1].tolist():
@@ -101,24 +104,3 @@ def _first_zero(model: LanguageModel, ids: Ints, stream: Stream) -> tuple[str, .
             ngram = last_sentence(stream.ids[max(end - model.order, 0) : end].tolist())
             return tuple(stream.spellings[word] for word in ngram)
     return None
-
-
-def _accuracy(model: LanguageModel, ids: Ints, report: Report) -> tuple[float, float]:
-    """How often the next token is the first suggestion, and among the first five."""
-    words = range(FIRST_WORD, model.vocabulary.size)
-    tokens = ids.tolist()
-    positions = np.flatnonzero((ids != START_ID) & (ids != END_ID)).tolist()
-    leaders: dict[tuple[int, ...], list[int]] = {}
-    top1 = top5 = 0
-    for done, position in enumerate(positions):
-        if done % 2000 == 0:
-            report(Progress("Ranking next words", done / len(positions)))
-        history = tokens[max(position - model.context_length, 0) : position]
-        if (found := leaders.get(key := tuple(history))) is None:
-            found = best(model.with_fallback.next_distribution(history).over(words), 5)
-            if model.context_length < model.order:  # or else histories seldom repeat
-                leaders[key] = found
-        place = tokens[position] - FIRST_WORD
-        top1 += place in found[:1]
-        top5 += place in found
-    return top1 / len(positions), top5 / len(positions)

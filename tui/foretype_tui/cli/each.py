@@ -1,18 +1,27 @@
 """`eval --each`: a result for each line or record, written as the batches are scored."""
 
-import math
 import shutil
 import sys
 from collections.abc import Iterable, Iterator
+
+import msgspec
 
 from foretype.results import Scores
 from foretype.text.sources import Batch
 from foretype_tui.cli import output
 from foretype_tui.display import number, visible
 
-_JSON = '{"logprob": %r, "tokens": %d, "unknown": %d, "perplexity": %r}\n'
 _PLAIN = "%.8g\t%d\t%d\t%.8g\n"
 _SHOWN = "{:>12}  {:>10}  {:>6}  {:>7}  {}"
+
+
+class _Result(msgspec.Struct, gc=False):
+    """msgspec writes NaN and ∞ as null."""
+
+    logprob: float
+    tokens: int
+    unknown: int
+    perplexity: float
 
 
 def write_each(scored: Iterable[tuple[Batch, Scores]], as_json: bool) -> None:
@@ -25,10 +34,7 @@ def write_each(scored: Iterable[tuple[Batch, Scores]], as_json: bool) -> None:
         if shown:
             output.write_lines(_shown(rows, batch.texts))
         elif as_json:
-            text = "".join(map(_JSON.__mod__, rows))
-            if not math.isfinite(scores.perplexity.sum()):
-                text = text.replace("-inf", "null").replace("inf", "null").replace("nan", "null")
-            sys.stdout.write(text)
+            sys.stdout.write(msgspec.json.Encoder().encode_lines(map(_Result, *columns)).decode())
         else:
             sys.stdout.write("".join(map(_PLAIN.__mod__, rows)).replace("nan", ""))
 

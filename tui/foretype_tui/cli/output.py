@@ -69,6 +69,10 @@ def _plain(value: object) -> str:
 
 
 def write_json(value: object) -> None:
+    print(as_json(value))
+
+
+def as_json(value: object) -> str:
     import json
 
     unicode = codecs.lookup(sys.stdout.encoding).name == "utf-8"
@@ -76,7 +80,7 @@ def write_json(value: object) -> None:
     # json leaves DEL, the C1 controls and lone surrogates as they are.
     controls = (character for character in set(text) if visible(character) != character)
     escapes = {ord(character): f"\\u{ord(character):04x}" for character in controls}
-    print(text.translate(escapes) if escapes else text)
+    return text.translate(escapes) if escapes else text
 
 
 def field_values(result: Any) -> dict[str, Any]:

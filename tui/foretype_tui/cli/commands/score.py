@@ -3,10 +3,13 @@ from typing import Any
 
 import click
 
+import foretype
 from foretype.results import Score
 from foretype_tui.cli import inputs, options, output, scores, screen
 from foretype_tui.cli.parsing import Command
 from foretype_tui.display import number
+
+_LONG = 50_000  # characters; from here on, arrays repay their imports
 
 
 @click.command(cls=Command)
@@ -21,6 +24,8 @@ def command(words: tuple[str, ...], personal: bool, as_json: bool, **choice: Any
     """
     text = inputs.read_text(() if words == ("-",) else words, choice)
     model = inputs.open_model(choice)
+    if len(text) > _LONG and not personal and _score_long(model, text, as_json):
+        return
     with inputs.open_scorer(model, personal) as scorer:
         score = scorer.score(text)
     if as_json:
@@ -34,13 +39,33 @@ def command(words: tuple[str, ...], personal: bool, as_json: bool, **choice: Any
         output.note("That scored the file's name. For its text, use `foretype eval`.")
 
 
+def _score_long(model: "foretype.Model", text: str, as_json: bool) -> bool:
+    """Returns whether it could."""
+    from foretype.query.long_score import score_long
+    from foretype_tui.cli import long_score
+
+    if (score := score_long(model.lm, text)) is None:
+        return False
+    if as_json:
+        long_score.write_json(score)
+    else:
+        long_score.write_tokens(score)
+        _write_totals(score.totals, score.tokens)
+    scores.note_zero(score.totals.zero)
+    return True
+
+
 def _write(score: Score) -> None:
     output.write_rows(
         (token.token, token.logprob, token.order, *["unknown"] * token.unknown)
         for token in score.tokens
     )
+    _write_totals(score, len(score.tokens))
+
+
+def _write_totals(score: Score, tokens: int) -> None:
     totals = {"logprob": score.logprob, "entropy": score.entropy, "perplexity": score.perplexity}
-    output.write_rows([(), ("tokens", len(score.tokens)), *totals.items()])
+    output.write_rows([(), ("tokens", tokens), *totals.items()])
 
 
 def _show(score: Score, model: str) -> None:
