@@ -37,7 +37,9 @@ def quantised(weights: Matrix) -> Linear:
     options.intra_op_num_threads = 1  # more would spin while the user thinks
     options.enable_cpu_mem_arena = options.enable_mem_pattern = False
     session = onnxruntime.InferenceSession(
-        product_model(levels, scales), options, providers=["CPUExecutionProvider"]
+        product_model(levels, scales.astype(np.float32)),
+        options,
+        providers=["CPUExecutionProvider"],
     )
     session._model_bytes = None  # a second copy of the weights, kept only to change providers
     return lambda rows: session.run(["y"], {"x": rows})[0]

@@ -37,5 +37,6 @@ class Weights:
 def widened(stored: NDArray[Any]) -> Matrix:
     """A bfloat16 is the upper half of a float32."""
     if stored.dtype.kind == "u":
-        return np.left_shift(stored, 16, dtype=np.uint32).view(np.float32)
+        shifted: NDArray[np.uint32] = np.left_shift(stored, 16, dtype=np.uint32)
+        return shifted.view(np.float32)
     return stored.astype(np.float32)
