@@ -47,7 +47,9 @@ class NumberLine(Pane):
         if math.isclose(draw.prob, scored):
             why = Text(f"{chance}, which is also its score.")
         else:
-            why = Text.assemble(f"{chance} but scores {percent(scored)}: ", (f"{reason}.", MUTED))
+            alike = percent(draw.prob) == percent(scored)
+            score = "and scores nearly that" if alike else f"but scores {percent(scored)}"
+            why = Text.assemble(f"{chance} {score}: ", (f"{reason}.", MUTED))
         lines = [self._stretches(self.move, width), self._axis(draw.roll, width)]
         return Page(lines + self.wrap(why, width))
 

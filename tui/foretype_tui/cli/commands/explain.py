@@ -54,7 +54,8 @@ def command(
         if why.parts:
             _show_parts(why.parts, why.prob)
         if why.steps:
-            _show_steps("Counts", why.steps, counted_as(why))
+            title = "Stored weights" if why.steps[0].counted == "stored" else "Counts"
+            _show_steps(title, why.steps, counted_as(why))
         for part in why.parts:
             if part.steps:
                 _show_steps(part.name, part.steps, counted_as(why))
@@ -106,10 +107,8 @@ def _show_window(why: Explanation, model: str) -> None:
 
 def _show_steps(title: str, steps: list[Step], token: str) -> None:
     screen.line()
-    if steps[0].counted == "stored":
-        screen.heading("Stored weights", "an ARPA model has no counts")
-    else:
-        screen.heading(title, "by order")
+    stored = steps[0].counted == "stored"
+    screen.heading(title, "an ARPA model has no counts" if stored else "by order")
     rows: list[list[screen.Cell]] = [
         [
             (str(step.order), screen.MUTED),
