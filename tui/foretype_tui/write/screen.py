@@ -50,10 +50,10 @@ class WriteScreen(OrderedKeys, WriteView):
         editor.paste(" " * after_word + text)
 
     def commands(self) -> Iterator[SystemCommand]:
+        yield from self.importer.commands()  # first, to lead the results for "learn"
         yield from super().commands()
         if self.app.live.storage.saves_files:
             yield SystemCommand("Save under another name", "", self.controller.save_as)
-        yield from self.importer.commands()
         if self.controller.awaited:
             yield SystemCommand("Abort", "Leave with status 1", self.action_abort)
         if self._forgotten:
