@@ -249,3 +249,9 @@ async def test_the_palette_learns_from_notes(writing, tmp_path):
         await user.type("The Oko")
         assert "Okonkwo" in user.sees(user.write.suggestions)
         assert "can learn" not in user.sees(user.write.editor)
+
+
+async def test_choosing_inside_an_old_word_replaces_all_of_it(writing):
+    async with writing(plain=True) as user:
+        await user.type("I would liXX tea", *["<left>"] * 6, "<ctrl+n>", "<shift+tab>", "<tab>")
+        assert user.app.text == "I would like tea"

@@ -91,7 +91,7 @@ class Editor(TextArea):
     def reveal(self, start: int, end: int) -> None:
         """Select a part of the text. If it is out of view, it comes to the middle."""
         rows, location = self.rows(), self.source.location
-        in_view = rows[0].start <= start and end <= rows[-1].start + len(rows[-1].text)
+        in_view = rows[0].start <= start and end <= rows[-1].end
         self.selection = Selection(location(start), location(end))
         self.scroll_cursor_visible(center=not in_view)
 
@@ -120,6 +120,13 @@ class Editor(TextArea):
         self.scroll_cursor_visible()  # again, now that the text's new height is known
         self.just_edited = True
         return result
+
+    def begin_revising(self) -> None:
+        """As after an edit, ghost text shows inside a line and → may accept it."""
+        self._run_start, self.just_edited = self.typed_from, True
+
+    def on_resize(self) -> None:
+        self.app.cursor_position = self.cursor_screen_offset  # where an input method opens
 
     def watch_selection(self) -> None:
         self.just_edited = False
@@ -171,8 +178,10 @@ class Editor(TextArea):
         width = self.scrollable_content_region.width
         rows: list[Drawn] = []
         pushed = Drawn()  # by the ghost text, off the end of the row above
-        for row in self.rows():
-            drawn = self._drawn(row)
+        in_view = self.rows()
+        muted = self.source.non_prose(in_view[0].start, in_view[-1].end)
+        for row in in_view:
+            drawn = self._drawn(row, muted)
             if pushed.text or len(drawn.text) > len(row.text) + row.ends_line:
                 drawn, pushed = pushed.followed_by(drawn).cut(width)
             rows.append(drawn)
@@ -185,11 +194,13 @@ class Editor(TextArea):
         base = self.rich_style
         return [styled(*row, base, width) for row in rows]
 
-    def _drawn(self, row: Row) -> Drawn:
-        start, end = row.start, row.start + len(row.text)
+    def _drawn(self, row: Row, muted: list[tuple[int, int]]) -> Drawn:
+        start, end = row.start, row.end
         cursor, (first, last) = self.cursor, self.selected
         low, high = (bisect_left(self._matches, edge, key=itemgetter(1)) for edge in (start, end))
-        spans = [*self._spans(start, end), *((*at, _MATCH) for at in self._matches[low : high + 1])]
+        spans = [(a, b, MUTED) for a, b in muted if a < end and start < b]
+        spans += self._spans(start, end)
+        spans += [(a, b, _MATCH) for a, b in self._matches[low : high + 1]]
         if first < last and first <= end and start < last:
             spans.append((first, last, self.get_component_rich_style("text-area--selection")))
         placed = tuple((a - start, b - start, style) for a, b, style in spans)

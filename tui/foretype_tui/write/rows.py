@@ -25,6 +25,10 @@ class Row(NamedTuple):
     ends_line: bool
     tab_widths: tuple[int, ...]
 
+    @property
+    def end(self) -> int:
+        return self.start + len(self.text)
+
 
 class Drawn(NamedTuple):
     """A row with its styles, which ghost text may lengthen."""

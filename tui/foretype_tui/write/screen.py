@@ -87,7 +87,7 @@ class WriteScreen(OrderedKeys, WriteView):
 
     def action_next(self, step: int = 1) -> None:
         if (analysis := self.analysis) and analysis.move_highlight(step):
-            self.editor.just_edited = True
+            self.editor.begin_revising()
             self.input.keys += 1
             self.update()
 

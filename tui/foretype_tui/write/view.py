@@ -17,7 +17,7 @@ from foretype_tui import git_files
 from foretype_tui.base import BaseApp
 from foretype_tui.display import visible
 from foretype_tui.widgets.screen import BaseScreen
-from foretype_tui.widgets.tints import MUTED, tints
+from foretype_tui.widgets.tints import tints
 from foretype_tui.widgets.token_strip import TokenStrip
 from foretype_tui.write import labels
 from foretype_tui.write.analysis import SUGGESTIONS, Analysis
@@ -169,7 +169,7 @@ class WriteView(BaseScreen):
         note = self.importer.progress or self.controller.note
         if self.quiet:  # there is no header or footer
             title += [state] * (state != "learning")
-            note = note or f"{self._keys.get('write.quiet', '')} full view"
+            note += " · " * bool(note) + f"{self._keys.get('write.quiet', '')} full view"
         elif not note and self.shows_tip:
             note = labels.learning_tip(self._keys)
         if (shown := (" · ".join(title), note)) != self._labels:
@@ -236,13 +236,12 @@ class WriteView(BaseScreen):
         return completion(self.editor.text, self.editor.cursor, suggestion)
 
     def _spans(self, start: int, end: int) -> Iterator[Span]:
-        yield from ((*span, MUTED) for span in self.document.non_prose(start, end))
         if self._analysis and not self.quiet:
             yield from self._analysis.spans(start, end, tints(self.app))
 
     def _view(self) -> range:
         rows = self.editor.rows()
-        return range(rows[0].start, rows[-1].start + len(rows[-1].text))
+        return range(rows[0].start, rows[-1].end)
 
     def _score_view(self) -> None:
         if self.analysis and self.editor.size and not self.quiet:
