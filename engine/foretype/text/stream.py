@@ -1,8 +1,9 @@
 """Turns any amount of text into one array of numbers: `<s> … </s> <s> … </s>`."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain, repeat
+from itertools import chain, count, repeat
 
 import numpy as np
 
@@ -51,13 +52,10 @@ class Stream:
 _NO_GAP = "\0"  # before a token that touches the last one; no token holds it
 
 
-class _Numbering(dict[str, int]):
-    def __init__(self) -> None:
-        super().__init__({token: number for number, token in enumerate(SPECIALS)})
-
-    def __missing__(self, token: str) -> int:
-        number = self[token] = len(self)
-        return number
+def _numbering() -> defaultdict[str, int]:
+    """Gives each new token the next number."""
+    numbers = count()
+    return defaultdict(numbers.__next__, zip(SPECIALS, numbers, strict=False))
 
 
 class Splitter:
@@ -65,7 +63,7 @@ class Splitter:
 
     def __init__(self, tokenizer: Tokenizer, pieces: list[str], with_gaps: bool = False) -> None:
         self._with_gaps = with_gaps
-        self.numbering = _Numbering()
+        self.numbering = _numbering()
         self._tokenizer, self._pieces = tokenizer, pieces
         self._edges = np.zeros((2, 0), np.int8)
         # Where a piece's tokens stand in `_tokens`, at 2 × its number + whether it is last.
@@ -77,7 +75,9 @@ class Splitter:
         """The tokens of these pieces, and which of them begin a sentence."""
         if fresh := self._pieces[self._edges.shape[1] :]:
             bare = map(str.lstrip, fresh, repeat(KEPT_SPACES))
-            edges = np.frombuffer(bytes(chain(*map(self._tokenizer.edges, bare))), np.int8)
+            edges = np.frombuffer(
+                bytes(chain.from_iterable(map(self._tokenizer.edges, bare))), np.int8
+            )
             self._edges = np.hstack([self._edges, edges.reshape(-1, 2).T])
             self._starts = np.pad(self._starts, (0, 2 * len(fresh)))
             self._lengths = np.pad(self._lengths, (0, 2 * len(fresh)))
@@ -99,19 +99,24 @@ class Splitter:
         needed = np.zeros(len(self._lengths), bool)
         needed[slots] = True
         missing = np.flatnonzero(needed & (self._lengths == 0))
-        split, pieces = self._split_piece, self._pieces
-        tokens = [split(pieces[slot >> 1], bool(slot & 1)) for slot in missing.tolist()]
+        pieces: Iterable[str] = map(self._pieces.__getitem__, (missing >> 1).tolist())
+        split = self._split_with_gaps if self._with_gaps else self._tokenizer.split
+        if not self._with_gaps:
+            pieces = map(str.lstrip, pieces, repeat(KEPT_SPACES))
+        tokens = list(map(split, pieces, (missing & 1).astype(bool).tolist()))
         lengths = np.fromiter(map(len, tokens), np.int32, len(tokens))
         self._lengths[missing] = lengths
         self._starts[missing] = len(self._tokens) + lengths.cumsum() - lengths
-        numbers = np.fromiter(map(self.numbering.__getitem__, chain(*tokens)), np.int32)
+        numbers = np.fromiter(
+            map(self.numbering.__getitem__, chain.from_iterable(tokens)), np.int32
+        )
         self._tokens = np.concatenate([self._tokens, numbers])
 
-    def _split_piece(self, piece: str, last: bool) -> list[str]:
-        """Where spacing is learned, each token begins with its gap, unless that is a space."""
+    def _split_with_gaps(self, piece: str, last: bool) -> list[str]:
+        """Each token begins with its gap, unless that is a space."""
         bare = piece.lstrip(KEPT_SPACES)
         tokens = self._tokenizer.split(bare, last)
-        if (len(tokens) == 1 and bare is piece) or not self._with_gaps:
+        if len(tokens) == 1 and bare is piece:
             return tokens
         return [piece.removesuffix(bare) + tokens[0], *[_NO_GAP + each for each in tokens[1:]]]
 
@@ -156,7 +161,7 @@ def read_texts(texts: Iterable[str], tokenizer: Tokenizer) -> Stream:
 
 
 def read_token_lists(sentences: Iterable[Sequence[object]]) -> Stream:
-    numbering, framer = _Numbering(), Framer()
+    numbering, framer = _numbering(), Framer()
     tokens: list[int] = []
     starts: list[int] = []
     for sentence in sentences:

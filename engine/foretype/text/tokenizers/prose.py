@@ -14,10 +14,13 @@ ABBREVIATIONS = "etc|fig|vol|pp|inc|ltd|corp|approx|dept|jan|feb|aug|sept|oct|no
 _ODD_SPACES = r"\x1c-\x1f\x85\xa0\u1680\u2000-\u200b\u2028\u2029\u202f\u205f\u3000\ufeff"
 _WIDE_STOP = "[。！？]+[」』”）]*"
 KEPT_SPACES = "".join(GAPS[2:])
-_GAP_OR_CUT = re.compile(rf"([{_ODD_SPACES}])|({_WIDE_STOP})")
+# An odd space or a wide stop. `re` scans much faster for a pattern that begins with one set.
+_GAP_OR_CUT = re.compile(rf"[{_ODD_SPACES}。！？](?:(?<=[。！？])([。！？]*[」』”）]*))?")
 _OPENERS = "\"'“‘([{«_*`"
 _CLOSERS = "\"'”’)]}»」』）_*"
 _STOPS = ".!?…。！？।؟"
+_MAY_END = _STOPS + _CLOSERS
+_WORD_EDGES = (Edge.LOOSE, Edge.LOOSE), (Edge.WEAK, Edge.LOOSE)
 _LEADS_ON = re.compile(rf"(?i:{TITLES}|e\.g|i\.e)\.|[A-HJ-Z]\.")
 _MAY_LEAD_ON = re.compile(rf"(?i:{ABBREVIATIONS}|p)\.|(?:[^\W\d_]{{1,2}}\.){{2,}}|.*(?:\.\.|…)")
 _NO_SPACE_BEFORE = frozenset(",.;:!?…)]}%»”’/、，。！？」』）।؟،")
@@ -38,11 +41,11 @@ def _head(piece: str) -> Edge:
 
 def _cut(found: re.Match[str]) -> str:
     """A no-break or thin space stays at the head of the piece after it, so that it is learned."""
-    if found[2]:
-        return found[2] + " "
+    if found[1] is not None:
+        return found[0] + " "
     following = found.string[found.end() : found.end() + 1]
-    kept = found[1] in KEPT_SPACES and following.strip("\0") and following.isprintable()
-    return " " + found[1] if kept and following != " " else " "
+    kept = found[0] in KEPT_SPACES and following.strip("\0") and following.isprintable()
+    return " " + found[0] if kept and following != " " else " "
 
 
 class Prose(Tokenizer):
@@ -62,11 +65,11 @@ class Prose(Tokenizer):
         return _GAP_OR_CUT.sub(_cut, text)
 
     def edges(self, piece: str) -> tuple[Edge, Edge]:
-        if piece.isalnum():
-            return _head(piece), Edge.LOOSE
+        if (first := piece[:1]).isalnum() and piece[-1] not in _MAY_END:
+            return _WORD_EDGES[first.islower() or first.isdigit()]
         inner = piece.lstrip(_OPENERS)
         head = _head(inner)
-        if not piece.strip(_STOPS + _CLOSERS) and piece != '"':
+        if not piece.strip(_MAY_END) and piece != '"':
             head = Edge.FIRM
         body = inner.rstrip(_CLOSERS)
         if not body or body[-1] not in _STOPS or _LEADS_ON.fullmatch(inner):

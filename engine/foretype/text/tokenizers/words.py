@@ -1,5 +1,6 @@
 """The `words` tokenizer: Unicode words, with punctuation apart, counted without regard to case."""
 
+import re
 import unicodedata
 from functools import cache
 from typing import TYPE_CHECKING
@@ -21,6 +22,8 @@ _TOKEN = rf"""
   | _+ | \.+ | [!?]+ | -+ | `` | ''
   | \X                                          # one visible character, such as a flag
 """
+_PLAIN = re.compile(r'([(\["“]*)([A-Za-z0-9]+)([)\]"”,;:]*[.!?]?)')
+_DOTTED = frozenset(f"{word}." for word in f"{TITLES}|{ABBREVIATIONS}".split("|"))
 _PLAIN_MARKS = str.maketrans(
     {"’": "'", "‘": "'", "ʼ": "'", "“": '"', "”": '"', "„": '"', "…": "..."}
 )
@@ -54,10 +57,13 @@ class Words(Prose):
         return join_broken_words(text, super().join_lines(text))
 
     def split(self, piece: str, last: bool) -> list[str]:
+        """The pattern is slow, so the commonest kinds of piece are told without it."""
         if piece.isalpha():
             return [piece]
         if piece[-1] in ",;" and piece[:-1].isalpha():
             return [piece[:-1], piece[-1]]
+        if (plain := _PLAIN.fullmatch(piece)) and piece[len(plain[1]) :].lower() not in _DOTTED:
+            return [*plain[1], plain[2], *plain[3]]
         return _pattern().findall(piece)
 
     def tidy(self, token: str) -> str:
