@@ -30,18 +30,24 @@ def _timed(work) -> tuple[float, float]:
 def _row(job: str, peer: str, theirs, ours, rounds: int) -> Row:
     times = [(*_timed(theirs), *_timed(ours)) for _ in range(rounds)]
     their_wall, their_cpu, our_wall, our_cpu = map(list, zip(*times, strict=True))
-    return Row(job, peer, their_wall, our_wall, note=f"CPU {min(their_cpu):.2f} and {min(our_cpu):.2f} s")
+    return Row(
+        job, peer, their_wall, our_wall, note=f"CPU {min(their_cpu):.2f} and {min(our_cpu):.2f} s"
+    )
 
 
 def rows(raw: bool, rounds: int):
     ours, arpa, binary = (inputs.WORK / f"model.{kind}" for kind in ("foretype", "arpa", "bin"))
-    model = foretype.train(inputs.large_part(held_out=False), 3, tokenizer="words" if raw else "whitespace")
+    model = foretype.train(
+        inputs.large_part(held_out=False), 3, tokenizer="words" if raw else "whitespace"
+    )
     model.save(ours)
     model.export(arpa)
     run(TOOLS / "build_binary", arpa, binary)
     peer = kenlm.Model(str(binary))
     path = inputs.held_out_records() if raw else inputs.large_part(held_out=True)
-    label, loop = ("raw JSON Lines", "`json`, `re`, `kenlm`") if raw else ("tokenised lines", "`kenlm`")
+    label, loop = (
+        ("raw JSON Lines", "`json`, `re`, `kenlm`") if raw else ("tokenised lines", "`kenlm`")
+    )
     lines = path.read_text("utf-8").splitlines()
     totals = {}
 
@@ -55,7 +61,10 @@ def rows(raw: bool, rounds: int):
     yield _row(f"`score_many`: {label}", loop, score_theirs, score_ours, rounds)
     # On raw text the loop's tokens are cruder, and it takes each record for one sentence.
     agree(label, totals["theirs"], totals["ours"], 0.1 if raw else 1e-4)
-    for job, *options in (["filter", "--max-perplexity", str(kenlm_loop.LIMIT)], ["eval", "--each", "--json"]):
+    for job, *options in (
+        ["filter", "--max-perplexity", str(kenlm_loop.LIMIT)],
+        ["eval", "--each", "--json"],
+    ):
         yield _row(
             f"`{job} {options[0]}`: {label}",
             loop,

@@ -1,6 +1,7 @@
 """The texts that the benchmarks run on, made once and kept in `.bench/`."""
 
 import gzip
+import json
 import re
 from pathlib import Path
 
@@ -57,6 +58,28 @@ def large() -> Path:
                 yield " ".join(tokens) + "\n"
 
     return _made("large.txt", lines)
+
+
+def large_part(held_out: bool) -> Path:
+    """Of each 1,000 lines of `large`, the first 300, or the other 700: 10 million tokens."""
+
+    def lines():
+        with large().open(encoding="utf-8") as file:
+            yield from (line for at, line in enumerate(file) if (at % 1000 >= 300) == held_out)
+
+    return _made(f"large-{'held-out' if held_out else 'train'}.txt", lines)
+
+
+def held_out_records() -> Path:
+    """The held-out part as JSON Lines, three sentences each, with the punctuation closed up."""
+
+    def lines():
+        text = large_part(held_out=True).read_text("utf-8")
+        sentences = re.sub(r" (?=[,.;:?!)\]])|(?<=[(\[]) ", "", text).splitlines()
+        for at in range(0, len(sentences), 3):
+            yield json.dumps({"id": at, "text": " ".join(sentences[at : at + 3])}) + "\n"
+
+    return _made("large-held-out.jsonl", lines)
 
 
 def synthetic(millions: int) -> Path:

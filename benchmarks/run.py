@@ -17,6 +17,13 @@ def kenlm_rows(_):
         yield from against_kenlm.rows("large", inputs.large(), order, 3)
 
 
+def filter_rows(_):
+    import filtering
+
+    for raw in (False, True):
+        yield from filtering.rows(raw, 3)
+
+
 def markovify_rows(_):
     import against_markovify
 
@@ -78,6 +85,7 @@ def scale_rows(_):
 
 JOBS = {
     "kenlm": kenlm_rows,
+    "filter": filter_rows,
     "markovify": markovify_rows,
     "presage": presage_rows,
     "start": start_rows,
