@@ -10,6 +10,7 @@ from .formats.sniffing import format_of as format_of
 from .model import Model as Model
 from .neural.fetching import Download as Download
 from .neural.fetching import NeuralSource as NeuralSource
+from .neural.fetching import fetch_network as fetch_network
 from .neural.fetching import has_neural_extra as has_neural_extra
 from .neural.fetching import neural_download as neural_download
 from .ngram.smoothing import MAX_ORDER as MAX_ORDER

@@ -7,7 +7,7 @@ import pytest
 
 from app.playing import until
 from foretype import Error
-from foretype_tui.demo import run_demo
+from foretype_tui.demo import playable, run_demo
 from foretype_tui.demo.app import DemoApp
 from foretype_tui.demo.tour import BUILT_IN, load_models, read_tour
 
@@ -56,7 +56,7 @@ def play(path, pictures=None):
 
 
 def test_the_built_in_tour_plays_and_shows_what_it_says(tmp_path):
-    steps = read_tour(BUILT_IN).steps
+    steps = playable(read_tour(BUILT_IN)).steps
     assert play(None, tmp_path / "pictures") == 0
     seen = [words_in(tmp_path / "pictures" / f"{step.picture}.svg") for step in steps]
 

@@ -27,6 +27,7 @@ def test_the_app_gets_its_options_and_gives_the_status(cli, launches):
             "models": ["a:0.6", "b:0.4"],
             "options": {"order": 2, "smoothing": "katz", "encoding": "cp1252"},
             "private": True,
+            "neural": False,
             "inline": False,
             "line": None,
             "encoding": "cp1252",

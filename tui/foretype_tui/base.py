@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Collection, Sequence
+from functools import partial
 from typing import Any
 
 from textual.binding import Binding
@@ -11,7 +12,7 @@ from textual.signal import Signal
 import foretype
 from foretype.errors import Error
 from foretype_tui.file import TextFile
-from foretype_tui.jobs import JobCancelled
+from foretype_tui.jobs import Job, JobCancelled
 from foretype_tui.live import LiveModel
 from foretype_tui.loading import Loading
 from foretype_tui.settings import Settings, save_setting
@@ -36,6 +37,24 @@ class BaseApp(TerminalApp):
         self.live.use(model, specs, options)
         self.model_changed.publish(None)
         self.report_memory_problem()
+        if self.live.neural and self.live.predictor:
+            self.run_worker(self._add_neural(self.live.predictor), group="neural", exclusive=True)
+
+    async def _add_neural(self, predictor: "foretype.Predictor") -> None:
+        await self.started.wait()
+        try:
+            await Job(partial(predictor.use_neural, self.live.neural)).wait(lambda: None)
+        except Exception as error:  # noqa: BLE001 - whatever it was, typing must go on
+            self.say(f"{error} The counts go on alone.", "warning")
+        else:
+            self.model_changed.publish(None)
+            self.status_changed.publish(None)
+
+    def report_neural_problem(self) -> None:
+        if self.live.neural and (problem := self.live.neural_problem):
+            self.live.neural = False
+            self.say(f"{problem} The counts go on alone.", "warning")
+            self.status_changed.publish(None)
 
     def report_memory_problem(self) -> None:
         problem = self.live.predictor.problem if self.live.predictor else None

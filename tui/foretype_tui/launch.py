@@ -16,6 +16,7 @@ from foretype_tui.settings import load_settings
 from foretype_tui.storage import NORMAL, PRIVATE
 
 if TYPE_CHECKING:
+    from foretype import NeuralSource
     from foretype_tui.app import ForetypeApp
 
 
@@ -25,6 +26,7 @@ def run_app(
     options: Mapping[str, Any],
     *,
     private: bool,
+    neural: NeuralSource = False,
     inline: bool,
     encoding: str | None,
     line: int | None = None,
@@ -52,6 +54,7 @@ def run_app(
             inline=inline,
             line=line,
         )
+        app.live.neural = neural
         app.after_first_paint = [_collect_often, loading.release]
         _keep_draft_on_signals(app)
         text = app.run(inline=inline)

@@ -12,7 +12,7 @@ from foretype_tui.loading import Loading
 from foretype_tui.storage import StoragePolicy
 
 if TYPE_CHECKING:
-    from foretype import Model, Predictor
+    from foretype import Model, NeuralSource, Predictor
 
 
 class LiveModel:
@@ -20,6 +20,7 @@ class LiveModel:
         self.storage = storage
         self.loading = loading
         self.plain = self.paused = False
+        self.neural: NeuralSource = False
         self.specs: list[str] = []
         self.options: dict[str, Any] = {}
         self.predictor: Predictor | None = None  # until there is one, only Write is shown
@@ -50,6 +51,10 @@ class LiveModel:
     @property
     def memory_is_empty(self) -> bool:
         return self.predictor is not None and not self.predictor.personal.store.counts.total
+
+    @property
+    def neural_problem(self) -> str | None:
+        return self.predictor.neural.problem if self.predictor and self.predictor.neural else None
 
     def use(self, model: Model, specs: Sequence[str], options: Mapping[str, Any]) -> None:
         """`specs` and `options` say how to load the model again."""

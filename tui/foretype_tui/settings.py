@@ -17,6 +17,8 @@ class Settings:
     theme: str = "textual-dark"
     model: str = "everyday"
     keys: dict[str, str] = field(default_factory=dict)  # binding id → keys, comma-separated
+    neural: bool = False
+    network: str = ""  # a name on the hub or a folder, in place of the default
     quiet: bool = False
     learning_tip: bool = True
 

@@ -18,7 +18,7 @@ from foretype.lm.base import LanguageModel
 from foretype.neural.linear import Matrix
 from foretype.neural.pieces import MARKS, Pieces
 from foretype.support.arrays import Flags, Floats, Ints
-from foretype.text.spelling import capitalise
+from foretype.text.case import capitalise
 from foretype.text.vocabulary import FIRST_WORD
 
 FEATURES = ("certainty", "the counts' certainty")  # each is the likeliest word's probability

@@ -8,7 +8,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from foretype.errors import ModelFileError, require
-from foretype.results import Progress, Report
+from foretype.results import Progress, Report, silent
 
 NeuralSource = bool | str | os.PathLike[str]
 """True for the default network, a name on the Hugging Face hub, or a folder."""
@@ -29,6 +29,12 @@ class Download:
 
     def __str__(self) -> str:
         return f"{self.name} ({self.megabytes:,} MB) from the Hugging Face hub"
+
+    @property
+    def advice(self) -> str:
+        """For where there is no one to ask."""
+        command = "foretype download" + f" {self.name}" * (self.name != DEFAULT)
+        return f"The neural part needs {self}. To fetch it, run: {command}"
 
 
 def has_neural_extra() -> bool:
@@ -53,7 +59,7 @@ def neural_download(source: NeuralSource = True) -> Download | None:
     return Download(name, round(sum(each.size or 0 for each in found) / 1e6))
 
 
-def fetch(source: NeuralSource, report: Report) -> Path:
+def fetch_network(source: NeuralSource = True, report: Report = silent) -> Path:
     """The folder that holds the network. Once there is one, the hub is not contacted."""
     if folder := _on_disk(name := _name(source)):
         return folder

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 from weakref import WeakValueDictionary
 
-from foretype.neural.fetching import NeuralSource, fetch
+from foretype.neural.fetching import NeuralSource, fetch_network
 from foretype.results import Progress, Report, silent
 
 if TYPE_CHECKING:
@@ -18,7 +18,7 @@ _LOADED: WeakValueDictionary[Path, Network] = WeakValueDictionary()
 
 def load_network(source: NeuralSource, report: Report = silent) -> Network:
     """While something still uses a network, loading it again costs nothing."""
-    folder = fetch(source, report).resolve()
+    folder = fetch_network(source, report).resolve()
     report(Progress("Loading the neural part", 0.0))
     from foretype.neural.network import Network
 

@@ -17,7 +17,7 @@ from foretype.neural.classes import FEATURES, WordProbs
 from foretype.neural.network import Network
 from foretype.neural.window import window_start
 from foretype.support.arrays import Flags, Floats, Ints, blocks
-from foretype.text.spelling import with_first_capital
+from foretype.text.case import with_first_capital
 from foretype.text.vocabulary import END_ID, START_ID, UNKNOWN_ID
 
 NEURAL = "neural"

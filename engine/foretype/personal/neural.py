@@ -85,7 +85,7 @@ class Refiner:
         cursor = ranking.cursor
         before = text[: cursor.start]
         if not cursor.prefix:  # a suggestion begins with a space where one is missing
-            before += suggestions.written(context.tokenizer, text, cursor, ["x"])[:-1]
+            before += suggestions.write_choices(context.vocabulary, text, cursor, [["x"]])[0][:-1]
         before = recent(earlier + before if len(before) < BLOCK else before)
         if not (before + cursor.prefix).strip() or is_acronym(context.vocabulary, cursor):
             # The network has nothing to go on, or would take "UK" for the start of a word.
@@ -94,8 +94,16 @@ class Refiner:
         expected = self._guesser.expect(before, cursor.prefix, counted, offered, k, checkpoint)
         with context.current():  # the memory may have changed meanwhile, so the counts rank again
             ranker = NeuralRanker(self._personal, context, text, k)
-            return replace(suggestions.outlook(context, text, k), suggestions=ranker.rank(expected))
+            outlook = suggestions.outlook(context, text, k)
+            found = ranker.rank(expected)
+        listed = {each.text.lower() for each in found}
+        found += [each for each in outlook.suggestions if each.text.lower() not in listed]
+        return replace(outlook, suggestions=found[:k])
+
+    def wait(self) -> None:
+        """Until the latest request has been answered."""
+        self._worker.submit(lambda: None).result()
 
     def close(self) -> None:
         self._wanted = None
-        self._worker.submit(lambda: None).result()  # no work may outlast the memory
+        self.wait()  # no work may outlast the memory

@@ -13,7 +13,7 @@ from foretype.query.completing import completes
 from foretype.query.context import Kind
 from foretype.query.manners.offering import manners_at
 from foretype.query.manners.rule import Manners, is_offensive
-from foretype.query.suggestions import written
+from foretype.query.suggestions import write_choices
 from foretype.results import Suggestion
 
 _TOKEN = re.compile(rf"[^ {MARKS}]+|[{MARKS}]")
@@ -66,16 +66,18 @@ class NeuralRanker:
                 ranked = [other for other in ranked if self._key(other) != self._key(each)]
                 ranked.insert(place, each)
         counts_offer = {*map(self._key, own)}
+        forms = [each.forms for each in ranked[: self._k]]
+        texts = write_choices(self._context.vocabulary, self._text, self._cursor, forms)
         return [
             Suggestion(
-                written(self._context.tokenizer, self._text, self._cursor, each.forms),
+                shown,
                 self._cursor.start,
                 each.prob,
                 self._order(each.forms[0]),
                 each.kind,
                 neural=self._key(each) not in counts_offer,
             )
-            for each in ranked[: self._k]
+            for each, shown in zip(ranked, texts, strict=False)
         ]
 
     def _keeps_its_place(self, own: _Candidate) -> bool:

@@ -9,6 +9,8 @@ from foretype.errors import require
 from foretype.lm.base import LanguageModel
 from foretype.mixture import MIXTURE
 from foretype.model import Model
+from foretype.neural.fetching import NeuralSource
+from foretype.neural.loading import mixed_with
 from foretype.ngram.model import NGramModel
 from foretype.ngram.smoothing import METHODS, MLE, check_order
 from foretype.pipeline.methods import check_smoothing
@@ -24,6 +26,7 @@ from foretype.text.stream import Stream
 from foretype.text.tokenizers import tokenizer_named
 from foretype.text.tokenizers.base import Tokenizer
 
+_NEURAL_SAMPLE = 2000  # tokens; the network scores about a hundred a second
 _TRAINING_SAMPLE = 300_000  # tokens; more would move the training perplexity by under 1%
 
 
@@ -39,6 +42,15 @@ class Row(Tabular):
 
 
 @dataclass(frozen=True)
+class NeuralTrial:
+    """The winner's perplexity on the start of the test part, less unknown words."""
+
+    tokens: int
+    alone: float
+    with_neural: float
+
+
+@dataclass(frozen=True)
 class Comparison(Tabular):
     rows: list[Row]
     best: Row
@@ -47,6 +59,7 @@ class Comparison(Tabular):
     unknown_rate: float  # on dev
     _counted: NGramModel = attribute(repr=False)
     _mixtures: dict[int, LanguageModel] = attribute(repr=False)
+    neural: NeuralTrial | None = None
 
     def model(self, row: Row) -> Model:
         return Model(_model(row, self._counted, self._mixtures))
@@ -96,6 +109,7 @@ def compare(
     tokenizer: str | None = None,
     min_count: int = 1,
     vocab_size: int | None = None,
+    neural: NeuralSource | None = False,
     encoding: str | None = None,
     field: str | None = None,
     report: Report = silent,
@@ -147,15 +161,26 @@ def compare(
                 Row(order, name, parameter, on_train.perplexity_known, on_dev.perplexity_known)
             )
     best = min(rows, key=lambda row: (row.dev_perplexity, row.order))
+    winner = _model(best, counted, mixtures)
     return Comparison(
         rows,
         best,
-        evaluate(_model(best, counted, mixtures), test_part),
+        evaluate(winner, test_part),
         tuple(len(part.sentence_starts()) for part in (train, dev_part, test_part)),
         on_dev.unknown_rate,
         counted,
         mixtures,
+        _neural_trial(winner, test_part, neural, report) if neural else None,
     )
+
+
+def _neural_trial(
+    winner: LanguageModel, test: Stream, source: NeuralSource, report: Report
+) -> NeuralTrial:
+    sample = test.select(range(int((test.sentence_starts() < _NEURAL_SAMPLE).sum())))
+    alone = evaluate(winner, sample)
+    mixed = evaluate(mixed_with(winner, source, report), sample, report=report)
+    return NeuralTrial(alone.tokens, alone.perplexity_known, mixed.perplexity_known)
 
 
 def _as(stage: Progress, report: Report, detail: Progress) -> None:

@@ -21,7 +21,7 @@ from foretype_tui.display import order_name
 from foretype_tui.settings import load_settings
 
 if TYPE_CHECKING:
-    from foretype import Model, Predictor
+    from foretype import Model, NeuralSource, Predictor
 
 _LONGEST_INPUT = 20_000_000  # bytes
 _MAY_HOLD_TABLES = re.compile(r"(?i)\.(csv|tsv|jsonl?|ndjson|zip|tar|tgz)\b")
@@ -98,18 +98,23 @@ def open_model(options: dict[str, Any]) -> Model:
 
 
 @contextmanager
-def open_scorer(model: Model, personal: bool) -> Iterator[Model | Predictor]:
+def open_scorer(
+    model: Model, personal: bool, network: NeuralSource = False
+) -> Iterator[Model | Predictor]:
     """The model or, if `personal`, the model with the memory, which is only read."""
-    if not personal:
+    if not (personal or network):
         yield model
         return
-    with closing(foretype.Predictor(model, foretype.paths.memory_file(), private=True)) as scorer:
+    memory = foretype.paths.memory_file() if personal else None
+    with closing(foretype.Predictor(model, memory, private=True, neural=network)) as scorer:
         if scorer.problem:
             output.note(scorer.problem)
         yield scorer
 
 
-def describe(model: Model, personal: bool = False) -> str:
+def describe(model: Model, personal: bool = False, network: NeuralSource = False) -> str:
+    if network:
+        return f"{describe(model, personal)} · neural"
     if personal:
         return f"{model.name} and your memory"
     return f"{model.name} · {order_name(model.order)} · {model.smoothing}"

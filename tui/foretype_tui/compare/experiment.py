@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import foretype
-from foretype import Comparison, Model
+from foretype import Comparison, Model, NeuralSource
 from foretype.results import Report
 
 _READING = ("tokenizer", "min_count", "vocab_size", "encoding", "field")
@@ -18,6 +18,7 @@ class Experiment:
     options: Mapping[str, Any]  # how the source is read
     highest: int = 5
     mixture: bool = False
+    neural: NeuralSource = False
     ratio: tuple[float, ...] = (80, 10, 10)
     striped: bool = False
     dev: str | None = None  # a text of its own, in place of a share of the source
@@ -44,6 +45,7 @@ class Experiment:
             methods=self.methods,
             ratio=self.ratio,
             striped=self.striped,
+            neural=self.neural,
             report=report,
             **self.options,
         )

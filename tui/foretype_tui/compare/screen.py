@@ -46,6 +46,7 @@ class CompareScreen(LetteredScreen):
         bind("compare.ratio", "r", "ratio", "Set the shares of train, dev and test"),
         bind("compare.striped", "s", "switch('striped')", "Split in stripes, or in runs"),
         bind("compare.mixture", "m", "switch('mixture')", "Add the mixture, which takes longer"),
+        bind("compare.neural", "a", "neural", "Also try the winner with the neural part"),
     ]
     HELP = """\
 Each model is counted on the training part, tuned and judged on dev, and only the winner is \
@@ -184,6 +185,16 @@ stops helping on held-out text. Using a model trains it again on the whole corpu
 
     def action_switch(self, name: str) -> None:
         self._change(**{name: not getattr(self.experiment, name)})
+
+    def action_neural(self) -> None:
+        source = False if self.experiment.neural else self.app.live.neural or True
+        try:
+            if source and (download := foretype.neural_download(source)):
+                raise Error(download.advice)
+        except Error as error:
+            self.app.say(error, "warning")
+        else:
+            self._change(neural=source)
 
     def update(self) -> None:
         experiment, result, summary = self.experiment, self.result, self.summary

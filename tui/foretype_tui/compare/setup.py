@@ -30,6 +30,7 @@ class Setup(Lines):
                 (key_for("ratio"), "split", experiment.shares),
                 (key_for("striped"), "in", "stripes" if experiment.striped else "runs"),
                 (key_for("mixture"), "mixture", "on" if experiment.mixture else "off"),
+                *[(key_for("neural"), "neural", "on")] * bool(experiment.neural),
             ],
         )
 

@@ -85,6 +85,9 @@ class Summary(Pane):
             Text(f"  training {number(row.train_perplexity)}, dev {number(row.dev_perplexity)}"),
             Text(f"{train:,} / {dev:,} / {tested:,} sentences", MUTED),
         ]
+        if trial := result.neural:
+            gain = f"{number(trial.alone)} → {number(trial.with_neural)}"
+            facts.insert(3, Text(f"  {gain} with neural, on {trial.tokens:,} test tokens"))
         if test.seen_sentences:
             facts.append(
                 Text(f"{test.seen_sentences:,} test sentences occur in training too", MUTED)

@@ -99,7 +99,8 @@ class DemoApp(ForetypeApp):
         playback = self.playback
         playback.place = TourPosition(number, False)
         self.caption.caption, self.caption.keys = step.caption, []
-        if step.model and number:
+        if (step.model and number) or step.neural:
+            self.live.neural = step.neural
             self._use(step.model)
         if step.screen:
             self._close_dialogs()
@@ -110,6 +111,9 @@ class DemoApp(ForetypeApp):
                 await playback.wait(_PRESSING if stroke.shown else _TYPING)
                 await self._press(stroke)
         await self._settle()
+        if step.neural and self.live.predictor and (refiner := self.live.predictor.neural):
+            await asyncio.to_thread(refiner.wait)
+            await self._settle()
         playback.place = TourPosition(number, True)
         if self._screenshots:
             await self._drawn()
@@ -186,7 +190,7 @@ class DemoApp(ForetypeApp):
         if self.live.loading:
             self.live.loading.cancelled = True
         self._captions.clear()
-        self.live.paused = False
+        self.live.paused = self.live.neural = False
         self.theme = self.tour.theme
         self._use(self.tour.steps[0].model)
         await self.switch_mode(self.DEFAULT_MODE)

@@ -33,6 +33,7 @@ _FIELDS = {
     "wait": int | float,
     "screen": str,
     "picture": str,
+    "neural": bool,
     **_OPTIONS,
 }
 
@@ -55,6 +56,7 @@ class Step:
     strokes: tuple[Keystroke | str, ...]  # a text is written with the help of suggestions
     wait: float  # seconds to stay once the keys are in
     picture: str  # the name of its screenshot
+    neural: bool = False  # it turns the neural part on, and is left out where there is none
 
 
 @dataclass(frozen=True)
@@ -128,6 +130,9 @@ def _step(fields: Mapping[str, Any], number: str, caption: str, folder: Path) ->
     _check_names(fields, tuple(_FIELDS))
     for name, value in fields.items():
         kind: Any = _FIELDS[name]
+        if kind is bool:
+            require(isinstance(value, bool), f"{name} must be true or false.")
+            continue
         numeric = issubclass(int, kind)
         items = value if isinstance(value, list) else []
         fits = isinstance(value, kind) and not isinstance(value, bool)
@@ -155,7 +160,7 @@ def _step(fields: Mapping[str, Any], number: str, caption: str, folder: Path) ->
     picture = fields.get("picture", number)
     require(re.fullmatch(r"[\w-]{1,60}", picture), "name a picture with letters, digits and -.")
     model = _model(fields, folder)
-    return Step(caption, model, screen, tuple(strokes), wait, picture)
+    return Step(caption, model, screen, tuple(strokes), wait, picture, fields.get("neural", False))
 
 
 def _model(fields: Mapping[str, Any], folder: Path) -> ModelChoice | None:

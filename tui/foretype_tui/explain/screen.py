@@ -147,7 +147,7 @@ Trying another method or order here leaves the live model as it is."""
                 changed = None if method == plain.smoothing else method
                 self._tried = (plain, trial), plain.reestimate(order, changed)
             scorer = model = self._tried[1]
-        found = passage.explain(scorer)
+        found = passage.explain(scorer, neural=True)
         try:
             return scorer, found, grid_around(model, found, view) if view else None
         except Error as problem:  # such as a unigram, whose working can still be shown

@@ -31,10 +31,19 @@ class BackgroundModel:
                     self._live.use(model, self._loading.specs, self._loading.options)
             for note in self._loading.notes:
                 self._say(note)
+            self._settled.set()
+            self._add_neural()
         except Exception as error:  # noqa: BLE001 - no one else would see it
             self._say(str(error))
         finally:
             self._settled.set()
+
+    def _add_neural(self) -> None:
+        if (source := self._live.neural) and self._live.predictor:
+            if download := foretype.neural_download(source):
+                self._say(download.advice)
+            else:
+                self._live.predictor.use_neural(source)
 
     def scorer(self) -> "foretype.Model | foretype.Predictor | None":
         while not self._settled.is_set():
@@ -46,7 +55,7 @@ class BackgroundModel:
             self._settled.wait(0.01)
         if self._live.predictor is None:
             return None
-        if problem := self._live.predictor.problem:
+        if problem := self._live.predictor.problem or self._live.neural_problem:
             self._say(problem)
         return self._live.scorer
 

@@ -11,6 +11,7 @@ from foretype import Document, Outlook
 from foretype.personal.document.prose import Prose, kind_of
 from foretype_tui import git_files
 from foretype_tui.lsp.edits import Edits
+from foretype_tui.lsp.refined import Refined
 
 _CODECS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-le", 4)}
 _SUGGESTIONS = 5
@@ -24,7 +25,7 @@ class Buffer:
         self.edits = Edits(document)
         self._codec, self._unit = _CODECS[encoding]
         self._scorer: object = None
-        self._refined: dict[tuple[int, int], Outlook] = {}
+        self._refined: Refined | None = None
 
     @classmethod
     def open(cls, item: types.TextDocumentItem, encoding: str) -> Self | None:
@@ -66,16 +67,22 @@ class Buffer:
         self.edits.apply(start, end, change.text)
 
     def outlook(self, cursor: int) -> Outlook | None:
-        """The refined one, if it has come since the last request for this place."""
-        place = (self.document.version, cursor)
+        """At once, with whatever the neural part has found by now."""
+        text, earlier = self.document.text, self._refined
 
         def keep(refined: Outlook) -> None:
-            self._refined = {place: refined}
+            self._refined = Refined(text, cursor, self._revision(), refined)
 
-        found = self._refined.get(place) or self.document.outlook(cursor, _SUGGESTIONS, keep)
+        found = self.document.outlook(cursor, _SUGGESTIONS, keep)
+        if found and earlier and earlier.revision == self._revision():
+            found = earlier.applied_to(found, text, cursor, _SUGGESTIONS)
         if found:
             self.edits.offered(cursor, found.suggestions)
         return found
+
+    def _revision(self) -> int:
+        """It rises when a word is forgotten, which an earlier list may hold."""
+        return self._scorer.personal.revision if isinstance(self._scorer, foretype.Predictor) else 0
 
     def take_unlearned(self) -> str:
         """A commit's subject has no full stop, and is finished once it is saved."""

@@ -45,7 +45,8 @@ class Header(Lines):
             details = [order_name(model.order), model.smoothing]
         else:
             name = "no model"
-        state = ["plain"] * live.plain + [live.learning_state]
+        neural = bool(live.neural and live.predictor and live.predictor.neural and not live.plain)
+        state = ["plain"] * live.plain + ["neural"] * neural + [live.learning_state]
         while details and Text(" · ".join([name, *details, *state])).cell_len > width:
             details.pop()
         learning = live.learning_state == "learning"

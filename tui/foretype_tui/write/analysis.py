@@ -22,12 +22,13 @@ class Analysis:
         self.moment: tuple[int, int] | None = None  # the document's version and the cursor
         self._half_typed_end: int | None = None
         self._cursor, self._rest, self._settled = 0, "", False
+        self._drawn: tuple[Outlook | None, int | None] | None = None  # until a refined list is
 
     def read(
         self, cursor: int, rest: str, on_refined: Callable[[Outlook], None], *, typing: bool
     ) -> None:
         """`rest` is what is left of a suggestion that is being taken a word at a time."""
-        self._cursor, self._rest, self._settled = cursor, rest, False
+        self._cursor, self._rest, self._settled, self._drawn = cursor, rest, False, None
         self.refine(self._document.outlook(cursor, SUGGESTIONS, on_refined))
         half_typed = typing and self._document.prose[cursor - 1 : cursor].isalnum()
         self._half_typed_end = cursor if half_typed else None
@@ -44,6 +45,18 @@ class Analysis:
             self.highlighted = 0
         elif outlook:
             self.highlighted = default_choice(self._document.text, self._cursor, outlook)
+
+    def await_drawing(self) -> None:
+        self._drawn = self.outlook, self.highlighted
+
+    def note_drawn(self, moment: tuple[int, int]) -> None:
+        if moment == self.moment:
+            self._drawn = None
+
+    def keep_what_is_drawn(self) -> None:
+        """A key that comes before the refined list is drawn was meant for the list before it."""
+        if self._drawn:
+            (self.outlook, self.highlighted), self._drawn = self._drawn, None
 
     def move_highlight(self, step: int) -> bool:
         """From now on the list stays as it is, even if a refined one arrives."""

@@ -103,6 +103,8 @@ def label_of(suggestion: Suggestion) -> str:
 def _origin(suggestion: Suggestion) -> str:
     if suggestion.kind == "correction":
         return "fix"
+    if suggestion.neural:
+        return "neural"
     if suggestion.prob or suggestion.order:
         return order_found(suggestion.order)
     return "staged" if suggestion.kind == "word" else "the rest"

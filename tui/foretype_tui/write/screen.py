@@ -29,6 +29,8 @@ class WriteScreen(OrderedKeys, WriteView):
     async def take(self, event: Key | Paste) -> None:
         self.set_focus(self.editor)
         self.last_key = time.monotonic()
+        if self._analysis:
+            self._analysis.keep_what_is_drawn()
         just_forgot, self._just_forgot = self._just_forgot, False
         if just_forgot and isinstance(event, Key) and event.key == "ctrl+z":
             self._allow_forgotten()

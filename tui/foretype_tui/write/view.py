@@ -119,8 +119,10 @@ class WriteView(BaseScreen):
 
     def _refine(self, analysis: Analysis, moment: tuple[int, int], outlook: Outlook) -> None:
         if moment == self.editor.moment:
+            analysis.await_drawing()
             analysis.refine(outlook)
             self.update()
+            self.call_after_refresh(analysis.note_drawn, moment)
 
     def suggestion(self, index: int | None = None) -> Suggestion | None:
         """The highlighted one, unless `index` is given."""
@@ -183,6 +185,7 @@ class WriteView(BaseScreen):
     def update(self) -> None:
         editor, analysis = self.editor, self.analysis
         self._label_editor()
+        self.app.report_neural_problem()
         self.meter.count(self.input.keys, self.input.characters)
         if analysis is None:
             if loading := self.app.live.loading:

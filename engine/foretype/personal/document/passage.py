@@ -66,11 +66,13 @@ class Passage:
     def at(self, token: int) -> Self:
         return replace(self, token=min(max(token, 0), len(self.tokens)))
 
-    def explain(self, scorer: Queries) -> Explanation:
+    def explain(self, scorer: Queries, *, neural: bool = False) -> Explanation:
+        """With `neural` it includes any neural part, which may take seconds."""
         from foretype.query.explaining import explain  # with NumPy
 
         start, end = self.span
         # A wrapped sentence that stood alone might be read as one sentence a line.
         sentence = self.text[start:end].replace("\n", " ").replace("\r", " ")
         before = (self.before + self.text[:start])[-MEMORY_SPAN:]
-        return explain(scorer.context(), sentence, self.token, before)
+        context = scorer.scoring_context() if neural else scorer.context()
+        return explain(context, sentence, self.token, before)

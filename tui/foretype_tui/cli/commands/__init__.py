@@ -18,6 +18,7 @@ COMMANDS = (
     "ngrams",
     "export",
     "corpora",
+    "download",
     "learn",
     "forget",
     "memory",

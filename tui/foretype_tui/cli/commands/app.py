@@ -4,7 +4,7 @@ from typing import Any
 import click
 
 import foretype
-from foretype_tui.cli import options
+from foretype_tui.cli import neural, options
 from foretype_tui.cli.commands import COMMANDS, command_named
 from foretype_tui.cli.parsing import Command
 
@@ -27,6 +27,7 @@ class _Main(Command):
 @click.option("--private", is_flag=True, help="Write nothing but the file that you save.")
 @click.option("--inline", is_flag=True, help="Open under the prompt, and print the text.")
 @click.option("--line", type=int, hidden=True)  # +LINE arrives as this
+@neural.options
 @options.model
 @click.version_option(foretype.__version__, message="foretype %(version)s")
 def command(
@@ -43,11 +44,13 @@ def command(
     """
     from foretype_tui.launch import run_app
 
+    network = neural.for_the_app(model)
     return run_app(
         file,
         models,
         options.given(model),
         private=private,
+        neural=network,
         inline=inline,
         line=line,
         encoding=model["encoding"],

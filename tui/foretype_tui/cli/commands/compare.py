@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import foretype
-from foretype_tui.cli import options, output, scores, screen
+from foretype_tui.cli import neural, options, output, scores, screen
 from foretype_tui.cli.parsing import Command
 from foretype_tui.cli.progress import Reporter
 from foretype_tui.display import number, order_name, parameter_text, percent
@@ -60,17 +60,21 @@ def _methods(
 @options.tokenizer
 @options.vocabulary
 @options.reading
+@neural.options
 @options.as_json
 def command(sources: tuple[str, ...], as_json: bool, **settings: Any) -> None:
     """Try orders and smoothing methods on a held-out split.
 
     Parameters are tuned and the winner is chosen on dev. Only the winner meets the test part.
     """
+    network = neural.on_disk(settings)
     with Reporter() as report:
         keywords = options.given(settings)
-        result = foretype.compare(foretype.Sources(*sources), **keywords, report=report)
+        result = foretype.compare(
+            foretype.Sources(*sources), **keywords, neural=network, report=report
+        )
     if as_json:
-        names = ("rows", "best", "test", "sentences", "unknown_rate")
+        names = ("rows", "best", "test", "sentences", "unknown_rate", *["neural"] * bool(network))
         output.write_json({name: getattr(result, name) for name in names})
     else:
         if output.on_terminal():
@@ -131,3 +135,8 @@ def _show_winner(result: Comparison) -> None:
             ("sentences", f"{sum(result.sentences):,}", f"train / dev / test = {parts}"),
         ]
     )
+    if trial := result.neural:
+        screen.line()
+        screen.heading("With the neural part", f"on the first {trial.tokens:,} tokens of test")
+        alone = f"{number(trial.alone, 2)} without it"
+        screen.figures([("test perplexity", number(trial.with_neural, 2), alone)])

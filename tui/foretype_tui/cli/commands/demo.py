@@ -41,6 +41,13 @@ def command(
 
     Space pauses, the arrows step, and Esc hands you the keyboard.
     """
+    from foretype_tui.cli.neural import agrees_to_fetch
     from foretype_tui.demo import run_demo
 
-    return run_demo(script, headless=headless, screenshots=screenshots, size=size)
+    return run_demo(
+        script,
+        headless=headless,
+        screenshots=screenshots,
+        size=size,
+        agrees_to_fetch=agrees_to_fetch,
+    )

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import foretype
-from foretype_tui.cli import inputs, options, output, scores, screen
+from foretype_tui.cli import inputs, neural, options, output, scores, screen
 from foretype_tui.cli.parsing import Command
 from foretype_tui.cli.progress import Reporter
 from foretype_tui.display import bar, number, percent
@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 @click.option("--keystrokes", is_flag=True, help="Add the share of keys that suggestions save.")
 @click.option("-k", type=options.Whole(1), help="Suggestions on offer to the typist.  [default: 5]")
 @click.option("--words", type=options.Whole(1), help="How many words to type.  [default: 5000]")
+@neural.options
 @options.as_json
 @options.model
 def command(
@@ -44,6 +45,8 @@ def command(
     if typist and not keystrokes:
         raise click.UsageError("-k and --words are for --keystrokes. Add that option.")
     if each:
+        if neural.chosen(choice):
+            raise click.UsageError("--each can't go with --neural.")
         if accuracy or adapt or keystrokes:
             raise click.UsageError("--each can't go with --accuracy, --adapt or --keystrokes.")
         _evaluate_each(sources, choice, as_json)
@@ -56,17 +59,21 @@ def command(
         opened = SourceReader(
             source, **reading, report=report
         )  # a wrong name fails before any training
+    network = neural.on_disk(choice)
     model = inputs.open_model(choice)
     with report:
         if keystrokes:
             source = list(opened.texts())  # a pipe can be read only once
-            typed = foretype.keystrokes(model, source, **typist, report=report)
-        result = model.evaluate(source, accuracy=accuracy, adapt=adapt, **reading, report=report)
+            typed = foretype.keystrokes(model, source, **typist, neural=network, report=report)
+        result = model.evaluate(
+            source, accuracy=accuracy, adapt=adapt, neural=network, **reading, report=report
+        )
     facts = output.field_values(result) | (output.field_values(typed) if typed else {})
     if as_json:
         output.write_json(facts)
     elif output.on_terminal():
-        screen.heading(opened.name, inputs.describe(model) + " · adapting" * adapt)
+        described = inputs.describe(model, network=network) + " · adapting" * adapt
+        screen.heading(opened.name, described)
         _show(result, typed)
     else:
         matched = {f"matched_{order}": count for order, count in facts.pop("matched").items()}

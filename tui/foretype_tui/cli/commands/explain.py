@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from foretype_tui.cli import inputs, options, output, scores, screen
+from foretype_tui.cli import inputs, neural, options, output, scores, screen
 from foretype_tui.cli.parsing import Command
 from foretype_tui.display import (
     bar,
@@ -36,21 +36,23 @@ _LONGEST_TOKEN = 100  # characters
     help="Explain another token: 0 is the first, and -1 the last </s>.",
 )
 @options.personal
+@neural.options
 @options.as_json
 @options.model
 def command(
     text_words: tuple[str, ...], index: int | None, personal: bool, as_json: bool, **choice: Any
 ) -> None:
     """Show where the probability of the last token comes from."""
+    network = neural.on_disk(choice)
     text = inputs.read_text(text_words, choice)
     model = inputs.open_model(choice)
-    with inputs.open_scorer(model, personal) as scorer:
+    with inputs.open_scorer(model, personal, network) as scorer:
         why = scorer.explain(text, index)
     if as_json:
         output.write_json(why)
     else:
         why = _shortened(why)
-        _show_window(why, inputs.describe(model, personal))
+        _show_window(why, inputs.describe(model, personal, network))
         if why.parts:
             _show_parts(why.parts, why.prob)
         if why.steps:

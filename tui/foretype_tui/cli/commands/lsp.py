@@ -3,7 +3,7 @@ from typing import Any
 
 import click
 
-from foretype_tui.cli import options
+from foretype_tui.cli import neural, options
 from foretype_tui.cli.parsing import Command
 
 
@@ -11,6 +11,7 @@ from foretype_tui.cli.parsing import Command
 @click.option("--private", is_flag=True, help="Learn nothing, and write nothing.")
 @click.option("--surprise", is_flag=True, help="Mark surprising words with inlay hints.")
 @click.option("--stdio", is_flag=True, hidden=True, expose_value=False)  # some editors add it
+@neural.options
 @options.model
 def command(private: bool, surprise: bool, models: tuple[str, ...], **model: Any) -> None:
     """Suggest in Neovim, Helix or Emacs, as a language server.
@@ -25,8 +26,12 @@ def command(private: bool, surprise: bool, models: tuple[str, ...], **model: Any
     from foretype_tui.storage import NORMAL, PRIVATE
 
     def load(say: Callable[[str], None]) -> BackgroundModel:
+        values = dict(model)
+        network = neural.chosen(values, by_setting=True)
         storage, specs = PRIVATE if private else NORMAL, models or [load_settings().model]
-        loading = Loading(specs, options.given(model), cache=storage.caches_models)
-        return BackgroundModel(LiveModel(storage, loading), loading, say)
+        loading = Loading(specs, options.given(values), cache=storage.caches_models)
+        live = LiveModel(storage, loading)
+        live.neural = network
+        return BackgroundModel(live, loading, say)
 
     Server(load, surprise).serve()

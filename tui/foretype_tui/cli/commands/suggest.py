@@ -4,18 +4,19 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from foretype_tui.cli import inputs, options, output
+from foretype_tui.cli import inputs, neural, options, output
 from foretype_tui.cli.parsing import Command
 from foretype_tui.display import bar, order_found, percent
 
 if TYPE_CHECKING:
-    from foretype import Outlook
+    from foretype import Outlook, Suggestion
 
 
 @click.command(cls=Command)
 @click.argument("words", nargs=-1, metavar="TEXT")
 @click.option("-k", type=options.Whole(1), default=5, show_default=True, help="How many to list.")
 @options.personal
+@neural.options
 @options.as_json
 @options.model
 def command(words: tuple[str, ...], k: int, personal: bool, as_json: bool, **choice: Any) -> None:
@@ -23,13 +24,14 @@ def command(words: tuple[str, ...], k: int, personal: bool, as_json: bool, **cho
 
     End TEXT with a space to ask for the next word. Without TEXT it reads standard input.
     """
+    network = neural.on_disk(choice)
     text = inputs.read_text(words, choice)
     model = inputs.open_model(choice)
-    with inputs.open_scorer(model, personal) as scorer:
+    with inputs.open_scorer(model, personal, network) as scorer:
         if as_json:
             output.write_json(scorer.suggest(text, k))
         elif output.on_terminal():
-            _show(text, scorer.outlook(text, k), inputs.describe(model, personal))
+            _show(text, scorer.outlook(text, k), inputs.describe(model, personal, network))
         else:
             found = scorer.suggest(text, k)
             output.write_rows((_word(each.text), each.prob, each.order) for each in found)
@@ -37,6 +39,12 @@ def command(words: tuple[str, ...], k: int, personal: bool, as_json: bool, **cho
 
 def _word(text: str) -> str:
     return text.lstrip(" ") or text
+
+
+def _origin(found: Suggestion) -> str:
+    if found.neural:
+        return "neural"
+    return order_found(found.order) if found.kind == "word" else found.kind
 
 
 def _show(text: str, outlook: Outlook, model: str) -> None:
@@ -57,7 +65,7 @@ def _show(text: str, outlook: Outlook, model: str) -> None:
             (each.text.strip(" ") or "␣", screen.STRONG),
             (bar(each.prob / scale, 20), screen.ACCENT),
             percent(each.prob),
-            (order_found(each.order) if each.kind == "word" else each.kind, screen.MUTED),
+            (_origin(each), screen.MUTED),
         ]
         for rank, each in enumerate(found, 1)
     ]

@@ -1,0 +1,78 @@
+from threading import Event
+
+import pytest
+from textual.events import Key
+
+from app.playing import idle, press, show, toasts, until
+from foretype.neural.transformer import Transformer
+from tiny_network import write_network
+
+
+@pytest.fixture
+def network(tmp_path):
+    return write_network(tmp_path / "network", {" like": " London", " London": "!"})
+
+
+async def turn_on(user, source):
+    user.app.live.neural = source
+    user.app.use_model(user.app.live.model)
+    await idle(user.app)
+
+
+async def test_the_refined_list_replaces_the_counts_and_names_its_part(writing, network):
+    async with writing() as user:
+        await turn_on(user, network)
+        await user.type("I would like ")
+        await until(lambda: "London" in user.sees(user.write.suggestions))
+        assert "neural" in user.sees(user.write.suggestions).splitlines()[1]
+        await user.pilot.pause(0.1)
+        await user.type("<tab>")
+        assert user.app.text == "I would like London "
+
+
+async def test_keys_do_not_wait_for_the_network(writing, network, monkeypatch):
+    released, run = Event(), Transformer.run
+    async with writing() as user:
+        await turn_on(user, network)
+        monkeypatch.setattr(Transformer, "run", lambda *given: released.wait(60) and run(*given))
+        await user.type("I would like ")
+        await user.type("<tab>")
+        released.set()
+        assert user.app.text.startswith("I would like to")
+
+
+async def test_tab_takes_the_list_that_was_drawn_not_one_that_has_just_come(writing, network):
+    async with writing() as user:
+        await user.type("I would like ")
+        write, predictor = user.write, user.app.live.predictor
+        predictor.use_neural(network)
+        write._refine(write.analysis, write.editor.moment, predictor.outlook(user.app.text))
+        assert write.suggestion().text == "London"
+        await write.take(Key("tab", None))
+        assert user.app.text.startswith("I would like to")
+
+
+async def test_typing_goes_on_when_the_network_dies_or_cannot_load(writing, network, monkeypatch):
+    async with writing() as user:
+        said = toasts(user.app, monkeypatch)
+        await turn_on(user, network.parent)
+        assert "no config.json" in said.pop()
+        await turn_on(user, network)
+        monkeypatch.setattr(Transformer, "run", lambda *given: 1 / 0)
+        await user.type("I would ")
+        await until(lambda: user.app.live.neural_problem)
+        await user.type("like ", "<tab>")
+        assert user.app.text.startswith("I would like to")
+        assert len([each for each in said if "has stopped" in each]) == 1
+
+
+async def test_explain_and_compare_include_it(writing, network, tiny_corpus):
+    async with writing(size=(120, 40)) as user:
+        await turn_on(user, network)
+        await user.type("I would like London")
+        explain = await show(user, "explain")
+        assert "neural" in user.sees(explain.derivation).splitlines()[2]
+        compare = await show(user, "compare")
+        await press(user, "c ctrl+e ctrl+u", f"{tiny_corpus}\n")
+        await press(user, "a enter")
+        assert "with neural" in user.sees(compare.summary)
