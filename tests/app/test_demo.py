@@ -52,7 +52,9 @@ def words_in(picture):
 
 
 def play(path, pictures=None):
-    return run_demo(path, headless=True, screenshots=pictures, size=(80, 24))
+    return run_demo(
+        path, headless=True, screenshots=pictures, size=(80, 24), agrees_to_fetch=pytest.fail
+    )
 
 
 def test_the_built_in_tour_plays_and_shows_what_it_says(tmp_path):
