@@ -43,7 +43,7 @@ def split_records(
         return b"", _json_batches(blocks, field)
     if reader == "csv" or (reader is None and field is not None):
         return _table_batches(blocks, field)
-    return b"", (Batch(block.raw, list(map(normalized, block.texts))) for block in blocks)
+    return b"", (Batch(block.raw, _all_normalized(block.texts)) for block in blocks)
 
 
 def _json_batches(blocks: Iterator[Lines], field: str | None) -> Iterator[Batch]:
@@ -52,7 +52,13 @@ def _json_batches(blocks: Iterator[Lines], field: str | None) -> Iterator[Batch]
         records = line_values(block.texts, block.first_line)
         chosen = chosen or choose_field(records[:SAMPLE_ROWS], field)
         texts = ["\n\n".join(chosen.texts(record)) if chosen else "" for record in records]
-        yield Batch(block.raw, [normalized(valid_text(text)) for text in texts])
+        yield Batch(block.raw, _all_normalized(list(map(valid_text, texts))))
+
+
+def _all_normalized(texts: list[str]) -> list[str]:
+    """One look at the whole batch nearly always shows that no text needs a call of its own."""
+    joined = "\n".join(texts)
+    return texts if normalized(joined) == joined else list(map(normalized, texts))
 
 
 def _table_batches(blocks: Iterator[Lines], field: str | None) -> tuple[bytes, Iterator[Batch]]:
