@@ -1,7 +1,8 @@
 """Fits the weights that ship in `tuned.json`: python benchmarks/tune_weights.py DATA_FOLDER
 
-It uses the typing files after their first 5,000 words, which are kept for measuring. It needs
-pocketsphinx, as it fits `everyday` both with and without that part.
+It leaves out the first 5,000 words of each typing file and the first 2,500 in each language, which
+are kept for measuring. It needs the languages extra, and pocketsphinx, as it fits `everyday` both
+with and without that part. With --memory after the folder, it fits the memory's weights alone.
 """
 
 import json
@@ -28,10 +29,9 @@ REPEATED_SHARE = 0.02
 LINES_A_SITTING = 12
 
 
-def tuning_texts(data: Path):
-    for path in sorted((data / "typing").glob("*.txt")):
-        text = path.read_text("utf-8")
-        yield list(first_lines([text], 10**9))[len(list(first_lines([text], 5000))) :]
+def unmeasured(path: Path, measured_words: int):
+    text = path.read_text("utf-8")
+    return list(first_lines([text], 10**9))[len(list(first_lines([text], measured_words))) :]
 
 
 def sittings(lines, words=1500):
@@ -87,16 +87,36 @@ def with_repeats(lines, random):
     ]
 
 
-def fit_memory(model, texts, random):
+def english_runs(model, texts, random):
+    """Each run is a model, the lines in the memory, and the lines to type."""
+    emma, persuasion = (
+        [" ".join(tokens) for tokens in foretype.split(f"gutenberg/austen-{name}", [1])[0]]
+        for name in ("emma", "persuasion")
+    )
+    for lines in texts:
+        yield model, [], lines
+        yield from ((model, [], with_repeats(each, random)) for each in sittings(lines, 1500))
+    yield model, emma, persuasion[:250]
+    yield model, emma, texts[0][:150]
+    yield model.reestimate(1, "witten-bell"), emma, persuasion[250:400]
+
+
+def foreign_runs(model, texts, data, random):
+    """Other languages, under their word lists and under the English model."""
+    korean = random.permutation((data / "korean.txt").read_text("utf-8").splitlines()).tolist()
+    for known in (korean[1000:], korean[1000:4000] + texts[0][:500]):
+        yield model, known, korean[:400]
+        yield model, known, texts[1][:100]
+    for path in sorted((data / "languages").glob("*.txt")):
+        lines = unmeasured(path, 2500)
+        yield foretype.load(language=path.stem), [], lines[:400]
+        yield model, lines[100:] + texts[0][:300], lines[:100]
+
+
+def fit_memory(runs, random):
     """Memories from empty to a whole novel, with the app started afresh every few lines."""
-    novel = [" ".join(tokens) for tokens in foretype.split("gutenberg/austen-persuasion", [1])[0]]
-    runs = [(None, lines) for lines in texts]
-    runs += [
-        (None, with_repeats(each, random)) for lines in texts for each in sittings(lines, 1500)
-    ]
-    runs += [("gutenberg/austen-emma", lines) for lines in (novel[:250], texts[0][:150])]
     observed = []
-    for known, lines in runs:
+    for model, known, lines in runs:
         predictor = foretype.Predictor(model)
         if known:
             predictor.learn_source(known)
@@ -116,14 +136,18 @@ def fit_everyday(speech, texts, random):
     fit_on_sittings(f"{name} adapting", parts[0], by_name(parts + word_caches()), texts, random)
 
 
-def main(data: Path) -> None:
-    texts, random = list(tuning_texts(data)), np.random.default_rng(0)
-    plain, caches = foretype.load("chitchat", cache=False).lm, by_name(word_caches())
-    fit_on_sittings("caches", plain, {MAIN: plain, **caches}, texts, random)
-    for speech in (True, False):
-        fit_everyday(speech, texts, random)
-    fit_memory(foretype.load(cache=False), texts, random)
+def main(data: Path, only_memory: bool) -> None:
+    texts = [unmeasured(path, 5000) for path in sorted((data / "typing").glob("*.txt"))]
+    random = np.random.default_rng(0)
+    if not only_memory:
+        plain, caches = foretype.load("chitchat", cache=False).lm, by_name(word_caches())
+        fit_on_sittings("caches", plain, {MAIN: plain, **caches}, texts, random)
+        for speech in (True, False):
+            fit_everyday(speech, texts, random)
+    model = foretype.load()
+    runs = [*english_runs(model, texts, random), *foreign_runs(model, texts, data, random)]
+    fit_memory(runs, random)
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main(Path(sys.argv[1]), "--memory" in sys.argv[2:])

@@ -10,6 +10,7 @@ from foretype.mixture.caches import Cache
 from foretype.mixture.class_cache import ClassCache
 from foretype.mixture.factored import Factored
 from foretype.mixture.gate import Gate
+from foretype.mixture.languages import LanguagePart, Multilingual
 from foretype.mixture.model import Mixture
 from foretype.ngram.model import NGramModel
 from foretype.text.vocabulary import Vocabulary
@@ -34,10 +35,14 @@ _MODELS: dict[str, Callable[[State, Vocabulary], LanguageModel]] = {
     "ngram": NGramModel.restore,
     "mixture": partial(_mixture, Mixture),
     "blend": partial(_mixture, Blend),
+    "multilingual": partial(_mixture, Multilingual),
 }
 _PARTS: dict[str, Callable[[State, Vocabulary], Component]] = {
     "ngram": NGramModel.restore,
     "widened": lambda state, v: VocabularyAdapter(restore(state["model"]), state["places"], v.size),
+    "language": lambda state, v: LanguagePart(
+        restore(state["model"]), state["places"], v.size, state["evidence"], state["row"]
+    ),
     "factored": lambda state, _: Factored.restore(state),
     "cache": lambda state, _: Cache.restore(state),
     "class cache": lambda state, _: ClassCache.restore(state),

@@ -20,12 +20,14 @@ from foretype.results import Parameter, Report, silent
 from foretype.support.permissions import any_private
 
 if TYPE_CHECKING:
+    from foretype.text.language_names import Languages
     from foretype.text.sources import Source
 
 
 def load(
     name: str | os.PathLike[str] = EVERYDAY,
     *,
+    language: "Languages | None" = None,
     order: int | None = None,
     smoothing: str | None = None,
     tokenizer: str | None = None,
@@ -40,6 +42,7 @@ def load(
     """Opens `everyday`, a model file, an ARPA file, a corpus name, a text file or a folder.
 
     Text is trained on the spot and cached until it changes; without `cache`, nothing is written.
+    A `language`, or several, makes `everyday` that language's, and gives a text its rules.
     """
     require(isinstance(name, str | os.PathLike), f"A model is a name or a path, not {name!r}.")
     if cache:
@@ -54,6 +57,9 @@ def load(
     options: dict[str, Any] = {key: value for key, value in given.items() if value is not None}
     if min_count != 1:
         options["min_count"] = min_count
+    codes = _codes(language)
+    if name == EVERYDAY and codes not in ((), ("en",)):
+        return _load_languages(codes, options, cache, report)
     if name == EVERYDAY and options.keys() <= {"order", "smoothing", "parameter"}:
         return _load_everyday(order, smoothing, parameter, cache, report)
     if name != EVERYDAY and (model := _open_file(Path(name).expanduser(), tokenizer, report)):
@@ -68,6 +74,14 @@ def load(
         model.lm.vocabulary.private = any_private([Path(name).expanduser()])
         return model.reestimate(order, smoothing, parameter)
     return _load_text(name, options, encoding, field, cache, report)
+
+
+def _codes(language: "Languages | None") -> tuple[str, ...]:
+    if language is None:
+        return ()
+    from foretype.text.language_names import language_codes
+
+    return language_codes(language)
 
 
 def load_blend(specs: Sequence[str], *, tune: "Source | None" = None, **options: Any) -> Model:
@@ -165,3 +179,30 @@ def _load_everyday(
         return everyday.plain.reestimate(order, smoothing, parameter)
     longer = Model(cached(f"{EVERYDAY}-{longest}", stamp, build_longer, cache, report))
     return longer.reestimate(order, smoothing, parameter)
+
+
+def _load_languages(
+    codes: Sequence[str], options: dict[str, Any], cache: bool, report: Report
+) -> Model:
+    from foretype.pipeline.languages.catalogue import list_codes, stamp
+
+    def build() -> LanguageModel:
+        from foretype.pipeline.languages.building import build_word_list, join_languages
+
+        if len(listed) == 1:
+            return build_word_list(listed[0], report)
+        models = [load(language=code, cache=cache, report=report).lm for code in listed]
+        return join_languages(listed, models)
+
+    listed = list_codes(codes)
+    changed = options.keys() - {"order", "smoothing", "parameter"}
+    require(
+        not changed,
+        f"The default model for {', '.join(codes)} is built on word lists, so it can't take "
+        f"{' or '.join(sorted(changed))}. Give a text of your own with -m.",
+    )
+    from foretype.pipeline.everyday import edition
+
+    sources = stamp() + (edition.stamp() if "en" in listed else "")
+    model = Model(cached("-".join([EVERYDAY, *listed]), sources, build, cache, report))
+    return model.reestimate(**options)

@@ -71,6 +71,9 @@ tokenizer = click.option(
     metavar="NAME",
     help=f"{', '.join(foretype.TOKENIZERS)}.",
 )
+language = click.option(
+    "--language", metavar="CODES", help="The text's language, such as de, or several: de,en."
+)
 reading = together(
     click.option("--encoding", metavar="NAME", help="The text's encoding, such as cp1252."),
     click.option("--field", metavar="NAME", help="The text column of a CSV or JSON Lines file."),
@@ -104,6 +107,7 @@ model = together(
         help="A model or ARPA file, corpus name, text file or folder. "
         "Repeat to blend: -m austen:0.6 -m alice:0.4.",
     ),
+    language,
     training,
 )
 splitting = together(

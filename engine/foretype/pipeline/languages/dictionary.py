@@ -1,0 +1,111 @@
+"""Gives wordfreq's words back their spelling, as its lists have lost their case and their ß."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Mapping
+
+from simplemma.strategies.dictionaries import DefaultDictionaryFactory
+from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
+from spellchecker import SpellChecker
+
+from foretype.text.language import Language, causes_elision
+from foretype.text.language_names import ENGLISH
+
+_DICTIONARY_CODES = {"sh": "hbs", "fil": "tl"}
+_SHORTEST_HEAD = 4  # letters of the last part of a compound
+# How a word's uses compare with those of its lemma's unambiguous forms, as a rule:
+_LEAST_OTHER_FORMS = 0.02  # a noun's other forms have at least this share of its own uses
+_MOST_AS_LEMMA, _MOST_AS_FORM = 4, 1.5  # a verb or an adjective has at most so many times theirs
+
+
+class Dictionary:
+    """What simplemma and pyspellchecker know of the words of a frequency list, if anything."""
+
+    def __init__(self, code: str, language: Language, frequencies: Mapping[str, float]) -> None:
+        self._language, self._frequencies = language, frequencies
+        self._entries: dict[str, dict[str, str]] = {}  # for each listed word, form → lemma
+        self.elisions = []
+        for form in (lemmas := _lemmas(code)):
+            if (word := language.lower(form).casefold()) in frequencies:
+                # A capital that the lemma lacks is one from the start of a sentence.
+                small = lemmas[form].islower() or len(form) == 1
+                usual = language.lower(form) if small else form
+                entries = self._entries.setdefault(word, {})
+                if usual == form or usual not in entries:
+                    entries[usual] = lemmas[form]
+            elif form.endswith("'") and form.islower() and _is_cut_short(form[:-1]):
+                self.elisions.append(form)
+        self._uses: dict[str, float] = defaultdict(float)  # of each lemma, where it has no rival
+        for word, entries in self._entries.items():
+            if len(owners := set(entries.values())) == 1:
+                self._uses[owners.pop()] += frequencies[word]
+        # A spelling checker has no capitals, but neither has it outdated or Swiss spellings.
+        checker = SpellChecker(code) if code in SpellChecker.languages() else ""
+        self._current = {word.casefold(): word for word in sorted(checker, reverse=True)}
+        self._has_sharp_s = any("ß" in word for word in self._current.values())
+        self._english = _lemmas(ENGLISH)
+
+    def __len__(self) -> int:
+        return len(self._entries)
+
+    def __contains__(self, word: str) -> bool:
+        return word in self._entries or word in self._current
+
+    def lemmas(self, word: str) -> Collection[str]:
+        """The word itself, if only the checker knows it."""
+        return self._entries[word].values() if word in self._entries else [word] * (word in self)
+
+    def spelling(self, word: str) -> str | None:
+        """The word as it is usually written inside a sentence; None if that can't be told."""
+        if word not in self._entries:
+            return self._guess(word)
+        entries = self._entries[word]
+        if len(entries) == 1:
+            return next(iter(entries))
+        forms = [form for form in entries if form.lower() == self._current.get(word)] or [*entries]
+        # `USA` comes before `Usa`, which is no lemma, and `Rest` before `REST`.
+        forms.sort(key=lambda form: (form != entries[form], not form.istitle()))
+        small = next((form for form in forms if form == self._language.lower(form)), None)
+        capital = next((form for form in forms if form != self._language.lower(form)), None)
+        if small and capital:
+            return capital if self._is_noun(word, small, capital) else small
+        return small or capital
+
+    def _is_noun(self, word: str, small: str, capital: str) -> bool:
+        """`Schule`, or `schule` from `schulen`? It is far too common beside `geschult`."""
+        entries, uses = self._entries[word], self._frequencies[word]
+        if not entries[small].islower():
+            return True
+        # Any German adjective can be a noun: `das Kleine`.
+        from_adjective = entries[capital].lower()[:-1].startswith(entries[small])
+        if from_adjective or not capital.istitle():
+            return False
+        if as_small := self._uses[entries[small]]:
+            return uses > as_small * (_MOST_AS_LEMMA if entries[small] == small else _MOST_AS_FORM)
+        return self._uses[entries[capital]] > _LEAST_OTHER_FORMS * uses
+
+    def _guess(self, word: str) -> str | None:
+        """Names are much the same in English, and a German compound follows its last part."""
+        guess = self._current.get(word, word)
+        if word not in self._english and (name := word.capitalize()) in self._english:
+            return name if word not in self._current or self._has_sharp_s else guess
+        if not self._has_sharp_s:
+            return re.sub(r"(?<=\w)σ\b", "ς", guess)
+        heads = (word[cut:] for cut in range(3, len(word) - _SHORTEST_HEAD + 1))
+        head = next(filter(self._entries.__contains__, heads), "")
+        start, end = word.removesuffix(head), (head and self.spelling(head)) or ""
+        if word not in self._current:
+            if "ss" in start:
+                return None
+            guess = start + end.lower()
+        return guess.capitalize() if end.istitle() else guess
+
+
+def _lemmas(code: str) -> Mapping[str, str]:
+    name = _DICTIONARY_CODES.get(code, code)
+    return DefaultDictionaryFactory().get_dictionary(name) if name in SUPPORTED_LANGUAGES else {}
+
+
+def _is_cut_short(head: str) -> bool:
+    """`l'` and `qu'` are, where Italian `po'` and `di'` are whole words."""
+    return head.isalpha() and (head.endswith(("qu", "h")) or not causes_elision(head[-1]))

@@ -1,0 +1,124 @@
+"""What differs between languages, as one record that a model file stores."""
+
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, fields, replace
+from functools import cache, cached_property
+from typing import Any
+
+import numpy as np
+
+# Unicode's SpecialCasing.txt has these for Turkish and Azerbaijani.
+DOTLESS_I = {"I": "ı", "İ": "i"}
+_MOST_LETTERS = 80  # of one script; a typo is tried with each of them
+_ACCENTS = dict.fromkeys(range(0x300, 0x370))
+_BLOCK = 128  # code points; an alphabet's plain letters lie within one such block
+
+
+def fold(text: str) -> str:
+    """The spelling without case or accents, in any language. Stored hashes rest on it."""
+    if text.isascii():
+        return text.lower()
+    return unicodedata.normalize("NFKD", text).casefold().translate(_ACCENTS).replace("’", "'")
+
+
+def causes_elision(word: str) -> bool:
+    """Whether it begins with a vowel or an h, as Unicode's rule for words after `l'` has it."""
+    return fold(word[:1]).startswith(tuple("aeiouyhœæ"))
+
+
+def script_of(letter: str) -> str:
+    """`LATIN`, `CYRILLIC`, `HANGUL` and so on."""
+    return unicodedata.name(letter, "").partition(" ")[0]
+
+
+@dataclass(frozen=True)
+class Language:
+    """With its defaults, it is the language of a model file of format 1."""
+
+    codes: Sequence[str] = ()  # those that were named
+    lowering: Mapping[str, str] = field(default_factory=dict)  # where `str.lower` is wrong
+    raising: Mapping[str, str] = field(default_factory=dict)  # where `str.upper` is wrong
+    stops: str = ".!?…。！？।؟"
+    # These are written without their full stop. The first kind never ends a sentence, and the
+    # second does only before a capital.
+    titles: Sequence[str] = ()
+    abbreviations: Sequence[str] = ()
+    elisions: Sequence[str] = ()  # words that lose a vowel and join the next one: l', qu'
+    folding: Mapping[str, str] = field(default_factory=dict)  # letters that `fold` leaves: ł → l
+    alphabet: str = ""  # folded letters, the commonest first
+
+    def lower(self, text: str) -> str:
+        for capital, small in self.lowering.items():
+            text = text.replace(capital, small)
+        return text.lower()
+
+    def upper(self, text: str) -> str:
+        for small, capital in self.raising.items():
+            text = text.replace(small, capital)
+        return text.upper()
+
+    def title(self, letter: str) -> str:
+        """A letter as it begins a sentence."""
+        return self.raising.get(letter) or letter.title()
+
+    def fold(self, text: str) -> str:
+        """The spelling under which typed letters match a word."""
+        return text.lower() if text.isascii() else fold(text).translate(self._folding)
+
+    @cached_property
+    def _folding(self) -> dict[int, str]:
+        return {ord(letter): plain for letter, plain in self.folding.items()}
+
+    def letters_beside(self, letter: str) -> list[str]:
+        """The folded letters of this letter's script: the alphabet's, or else Unicode's."""
+        script, first = script_of(letter), ord(letter) // _BLOCK * _BLOCK
+        nearby = self.fold("".join(map(chr, range(first, first + _BLOCK))))
+        for letters in (self.alphabet, nearby):
+            found = [each for each in dict.fromkeys(letters) if script_of(each) == script]
+            if found:
+                return found[:_MOST_LETTERS]
+        return []
+
+    def with_alphabet_of(self, words: Iterable[str]) -> "Language":
+        uses = Counter(self.fold(" ".join(words)))
+        letters = (each for each, _ in uses.most_common() if unicodedata.category(each)[0] in "LM")
+        return replace(self, alphabet="".join(letters)[: 4 * _MOST_LETTERS])
+
+    def state(self) -> dict[str, Any]:
+        return {each.name: getattr(self, each.name) for each in fields(self)}
+
+    @classmethod
+    def restore(cls, state: Mapping[str, Any]) -> "Language":
+        values: dict[str, Any] = {k: tuple(v) if type(v) is list else v for k, v in state.items()}
+        return cls(**values)
+
+
+@cache
+def any_language() -> Language:
+    """The rules that suit any script, from Unicode's properties."""
+    import regex
+
+    # The first two planes hold every script but the rarer Chinese characters.
+    everything = np.arange(0x20000, dtype="<u4").tobytes().decode("utf-32-le", "surrogatepass")
+    stops = regex.findall(r"[\p{Sentence_Terminal}…]", everything)
+    # Vowel points are optional in Arabic and Hebrew, as accents are on many keyboards.
+    points = regex.findall(r"(?V1)[\p{Mn}&&[\p{InArabic}\p{InHebrew}]]", everything[:0x700])
+    letters = regex.findall(r"(?V1)[\p{Ll}&&[\p{Latin}\p{Cyrillic}]]", everything[0x80:0x530])
+    plain = {letter: _plain_letters(letter) for letter in letters if fold(letter) == letter}
+    folding = {letter: base for letter, base in plain.items() if base} | dict.fromkeys(points, "")
+    # `str.lower` turns İ into an i with a second dot on top.
+    return Language(lowering={"İ": "i"}, stops="".join(stops), folding=folding)
+
+
+def _plain_letters(letter: str) -> str:
+    """By its name: `ł` is LATIN SMALL LETTER L WITH STROKE, and `œ` is … LIGATURE OE."""
+    name = unicodedata.name(letter, "")
+    base = name.partition(" WITH ")[0].replace("DOTLESS ", "")
+    if name in ("LATIN SMALL LETTER AE", "LATIN SMALL LIGATURE OE"):
+        return name[-2:].lower()
+    try:
+        return fold(unicodedata.lookup(base)) if base != name else ""
+    except KeyError:  # the letter has no plain form
+        return ""

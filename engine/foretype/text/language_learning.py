@@ -1,0 +1,79 @@
+"""Learns from the start of a text what its language's record should add."""
+
+import re
+from collections import Counter, defaultdict
+from dataclasses import replace
+
+from foretype.text.language import Language, causes_elision
+from foretype.text.language_names import with_dotless_i
+
+SAMPLE = 200_000  # characters
+
+_WORD = r"[^\W\d_]+"
+_ENGLISH = frozenset(
+    "the and of you it that he she we they this have with my are not be at your what".split()  # noqa: SIM905
+)
+_ENGLISH_SHARE = 0.08  # these words make up a fifth of English, and next to none of other languages
+_LONGEST_ABBREVIATION = 5
+_MOSTLY = 0.75
+_DOTLESS_SHARE = 0.1  # Turkish has about one ı for two i
+_ELIDED = re.compile(rf"(?<![\w'’])({_WORD})['’]({_WORD})")
+
+
+def learn_language(language: Language, sample: str) -> Language:
+    """English text teaches nothing, as the tokenizer's own rules were made for it."""
+    start = re.findall(_WORD, sample[:20_000].lower())
+    if sum(word in _ENGLISH for word in start) >= _ENGLISH_SHARE * len(start):
+        return language
+    has_dotless = sample.count("ı") > _DOTLESS_SHARE * sample.count("i")
+    if has_dotless and not language.codes:
+        language = with_dotless_i(language)
+    uses = Counter(re.findall(_WORD, sample))
+    abbreviations = _abbreviations(sample, uses)
+    titles = [word for word in abbreviations if len(word) == 1]  # z. B.
+    if _has_ordinals(sample, uses):
+        titles += map(str, range(1, 100))
+    return replace(
+        language,
+        titles=tuple(sorted({*language.titles, *titles})),
+        abbreviations=tuple(sorted({*language.abbreviations, *abbreviations})),
+        elisions=tuple(sorted({*language.elisions, *_elisions(sample, uses)})),
+    )
+
+
+def _abbreviations(sample: str, uses: Counter[str]) -> list[str]:
+    """Short words that nearly always have a full stop, and that a sentence goes on after.
+
+    Punkt's test is of this kind, but it needs many uses of a word, and NLTK is slow to import.
+    """
+    openings = re.findall(r"(?m)^\W*(\w)", sample)
+    if sum(map(str.islower, openings)) > (1 - _MOSTLY) * len(openings):
+        return []  # where sentences begin in lower case, a small letter shows nothing
+    dotted: Counter[str] = Counter()
+    going_on = set()
+    pattern = rf"(?<![\w.'’-])([^\W\d_]{{1,{_LONGEST_ABBREVIATION}}})\.(?= (\w\.?)|,)"
+    for word, following in re.findall(pattern, sample):
+        dotted[word] += 1
+        if not following.isupper() or following.endswith("."):
+            going_on.add(word)
+    return [word for word in going_on if dotted[word] >= _MOSTLY * uses[word]]
+
+
+def _has_ordinals(sample: str, uses: Counter[str]) -> bool:
+    """Whether `3.` means "third": what follows such numbers does not look like a new sentence."""
+    following = re.findall(rf"(?<=[^\W\d] )\d\d?\. ({_WORD})", sample)
+    openers = set(re.findall(rf"(?m)(?:^|\D[.!?] )({_WORD})", sample))
+    inside = [w for w in following if w.islower() or not (uses[w.lower()] or w in openers)]
+    return len(inside) > _MOSTLY * len(following)
+
+
+def _elisions(sample: str, uses: Counter[str]) -> list[str]:
+    """Beginnings such as `l'`: they join several words with a vowel, and seldom stand alone."""
+    joined: dict[str, list[str]] = defaultdict(list)
+    for head, tail in _ELIDED.findall(sample):
+        joined[head] += [tail] * causes_elision(tail)
+    return [
+        f"{head}'"
+        for head, tails in joined.items()
+        if head.islower() and len(set(tails)) > 1 and len(tails) >= _MOSTLY * uses[head]
+    ]
