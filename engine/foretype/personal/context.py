@@ -83,7 +83,7 @@ class PersonalContext(Context):
         return Ranking(
             cursor,
             [
-                ([self.words.form(word, history) for word in ids], prob, orders.item(ids[0]), kind)
+                (self.words.forms(ids, history), prob, orders.item(ids[0]), kind)
                 for ids, prob, _, kind in candidates
             ],
             lambda: prediction.probs.item(END_ID),

@@ -1,8 +1,10 @@
 """The personal memory as parts of a mixture: its words, its pairs and its triples."""
 
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -11,6 +13,7 @@ from foretype.lm.base import Component, History, TokenProbs
 from foretype.lm.distribution import Distribution, Sparse
 from foretype.personal.memory import Memory
 from foretype.personal.vocabulary import OpenVocabulary
+from foretype.personal.written import FULL_VOTE
 from foretype.support.arrays import Floats, Ints
 from foretype.text.vocabulary import START_ID, UNKNOWN_ID
 
@@ -29,6 +32,7 @@ class UserCounts:
         self.total = 0.0
         self._listed: Sparse | None = None
         self.failure: PersonalMemoryError | None = None
+        self._spelling = lru_cache(maxsize=_CONTEXTS_KEPT)(self._read_spelling)
 
     def open(self, memory: Memory) -> None:
         self._ids[memory] = np.zeros(1, np.intp)
@@ -61,6 +65,27 @@ class UserCounts:
                     return form
         return None
 
+    def form_after(self, previous: int, word: int) -> str | None:
+        """How the user most often writes a word after another."""
+        if max(previous, word) < len(self.counts) and self.counts[word] and self.counts[previous]:
+            return self._spelling(previous, word)
+        return None
+
+    def _read_spelling(self, previous: int, word: int) -> str | None:
+        pair = self._words.token(previous), self._words.token(word)
+        return self._elected(lambda memory: memory.spellings(*pair), FULL_VOTE)
+
+    def apostrophe(self) -> str | None:
+        return self._elected(Memory.apostrophes, 1)
+
+    def _elected(self, votes_in: Callable[[Memory], dict[str, int]], least: int) -> str | None:
+        votes: Counter[str] = Counter()
+        for memory in self._ids:
+            with suppress(PersonalMemoryError):  # reading the counts will meet it, and report it
+                votes.update(votes_in(memory))
+        form = max(votes, key=lambda each: (votes[each], each), default="")
+        return form if votes[form] >= least else None
+
     def count(self, ids: Ints, counts: Floats) -> None:
         if len(self.counts) < self._words.size:
             self.counts = np.pad(self.counts, (0, self._words.size + 256 - len(self.counts)))
@@ -80,8 +105,10 @@ class UserCounts:
             self.total -= float(self.counts[word])
             self.counts[word], self._listed = 0, None
         self._after.clear()
+        self._spelling.cache_clear()
 
     def changed(self, contexts: Iterable[Sequence[str]]) -> None:
+        self._spelling.cache_clear()
         for context in contexts:
             self._after.pop(tuple(map(self._words.id_of, context)), None)
 

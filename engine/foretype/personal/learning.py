@@ -5,8 +5,9 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from unicodedata import normalize
 
-from foretype.text.case import is_evidence, is_opening
+from foretype.personal.written import SpellingCounts
 from foretype.text.tokenizers.base import END, START, UNKNOWN, Tokenizer, as_text
+from foretype.text.tokenizers.hyphenation import SOFT_HYPHEN
 
 Gram = tuple[str, ...]
 SECRET = "<secret>"  # holds a secret's place, and is neither stored nor offered
@@ -25,6 +26,7 @@ class SecretFilter:
         from foretype.personal.secrets import secret_spans
 
         text = self._tokenizer.join_lines(normalize("NFC", text.encode(errors="replace").decode()))
+        text = text.replace(SOFT_HYPHEN, "")
         spans = iter(secret_spans(text))
         span = next(spans, None)
         for sentence in self._tokenizer.joined_sentences(text):
@@ -57,7 +59,7 @@ class CountUpdate:
     def __init__(self, tokenizer: Tokenizer, is_blocked: Callable[[str], bool]) -> None:
         self._tokenizer, self._is_blocked = tokenizer, is_blocked
         self.grams: Counter[Gram] = Counter()
-        self._spellings: Counter[str] = Counter()
+        self.spellings = SpellingCounts(tokenizer)
 
     def add(self, spellings: list[str], times: int = 1) -> None:
         tokens = [START, *map(as_text, self._tokenizer.normalise_all(spellings)), END]
@@ -65,11 +67,7 @@ class CountUpdate:
             self.grams.update(zip(tokens[1:]))
             self.grams.update(itertools.pairwise(tokens))
             self.grams.update(zip(tokens, tokens[1:], tokens[2:], strict=False))
-            self._spellings.update(
-                spelling
-                for before, spelling in zip(['"', *spellings], spellings, strict=False)
-                if not is_opening(before) or is_evidence(spelling, True)
-            )
+        self.spellings.add(spellings, times)
 
     def allowed_grams(self) -> dict[Gram, int]:
         tokens = [gram[0] for gram in self.grams if len(gram) == 1]
@@ -86,11 +84,6 @@ class CountUpdate:
         return len(gram) > 1 and any(
             self._is_blocked(" ".join(run)) for run in {gram, gram[:2], gram[-2:]}
         )
-
-    def forms(self) -> dict[str, str]:
-        """The commonest spelling of each token."""
-        by_use = self._spellings.most_common()[::-1]
-        return {self._tokenizer.normalise(each): self._tokenizer.tidy(each) for each, _ in by_use}
 
 
 class PendingWords:

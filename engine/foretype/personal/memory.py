@@ -8,33 +8,19 @@ from pathlib import Path
 from typing import Any
 
 from foretype.errors import PersonalMemoryError
+from foretype.personal import schema
 from foretype.personal.faults import expect, guarded
 from foretype.personal.forgetting import forgotten_tokens, phrase_grams, word_parts
+from foretype.personal.written import Written
 from foretype.pipeline import cache
 from foretype.support.atomic import make_private_folder
 from foretype.text.tokenizers.base import END, START
 from foretype.text.vocabulary import fold
 
-VERSION = 1
-_APPLICATION = 0x46545950  # "FTYP"
 _WAIT_SECONDS = 30
 _BRIEF_SECONDS = 0.05  # enough for another editor to store its sentences
 _PAGES_CHECKED_AT_START = 512  # a larger memory is checked as it is read, to keep start-up quick
 _MOST_WORDS = 2**24
-_SCHEMA = (
-    # Ids are never reused, so another running app can't mistake one word for another.
-    "CREATE TABLE words (id INTEGER PRIMARY KEY AUTOINCREMENT, token TEXT NOT NULL UNIQUE,"
-    " form TEXT, count INTEGER NOT NULL)",
-    # A pair has 0 for `first`.
-    "CREATE TABLE grams (first INTEGER, second INTEGER, word INTEGER, count INTEGER NOT NULL,"
-    " PRIMARY KEY (first, second, word)) WITHOUT ROWID",
-    "CREATE TABLE sentences (hash INTEGER PRIMARY KEY, count INTEGER NOT NULL)",
-    "CREATE TABLE blocked (hash INTEGER PRIMARY KEY)",
-    "CREATE TABLE salt (value BLOB NOT NULL)",
-    "INSERT INTO salt VALUES (randomblob(16))",
-    f"PRAGMA application_id = {_APPLICATION}",
-    f"PRAGMA user_version = {VERSION}",
-)
 _ID = "(SELECT id FROM words WHERE token = ?)"
 
 
@@ -71,19 +57,21 @@ class Memory:
         self._db.execute("PRAGMA cell_size_check = ON")
         if not read_only and not self._one("SELECT count(*) FROM sqlite_master"):
             with self.writing():
-                if not self._one("SELECT count(*) FROM sqlite_master"):  # another app may be first
-                    for statement in _SCHEMA:
-                        self._db.execute(statement)
-        if self._one("PRAGMA application_id") != _APPLICATION:
+                schema.upgrade(self._db)
+        if self._one("PRAGMA application_id") != schema.APPLICATION:
             raise sqlite3.DatabaseError("it is not a Foretype memory")
-        if self._one("PRAGMA user_version") != VERSION:
+        if schema.version_of(self._db) > schema.VERSION:
             raise PersonalMemoryError(f"The memory {self.path} needs a newer Foretype.")
-        tables = {sql for (sql,) in self._rows("SELECT sql FROM sqlite_master")}
-        expect(all(sql in tables for sql in _SCHEMA if sql.startswith("CREATE")), "a table")
+        schema.check_tables(self._db)
         self._salt: bytes = self._one("SELECT value FROM salt")
         expect(isinstance(self._salt, bytes) and len(self._salt) == 16, "the salt")
         if self._one("PRAGMA page_count") <= _PAGES_CHECKED_AT_START:
             self.check()
+        if read_only:
+            schema.stand_in(self._db)
+        elif schema.version_of(self._db) < schema.VERSION:
+            with self.writing():
+                schema.upgrade(self._db)
 
     def check(self) -> None:
         """Reads the whole file, and raises if SQLite finds it unsound."""
@@ -173,6 +161,17 @@ class Memory:
         # A form that damage has made into another word must never be typed for the user.
         return form if form and fold(form) == fold(token) else None
 
+    def spellings(self, previous: str, token: str) -> dict[str, int]:
+        """The votes for each way of writing a token after another."""
+        query = f"SELECT form, votes FROM spellings WHERE previous = {_ID} AND word = {_ID}"
+        rows = self._typed_rows((str, int), query, previous, token)
+        return {form or token: votes for form, votes in rows if fold(form or token) == fold(token)}
+
+    def apostrophes(self) -> dict[str, int]:
+        """How often the user wrote each shape."""
+        query = "SELECT form, votes FROM spellings WHERE previous = 0 AND word = 0"
+        return {mark: n for mark, n in self._typed_rows((str, int), query) if mark in ("'", "’")}
+
     def following(self, context: Sequence[str]) -> tuple[str, str]:
         """The ids of the words after one or two tokens, and their counts, as lists with commas."""
         first = _ID if len(context) == 2 else "0"
@@ -190,7 +189,7 @@ class Memory:
     def add(
         self,
         grams: Mapping[tuple[str, ...], int],
-        forms: Mapping[str, str],
+        written: Written,
         sentences: Iterable[tuple[int, int]] = (),
     ) -> None:
         """Adds counts of one, two and three tokens. Call it while `writing`."""
@@ -198,7 +197,7 @@ class Memory:
         self._db.executemany(
             "INSERT INTO words (token, form, count) VALUES (?, ?, ?) ON CONFLICT (token)"
             " DO UPDATE SET count = count + excluded.count, form = coalesce(excluded.form, form)",
-            [(token, forms.get(token), grams.get((token,), 0)) for token in tokens],
+            [(token, written.forms.get(token), grams.get((token,), 0)) for token in tokens],
         )
         ids = {token: self._db.execute(f"SELECT {_ID}", (token,)).fetchone()[0] for token in tokens}
         expect(all(isinstance(number, int) for number in ids.values()), "the index")
@@ -211,6 +210,16 @@ class Memory:
             "INSERT INTO grams VALUES (?, ?, ?, ?)"
             " ON CONFLICT (first, second, word) DO UPDATE SET count = count + excluded.count",
             sorted(rows),
+        )
+        spellings = [
+            (ids[previous], ids[token], "" if form == token else form, votes)
+            for (previous, token, form), votes in written.pairs.items()
+            if (previous, token) in grams
+        ]
+        self._db.executemany(
+            "INSERT INTO spellings VALUES (?, ?, ?, ?)"
+            " ON CONFLICT (previous, word, form) DO UPDATE SET votes = votes + excluded.votes",
+            sorted(spellings) + [(0, 0, *each) for each in written.apostrophes.items()],
         )
         self._db.executemany("REPLACE INTO sentences VALUES (?, ?)", sorted(sentences))
 
@@ -240,6 +249,10 @@ class Memory:
                     self._db.execute(
                         f"DELETE FROM grams WHERE {where}", (gram * 2)[: where.count("?")]
                     )
+            self._db.execute(
+                "DELETE FROM spellings WHERE word AND NOT EXISTS (SELECT 1 FROM grams"
+                " WHERE first = 0 AND second = previous AND grams.word = spellings.word)"
+            )
         # Moving rows between pages leaves old copies that secure_delete does not reach.
         with self._waiting():
             self._rows("VACUUM")
@@ -256,7 +269,7 @@ class Memory:
 
     def clear(self) -> None:
         with self.writing():
-            for table in ("words", "grams", "sentences", "blocked"):
+            for table in schema.LEARNED_TABLES:
                 self._db.execute(f"DELETE FROM {table}")
         with self._waiting():
             self._rows("VACUUM")
@@ -275,13 +288,21 @@ class Memory:
         )
         tokens = {number: token for number, token, _, _ in rows}
         grams = self._typed_rows((int,) * 4, "SELECT * FROM grams ORDER BY count DESC")
+        spelled = self._typed_rows(
+            (int, int, str, int), "SELECT * FROM spellings WHERE word AND form != ''"
+        )
         with guarded(self.path):
             expect(all(not n or n in tokens for row in grams for n in row[:3]), "a word's id")
+            expect(all(row[0] in tokens for row in spelled), "a word's id")
         return {
             "words": {form or token: n for _, token, form, n in rows if token not in (START, END)},
             "ngrams": [
                 {"tokens": [tokens[number] for number in gram if number], "count": count}
                 for *gram, count in grams
+            ],
+            "spellings": [
+                {"after": tokens[previous], "form": form, "votes": votes}
+                for previous, _, form, votes in spelled
             ],
             "forgotten": len(self.blocked()),
         }

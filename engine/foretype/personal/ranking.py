@@ -30,6 +30,7 @@ _LEADING, _LEADING_WHEN_BEGUN = 0.4, 0.75
 _LEAST_CHANCE = 0.15  # that the rest of a phrase follows its first word
 _SURE = 0.7
 _COMMON_WORD_CAPITALISED = 0.1  # inside a sentence, a capital speaks for a name
+_NAME_IN_LOWER_CASE = 0.3
 _NAMES_CONSIDERED = 30
 
 
@@ -115,10 +116,12 @@ class Ranker:
         )
 
     def _capital_fit(self, prediction: Prediction, prefix: str, word: int) -> float:
-        common = (
-            _is_named(prediction, prefix) and self._words.form(word, prediction.history).islower()
-        )
-        return _COMMON_WORD_CAPITALISED if common else 1.0
+        if not prefix or prediction.history[-1:].tolist() == [START_ID]:
+            return 1.0
+        form = self._words.form(word, prediction.history)
+        if prefix[0].isupper():
+            return _COMMON_WORD_CAPITALISED if form.islower() else 1.0
+        return _NAME_IN_LOWER_CASE if form[0].isupper() else 1.0
 
     def _completes(self, prediction: Prediction, cursor: Cursor, word: int) -> bool:
         if self._words.token(word).startswith(cursor.prefix):
@@ -146,7 +149,7 @@ class Ranker:
         if own:
             probs = np.concatenate([probs, prediction.probs[own]])
         typed = vocabulary.tokenizer.normalise(prefix)
-        wanted = k + (_NAMES_CONSIDERED if _is_named(prediction, prefix) else 1 if prefix else 4)
+        wanted = k + (_NAMES_CONSIDERED if _is_named(prediction, prefix) else 3 if prefix else 4)
         while True:
             candidates, withheld = [], False
             for place in (places := best(probs, wanted)):

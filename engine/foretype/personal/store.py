@@ -1,5 +1,6 @@
 """Keeps what is learned: on disk where that is wanted and possible, and otherwise in RAM."""
 
+import atexit
 import os
 from collections.abc import Mapping
 from contextlib import closing, suppress
@@ -24,7 +25,7 @@ class UserStore:
     ) -> None:
         self._words = words
         self.counts = UserCounts(words)
-        words.remembered_form = self.counts.form
+        words.remembered = self.counts
         self._problem: str | None = None
         self._blocked: dict[Memory, set[int]] = {}
         self.is_blocked = lru_cache(maxsize=50_000)(self._is_blocked)
@@ -72,9 +73,12 @@ class UserStore:
             for each in (text, *([] if " " in text else word_parts(text)))
         )
 
+    def _in_model(self, token: str) -> bool:
+        return self._words.closed.find(token) >= 0
+
     def _is_known(self, token: str) -> bool:
         memory = self._memory
-        return self._words.closed.find(token) >= 0 or not memory.path or memory.has(token)
+        return self._in_model(token) or not memory.path or memory.has(token)
 
     def _refresh_blocked(self, memory: Memory) -> None:
         """Another app may have forgotten a word since this one started."""
@@ -95,7 +99,8 @@ class UserStore:
         return self._revision != seen
 
     def keep(self, *updates: CountUpdate, wait: bool = False) -> None:
-        """An update that meets a busy memory waits for the next one, or for `close`."""
+        """An update that meets a busy memory waits for the next one, `close` or the exit."""
+        atexit.unregister(self.keep)
         self._waiting += updates
         while self._waiting:
             memory = self._memory
@@ -103,6 +108,8 @@ class UserStore:
                 self._store(memory, self._waiting[0], wait)
                 del self._waiting[0]
             except MemoryBusyError:
+                if not wait:
+                    atexit.register(self.keep, wait=True)
                 return
             except PersonalMemoryError as error:
                 if not memory.path:
@@ -112,10 +119,10 @@ class UserStore:
     def _store(self, memory: Memory, update: CountUpdate, wait: bool) -> None:
         with memory.writing(wait):
             self._refresh_blocked(memory)
-            grams, forms = update.allowed_grams(), update.forms()
+            grams, written = update.allowed_grams(), update.spellings.written(self._in_model)
             admitted = self._pending.admit(grams)
-            memory.add(admitted, forms)
-        self._count(memory, grams, forms)
+            memory.add(admitted, written)
+        self._count(memory, grams, written.forms)
         self.counts.changed({gram[:-1] for gram in admitted})
 
     def keep_new(self, sentences: Mapping[tuple[str, ...], int], report: Report) -> int:
@@ -133,9 +140,9 @@ class UserStore:
                     update.add(list(sentence), times)
                     learned.append((mark, count))
                     new += times
-            grams = update.allowed_grams()
-            memory.add(PendingWords(self._is_known).admit(grams), forms := update.forms(), learned)
-        self._count(memory, grams, forms)
+            grams, written = update.allowed_grams(), update.spellings.written(self._in_model)
+            memory.add(PendingWords(self._is_known).admit(grams), written, learned)
+        self._count(memory, grams, written.forms)
         self.counts.drop(None)
         return new
 

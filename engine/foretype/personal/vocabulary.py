@@ -2,26 +2,42 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
+from itertools import pairwise
+from typing import Protocol
 
 import numpy as np
 
 from foretype.lm.base import LanguageModel
+from foretype.personal.written import is_emphatic
 from foretype.support.arrays import Floats, Ints
-from foretype.text.case import is_evidence, is_opening
+from foretype.text.case import is_evidence, is_heading, is_opening, lower
+from foretype.text.habits import with_apostrophe
+from foretype.text.spelling.contexts import WIDEST
 from foretype.text.tokenizers.base import as_text
-from foretype.text.vocabulary import END_ID, START_ID, fold
+from foretype.text.vocabulary import END_ID, START_ID, fold, last_sentence
 
 # A place in a long line where a sentence surely ends, whatever comes before and after.
 _SURE_END = re.compile(r"(?<=[a-z]{4}[.!?]) (?=[A-Z])")
 _ID_BITS = 32
+_ID_MASK = (1 << _ID_BITS) - 1
+_HABIT, _LATELY = 2, 100  # this many names or sentences in a row, among this many tokens
 _LONG_LINE = 400
-_COMMON = 3e-5  # a word this likely keeps the model's capitals, whatever a heading did to it
+_NO_TEXT: Ints = np.zeros(0, np.intp)
+_COMMON = 3e-5  # a word this likely takes the user's capitals only where they wrote them
 
 
 def ids_of(written: Ints) -> Ints:
-    return written & ((1 << _ID_BITS) - 1)
+    return written & _ID_MASK
+
+
+class Remembered(Protocol):
+    """What the memory knows of the user's spelling."""
+
+    def form(self, token: str) -> str | None: ...
+    def form_after(self, previous: int, word: int) -> str | None: ...
+    def apostrophe(self) -> str | None: ...
 
 
 class OpenVocabulary:
@@ -39,12 +55,13 @@ class OpenVocabulary:
         self._own: list[str] = []
         self._own_ids: dict[str, int] = {}
         self._sorted: list[tuple[str, int]] = []
-        self._forms: dict[int, str] = {}  # as learned
-        self.remembered_form: Callable[[str], str | None] = lambda token: None
+        self._forms: dict[int, str | None] = {}  # as learned
+        self.remembered: Remembered | None = None
         self._first_spelling: int = len(parent._spellings) if parent else 0
         self._spellings: list[str] = [""]
         self._spelled_otherwise: set[int] = set()
         self._analysed = lru_cache(maxsize=None)(self._analyse)
+        self._drops_capitals = lru_cache(maxsize=8)(self._read_capitals)
         self._paragraph_ids = lru_cache(maxsize=2048)(self._read_paragraph)
         self._line_ids = lru_cache(maxsize=4096)(self._read_line)
 
@@ -78,22 +95,66 @@ class OpenVocabulary:
         return self._below.token(word) if word < self._first else self._own[word - self._first]
 
     def form(self, word: int, written: Ints | None = None) -> str:
-        """As the user last wrote it inside a sentence, in `written` or before; else as is usual."""
+        """How the user would write a word after the text `written`."""
+        if not self.closed.tokenizer.folds_case:
+            return self.token(word)
+        form = self._cased(word, _NO_TEXT if written is None else written)
+        if self._root.remembered and ("'" in form or "’" in form):
+            return with_apostrophe(form, self._root.remembered.apostrophe())
+        return form
+
+    def forms(self, words: Sequence[int], written: Ints) -> list[str]:
+        """`form` for each word of a phrase, after those before it."""
+        return [
+            self.form(word, np.append(written, words[:place]) if place else written)
+            for place, word in enumerate(words)
+        ]
+
+    def _cased(self, word: int, written: Ints) -> str:
+        """The user's spelling after the same word, then theirs anywhere, and then the model's.
+
+        At each step, this text comes before the memory.
+        """
         root, known = self._root, word < self.closed.size
-        usual = self.closed.form(word) if known else self.token(word)
-        if not self.closed.tokenizer.folds_case or (known and root._unigrams.item(word) > _COMMON):
-            return usual
-        varies = word in self._spelled_otherwise or word in root._spelled_otherwise
-        if written is not None and varies:
-            uses = written[ids_of(written) == word]
-            uses = uses[uses != word]
-            if len(uses):
-                return self._spelling(int(uses[-1]) >> _ID_BITS)
-        if word >= root.size:
-            return usual
-        if word not in root._forms:
-            root._forms[word] = root.remembered_form(self.token(word)) or usual
-        return root._forms[word]
+        before = last_sentence(ids_of(written[-WIDEST:]).tolist())
+        usual = modelled = self.closed.form(word) if known else self.token(word)
+        if known and self.closed.speller.varies(self.token(word)):
+            tokens = [self.token(each) for each in before if each != START_ID]
+            modelled = self.closed.speller.form(tokens, self.token(word)) or usual
+        uses = _NO_TEXT
+        if modelled != usual or word in self._spelled_otherwise or word in root._spelled_otherwise:
+            uses = (ids_of(written) == word).nonzero()[0]
+            uses = uses[written[uses] != word]
+        if before and before[-1] != START_ID:
+            if len(uses) and len(alike := uses[ids_of(written[uses - 1]) == before[-1]]):
+                return self._spelling(int(written[alike[-1]]) >> _ID_BITS)
+            if root.remembered and (form := root.remembered.form_after(before[-1], word)):
+                return form
+        if known and not modelled.islower() and self._drops_capitals(written[-_LATELY:].tobytes()):
+            modelled = lower(modelled)
+        if known and root._unigrams.item(word) > _COMMON:
+            return modelled
+        if len(uses):
+            return self._spelling(int(written[uses[-1]]) >> _ID_BITS)
+        return root._learned_form(word) or modelled
+
+    def _read_capitals(self, lately: bytes) -> bool:
+        """Whether the user's latest names, or else their latest sentences, lacked capitals."""
+        names, starts = [], []
+        for previous, each in pairwise([END_ID, *np.frombuffer(lately, np.intp).tolist()]):
+            word = each & _ID_MASK
+            dropped = each > _ID_MASK and self._spelling(each >> _ID_BITS).islower()
+            if previous == START_ID:
+                starts.append(dropped)
+            if each > _ID_MASK and word < self.closed.size:
+                names += [dropped] * (self.closed.form(word) != self.closed.token(word))
+        habit = [True] * _HABIT
+        return names[-_HABIT:] == habit or (starts[-_HABIT:] == habit and all(names[-1:]))
+
+    def _learned_form(self, word: int) -> str | None:
+        if word not in self._forms and word < self.size and self.remembered:
+            self._forms[word] = self.remembered.form(self.token(word))
+        return self._forms.get(word)
 
     def _spelling(self, number: int) -> str:
         owner = self if number >= self._first_spelling else self._root
@@ -118,23 +179,31 @@ class OpenVocabulary:
 
     def encode(self, spellings: Iterable[str]) -> list[int]:
         """A sentence as *written*: ids that carry a telling spelling in their high bits."""
-        written, leading = [], True
+        spellings = list(spellings)
+        written, leading, heading = [], True, is_heading(spellings)
         for spelling in spellings:
-            inside, first, leading_next = self._analysed(spelling)
-            written.append(first if leading else inside)
+            inside, first, in_heading, leading_next = self._analysed(spelling)
+            written.append(min(first if leading else inside, in_heading if heading else inside))
             leading = leading_next
         return written
 
-    def _analyse(self, spelling: str) -> tuple[int, int, bool]:
+    def _analyse(self, spelling: str) -> tuple[int, int, int, bool]:
+        """A word as written inside a sentence, at its start and in a heading; whether it opens."""
         tokenizer = self.closed.tokenizer
         word = self.id_of(as_text(tokenizer.normalise(spelling)))
         form = tokenizer.tidy(spelling)
-        if form != self.form(word):
+        known = word < self.closed.size
+        usual = self.closed.form(word) if known else self.token(word)
+        if form != usual or self._root._learned_form(word) not in (None, form):
             self._spelled_otherwise.add(word)
         self._spellings.append(form)
         inside = word | (self._first_spelling + len(self._spellings) - 1) << _ID_BITS
-        telling_first = not spelling.islower() and is_evidence(form, leading=True)
-        return inside, inside if telling_first else word, is_opening(spelling)
+        if known and is_emphatic(form):
+            inside = word
+        telling = known if form.islower() else is_evidence(form, leading=True)
+        first = inside if telling else word
+        in_heading = inside if form.islower() or not known else word
+        return inside, first, in_heading, is_opening(spelling)
 
     def read(self, text: str) -> Sequence[Ints]:
         """Finished text, as written. Paragraphs are remembered, so rereading is cheap."""

@@ -8,11 +8,12 @@ import numpy as np
 from foretype.errors import require
 from foretype.query.completing import as_typed
 from foretype.query.context import Context, Ranking
+from foretype.query.names import with_names_continued
 from foretype.results import Outlook, Suggestion
 from foretype.text.cursor import Cursor
 from foretype.text.habits import Habits
 from foretype.text.spelling.contexts import Contexts
-from foretype.text.tokenizers.base import GAPS, Tokenizer
+from foretype.text.tokenizers.base import GAPS
 from foretype.text.tokenizers.prose import QUOTES
 from foretype.text.vocabulary import Vocabulary, fold
 
@@ -45,7 +46,7 @@ def check_count(k: int) -> None:
 
 def _suggestions(context: Context, text: str, ranking: Ranking, k: int) -> list[Suggestion]:
     cursor = ranking.cursor
-    found = _placed(context.vocabulary, text, cursor, ranking)
+    found = _placed(context.vocabulary, text, cursor, with_names_continued(context, ranking))
     if len(found) < k and context.tokenizer.folds_case and _ELIDED.match(fold(cursor.prefix)):
         # `l'expo` is completed as `expo` would be in its place.
         rest = re.split("['’]", cursor.prefix, maxsplit=1)[-1]
@@ -69,10 +70,6 @@ def _placed(
         Suggestion(shown, cursor.start, prob, order, kind)
         for shown, (_, prob, order, kind) in zip(texts, ranking.choices, strict=True)
     ]
-
-
-def written(tokenizer: Tokenizer, text: str, cursor: Cursor, forms: Sequence[str]) -> str:
-    return write_choices(Vocabulary.of(tokenizer, [], {}), text, cursor, [forms])[0]
 
 
 def write_choices(

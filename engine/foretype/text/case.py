@@ -60,3 +60,7 @@ def heading_score(spelling: str) -> int:
     if spelling.islower():
         return _NEVER if len(spelling) > _LONGEST_MINOR_WORD else -1
     return -2 if spelling in (".", "!", "?") else int(spelling[:1].isupper())
+
+
+def is_heading(spellings: Sequence[str]) -> bool:
+    return sum(map(heading_score, spellings)) >= 0

@@ -83,11 +83,11 @@ def _learn_forms(contexts: Contexts, spellings: list[str], usual: list[str], lea
     for width, keys in enumerate(contexts.keys):
         needed = max(least, _LEAST_FOR_A_PAIR) if width == 1 else least
         places = outvoted(keys, actual, expected, votes, needed)
-        signs = np.where(heading[places] & capital[places] & (width > 1), -1, 1)
-        tables.append(Exceptions.of(keys[places], signs * actual[places]))
+        from_heading = heading[places] & capital[places] & (width > 1)
+        tables.append(Exceptions.of(keys[places], 2 * actual[places] + from_heading))
         if width < WIDEST:
-            tables[-1].correct(keys, expected)
-            expected, votes = np.abs(expected), np.ones(len(ids))
+            Exceptions(tables[-1].keys, tables[-1].values >> 1).correct(keys, expected)
+            votes = np.ones(len(ids))
     return _with_used_variants(["", *numbers], tables)
 
 
@@ -99,7 +99,7 @@ def _in_headings(spellings: list[str], contexts: Contexts) -> Flags:
 
 
 def _with_used_variants(variants: list[str], tables: list[Exceptions]) -> Speller:
-    used = np.unique(np.abs(np.concatenate([[0], *(table.values for table in tables)])))
+    used = np.unique(np.concatenate([[0], *(table.values >> 1 for table in tables)]))
     for table in tables:
-        table.values = np.sign(table.values) * used.searchsorted(abs(table.values)).astype(np.int32)
+        table.values = 2 * used.searchsorted(table.values >> 1).astype(np.int32) + table.values % 2
     return Speller([variants[place] for place in used.tolist()], tables)

@@ -1,6 +1,7 @@
 """Builds `everyday` from the text and the counts that come with Foretype's dependencies."""
 
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import numpy as np
 
@@ -17,19 +18,31 @@ from foretype.ngram.model import NGramModel
 from foretype.ngram.smoothing import KneserNey, WittenBell
 from foretype.pipeline.everyday import EVERYDAY
 from foretype.pipeline.everyday.edition import has_speech, weights_name
+from foretype.pipeline.everyday.names import (
+    chat_names,
+    estimated_counts,
+    names_in,
+    with_possessives,
+)
+from foretype.pipeline.everyday.scowl import scowl_words
 from foretype.pipeline.everyday.spam import without_spam
 from foretype.pipeline.everyday.spelling import choose_words
 from foretype.pipeline.training_text import TrainingText
-from foretype.query.evaluation import encode_stream
+from foretype.query.evaluation import encode_stream, spelling_ids
 from foretype.results import Progress, Report
 from foretype.support.arrays import gather
 from foretype.text import sources
 from foretype.text.selection import choose_vocabulary
+from foretype.text.spelling.speller import Speller
+from foretype.text.spelling.table import Exceptions
+from foretype.text.spelling_training import learn_spelling
+from foretype.text.stream import Stream
 from foretype.text.tokenizers import tokenizer_named
 from foretype.text.vocabulary import START_ID, UNKNOWN_ID, Vocabulary
 
 _UNKNOWN_WORDS = 10_000_000  # that share <unk>; IRSTLM assumes as many
 _CHAT_SHARE = 0.3
+_LEAST_FOR_A_SPELLING = 3  # uses; a chat has many slips of the shift key
 
 
 def _web_counts(
@@ -64,15 +77,19 @@ def everyday_parts(report: Report, with_speech: bool) -> tuple[Vocabulary, list[
         chat, ids = choose_vocabulary(stream, tokenizer)
         report(Progress("Adding general English", 0.0))
         dictionary, pairs = dict(sources.english_words()), sources.english_pairs()
+        listed, uses = scowl_words(), dict(zip(chat.tokens, np.bincount(ids).tolist(), strict=True))
+        dictionary |= estimated_counts(listed, dictionary, pairs)
+        names, own_names = names_in(listed, uses), chat_names(chat, listed, uses)
         speech = reading_speech.result()
         words, corrections = choose_words(
-            dict(zip(chat.tokens, np.bincount(ids).tolist(), strict=True)),
+            uses,
             dictionary,
             {first + second for first, second, _ in pairs},
             dict(zip(speech.words, speech.unigrams.tolist(), strict=True)) if speech else {},
-            _capitals(chat),
+            with_possessives(own_names),
         )
-        vocabulary = Vocabulary.of(tokenizer, words, _capitals(chat))
+        vocabulary = Vocabulary.of(tokenizer, words, with_possessives(names | own_names))
+        vocabulary.speller = _chat_speller(stream, vocabulary, names)
         vocabulary.polite = True
         report(Progress("Adding general English", 0.5))
         spoken = [pool.submit(speech.model, "spoken English", vocabulary)] if speech else []
@@ -99,11 +116,17 @@ def _read_speech(present: bool) -> SphinxTrigram | None:
     return SphinxTrigram.read(sources.english_trigram_file()) if present else None
 
 
-def _capitals(chat: Vocabulary) -> dict[str, str]:
-    """A name's possessive has its capitals, whether or not the chat used it."""
-    forms = dict(zip(chat.tokens, chat.forms, strict=True))
-    names = {token: form for token, form in forms.items() if form != token}
-    return {f"{token}'s": f"{form}'s" for token, form in names.items()} | names
+def _chat_speller(stream: Stream, vocabulary: Vocabulary, names: dict[str, str]) -> Speller:
+    """The chat's capitals and spacing, less what only shows its writers' keyboards and haste."""
+    hasty = [*names, "i", "i'm", "i've", "i'll", "i'd"]
+    proper = {token: vocabulary.form(max(vocabulary.find(token), UNKNOWN_ID)) for token in hasty}
+    tidied = map(vocabulary.tokenizer.tidy, stream.spellings)
+    plain = replace(stream, spellings=[proper.get(each, each) for each in tidied])
+    words = np.maximum(spelling_ids(vocabulary, plain), UNKNOWN_ID)
+    speller = learn_spelling(plain, vocabulary, words, _LEAST_FOR_A_SPELLING)
+    # A word by itself has its usual form, which the dictionary may have set against the chat.
+    speller.forms[0] = Exceptions(speller.forms[0].keys[:0], speller.forms[0].values[:0])
+    return speller
 
 
 def chat_ngram(vocabulary: Vocabulary, order: int, report: Report) -> NGramModel:

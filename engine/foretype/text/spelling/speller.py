@@ -22,8 +22,8 @@ Strings = NDArray[np.object_]
 class Speller:
     """With no tables, it writes each token's usual form and spaces it by the tokenizer's rules.
 
-    The values of `forms` are places in `variants`, where 0 means the usual form. A negative one was
-    learned from a heading. The values of `gaps` are places in `GAPS`.
+    A value of `forms` is twice a place in `variants`, where 0 means the usual form, plus 1 if it
+    was learned from a heading. A value of `gaps` is a place in `GAPS`.
     """
 
     variants: list[str] = field(default_factory=lambda: [""])
@@ -35,8 +35,8 @@ class Speller:
         if not self.varies(token):
             return None
         for table, key in zip(self.forms[::-1], keys_of([*before, token])[::-1], strict=True):
-            if (variant := table.get(key)) is not None and variant >= 0:
-                return self.variants[variant] or None
+            if (variant := table.get(key)) is not None and not variant & 1:
+                return self.variants[variant >> 1] or None
         return None
 
     def varies(self, token: str) -> bool:
@@ -63,8 +63,9 @@ class Speller:
         for table, keys in zip(self.forms, contexts.keys, strict=False):
             table.correct(keys, variants)
         spelled: Strings = np.array(list(map(tokenizer.shown, forms)), object).take(ids)
+        variants >>= 1
         unusual = variants.nonzero()[0]
-        spelled[unusual] = self._variants.take(np.abs(variants[unusual]))
+        spelled[unusual] = self._variants.take(variants[unusual])
         if tokenizer.folds_case:
             leading = _first_words(contexts)
             spelled[leading] = list(map(capitalise, spelled[leading].tolist()))
@@ -130,7 +131,7 @@ def _first_words(contexts: Contexts) -> Ints:
 
 def _merged(tables: Sequence[Exceptions], offsets: Sequence[int]) -> Exceptions:
     values = [
-        table.values + np.sign(table.values) * offset
+        table.values + 2 * offset * (table.values > 1)
         for table, offset in zip(tables, offsets, strict=True)
     ]
     return Exceptions.of(np.concatenate([table.keys for table in tables]), np.concatenate(values))
