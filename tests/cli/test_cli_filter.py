@@ -126,6 +126,8 @@ def test_records_pass_byte_for_byte(kept, name, rule):
 @pytest.mark.parametrize("codec", ["utf-8", "utf-16"])
 def test_several_tables_share_one_header(kept, cli, codec):
     Path("parts").mkdir()
+    Path("parts/0.csv").write_bytes("id,text".encode(codec))
+    Path("parts/9.csv").touch()
     for number in (1, 2):
         Path(f"parts/{number}.csv").write_bytes(f"id,text\n{number},{GOOD}".encode(codec))
     assert kept("parts", "--keep", "100%").decode(codec) == f"id,text\n1,{GOOD}\n2,{GOOD}"

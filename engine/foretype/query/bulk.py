@@ -8,7 +8,7 @@ import numpy as np
 from foretype.errors import require
 from foretype.lm.base import LanguageModel
 from foretype.results import Scores
-from foretype.support.arrays import Flags, Floats, Ints, in_parallel
+from foretype.support.arrays import BLOCK, Flags, Floats, Ints, in_parallel
 from foretype.text.batches import EncodedTexts, Encoder, cut_texts, in_batches
 from foretype.text.vocabulary import START_ID, UNKNOWN_ID, sentence_blocks
 
@@ -54,7 +54,7 @@ def token_logprobs(model: LanguageModel, ids: Ints) -> Floats:
     """For a stream of whole sentences. `<s>` is not predicted, and gets 0."""
     ids = np.maximum(ids, UNKNOWN_ID)
     probs = np.empty(len(ids))
-    for block in sentence_blocks(ids, 1 << 19) if len(ids) else ():
+    for block in sentence_blocks(ids, model.block_size(BLOCK)) if len(ids) else ():
         probs[block] = model.token_probs(ids[block]).prob
     probs[ids == START_ID] = 1
     with np.errstate(divide="ignore"):

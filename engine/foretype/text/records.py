@@ -23,7 +23,8 @@ class RecordReader:
         report: Report = silent,
     ) -> None:
         self._encoding, self._field, self._report = encoding, field, report
-        self._header: bytes | None = None
+        self.header = b""  # the byte-order mark and header rows that go before the first batch
+        self._settled = False
         self._ended = True  # what `join` last gave ends with a line end
         self.sources: list[Path | str] = []
         for name in names:
@@ -32,11 +33,6 @@ class RecordReader:
                 self.sources.append(name)
             else:
                 self.sources += _files(Path(name).expanduser())
-
-    @property
-    def header(self) -> bytes:
-        """The first source's byte-order mark and header rows, once a batch has been asked for."""
-        return self._header or b""
 
     def batches(self, one_header: bool = False) -> Iterator[Batch]:
         """With `one_header`, a source that would not fit under the first one's is refused."""
@@ -49,13 +45,16 @@ class RecordReader:
                     yield Batch([f"{line}\n".encode() for line in batch], batch)
                 continue
             with open_records(source, self._encoding, self._field, self._report) as records:
-                self._take_header(records.name, records.header, one_header)
-                yield from records.batches
+                if not self._settled:
+                    self.header = records.header or self.header
+                for each in records.batches:  # a file with no records can't be a misfit
+                    self._take_header(records.name, records.header, one_header)
+                    yield each
 
     def _take_header(self, name: str, header: bytes, one_header: bool) -> None:
-        if self._header is None:
-            self._header = header
-        elif one_header and _bare(header) != _bare(self._header):
+        if not self._settled:
+            self.header, self._settled = header, True
+        elif one_header and _bare(header) != _bare(self.header):
             raise SourceError(
                 f"{name} has another header or encoding than the first source, so their records "
                 "can't share one output. Filter them one at a time."
