@@ -44,6 +44,7 @@ def in_batches(texts: Iterable[str]) -> Iterator[list[str]]:
 
 
 def cut_texts(texts: Sequence[str], tokenizer: Tokenizer) -> CutTexts:
+    texts = [text.rstrip("\r\n") for text in texts]  # so a file's lines take the quick way too
     joined = "\n".join([*texts, ""])
     last_lines: Ints | slice = slice(None)
     if joined.count("\n") > len(texts) or "\r" in joined:
