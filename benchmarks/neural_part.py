@@ -1,0 +1,118 @@
+"""The figures in docs/neural.md: python benchmarks/neural_part.py JOB DATA_FOLDER
+
+JOB is `savings` (half an hour), `speed` or `app`. The last two need an idle machine.
+"""
+
+import json
+import resource
+import statistics
+import sys
+import tempfile
+import time
+from functools import cache, partial
+from pathlib import Path
+
+import app_latency
+import foretype
+from foretype.personal.replay import first_lines, keys_for
+
+KEY_INTERVAL = 60 / (80 * 5)  # seconds, at 80 words of five characters a minute
+
+
+def lines_of(path: Path, words: int) -> list[str]:
+    return list(first_lines([path.read_text("utf-8")], words))
+
+
+def offers(predictor, text: str) -> dict[int, list[tuple[int, str]]]:
+    """Both lists at once, so that the second finds the network's work in its cache."""
+    return {k: [(each.start, each.text) for each in predictor.suggest(text, k)] for k in (1, 5)}
+
+
+def savings(data: Path, neural: bool) -> dict:
+    found = {}
+    for path in sorted((data / "typing").glob("*.txt")):
+        predictor, keys = foretype.Predictor(foretype.load(), neural=neural), {1: 0, 5: 0}
+        for line in (lines := lines_of(path, 5000)):
+            ask = cache(partial(offers, predictor))
+            for k in keys:
+                keys[k] += keys_for(line, lambda text, ask=ask, k=k: ask(text)[k])
+            predictor.learn(line)
+        found[path.stem] = {k: 100 * (1 - keys[k] / sum(map(len, lines))) for k in keys}
+    return found
+
+
+def speed(data: Path, neural: bool, keys: int = 1000) -> dict:
+    """Types every letter at 80 words a minute, at the end of a mail of 3,400 characters."""
+    predictor = foretype.Predictor(foretype.load())
+    predictor.suggest("Warm up ")
+    started = time.perf_counter()
+    if neural:
+        predictor.use_neural()
+        predictor.suggest("Warm up ")
+    found = {"ready_s": time.perf_counter() - started}
+    text = "\n".join(lines_of(data / "mailbox.txt", 2000))
+    document, delays, counts = foretype.Document(text[:3400], predictor), [], []
+    if neural:
+        document.outlook(3400, on_refined=lambda _: None)
+        predictor.neural.wait()
+    for cursor in range(3400, 3400 + keys):
+        pressed = time.perf_counter()
+        document.replace(cursor, cursor, text[cursor], typed=True)
+        document.outlook(cursor + 1, 5, lambda _, at=pressed: delays.append(milliseconds(at)))
+        counts.append(milliseconds(pressed))
+        time.sleep(max(pressed + KEY_INTERVAL - time.perf_counter(), 0) * neural)
+    found["counts"] = app_latency.summary(counts)
+    if neural:
+        found["refined"] = app_latency.summary(delays)
+        found["in_time"] = sum(delay < 1000 * KEY_INTERVAL for delay in delays) / keys
+        found["step_ms"] = step_time()
+    started = time.process_time()
+    time.sleep(2)
+    found["idle_cpu_ms"] = 1000 * (time.process_time() - started)
+    return found | {"peak_mb": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024}
+
+
+def step_time() -> float:
+    """One new piece after 750 others, the middle of the window's range."""
+    from foretype.neural.loading import load_network
+
+    tree, times = load_network(True).tree, []
+    for length in range(750, 780):
+        started = time.perf_counter()
+        tree.move_to(range(1000, 1000 + length), lambda: None)
+        tree.after()
+        times.append(milliseconds(started))
+    return statistics.median(times)
+
+
+def app(data: Path, neural: bool) -> dict:
+    """From a key to its repaint, through a pseudo-terminal."""
+    code = f"import sys; sys.argv += ['--neural'] * {neural}; {app_latency.FORETYPE}"
+    app_latency.PROGRAMS["foretype"] = code, b"neural" if neural else b"</s>"
+    with tempfile.TemporaryDirectory() as folder:
+        terminal = app_latency.Terminal(
+            "foretype", Path(folder, "new.txt"), foretype.paths.models_folder().parent
+        )
+        typed, times = "", []
+        for key in app_latency.TYPED * 3:
+            typed += key * key.isalnum()
+            terminal.drain(0.001)
+            pressed = time.perf_counter()
+            terminal.child.send(key)
+            # Not until the output stops, as that may include the refined list.
+            while not ((last := terminal.drain(0.002)) and typed[-20:] in terminal.text()):
+                pass
+            times.append(1000 * (last - pressed))
+            time.sleep(max(pressed + KEY_INTERVAL - time.perf_counter(), 0))
+        terminal.close()
+    return app_latency.summary(times)
+
+
+def milliseconds(since: float) -> float:
+    return 1000 * (time.perf_counter() - since)
+
+
+if __name__ == "__main__":
+    job = {"savings": savings, "speed": speed, "app": app}[sys.argv[1]]
+    for neural in (False, True):
+        print(json.dumps({"neural": neural} | job(Path(sys.argv[2]), neural), indent=2))
