@@ -59,10 +59,14 @@ class Search:
             self._tree.grow(branches)
             for branch in branches:
                 self._visit(branch)
-        return [
-            Guess(text, self._estimate(branch), branch in self._end_probs)
-            for branch, text in self._texts.items()
-        ]
+        return [self._guess(branch) for branch in self._texts]
+
+    def _guess(self, branch: Branch) -> Guess:
+        """A lone piece such as "Re" was worth a look as a word's start, but is seldom a word."""
+        prob, scored = self._estimate(branch), branch in self._end_probs
+        if len(branch) == 1 and not scored and branch not in self._seeds:
+            prob *= self._ends.item(branch[0]) / _UNSCORED
+        return Guess(self._texts[branch], prob, scored)
 
     def _visit(self, branch: Branch) -> None:
         """Adds the likeliest ways on from a grown branch to the guesses."""

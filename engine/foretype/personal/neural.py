@@ -15,6 +15,7 @@ from foretype.personal.neural_ranking import NeuralRanker
 from foretype.query import suggestions
 from foretype.query.completing import is_acronym
 from foretype.results import Outlook
+from foretype.text.habits import Habits
 
 
 class Refiner:
@@ -87,8 +88,9 @@ class Refiner:
         if not cursor.prefix:  # a suggestion begins with a space where one is missing
             before += suggestions.write_choices(context.vocabulary, text, cursor, [["x"]])[0][:-1]
         before = recent(earlier + before if len(before) < BLOCK else before)
-        if not (before + cursor.prefix).strip() or is_acronym(context.vocabulary, cursor):
-            # The network has nothing to go on, or would take "UK" for the start of a word.
+        # The network knows words in capitals only as fragments.
+        in_capitals = is_acronym(context.vocabulary, cursor) or Habits.at(text, cursor).caps_lock
+        if in_capitals or not (before + cursor.prefix).strip():
             return suggestions.outlook(context, text, k)
         offered = [forms[0] for forms, *_, kind in ranking.choices if kind != "correction"]
         expected = self._guesser.expect(before, cursor.prefix, counted, offered, k, checkpoint)

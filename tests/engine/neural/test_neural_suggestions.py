@@ -43,6 +43,11 @@ def test_later_pieces_make_a_word_that_the_counts_lack_with_its_capital(expectin
     assert texts(expecting(" saw", " Z", "an", "zibar", "!"), "We saw z")[0] == "Zanzibar"
 
 
+def test_text_in_capitals_is_left_to_the_counts(expecting, story):
+    predictor, text = expecting(" SAW", " GRE", "!"), "THE COOK SAW "
+    assert texts(predictor, text) == texts(foretype.Predictor(story), text)
+
+
 def test_it_does_not_go_on_with_a_typo(expecting):
     offered = texts(expecting(" the", " catp", "ain", "!"), "We saw the catp")
     assert offered[0] == "captain"
