@@ -59,6 +59,11 @@ class Component(ABC):
     def context_length(self) -> int:
         """How many earlier tokens can matter."""
 
+    @property
+    def text_gap(self) -> int:
+        """How many `<s>` between two texts keep the first from affecting the second."""
+        return 0
+
     @abstractmethod
     def token_probs(self, ids: Ints) -> TokenProbs:
         """Looks along a stream: each token, given those before it."""

@@ -39,6 +39,10 @@ class VocabularyAdapter(Component):
     def context_length(self) -> int:
         return self.model.context_length
 
+    @property
+    def text_gap(self) -> int:
+        return self.model.text_gap
+
     @cached_property
     def _own_ids(self) -> Ints:
         own = np.full(self.size + 1, UNKNOWN_ID, np.int32)

@@ -15,8 +15,8 @@ from foretype.mixture.adapter import VocabularyAdapter
 from foretype.mixture.gate import Gate
 from foretype.mixture.model import Mixture
 from foretype.results import Parameter
-from foretype.support.arrays import BLOCK, Flags, Floats, Ints
-from foretype.text.vocabulary import END_ID, START_ID, UNKNOWN_ID, Vocabulary, sentence_blocks
+from foretype.support.arrays import BLOCK, Flags, Floats, Ints, blocks
+from foretype.text.vocabulary import END_ID, START_ID, UNKNOWN_ID, Vocabulary
 
 _MOST_ROUNDS = 1000
 _CLOSE_ENOUGH = 1e-5  # the fraction by which the perplexity may still be above its lowest
@@ -38,7 +38,8 @@ class Blend(Mixture):
 
     @property
     def weights(self) -> list[float]:
-        return list(np.exp(self.gate.bias).tolist())
+        weights = np.exp(self.gate.bias)
+        return list((weights / weights.sum()).tolist())
 
     @cached_property
     def counts(self) -> TrainingCounts:
@@ -61,8 +62,10 @@ class Blend(Mixture):
 
     def fitted(self, held_out: Ints) -> "Blend":
         """The same models, with the weights that best predict a stream."""
-        blocks = [held_out[block] for block in sentence_blocks(held_out, BLOCK // 4)]
-        probs = np.block([[each.token_probs(ids).prob for ids in blocks] for each in self.adapters])
+        probs = np.empty((len(self.adapters), len(held_out)))
+        for row, each in zip(probs, self.adapters, strict=True):
+            for block in blocks(len(held_out), each.model.block_size(BLOCK)):
+                row[block] = each.token_probs_from(held_out[: block.stop], block.start).prob
         weights = _fit_weights(probs[:, (held_out != START_ID) & probs.any(axis=0)])
         return _weighted(self.vocabulary, self.adapters, weights)
 

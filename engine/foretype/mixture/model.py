@@ -78,6 +78,10 @@ class Mixture(LanguageModel):
         return self._context_length
 
     @property
+    def text_gap(self) -> int:
+        return max(part.text_gap for part in self._parts)
+
+    @property
     def counts(self) -> TrainingCounts:
         return self.main.counts
 

@@ -8,9 +8,9 @@ import numpy as np
 from foretype.errors import require
 from foretype.lm.base import LanguageModel
 from foretype.results import Scores
-from foretype.support.arrays import BLOCK, Flags, Floats, Ints, in_parallel
+from foretype.support.arrays import BLOCK, Flags, Floats, Ints, blocks, in_parallel, run_heads
 from foretype.text.batches import EncodedTexts, Encoder, cut_texts, in_batches
-from foretype.text.vocabulary import START_ID, UNKNOWN_ID, sentence_blocks
+from foretype.text.vocabulary import START_ID, UNKNOWN_ID
 
 Result = TypeVar("Result")
 
@@ -31,7 +31,7 @@ def score_batches(model: LanguageModel, batches: Iterable[Sequence[str]]) -> Ite
     def score(texts: EncodedTexts) -> Scores:
         [ids] = texts.ids
         totals = TextTotals(texts)
-        logprob = totals.of(token_logprobs(model, ids))
+        logprob = totals.of(totals.token_logprobs(model, ids))
         unknown = totals.count(ids < least_known)
         return Scores(logprob, totals.tokens, unknown, totals.perplexity(logprob))
 
@@ -50,28 +50,32 @@ def map_encoded(
     return in_parallel(work, map(encoder.encode, cut))
 
 
-def token_logprobs(model: LanguageModel, ids: Ints) -> Floats:
-    """For a stream of whole sentences. `<s>` is not predicted, and gets 0."""
-    ids = np.maximum(ids, UNKNOWN_ID)
-    probs = np.empty(len(ids))
-    for block in sentence_blocks(ids, model.block_size(BLOCK)) if len(ids) else ():
-        probs[block] = model.token_probs(ids[block]).prob
-    probs[ids == START_ID] = 1
-    with np.errstate(divide="ignore"):
-        return np.log2(probs, out=probs)
-
-
 class TextTotals:
-    """Adds up a figure of each token, text by text."""
+    """Scores the tokens of a batch, and adds up any figure of theirs text by text."""
 
     def __init__(self, texts: EncodedTexts) -> None:
         self._starts = np.flatnonzero(texts.ids[0] == START_ID)
         lengths = np.diff(self._starts, append=len(texts.ids[0])) - 1
         # A line of nothing but markers is no sentence, so it goes to a spare text at the end.
         self._texts = np.where(lengths > 1, texts.sentence_texts, texts.text_count)
+        self._text_starts = self._starts[run_heads(texts.sentence_texts)]
         self._count = texts.text_count
         self.tokens = self._of_sentences(lengths).astype(np.int64)
         self.sentences = self._of_sentences(np.ones(len(lengths)))
+
+    def token_logprobs(self, model: LanguageModel, ids: Ints) -> Floats:
+        """`<s>` is not predicted, and gets 0."""
+        ids = np.maximum(ids, UNKNOWN_ID)
+        gaps = self._text_starts.repeat(model.text_gap)
+        stream = np.insert(ids, gaps, START_ID) if len(gaps) else ids
+        probs = np.empty(len(stream))
+        for block in blocks(len(stream), model.block_size(BLOCK)):
+            probs[block] = model.token_probs_from(stream[: block.stop], block.start).prob
+        if len(gaps):
+            probs = np.delete(probs, gaps + np.arange(len(gaps)))
+        probs[ids == START_ID] = 1
+        with np.errstate(divide="ignore"):
+            return np.log2(probs, out=probs)
 
     def _of_sentences(self, values: Ints | Floats) -> Floats:
         totals = np.bincount(self._texts, values, self._count + 1)

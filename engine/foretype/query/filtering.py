@@ -10,7 +10,7 @@ import numpy as np
 
 from foretype.errors import require
 from foretype.lm.base import LanguageModel
-from foretype.query.bulk import TextTotals, map_encoded, token_logprobs
+from foretype.query.bulk import TextTotals, map_encoded
 from foretype.support.arrays import Floats
 from foretype.text.batches import EncodedTexts
 from foretype.text.vocabulary import END_ID, UNKNOWN_ID
@@ -39,10 +39,10 @@ def filter_perplexities(
     def rank(texts: EncodedTexts) -> Floats:
         totals = TextTotals(texts)
         unknown = texts.ids[0] <= UNKNOWN_ID
-        logprobs = token_logprobs(model, texts.ids[0])
+        logprobs = totals.token_logprobs(model, texts.ids[0])
         np.minimum(logprobs, rarest[0], out=logprobs, where=unknown)
         if against is not None:
-            other = token_logprobs(against, texts.ids[1])
+            other = totals.token_logprobs(against, texts.ids[1])
             np.minimum(other, rarest[1], out=other, where=texts.ids[1] <= UNKNOWN_ID)
             other[np.isinf(other)] = rarest[1]  # or one zero there would make a text the best
             logprobs -= other
