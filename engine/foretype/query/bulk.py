@@ -8,9 +8,9 @@ import numpy as np
 from foretype.errors import require
 from foretype.lm.base import LanguageModel
 from foretype.results import Scores
-from foretype.support.arrays import BLOCK, Flags, Floats, Ints, blocks, in_parallel, run_heads
+from foretype.support.arrays import BLOCK, Flags, Floats, Ints, in_parallel, run_heads
 from foretype.text.batches import EncodedTexts, Encoder, cut_texts, in_batches
-from foretype.text.vocabulary import START_ID, UNKNOWN_ID
+from foretype.text.vocabulary import START_ID, UNKNOWN_ID, sentence_blocks
 
 Result = TypeVar("Result")
 
@@ -69,7 +69,7 @@ class TextTotals:
         gaps = self._text_starts.repeat(model.text_gap)
         stream = np.insert(ids, gaps, START_ID) if len(gaps) else ids
         probs = np.empty(len(stream))
-        for block in blocks(len(stream), model.block_size(BLOCK)):
+        for block in sentence_blocks(stream, model.block_size(BLOCK)) if len(stream) else ():
             probs[block] = model.token_probs_from(stream[: block.stop], block.start).prob
         if len(gaps):
             probs = np.delete(probs, gaps + np.arange(len(gaps)))

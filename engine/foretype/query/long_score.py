@@ -15,7 +15,7 @@ from foretype.results import Score
 from foretype.support.arrays import Floats, Ints, blocks, in_parallel
 from foretype.text.stream import Stream, read_texts
 from foretype.text.tokenizers.base import END, START, Tokenizer, as_text
-from foretype.text.vocabulary import END_ID, START_ID
+from foretype.text.vocabulary import END_ID, START_ID, sentence_blocks
 
 _BLOCK = 1 << 15
 _RESPELLED = as_text(START), as_text(END)
@@ -54,7 +54,7 @@ def score_long(model: LanguageModel, text: str) -> LongScore | None:
             logprobs[block] = np.log2(np.where(ids[block] == START_ID, 1, probs))
         return float(logprobs[block].sum())
 
-    total = math.fsum(in_parallel(score_block, blocks(len(ids), 4 * _BLOCK)))
+    total = math.fsum(in_parallel(score_block, sentence_blocks(ids, 4 * _BLOCK)))
     count = int(np.count_nonzero(ids != START_ID))
     zero = first_zero(model, ids, stream) if total == -math.inf else None
     totals = Score([], perplexity(total, count), 0.0 - total / count, total, zero)

@@ -124,3 +124,9 @@ def test_a_long_text_in_arrays_agrees_with_score(story_text, tokenizer, smoothin
             assert token == foretype.TokenScore(
                 found.spellings[place], pytest.approx(logprob), *rest
             ), repr(text)
+
+
+def test_a_mixture_sees_the_whole_of_a_long_sentence(story_text, monkeypatch):
+    model = foretype.train([story_text], smoothing="mixture")
+    monkeypatch.setattr(model.lm, "block_size", lambda tokens: 250)
+    assert_equal_to_score(model, ["the old ship saw a young cook " * 60] * 3)
