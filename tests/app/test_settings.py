@@ -17,6 +17,12 @@ def test_no_file_gives_the_defaults():
     assert load_settings() == Settings("textual-dark", "everyday", {})
 
 
+@pytest.mark.parametrize("value", ['"de,en"', '["de", "en"]'])
+def test_languages_may_be_listed(file, value):
+    file.write_text(f"language = {value}")
+    assert load_settings().language == "de,en"
+
+
 def test_ids_may_be_quoted_or_not(file):
     file.write_bytes(b'\xef\xbb\xbf[keys]\r\nwrite.save = "f9"\r\n"app.quit" = "f10"\r\n')
     assert load_settings().keys == {"write.save": "f9", "app.quit": "f10"}

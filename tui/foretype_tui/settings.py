@@ -21,6 +21,7 @@ class Settings:
     network: str = ""  # a name on the hub or a folder, in place of the default
     quiet: bool = False
     learning_tip: bool = True
+    language: str = ""  # of `everyday`: a code, or several with commas between them
 
 
 def load_settings() -> Settings:
@@ -68,6 +69,8 @@ def _parse(text: str) -> Settings:
         names = ", ".join(defaults)
         raise _problem(f"unknown setting {min(unknown)!r}. There are {names} and [keys].")
     keys = _flatten(keys)
+    if isinstance(codes := table.get("language"), list):
+        table["language"] = ",".join(map(str, codes))
     for name, value in [*table.items(), *keys.items()]:
         if name not in keys and isinstance(defaults[name], bool):
             if not isinstance(value, bool):

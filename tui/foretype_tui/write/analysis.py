@@ -58,6 +58,11 @@ class Analysis:
         if self._drawn:
             (self.outlook, self.highlighted), self._drawn = self._drawn, None
 
+    @property
+    def state(self) -> tuple[object, ...]:
+        """Differs whenever the list must be drawn again."""
+        return self.moment, self.outlook, self.highlighted
+
     def move_highlight(self, step: int) -> bool:
         """From now on the list stays as it is, even if a refined one arrives."""
         if not (self.outlook and self.outlook.suggestions):

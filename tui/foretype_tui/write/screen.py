@@ -28,7 +28,7 @@ class WriteScreen(OrderedKeys, WriteView):
 
     async def take(self, event: Key | Paste) -> None:
         self.set_focus(self.editor)
-        self.last_key = time.monotonic()
+        self.figures.last_key = time.monotonic()
         if self._analysis:
             self._analysis.keep_what_is_drawn()
         just_forgot, self._just_forgot = self._just_forgot, False
@@ -67,10 +67,9 @@ class WriteScreen(OrderedKeys, WriteView):
         editor = self.editor
         if suggestion := self.suggestion():
             self.input.accept(suggestion)
-        elif self.input.shift_item(outwards=False):
-            pass
         elif editor.selection.is_empty and in_indent(editor.text, editor.cursor):
-            self.input.type("\t")
+            if not self.input.shift_item(outwards=False):
+                self.input.type("\t")
         self.update()
 
     def action_pick(self, rank: int) -> None:

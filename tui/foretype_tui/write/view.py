@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Iterator
 from functools import partial
 from typing import Self
@@ -23,15 +22,12 @@ from foretype_tui.write import labels
 from foretype_tui.write.analysis import SUGGESTIONS, Analysis
 from foretype_tui.write.controller import DocumentController, Hooks
 from foretype_tui.write.editor import Editor
+from foretype_tui.write.figures import Figures
 from foretype_tui.write.importing import Importer
 from foretype_tui.write.input import InputController
 from foretype_tui.write.opening import document_for
 from foretype_tui.write.panels import Meter, Suggestions, TokenTable, label_of
 from foretype_tui.write.rows import Span
-
-_RECENT_TOKENS = 60
-_PAUSE = 0.25  # seconds after a key in which nothing else is scored
-_SLICE = 0.004  # seconds of idle scoring at a time
 
 
 class WriteView(BaseScreen):
@@ -54,7 +50,7 @@ class WriteView(BaseScreen):
         self.strip = TokenStrip()
         self.table = TokenTable(classes="panel")
         self._analysis: Analysis | None = None
-        self.last_key = 0.0
+        self.figures = Figures(self.editor, self.strip, self.meter, self.table)
         self._labels: object = None
         self._shown: object = None
         self._keys: dict[str, str] = {}
@@ -74,7 +70,6 @@ class WriteView(BaseScreen):
             active.binding.id or "": shown.split()[0] for shown, active in self.named_bindings()
         }
         self.editor.hint = "" if self.app.inline else labels.hint(self._keys)
-        self._idle_scoring = self.set_interval(_SLICE / 2, self._score_a_slice, pause=True)
         self.set_interval(1, self.controller.keep_draft)
         self.app.model_changed.subscribe(self, lambda _: self.reanalyse(), immediate=True)
         self.app.status_changed.subscribe(self, lambda _: self.update())
@@ -157,7 +152,6 @@ class WriteView(BaseScreen):
         self.update()
         self.call_after_refresh(self._score_view)
         self.call_after_refresh(self.editor.scroll_cursor_visible)
-        self._idle_scoring.resume()
 
     @property
     def shows_tip(self) -> bool:
@@ -192,19 +186,10 @@ class WriteView(BaseScreen):
                 self.suggestions.explain(loading.progress.message, loading.progress.fraction)
             else:
                 self.suggestions.explain("No model is loaded. The palette can choose one.")
-        elif self._shown != (
-            shown := (
-                analysis,
-                analysis.outlook,
-                editor.moment,
-                analysis.highlighted,
-                editor.typed_from,
-            )
-        ):
+        elif self._shown != (shown := (analysis, *analysis.state, editor.typed_from)):
             self._shown = shown
             self._offer(analysis)
             self._score_view()
-            self._idle_scoring.resume()
         if editor.ghost != (ghost := self._ghost()):
             editor.ghost = ghost
             editor.refresh()
@@ -242,40 +227,8 @@ class WriteView(BaseScreen):
         if self._analysis and not self.quiet:
             yield from self._analysis.spans(start, end, tints(self.app))
 
-    def _view(self) -> range:
-        rows = self.editor.rows()
-        return range(rows[0].start, rows[-1].end)
-
     def _score_view(self) -> None:
-        if self.analysis and self.editor.size and not self.quiet:
-            view = self._view()
-            self.document.scores.cover(view.start, view.stop)
-            self._show_scores()
-            self.editor.refresh()
-
-    def _show_scores(self) -> None:
-        scores = self.document.scores
-        tokens = scores.before(self.editor.cursor, _RECENT_TOKENS)
-        self.strip.show(tokens)
-        self.table.show(tokens)
-        self.meter.show(tokens, scores.perplexity, round(scores.fraction_scored, 2))
-
-    def _score_a_slice(self) -> None:
-        started = time.monotonic()
-        if self.quiet:
-            self._idle_scoring.pause()
-        if self.quiet or started - self.last_key < _PAUSE or not self.analysis:
-            return
-        view = self._view()
-        while (scored := self.document.scores.advance()) is not None:
-            if scored.start < view.stop and view.start < scored.stop:
-                self.editor.refresh()
-            if time.monotonic() - started > _SLICE:
-                break
+        if self.analysis and not self.quiet:
+            self.figures.show()
         else:
-            self._idle_scoring.pause()
-        if (
-            scored is None
-            or round(self.document.scores.fraction_scored, 2) > self.meter.fraction_scored
-        ):
-            self._show_scores()
+            self.figures.stop()
