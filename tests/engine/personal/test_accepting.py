@@ -89,6 +89,8 @@ def test_only_an_exact_start_is_completed(typed, word, rest):
         ("I thank|", "thank", "thank you", True, 0),
         ("- item\n|", "", "I", False, None),
         ("1. item\n\t |more", "", "I", False, None),
+        ("- |", "", "I", False, None),
+        ("- I|", "I", "It", False, 0),
         ("Done. |", "", "I", False, 0),
     ],
 )

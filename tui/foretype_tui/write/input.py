@@ -48,6 +48,10 @@ class InputController:
         else:
             self.type("\n")
 
+    def indent(self) -> None:
+        if not self.shift_item(outwards=False):
+            self.type("\t")
+
     def shift_item(self, *, outwards: bool) -> bool:
         """Whether the cursor was at the start of a list's item."""
         editor = self.editor

@@ -68,8 +68,7 @@ class WriteScreen(OrderedKeys, WriteView):
         if suggestion := self.suggestion():
             self.input.accept(suggestion)
         elif editor.selection.is_empty and in_indent(editor.text, editor.cursor):
-            if not self.input.shift_item(outwards=False):
-                self.input.type("\t")
+            self.input.indent()
         self.update()
 
     def action_pick(self, rank: int) -> None:

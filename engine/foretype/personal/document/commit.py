@@ -22,6 +22,7 @@ _IDENTIFIER = re.compile(
 )
 _PLAUSIBLE = re.compile(r"(?!(.*\d){4})[^\W\d]\w{3,39}")  # not a key or a hash
 _MOST_NAMES = 2_000
+_LONGEST_LINE = 2_000  # characters; a longer one was pasted, and is left as it is
 
 
 class CommitMessage:
@@ -45,6 +46,8 @@ class CommitMessage:
         document = self._document
         line, start = document.line(row), document.offset(row, 0)
         end, opening = start + len(line), Opening.of(line)
+        if len(line) > _LONGEST_LINE:
+            return []
         widths = list(accumulate(map(_columns, line.rstrip()), initial=0))
         if widths[-1] <= BODY_COLUMNS or not self._is_body(start, end):
             return []
