@@ -35,6 +35,15 @@ def _row(job: str, peer: str, theirs, ours, rounds: int) -> Row:
     )
 
 
+def _check_on_our_tokens(peer: kenlm.Model, model: foretype.Model, texts: list[str]) -> None:
+    """The timed loop has a cruder tokenizer, which takes each record for one sentence."""
+    tokenizer = model.tokenizer
+    sentences = (sentence for text in texts for sentence in tokenizer.sentences(text))
+    lines = (" ".join(tokenizer.normalise(token.text) for token in each) for each in sentences)
+    ours = model.score_many(texts).logprob.sum() * math.log10(2)
+    agree("raw text", sum(map(peer.score, lines)), ours, 1e-4)
+
+
 def rows(raw: bool, rounds: int):
     ours, arpa, binary = (inputs.WORK / f"model.{kind}" for kind in ("foretype", "arpa", "bin"))
     model = foretype.train(
@@ -59,8 +68,10 @@ def rows(raw: bool, rounds: int):
         totals["ours"] = model.score_many(texts).logprob.sum() * math.log10(2)
 
     yield _row(f"`score_many`: {label}", loop, score_theirs, score_ours, rounds)
-    # On raw text the loop's tokens are cruder, and it takes each record for one sentence.
-    agree(label, totals["theirs"], totals["ours"], 0.1 if raw else 1e-4)
+    if raw:
+        _check_on_our_tokens(peer, model, [json.loads(line)["text"] for line in lines[::100]])
+    else:
+        agree(label, totals["theirs"], totals["ours"], 1e-4)
     for job, *options in (
         ["filter", "--max-perplexity", str(kenlm_loop.LIMIT)],
         ["eval", "--each", "--json"],

@@ -8,7 +8,7 @@ from itertools import chain, count, repeat
 import numpy as np
 
 from foretype.errors import SourceError
-from foretype.support.arrays import Flags, Ints, in_parallel, ranges
+from foretype.support.arrays import Flags, Ints, distinct, in_parallel, ranges
 from foretype.text.scanner import (
     Grouped,
     PieceIndex,
@@ -81,35 +81,36 @@ class Splitter:
             self._edges = np.hstack([self._edges, edges.reshape(-1, 2).T])
             self._starts = np.pad(self._starts, (0, 2 * len(fresh)))
             self._lengths = np.pad(self._lengths, (0, 2 * len(fresh)))
+        numbers = numbers.astype(np.intp)  # or else each `take` converts them
         heads, tails = self._edges[0].take(numbers), self._edges[1].take(numbers)
         first[1:] |= tails[:-1] > heads[1:]
         first[0] |= self._tail > heads[0]
         self._tail = tails[-1]
-        slots = numbers.astype(np.intp) * 2
+        slots = numbers * 2
         if self._tokenizer.splits_last_piece_differently:
             slots += np.append(first[1:], ends_line or self._tail > 0)
-        self._learn(slots)
         lengths = self._lengths.take(slots)
+        new = np.flatnonzero(lengths == 0)
+        self._learn(distinct(slots.take(new)))
+        lengths[new] = self._lengths.take(slots.take(new))
         tokens = self._tokens.take(ranges(self._starts.take(slots), lengths))
         opening = np.zeros(len(tokens), bool)
         opening[(lengths.cumsum() - lengths)[first]] = True
         return tokens, opening
 
-    def _learn(self, slots: Ints) -> None:
-        needed = np.zeros(len(self._lengths), bool)
-        needed[slots] = True
-        missing = np.flatnonzero(needed & (self._lengths == 0))
+    def _learn(self, missing: Ints) -> None:
         pieces: Iterable[str] = map(self._pieces.__getitem__, (missing >> 1).tolist())
         split = self._split_with_gaps if self._with_gaps else self._tokenizer.split
         if not self._with_gaps:
             pieces = map(str.lstrip, pieces, repeat(KEPT_SPACES))
-        tokens = list(map(split, pieces, (missing & 1).astype(bool).tolist()))
-        lengths = np.fromiter(map(len, tokens), np.int32, len(tokens))
-        self._lengths[missing] = lengths
-        self._starts[missing] = len(self._tokens) + lengths.cumsum() - lengths
-        numbers = np.fromiter(
-            map(self.numbering.__getitem__, chain.from_iterable(tokens)), np.int32
-        )
+        tokens: list[str] = []  # flat, because a list for each piece keeps the collector busy
+        starts = []
+        for split_up in map(split, pieces, (missing & 1).astype(bool).tolist()):
+            starts.append(len(tokens))
+            tokens += split_up
+        self._lengths[missing] = np.diff(starts, append=len(tokens))
+        self._starts[missing] = np.add(starts, len(self._tokens))
+        numbers = np.fromiter(map(self.numbering.__getitem__, tokens), np.int32)
         self._tokens = np.concatenate([self._tokens, numbers])
 
     def _split_with_gaps(self, piece: str, last: bool) -> list[str]:
