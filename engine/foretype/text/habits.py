@@ -42,15 +42,20 @@ class Habits(NamedTuple):
     prefix: str
     caps_lock: bool
     first_capital: bool  # the next word begins a sentence, and this writer would capitalise it
+    plain: bool  # nothing that is typed or implied changes a word's letters
 
     @classmethod
     def at(cls, text: str, cursor: Cursor) -> "Habits":
         leading = cursor.whole and all(is_opening(token.text) for token in cursor.tokens)
         first_capital = leading and _capitalises(text, cursor)
-        return cls(text, cursor.prefix, _has_caps_lock(text, cursor), first_capital)
+        caps_lock = _has_caps_lock(text, cursor)
+        plain = not (caps_lock or first_capital) and (cursor.prefix.islower() or not cursor.prefix)
+        return cls(text, cursor.prefix, caps_lock, first_capital, plain)
 
     def applied(self, form: str) -> str:
         """The next word or phrase as this writer would type it."""
+        if self.plain and form.isalpha():
+            return form
         if "'" in form or "’" in form:
             form = with_apostrophe(form, last_apostrophe(self.text))
         form = upper(form) if self.caps_lock else form

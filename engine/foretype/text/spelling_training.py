@@ -16,7 +16,7 @@ from foretype.text.vocabulary import END_ID, START_ID, UNKNOWN_ID, Vocabulary, s
 
 # People drop capitals far more often than they add them, so a capital counts for more.
 CAPITAL_WEIGHT = 1.5
-_READ_WHOLE = 250_000  # tokens; of a longer text, about this many are read
+_ENOUGH = 150_000  # tokens; a text with twice as many or more is sampled down to about this
 _SPARSEST = 24  # but at least one passage in this many
 _PASSAGE = 4096  # tokens
 _LEAST_FOR_A_PAIR = 2  # uses; one could be a slip, and a pair reaches many sentences
@@ -24,7 +24,7 @@ _LEAST_FOR_A_PAIR = 2  # uses; one could be a slip, and a pair reaches many sent
 
 def passages(ids: Ints) -> Ints:
     """Enough of a stream to learn spelling from, spread evenly over it."""
-    step = min(len(ids) // _READ_WHOLE, _SPARSEST)
+    step = min(len(ids) // _ENOUGH, _SPARSEST)
     if step < 2:
         return ids
     return np.concatenate([ids[block] for block in sentence_blocks(ids, _PASSAGE)[::step]])

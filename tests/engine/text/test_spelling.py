@@ -70,7 +70,7 @@ def test_a_word_left_out_of_the_vocabulary_is_not_stored(tmp_path):
 
 
 def test_a_long_text_is_learned_from_passages(monkeypatch):
-    monkeypatch.setattr(spelling_training, "_READ_WHOLE", 5000)
+    monkeypatch.setattr(spelling_training, "_ENOUGH", 5000)
     assert said(foretype.train(["Tu viens ? "] * 5000)) == {"Tu viens ?"}
 
 

@@ -1,8 +1,9 @@
 """Writes tokens as their corpus did: capitals, the shapes of marks, and the gap before each."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -32,9 +33,15 @@ class Speller:
 
     def form(self, before: Sequence[str], token: str) -> str | None:
         """A token's spelling after others in running text, or None if that is its usual form."""
-        if not self.varies(token):
-            return None
-        for table, key in zip(self.forms[::-1], keys_of([*before, token])[::-1], strict=True):
+        return self._form(*before[-WIDEST:], token) if token in self._varying else None
+
+    @cached_property
+    def _form(self) -> Callable[..., str | None]:
+        """Each key of a word asks again after the same tokens."""
+        return lru_cache(maxsize=4096)(self._look_up)
+
+    def _look_up(self, *tokens: str) -> str | None:
+        for table, key in zip(self.forms[::-1], keys_of(tokens)[::-1], strict=True):
             if (variant := table.get(key)) is not None and not variant & 1:
                 return self.variants[variant >> 1] or None
         return None
@@ -58,11 +65,15 @@ class Speller:
         self, tokenizer: Tokenizer, forms: Sequence[str], ids: Ints, first: Flags
     ) -> tuple[Ints, Strings]:
         """The gap before each token and its spelling. `ids` index the usual `forms`."""
-        contexts = Contexts(tokenizer, tokenizer.normalise_all(list(forms)), ids, first)
+        if tokenizer.folds_case:  # forms are tidy already, so only their case is left to fold
+            tokens: Sequence[str] = lower("\0".join(forms)).split("\0")[: len(forms)]
+        else:
+            tokens, forms = forms, list(map(tokenizer.shown, forms))
+        contexts = Contexts(tokenizer, tokens, ids, first)
         variants = np.zeros(len(ids), np.int32)
         for table, keys in zip(self.forms, contexts.keys, strict=False):
             table.correct(keys, variants)
-        spelled: Strings = np.array(list(map(tokenizer.shown, forms)), object).take(ids)
+        spelled: Strings = np.array(forms, object).take(ids)
         variants >>= 1
         unusual = variants.nonzero()[0]
         spelled[unusual] = self._variants.take(variants[unusual])
@@ -112,12 +123,13 @@ def gap_keys(contexts: Contexts) -> list[Ints]:
 
 def joined(gaps: Ints, spelled: Strings, lengths: Ints) -> list[str]:
     """The text of each of some sentences that are laid end to end."""
-    # One join and one split do the work of a join for each sentence. No token holds a NUL.
-    pieces = np.empty(2 * len(spelled) + len(lengths), object)
-    pieces.fill("\0")
-    places = 2 * np.arange(len(spelled)) + np.arange(len(lengths)).repeat(lengths)
-    pieces[places], pieces[places + 1] = np.array(GAPS, object).take(gaps), spelled
-    return "".join(pieces.tolist()).split("\0")[:-1]
+    # Most gaps are spaces, which the join supplies. A NUL, which no token holds, takes one back.
+    other = (gaps != GAPS.index(" ")).nonzero()[0]
+    marked = np.array(["\0" + gap for gap in GAPS], object).take(gaps[other])
+    pieces = spelled.copy()
+    pieces[other] = marked + spelled[other]
+    listed, edges = pieces.tolist(), pairwise([0, *lengths.cumsum().tolist()])
+    return [" ".join(["", *listed[start:end]]).replace(" \0", "") for start, end in edges]
 
 
 def _first_words(contexts: Contexts) -> Ints:
