@@ -54,7 +54,7 @@ def score_long(model: LanguageModel, text: str) -> LongScore | None:
             logprobs[block] = np.log2(np.where(ids[block] == START_ID, 1, probs))
         return float(logprobs[block].sum())
 
-    total = math.fsum(in_parallel(score_block, sentence_blocks(ids, 4 * _BLOCK)))
+    total = math.fsum(in_parallel(score_block, sentence_blocks(ids, 2 * _BLOCK)))
     count = int(np.count_nonzero(ids != START_ID))
     zero = first_zero(model, ids, stream) if total == -math.inf else None
     totals = Score([], perplexity(total, count), 0.0 - total / count, total, zero)
@@ -70,23 +70,24 @@ def _places_by_length(stream: Stream, text: str) -> tuple[Ints, Ints] | None:
     written = np.array(stream.spellings, object)
     written[[START_ID, END_ID]] = ""
     parts = (written[stream.ids[block]].tolist() for block in blocks(len(stream.ids), _BLOCK))
-    codes = _code_points("".join(map("".join, parts)))
+    joined = "".join(map("".join, parts))
     in_token = np.zeros(0x110000, bool)
-    in_token[codes] = True
-    characters = np.empty(len(codes), np.min_scalar_type(len(text)))  # where each of them stands
+    for block in blocks(len(joined), 4 * _BLOCK):
+        in_token[_code_points(joined[block])] = True
+    characters = np.empty(len(joined), np.min_scalar_type(len(text)))  # where each of them stands
     done = 0
-    for block in blocks(len(text)):
-        original = _code_points(text[block])
-        found = np.flatnonzero(in_token.take(original))
-        if not np.array_equal(original.take(found), codes[done : done + len(found)]):
+    for block in blocks(len(text), 4 * _BLOCK):
+        codes = _code_points(text[block])
+        found = np.flatnonzero(in_token.take(codes))
+        if not np.array_equal(codes.take(found), _code_points(joined[done : done + len(found)])):
             return None
         characters[done : (done := done + len(found))] = found + block.start
-    if done < len(codes):
+    if done < len(joined):
         return None
-    lengths = np.fromiter(map(len, written), np.int32).take(stream.ids)
-    totals = lengths.cumsum()
-    ends = characters.take(totals - 1) + 1  # so `</s>` stands where the token before it ends
-    return np.where(lengths, characters.take(totals - lengths, mode="clip"), ends), ends
+    lengths = np.fromiter(map(len, written), np.int32)[stream.ids]
+    totals = lengths.cumsum(dtype=np.int32)
+    ends = characters[totals - 1] + 1  # so `</s>` stands where the token before it ends
+    return np.where(lengths, characters[(totals - lengths).clip(max=done - 1)], ends), ends
 
 
 def _code_points(text: str) -> Ints:
