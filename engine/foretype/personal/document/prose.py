@@ -65,6 +65,8 @@ _LINK = (
 _TAG = r"</?[a-zA-Z][^<>\n]{0,300}+>|<!--.{0,300}?-->"
 _QUOTED = r"^[ \t]*>.*|^On .{0,200} wrote:\r?$"
 _TRAILER = r"^[A-Z][a-z]+(?:-[A-Za-z]+)+: .*"  # Signed-off-by: …
+# Most prose has none of these signs, and looking for them is far quicker than matching.
+_SIGNS = {_CODE: ["`"], _LINK: ["["], _TAG: ["<"], _ADDRESS: ["://", "www.", "mailto:", "@"]}
 _LIST_LINE = re.compile(r"[ \t]|[-*+] |\d+[.)] |\[\^|[:!]")
 _REACH = 1000  # characters around a place that are searched for the spans within lines
 
@@ -102,8 +104,8 @@ class Prose:
                 [_CODE],
             ),
         }[kind]
-        self._block = re.compile(f"^(?:{'|'.join(blocks)})", re.MULTILINE) if blocks else None
-        self._inline = re.compile("|".join([*inline, _ADDRESS]), re.MULTILINE)
+        self._block = re.compile("|".join(blocks), re.MULTILINE) if blocks else None
+        self._inline = [*inline, _ADDRESS]
         self._blocks: list[Span] = []
         self._read = 0  # the blocks that begin before this offset are known
 
@@ -126,12 +128,19 @@ class Prose:
         low = bisect_left(self._blocks, first, key=itemgetter(1))
         high = bisect_left(self._blocks, last, key=itemgetter(0))
         for block in [*self._blocks[low:high], None]:
-            matches = self._inline.finditer(text, first, block[0] if block else last)
-            found += [match.span() for match in matches]
+            found += self._inline_spans(text, first, block[0] if block else last)
             if block:
                 found.append(block)
                 first = block[1]
         return [span for span in found if span[0] <= end and span[1] >= start]
+
+    def _inline_spans(self, text: str, start: int, end: int) -> list[Span]:
+        part = text[start:end]
+        possible = [each for each in self._inline if any(sign in part for sign in _SIGNS[each])]
+        if not possible:
+            return []
+        pattern = re.compile("|".join(possible), re.MULTILINE)
+        return [match.span() for match in pattern.finditer(text, start, end)]
 
     def _read_blocks(self, text: str, end: int) -> None:
         if self._block is None or end < self._read - _REACH:
@@ -140,13 +149,12 @@ class Prose:
         position = text.rfind("\n", 0, self._read) + 1 if self._read > _REACH else 0
         while self._blocks and self._blocks[-1][1] >= position - _REACH:
             position = min(position, self._blocks.pop()[0])
-        while (match := self._block.search(text, position, end)) and position < end:
-            start = match.start()
-            position = start + 1
-            whole = self._block.match(text, start)  # it may go on past `end`
-            if whole and not (whole.lastgroup == "indented" and _continues_list(text, start)):
-                self._blocks.append(whole.span())
-                position = max(position, whole.end())
+        while position < end:
+            block = self._block.match(text, position)
+            if block and not (block.lastgroup == "indented" and _continues_list(text, position)):
+                self._blocks.append(block.span())
+                position = block.end()
+            position = text.find("\n", position, end) + 1 or end
         self._read = end
 
 
