@@ -38,6 +38,10 @@ class Loading(Job["foretype.Model"]):
         """Opening a saved model is mostly imports, which two threads only slow down."""
         self._underway.wait(_QUICK)
 
+    def wait_until_underway(self) -> None:
+        """Until it has ended, or has turned out to be long work."""
+        self._underway.wait()
+
     def release(self) -> None:
         self._released.set()
 

@@ -3,6 +3,7 @@
 import threading
 import time
 from collections.abc import Callable
+from concurrent.futures import wait
 from contextlib import closing
 
 import foretype
@@ -11,6 +12,7 @@ from foretype_tui.live import LiveModel
 from foretype_tui.loading import Loading
 
 _OPENING = 3.0  # seconds for which a request may wait for a model that is already built
+_SMALL_BUILD = 0.3  # seconds
 
 
 class BackgroundModel:
@@ -25,6 +27,10 @@ class BackgroundModel:
 
     def _adopt(self) -> None:
         try:
+            self._loading.wait_until_underway()
+            if wait([self._loading.result], _SMALL_BUILD).not_done:
+                self._deadline = 0
+                self._say("Foretype is building its model, and will suggest when it is done.")
             model = self._loading.result.result()
             with self._turn:
                 if not self._settled.is_set():
@@ -47,9 +53,6 @@ class BackgroundModel:
 
     def scorer(self) -> "foretype.Model | foretype.Predictor | None":
         while not self._settled.is_set():
-            if self._loading.progress.fraction:
-                self._say("Building the model. Suggestions begin when it is ready.")
-                return None
             if time.monotonic() > self._deadline:
                 return None
             self._settled.wait(0.01)

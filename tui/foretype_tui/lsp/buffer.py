@@ -1,5 +1,7 @@
 """A text that is open in the editor: its `Document`, in the protocol's positions."""
 
+import os
+import threading
 from pathlib import Path
 from typing import Self
 from urllib.parse import unquote, urlsplit
@@ -35,7 +37,14 @@ class Buffer:
         if kind is None:
             return None
         prose = Prose(kind, git_files.comment(item.text)) if kind == "commit" else Prose(kind)
-        return cls(Document(item.text, kind=prose), encoding)
+        buffer = cls(Document(item.text, kind=prose), encoding)
+        # Only an editor that git started is sure to be in the commit's repository.
+        if kind == "commit" and "GIT_INDEX_FILE" in os.environ:
+            threading.Thread(target=buffer._offer_staged_words, daemon=True).start()
+        return buffer
+
+    def _offer_staged_words(self) -> None:
+        self.document.extra_words = git_files.staged_words()
 
     def use(self, scorer: "foretype.Model | foretype.Predictor") -> None:
         if scorer is not self._scorer:
