@@ -93,8 +93,8 @@ class Encoder:
     def _look_up_new_spellings(self) -> None:
         spellings = self._splitter.numbering if self._splitter else self._index.pieces
         count = len(spellings) - (len(self._ids[0]) - 2)
-        new = self._tokenizer.normalise_all(list(islice(reversed(spellings), count))[::-1])
+        new = list(islice(reversed(spellings), count))[::-1]
         self._ids = [
-            np.concatenate([ids[:-2], vocabulary.find_all(new), ids[-2:]])
-            for ids, vocabulary in zip(self._ids, self._vocabularies, strict=True)
+            np.concatenate([ids[:-2], each.find_all(each.tokenizer.normalise_all(new)), ids[-2:]])
+            for ids, each in zip(self._ids, self._vocabularies, strict=True)
         ]
