@@ -198,15 +198,23 @@ class Model(Queries):
         avoid: Iterable[str] = (),
         original: bool = False,
         sentences: int = 1,
+        max_characters: int | None = None,
+        distinct: bool | None = None,
     ) -> list[Sentence]:
-        """Samples `count` sentences, or paragraphs of several `sentences`."""
-        from foretype.query.sampling.generation import Request, generate
+        """Samples `count` sentences, or paragraphs of several `sentences`.
+
+        They are `distinct` unless no option but `smoothed` is set: then each is a fresh draw.
+        """
+        from foretype.query.sampling.generation import generate
+        from foretype.query.sampling.request import Request
         from foretype.query.sampling.sampler import Sampler, SamplingOptions
 
         sampler = Sampler(
             self.lm, SamplingOptions(temperature, top_k, top_p, greedy, smoothed), avoid, seed
         )
-        request = Request(count, sentences, min_length, max_length, include, original)
+        request = Request(
+            count, sentences, min_length, max_length, max_characters, include, original, distinct
+        )
         return Rows(generate(sampler, prompt, request))
 
     def walk(

@@ -9,6 +9,7 @@ import pytest
 
 import foretype
 from app.playing import burst, idle, press, show, toasts
+from foretype_tui.generate.batches import BatchSampler
 from foretype_tui.generate.options import OPTIONS
 from foretype_tui.settings import Settings
 from foretype_tui.storage import DEMO
@@ -31,7 +32,9 @@ async def test_a_batch_is_the_models_own_and_enter_draws_another(writing, tiny_m
     async with writing(storage=DEMO) as user:
         screen = await show(user, "generate")
         seed, first = screen.request["seed"], texts(screen.single)
-        assert first == [each.text for each in tiny_model.generate(count=8, seed=seed)]
+        assert first == [
+            each.text for each in tiny_model.generate(**screen.values | {"seed": seed})
+        ]
         assert f"seed {seed}" in user.sees(screen.single)
         assert all(text in user.sees(screen.single) for text in first)
         await press(user, "enter")
@@ -73,9 +76,10 @@ async def test_tokens_stream_in(writing):
         ("u", ".5\n", {"top_p": 0.5}),
         ("g", "", {"greedy": True}),
         ("m", "", {"smoothed": True}),
-        ("m o", "", {"smoothed": True, "original": True}),
+        ("m o o", "", {"smoothed": True}),
         ("l", "9\n", {"min_length": 9}),
         ("x", "6\n", {"max_length": 6}),
+        ("h", "25\n", {"max_characters": 25}),
         ("r", "3\n", {"sentences": 3}),
         ("n", "3\n", {"count": 3}),
         ("d", "7\n", {"seed": 7}),
@@ -89,10 +93,36 @@ async def test_each_option_reaches_the_model(writing, tiny_model, key, text, opt
         screen = await show(user, "generate")
         request = {"count": 8, "seed": screen.request["seed"], **options}
         await press(user, key, text)
+        request = {**screen.single.shown.started, **request, "distinct": True}
         assert texts(screen.single) == [each.text for each in tiny_model.generate(**request)]
 
 
-def test_a_knob_turns_through_its_stops_and_no_further():
+async def test_the_screen_starts_with_original_sentences_and_shows_why(writing, tiny_corpus):
+    async with writing(model=foretype.train(tiny_corpus, 2)) as user:
+        screen = await show(user, "generate")
+        assert not any(each.recited for each in screen.single.shown.sentences)
+        assert len(set(texts(screen.single))) == 8
+        assert "o original on  l min-length 5" in user.sees(screen.options)
+        assert "--original --min-length 5" in screen.command.command
+        await press(user, "o")
+        assert "o original off  l min-length 5" in user.sees(screen.options)
+        await press(user, "0")
+        assert "o original on" in user.sees(screen.options)
+
+
+def test_starting_settings_that_a_model_cannot_meet_are_dropped(tiny_corpus, tmp_path):
+    def batch(model):
+        return BatchSampler(model, [], {}, cache=False).batch({"seed": 1})
+
+    tiny = batch(foretype.train(["Hi there.", "Bye now."]))
+    assert {each.text for each in tiny.sentences} == {"Hi there.", "Bye now."}
+    assert tiny.started == {}
+    foretype.train(tiny_corpus, 2).export(tmp_path / "tiny.arpa")
+    arpa = batch(foretype.load(tmp_path / "tiny.arpa"))
+    assert (len(arpa.sentences), arpa.started) == (8, {"min_length": 5})
+
+
+def test_an_option_turns_through_its_stops_and_no_further():
     for option in OPTIONS.values():
         if option.stops:
             value, passed = option.stops[0], []
@@ -133,7 +163,9 @@ async def test_orders_stand_side_by_side(writing, tiny_corpus):
         screen = await show(user, "generate")
         await press(user, "2")
         for order, pane in enumerate(screen.orders, 1):
-            made = foretype.train(tiny_corpus, order).generate("", 8, screen.request["seed"])
+            made = foretype.train(tiny_corpus, order).generate(
+                "", 8, screen.request["seed"], distinct=True
+            )
             assert texts(pane) == [each.text for each in made]
         await press(user, "left down")
         assert screen.sentence.text == texts(screen.orders[3])[1]

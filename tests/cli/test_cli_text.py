@@ -96,15 +96,17 @@ def test_generate_repeats_with_the_seed_that_it_names(cli):
         ("--top-k 2 --sentences 2", {"top_k": 2, "sentences": 2}),
         ("--top-p 0.4", {"top_p": 0.4}),
         ("--greedy", {"greedy": True}),
+        ("--max-characters 25", {"max_characters": 25}),
+        ("--repeats", {"distinct": False}),
         ("--order 1 --min-length 3 --max-length 4", {"min_length": 3, "max_length": 4}),
         ("--order 1 --original", {"original": True}),
         ("--include hid --avoid cat --avoid dog", {"include": ["hid"], "avoid": ["cat", "dog"]}),
     ],
 )
-def test_generate_passes_each_knob_on(cli, flags, keywords):
+def test_generate_passes_each_option_on(cli, flags, keywords):
     model = foretype.train("pets.txt", order=1 if "--order" in flags else 3)
     made = cli("generate", "the", "-m", "pets.txt", "-n", 9, "--seed", 0, "--json", *flags.split())
-    expected = model.generate("the", 9, 0, **keywords)
+    expected = model.generate("the", 9, 0, **{"distinct": True, **keywords})
     assert [each["text"] for each in made.json] == [each.text for each in expected]
     assert list(made.json[0]) == ["text", "score", "recited", "seed"]
 

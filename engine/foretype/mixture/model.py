@@ -96,7 +96,7 @@ class Mixture(LanguageModel):
         parts = {**self.parts, **self.caches}
         return replace(self, parts=parts, gate=self.adapting_gate, caches={}, adapting_gate=None)
 
-    def _weights(self, features: Floats, inactive: Flags) -> Floats:
+    def weights_for(self, features: Floats, inactive: Flags) -> Floats:
         return self.gate.weights(features.take(self._feature_rows, axis=0), inactive)
 
     def token_probs(self, ids: Ints) -> TokenProbs:
@@ -104,7 +104,7 @@ class Mixture(LanguageModel):
 
     def token_probs_from(self, ids: Ints, start: int) -> TokenProbs:
         scores = ComponentScores.of(self._parts, ids, self.vocabulary.size, start)
-        weights = self._weights(scores.features, scores.inactive)
+        weights = self.weights_for(scores.features, scores.inactive)
         probs, unknown = (
             np.einsum("pt,pt->t", weights, each) for each in (scores.probs, scores.unknown_prob)
         )
@@ -120,7 +120,7 @@ class Mixture(LanguageModel):
             part.can_be_inactive and each.features[0] < EMPTY
             for part, each in zip(self._parts, found, strict=True)
         ]
-        weights = self._weights(np.array(features)[:, None], np.array(inactive)[:, None])
+        weights = self.weights_for(np.array(features)[:, None], np.array(inactive)[:, None])
         pairs = zip(weights[:, 0].tolist(), found, strict=True)
         return Weighted([pair for pair in pairs if pair[0]])
 
@@ -133,7 +133,7 @@ class Mixture(LanguageModel):
         """A part that is itself a mixture lists its own parts."""
         size = self.vocabulary.size
         scores = ComponentScores.of(self._parts, ids, size, len(ids) - 1)
-        weights = self._weights(scores.features, scores.inactive)[:, 0]
+        weights = self.weights_for(scores.features, scores.inactive)[:, 0]
         sharing = self.unknown_words if ids[-1] == UNKNOWN_ID else 1
         probs = scores.probs[:, 0] / sharing
         total = float(weights @ probs) or 1.0

@@ -52,6 +52,11 @@ class NGramCounts(TrainingCounts):
             return None
         return self._fingerprint.recited(ids) if partly else self._fingerprint.seen(ids)
 
+    def may_contain(self, ids: Ints) -> Flags:
+        if self._fingerprint is None:
+            return super().may_contain(ids)
+        return self._fingerprint.may_contain(ids)
+
     def draw_many(self, windows: Ints, rolls: Floats, states: Ints) -> Ints:
         return self._sampler.draw_many(windows, rolls, states)
 
@@ -80,7 +85,13 @@ class NGramCounts(TrainingCounts):
                 seen = entries < len(level.table)
                 entries, words = entries[seen], words[seen]
                 found.append((words, weights_of(level, entries)))
-        yield from (option for option in reversed(found) if len(option[0]))
+        for words, weights in reversed(found):
+            if self._levels[0].occurrences is None:
+                # An ARPA model lists P(tail | word), and Bayes' rule wants P(word) beside it.
+                priors = weights_of(self._levels[0], np.where(words == START_ID, END_ID, words))
+                weights = weights * priors
+            if len(words):
+                yield words, weights
         words, weights = next(self._following([]))
         yield np.where(words == END_ID, START_ID, words), weights
 

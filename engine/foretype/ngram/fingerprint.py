@@ -1,47 +1,107 @@
 """Enough of the training text to recognise it in a test set or in a sampled sentence."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
-from foretype.support.arrays import Flags, Ints, distinct, in_parallel, look_up
+from foretype.support.arrays import Flags, Ints, distinct, in_parallel, look_up, ranges
 from foretype.text.vocabulary import END_ID, START_ID, sentence_blocks
 
+_ODD = np.uint64(0x9E3779B97F4A7C15)
 _WINDOW_BUDGET = 500_000
 _SPARSEST = 16  # in a large text, one window in this many is kept
+# The lengths of the runs of tokens in the bit table, and its bits for each token of the text.
+_RUNS_OF_SMALL_TEXT, _RUNS_OF_LARGE_TEXT = (np.arange(2, 9), 32), (np.array([4, 8]), 8)
+_FEWEST_BITS, _MOST_BITS = 1 << 14, 1 << 28
 
 
 @dataclass(frozen=True)
 class Fingerprint:
-    """Sorted 32-bit hashes of every sentence, and of the 8-token windows up to `ceiling`."""
+    """Sorted 32-bit hashes of every sentence, and of the 8-token windows up to `ceiling`.
+
+    `runs` has a bit set for every run of tokens of the `lengths`, so a clear bit proves a run new.
+    A model of format 1 lacks it.
+    """
 
     sentences: Ints
     windows: Ints
     ceiling: int
+    runs: Ints | None = None
+    lengths: Ints | None = None
 
     @classmethod
     def of(cls, ids: Ints) -> "Fingerprint":
         ceiling = 0xFFFFFFFF // min(len(ids) // _WINDOW_BUDGET + 1, _SPARSEST)
+        lengths, bits = _RUNS_OF_SMALL_TEXT if len(ids) < _WINDOW_BUDGET else _RUNS_OF_LARGE_TEXT
+        runs = np.zeros(min(max(bits * len(ids), _FEWEST_BITS), _MOST_BITS), bool)
 
         def hash_block(block: slice) -> tuple[Ints, Ints]:
+            text = ids[block.start : block.stop + 24]  # a run may cross the end of a sentence
+            for _, places in _run_places(text[_is_text(text)], lengths, len(runs)):
+                runs[places] = True
             sentences, windows, whole, _ = _hashes(ids[block])
             return sentences, windows.compress(whole & (windows <= ceiling))
 
         blocks = sentence_blocks(ids, 1 << 17)
-        sentences, windows = zip(*in_parallel(hash_block, blocks), strict=True)
-        return cls(distinct(np.concatenate(sentences)), distinct(np.concatenate(windows)), ceiling)
+        sentences, windows = (
+            distinct(np.concatenate(each))
+            for each in zip(*in_parallel(hash_block, blocks), strict=True)
+        )
+        return cls(sentences, windows, ceiling, np.packbits(runs, bitorder="little"), lengths)
 
     def seen(self, ids: Ints) -> Flags:
         """Marks the sentences that were in the training text."""
         return _among(_sentence_hashes(ids)[0], self.sentences)
 
     def recited(self, ids: Ints) -> Flags:
-        """Marks the sentences that were in the training text, or most of whose windows were."""
+        """Marks the sentences that stand in the training text, or most of whose windows do."""
+        sentences, starts, known, new = self._windows_of(ids)
+        recited: Flags = _among(sentences, self.sentences) | (known > new)
+        if self.runs is not None and (unsure := ~recited).any():
+            sizes = np.diff(starts, append=len(ids))
+            recited[unsure] = self.may_contain(ids.take(ranges(starts[unsure], sizes[unsure])))
+        return recited
+
+    def may_contain(self, ids: Ints) -> Flags:
+        """Marks the sentences that hold no run of tokens that is known to be new."""
+        if self.runs is None or self.lengths is None:
+            unproven: Flags = self._windows_of(ids)[3] == 0
+            return unproven
+        numbers, inside = (ids == START_ID).cumsum() - 1, _is_text(ids)
+        owners, possible = numbers[inside], np.ones(numbers[-1] + 1, bool)
+        for length, places in _run_places(ids[inside], self.lengths, 8 * len(self.runs)):
+            new = self.runs.take(places >> 3) >> (places & 7) & 1 == 0
+            first, last = owners[: len(places)], owners[length - 1 :]
+            possible[first[new & (first == last)]] = False
+        return possible
+
+    def _windows_of(self, ids: Ints) -> tuple[Ints, Ints, Ints, Ints]:
+        """Each sentence's hash and start, and how many of its sampled windows are known and new."""
         sentences, windows, whole, starts = _hashes(ids)
         sampled = np.flatnonzero(whole & (windows <= self.ceiling))
         owners = starts.searchsorted(sampled, "right") - 1
-        votes = 2 * _among(windows[sampled], self.windows) - 1
-        return _among(sentences, self.sentences) | (np.bincount(owners, votes, len(starts)) > 0)
+        found = _among(windows[sampled], self.windows)
+        known, new = (np.bincount(owners[each], minlength=len(starts)) for each in (found, ~found))
+        return sentences, starts, known, new
+
+
+def _is_text(ids: Ints) -> Flags:
+    inside: Flags = (ids != START_ID) & (ids != END_ID)
+    return inside
+
+
+def _run_places(tokens: Ints, lengths: Ints, size: int) -> Iterator[tuple[int, Ints]]:
+    """For each length, where in a table of this size the run that starts at each token falls."""
+    hashes = tokens = tokens.astype(np.uint64) + np.uint64(1)
+    for length in range(2, int(lengths[-1]) + 1):
+        hashes = hashes[:-1] * _ODD
+        hashes += tokens[length - 1 :]
+        if length in lengths:
+            places = hashes * _ODD >> np.uint64(32)
+            places *= np.uint64(size)
+            places >>= np.uint64(32)
+            yield length, places.view(np.int64)
 
 
 def _among(hashes: Ints, known: Ints) -> Flags:

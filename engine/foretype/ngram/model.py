@@ -57,11 +57,11 @@ class NGramModel(LanguageModel):
         return self._unigram_terms(np.arange(self.vocabulary.size)).prob
 
     @cached_property
-    def _uniform_probs(self) -> Floats:
+    def uniform_probs(self) -> Floats:
         return np.where(np.arange(self.vocabulary.size) == START_ID, 0.0, self.uniform)
 
     def _unigram_terms(self, ids: Ints) -> Terms:
-        lower = self._uniform_probs.take(ids)
+        lower = self.uniform_probs.take(ids)
         return self.levels[0].terms(ids * 0, ids, lower, self.smoothing, ascending=True)
 
     def _terms(
@@ -143,7 +143,7 @@ class NGramModel(LanguageModel):
     def next_distribution(self, history: History) -> NGramDistribution:
         found = matches(self.levels, history)
         lowest = self.smoothing.orders(len(found)).start
-        base = self.unigrams if lowest == 1 else self._uniform_probs
+        base = self.unigrams if lowest == 1 else self.uniform_probs
         distribution = NGramDistribution(found[1:], base, self.smoothing, max(lowest - 2, 0))
         unseen = [1.0] * (len(self.feature_names) - len(distribution.features))
         distribution.features = [*distribution.features, *unseen]

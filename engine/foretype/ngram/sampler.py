@@ -17,6 +17,14 @@ def weights_of(level: Level, entries: Ints | slice) -> Floats:
     return values.take(level.table.count_rows(entries)).astype(float)
 
 
+def contexts_of(levels: Sequence[Level], windows: Ints, order: int) -> Ints:
+    """The context that each row's last ids make at one order."""
+    contexts = windows[:, 1 - order] if order > 1 else np.zeros(len(windows), np.int64)
+    for length in range(2, order):
+        contexts = levels[length - 1].table.find(contexts, windows[:, length - order])
+    return contexts
+
+
 class BatchSampler:
     def __init__(self, levels: Sequence[Level]) -> None:
         self._levels = levels
@@ -31,7 +39,11 @@ class BatchSampler:
         drawn = np.zeros(len(rolls), np.int64)
         lost = (states < 0).nonzero()[0]
         if len(lost):
-            states[lost] = self._contexts(windows[lost], top)
+            states[lost] = contexts_of(self._levels, windows[lost], top)
+        seen, entries = self._cumulative(top).draw(states, rolls)
+        if len(entries) == len(rolls):  # as is usual: every context is one that the corpus has
+            states[:] = self._next_contexts.take(entries)
+            return self._levels[-1].table.words(entries)
         waiting, contexts = np.arange(len(rolls)), states.copy()
         for order in range(top, 0, -1):
             seen, entries = self._cumulative(order).draw(contexts, rolls.take(waiting))
@@ -39,14 +51,8 @@ class BatchSampler:
             states[waiting[seen]] = self._next_contexts.take(entries) if order == top else -1
             if not len(waiting := waiting[~seen]):
                 break
-            contexts = self._contexts(windows[waiting], order - 1)
+            contexts = contexts_of(self._levels, windows[waiting], order - 1)
         return drawn
-
-    def _contexts(self, windows: Ints, order: int) -> Ints:
-        contexts = windows[:, 1 - order] if order > 1 else np.zeros(len(windows), np.int64)
-        for length in range(2, order):
-            contexts = self._levels[length - 1].table.find(contexts, windows[:, length - order])
-        return contexts
 
     @cached_property
     def _next_contexts(self) -> Ints:

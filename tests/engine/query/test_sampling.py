@@ -20,11 +20,11 @@ def assert_drawn_from(drawn, wanted):
         assert abs(counts[token] - len(drawn) * prob) <= 4 * spread + 1, token
 
 
-def next_tokens(model, prompt, count, batch, **knobs):
+def next_tokens(model, prompt, count, batch, **options):
     made = [
         sentence
         for seed in range(count // batch)
-        for sentence in model.generate(prompt, batch, seed, **knobs)
+        for sentence in model.generate(prompt, batch, seed, distinct=False, **options)
     ]
     return [[*sentence.text[len(prompt) :].split(), "</s>"][0] for sentence in made]
 
@@ -48,16 +48,16 @@ def test_default_draws_follow_the_counts(prompt, batch):
 
 @pytest.mark.parametrize("smoothed", [False, True])
 @pytest.mark.parametrize(
-    "knobs",
+    "options",
     [{}, {"temperature": 0.5}, {"temperature": 2}, {"top_k": 2}, {"top_p": 0.5}],
     ids=str,
 )
-def test_knobs_give_the_distributions_they_claim(knobs, smoothed):
+def test_options_give_the_distributions_they_claim(options, smoothed):
     probs = (ORACLE.distribution if smoothed else ORACLE.counted)(["<s>", "w0"])
-    wanted = shaped({word: p for word, p in probs.items() if word != "<unk>"}, **knobs)
-    shown = MODEL.walk("w0", smoothed=smoothed, **knobs).choices(99)
+    wanted = shaped({word: p for word, p in probs.items() if word != "<unk>"}, **options)
+    shown = MODEL.walk("w0", smoothed=smoothed, **options).choices(99)
     assert {each.token: each.prob for each in shown} == pytest.approx(wanted)
-    assert_drawn_from(next_tokens(MODEL, "w0", 600, 600, smoothed=smoothed, **knobs), wanted)
+    assert_drawn_from(next_tokens(MODEL, "w0", 600, 600, smoothed=smoothed, **options), wanted)
 
 
 def test_whole_sentences_of_a_batch_follow_the_chain_rule():
@@ -128,16 +128,16 @@ def test_output_is_balanced_and_written_as_a_person_would(story_text, count):
 
 
 @pytest.mark.parametrize("prompt", ["", "The cook"])
-@pytest.mark.parametrize("knobs", [{}, {"greedy": True}, {"smoothed": True}, {"sentences": 3}])
-def test_included_words_always_appear(story, prompt, knobs):
-    for sentence in story.generate(prompt, 8, 1, include=["narwhal", "warm soup"], **knobs):
+@pytest.mark.parametrize("options", [{}, {"greedy": True}, {"smoothed": True}, {"sentences": 3}])
+def test_included_words_always_appear(story, prompt, options):
+    for sentence in story.generate(prompt, 8, 1, include=["narwhal", "warm soup"], **options):
         assert "narwhal" in sentence.text.lower()
         assert "warm soup" in sentence.text.lower()
 
 
 def test_avoided_words_never_appear(story):
-    for knobs in ({}, {"smoothed": True}, {"include": ["ship"]}):
-        for sentence in story.generate(count=70, seed=1, avoid=["Captain", "the old"], **knobs):
+    for options in ({}, {"smoothed": True}, {"include": ["ship"]}):
+        for sentence in story.generate(count=70, seed=1, avoid=["Captain", "the old"], **options):
             assert not re.search("captain|the old", sentence.text.lower())
 
 

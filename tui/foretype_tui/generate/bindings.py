@@ -13,10 +13,10 @@ BINDINGS: list[BindingType] = [
     bind("generate.take", "right", "take", "Take the highlighted token", "Take"),
     bind("generate.back", "left,backspace", "back", "Back up a token", "Back"),
     bind("generate.word", "slash", "word", "Type the next token yourself"),
-    bind("generate.turn-up", "plus,equals_sign", "turn(1)", "Turn the underlined knob up"),
-    bind("generate.turn-down", "minus", "turn(-1)", "Turn the underlined knob down"),
-    bind("generate.next-knob", "tab", "underline(1)", "Underline the next knob"),
-    bind("generate.previous-knob", "shift+tab", "underline(-1)", "Underline the previous knob"),
+    bind("generate.turn-up", "plus,equals_sign", "turn(1)", "Turn the underlined option up"),
+    bind("generate.turn-down", "minus", "turn(-1)", "Turn the underlined option down"),
+    bind("generate.next-knob", "tab", "underline(1)", "Underline the next option"),
+    bind("generate.previous-knob", "shift+tab", "underline(-1)", "Underline the previous option"),
     bind("generate.write", "w", "send", "Send the sentence to Write", "Write"),
     bind("generate.copy", "c", "copy", "Copy the sentence", "Copy"),
     bind("generate.save", "s,ctrl+s", "save", "Save the sentences to a file", "Save"),
@@ -33,11 +33,11 @@ BINDINGS: list[BindingType] = [
         bind(each.identifier, each.key, f"option('{name}')", f"Set {each.label}: {each.about}")
         for name, each in OPTIONS.items()
     ),
-    bind("generate.reset", "0", "reset", "Put every knob back"),
+    bind("generate.reset", "0", "reset", "Put every option back"),
 ]
 
 HELP = """\
 Each sentence is drawn a token at a time, from <s> to </s>. The figure beside it is its \
 perplexity, and ❝ marks one that mostly recites the training text.
 
-A knob's letter sets it. Changing a knob keeps the seed, so that you see what the knob did."""
+An option's letter sets it. Changing an option keeps the seed, so that you see what it did."""

@@ -1,4 +1,4 @@
-"""The knobs of sampling: how each is read, turned, shown and written as a command's flag."""
+"""The options of sampling: how each is read, turned, shown and written as a command's flag."""
 
 import math
 import shlex
@@ -9,7 +9,7 @@ from typing import Any
 from foretype.errors import OptionError, require
 from foretype_tui.answers import read_whole
 
-Values = Mapping[str, Any]  # by the knobs' names, which are those of `Model.generate`
+Values = Mapping[str, Any]  # by the options' names, which are those of `Model.generate`
 
 
 @dataclass(frozen=True)
@@ -115,6 +115,9 @@ OPTIONS = {option.name: option for option in (
         None, _whole(1, 1000), (None, *_LENGTHS)),
     SamplingOption("max_length", "x", "max-length", "The greatest number of tokens in a sentence.",
         None, _whole(1, 1000), (*_LENGTHS, None)),
+    SamplingOption("max_characters", "h", "characters",
+        "The greatest number of characters in a result.",
+        None, _whole(1, 10**5), (40, 60, 80, 100, 140, 200, 280, 500, None)),
     SamplingOption("sentences", "r", "sentences",
         "Above 1, each result is a paragraph of that many.",
         1, _whole(1, 20), range(1, 21)),

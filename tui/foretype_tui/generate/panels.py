@@ -1,4 +1,4 @@
-"""The small panels of the Generate screen: the knobs, the figures and the command."""
+"""The small panels of the Generate screen: the options, the figures and the command."""
 
 from collections.abc import Mapping
 
@@ -12,7 +12,7 @@ from foretype_tui.widgets.lines import fitted, spread
 from foretype_tui.widgets.pane import Page, Pane, clickable
 from foretype_tui.widgets.tints import BOLD, MUTED, UNDERLINE, tints
 
-_ROW_STARTS = ("prompt", "temperature", "original")  # when the knobs lie across the screen
+_ROW_STARTS = ("prompt", "temperature", "original")  # when the options lie across the screen
 _TEXTS = ("prompt", "include", "avoid")
 _TOP_ROW = 45  # cells that the first row takes without its texts
 _COLUMN = 50  # cells; in a narrower panel they stand in a column

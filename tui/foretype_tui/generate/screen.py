@@ -10,7 +10,7 @@ from foretype.errors import Error, require
 from foretype_tui.answers import read_path
 from foretype_tui.display import visible
 from foretype_tui.generate import bindings
-from foretype_tui.generate.options import DEFAULTS, OPTIONS
+from foretype_tui.generate.options import OPTIONS
 from foretype_tui.generate.view import GenerateView
 from foretype_tui.widgets.dialogs import InputDialog
 from foretype_tui.write.screen import WriteScreen
@@ -65,13 +65,13 @@ class GenerateScreen(GenerateView):
             self._set(name, OPTIONS[name].turned(self.values[name], step))
 
     def _set(self, name: str, value: Any) -> None:
-        self.values = {**self.values, name: value}
+        self.chosen = {**self.chosen, name: value}
         if OPTIONS[name].stops or OPTIONS[name].read is None or name == "seed":
             self.options.chosen = name
         self.sample()
 
     def action_reset(self) -> None:
-        self.values = DEFAULTS
+        self.chosen = {}
         self.sample()
 
     def action_move(self, step: int) -> None:

@@ -25,7 +25,7 @@ class Stepping:
     """A walk that remembers each distribution, so that the last draw can be shown."""
 
     def __init__(self, model: Model, values: Values, earlier: Stepping | None = None) -> None:
-        """It carries on from the tokens of an `earlier` walk, under the new knobs."""
+        """It carries on from the tokens of an `earlier` walk, under the new options."""
         options = {name: value for name, value in values.items() if OPTIONS[name].shapes_a_draw}
         self.walk = model.walk(**options)
         self._reason = reason_for_difference(model, options)

@@ -1,4 +1,4 @@
-"""The Generate screen's panels, kept in step with the knobs and the model."""
+"""The Generate screen's panels, kept in step with the options and the model."""
 
 from __future__ import annotations
 
@@ -29,7 +29,7 @@ class GenerateView(LetteredScreen):
     def __init__(self) -> None:
         super().__init__()
         self.view = VIEWS[0]
-        self.values = DEFAULTS
+        self.chosen: Values = {}  # what the user has set
         self._random = random.Random(self.app.SEED)
         self.roll_seed()
         self.row = self.column = self.token = 0
@@ -70,9 +70,15 @@ class GenerateView(LetteredScreen):
         self._seed = self._random.randrange(10_000)
 
     @property
+    def values(self) -> Values:
+        """Every option, as it is in force in this view."""
+        started = self.single.shown.started if self.view == "batch" else {}
+        return {**DEFAULTS, **started, **self.chosen}
+
+    @property
     def request(self) -> Values:
-        fixed = self.values["seed"]
-        return {**self.values, "seed": self._seed if fixed is None else fixed}
+        fixed = self.chosen.get("seed")
+        return {"prompt": "", **self.chosen, "seed": self._seed if fixed is None else fixed}
 
     @property
     def lists(self) -> list[SentenceList]:

@@ -1,1 +1,1 @@
-"""Sampling: one draw (`sampler`), one sentence by hand (`walk`), and batches (`generation`)."""
+"""Sampling: a token (`sampler`), a sentence (`drawing`, `walk`), a request (`generation`)."""

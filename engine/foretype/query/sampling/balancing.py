@@ -2,12 +2,68 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
+from foretype.query.sampling.drawn import Drawn
+from foretype.support.arrays import Flags, Ints
 from foretype.text.tokenizers.prose import QUOTES
+from foretype.text.vocabulary import Vocabulary
 
 _CLOSER_OF = {"(": ")", "[": "]", "{": "}", "«": "»", "“": "”", "「": "」", "``": "''"}
 _CLOSER_OF |= {quote: quote for quote in QUOTES}
 MARKS = frozenset([*_CLOSER_OF, *_CLOSER_OF.values()])
 _STOPS = frozenset(".!?")
+_CLOSERS = sorted(set(_CLOSER_OF.values()))
+
+
+class Pairs:
+    """`balanced`, for ids. A closing mark that the vocabulary lacks gets an id beyond it."""
+
+    def __init__(self, vocabulary: Vocabulary, before: Sequence[str]) -> None:
+        self._vocabulary, self._before = vocabulary, before
+        self._open = not MARKS.isdisjoint(before)
+        self._ids = {mark: vocabulary.id_of(mark) for mark in MARKS if vocabulary.tokenizer.prose}
+
+    def forms(self, ids: Sequence[int] | Ints) -> list[str]:
+        forms, ids = self._vocabulary.forms, np.asarray(ids, np.intp)
+        if ids.max(initial=0) >= len(forms):
+            forms = np.append(forms, np.array(_CLOSERS, object))
+        return list(forms.take(ids).tolist())
+
+    def complete(self, drawn: Drawn) -> Flags:
+        """Marks the sentences that need no mending."""
+        complete = np.ones(len(drawn), bool)
+        complete[list(self._mended(drawn))] = False
+        return complete
+
+    def mend(self, drawn: Drawn, most: int | None) -> Drawn:
+        """One of over `most` tokens was cut short, and must not come to fit by losing a mark."""
+        if not (mended := self._mended(drawn)):
+            return drawn
+        rows = [row.tolist() for row in drawn.rows()]
+        for number, forms in mended.items():
+            if most is None or len(rows[number]) <= most:
+                known = dict(zip(self.forms(rows[number]), rows[number], strict=True))
+                rows[number] = [known.get(form) or self._closer(form) for form in forms]
+        return Drawn.of(rows)
+
+    def _closer(self, mark: str) -> int:
+        known = self._ids[mark]
+        return known if known > 0 else self._vocabulary.size + _CLOSERS.index(mark)
+
+    def _mended(self, drawn: Drawn) -> dict[int, list[str]]:
+        """The sentences that change, by their numbers."""
+        if not self._ids:
+            return {}
+        marks = np.isin(drawn.words, [*self._ids.values()], kind="table")
+        marked = (drawn.count(marks) > 0) | self._open
+        some = drawn.only(marked)
+        forms, start, changed = self.forms(some.words), 0, {}
+        for number, length in zip(marked.nonzero()[0].tolist(), some.lengths.tolist(), strict=True):
+            tokens = forms[start : (start := start + length)]
+            if (mended := balanced(tokens, self._before)) != tokens:
+                changed[number] = mended
+        return changed
 
 
 def balanced(tokens: Sequence[str], before: Sequence[str] = ()) -> list[str]:

@@ -12,10 +12,20 @@ _WALKS_FORWARD, _WALKS_BACKWARD = 8, 4
 _BRIDGE = 6  # tokens on either side of a join
 
 
-def lead_up_to(sampler: Sampler, history: list[int], target: Sequence[int], room: int) -> list[int]:
-    """Tokens that follow `history` and end with `target`, after at most `room` others."""
+def contains(ids: Sequence[int], phrase: Sequence[int]) -> bool:
+    return any([*ids[start : start + len(phrase)]] == [*phrase] for start in range(len(ids)))
+
+
+def lead_up_to(
+    sampler: Sampler, history: list[int], target: Sequence[int], room: int, whole: bool
+) -> list[int] | None:
+    """Tokens that follow `history` and end with `target`, after at most `room` others.
+
+    If they must be `whole`, a walk backward that finds no `<s>` in that room gives None.
+    """
     if history == [START_ID]:
-        return _walk_backward(sampler, target, room + 1)[1:]
+        first, *rest = _walk_backward(sampler, target, max(room, 0) + 1)
+        return None if whole and first != START_ID else rest
     heads: set[tuple[int, ...]] = {()}
     heads.update(*(_beginnings(_walk_forward(sampler, history)) for _ in range(_WALKS_FORWARD)))
     tails = {tuple(target)}
@@ -46,8 +56,13 @@ def _walk_backward(sampler: Sampler, target: Sequence[int], steps: int) -> list[
     """Ends at `<s>`, or after `steps` tokens."""
     ids = list(target)
     while ids[0] != START_ID and len(ids) < len(target) + steps:
-        # Without chance to break it, a cycle would go on for ever.
-        ids.insert(0, sampler.draw(ids, ids if sampler.options.certain else (), backward=True))
+        # Where likely tokens are favoured, a cycle would go on and on.
+        if sampler.options.certain:
+            banned = ids
+        else:
+            again = [at for at in range(1, len(ids)) if ids[at : at + 2] == ids[:2]]
+            banned = [ids[at - 1] for at in again if sampler.options.sharpened]
+        ids.insert(0, sampler.draw(ids, banned, backward=True))
     return ids
 
 

@@ -1,9 +1,14 @@
 """Holds sampling to the manners of a model that has them."""
 
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
+
+import numpy as np
 
 from foretype.query.manners.offering import OwnWriting
 from foretype.query.manners.rule import CONTEXT_WORDS, Manners
+from foretype.query.sampling.drawn import Drawn
+from foretype.support.arrays import Flags
 from foretype.text.vocabulary import Vocabulary
 
 
@@ -28,8 +33,11 @@ class PoliteSampling:
         manners = self._after(ids)
         return [word for word in words if not manners.allows(self._vocabulary.token(word))]
 
-    def allows(self, ids: Sequence[int], forms: Sequence[str]) -> bool:
-        """Checks the rest of a sentence, which may have been drawn in bulk or backward."""
+    def allows(self, ids: Sequence[int], drawn: Drawn) -> Flags:
+        """Checks whole endings, which may have been drawn in bulk or backward."""
         if not self._vocabulary.polite:
-            return True
-        return self._after(ids).allows_all([form.lower() for form in forms])
+            return np.ones(len(drawn), bool)
+        tokens = self._vocabulary.forms.take(drawn.words, mode="clip").tolist()
+        tokens = list(map(str.lower, tokens))
+        manners, edges = self._after(ids), pairwise([0, *drawn.lengths.cumsum().tolist()])
+        return np.fromiter((manners.allows_all(tokens[start:end]) for start, end in edges), bool)

@@ -1,6 +1,6 @@
 """A prompt, and how sampled ids are written after it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property, partial
 from itertools import chain, pairwise, repeat
 
@@ -8,21 +8,24 @@ import numpy as np
 
 from foretype.lm.base import LanguageModel
 from foretype.query.context import Context, history_at
-from foretype.query.sampling.balancing import MARKS, balanced
+from foretype.query.sampling.balancing import Pairs
+from foretype.query.sampling.drawn import Drawn
 from foretype.query.scoring import end_after, score_tokens
 from foretype.query.suggestions import known_gap
 from foretype.results import Score, Sentence, Token
-from foretype.support.arrays import Ints, ranges
+from foretype.support.arrays import Flags, Ints, ranges
 from foretype.text.cursor import read_cursor
 from foretype.text.habits import last_apostrophe, with_apostrophe
 from foretype.text.spelling.contexts import compact
 from foretype.text.spelling.speller import Strings, joined
 from foretype.text.tokenizers.base import GAPS
+from foretype.text.tokenizers.prose import is_word
 from foretype.text.vocabulary import END_ID, START_ID
 
 _WHOLE_SENTENCE = 1000  # tokens
 
-Written = tuple[Sequence[str], str]  # the forms that finish a sentence, and its whole text
+# The ids that finish a sentence, its whole text, and whether it is recited.
+Written = tuple[Ints, str, bool | None]
 
 
 class Prompt:
@@ -31,24 +34,13 @@ class Prompt:
         self.cursor = read_cursor(model.vocabulary.tokenizer, text, _WHOLE_SENTENCE, complete=False)
         self.history = history_at(model.vocabulary, self.cursor)
         self._before = [model.vocabulary.tokenizer.normalise(word) for word in self.cursor.words()]
-        self._open = not MARKS.isdisjoint(self._before)
+        self.pairs = Pairs(model.vocabulary, self._before)
+        self.forms = self.pairs.forms
 
     @cached_property
     def blank(self) -> "Prompt":
         """The prompt of a paragraph's later sentences."""
-        return Prompt(self.model, "")
-
-    def forms(self, ids: Sequence[int] | Ints) -> Sequence[str]:
-        return tuple(self.model.vocabulary.forms.take(np.asarray(ids, np.intp)).tolist())
-
-    def mended(self, forms: Sequence[str]) -> Sequence[str]:
-        """The same object if its quotes and brackets are in pairs, else a mended copy."""
-        if not self.model.vocabulary.tokenizer.prose or (
-            not self._open and MARKS.isdisjoint(forms)
-        ):
-            return forms
-        mended = balanced(forms, self._before)
-        return forms if mended == list(forms) else mended
+        return Prompt(self.model, "") if self.text else self
 
     def _spell(self, forms: list[str], ids: Ints, lengths: Ints) -> tuple[Ints, Strings]:
         """Gaps and spellings for ways to finish this sentence, which are laid end to end."""
@@ -75,36 +67,35 @@ class Prompt:
         apostrophe = last_apostrophe(self.text) if folds_case else None
         return [self.text + with_apostrophe(text, apostrophe) for text in texts]
 
-    def write_drawn(self, words: Ints, lengths: Ints) -> list[str]:
-        """The prompt with each of its endings, whose ids are laid end to end."""
-        used, ids = compact(words, self.model.vocabulary.size)
-        return self._texts(list(self.forms(used)), ids, lengths)
+    def write_drawn(self, drawn: Drawn) -> list[str]:
+        """The prompt with each of its endings."""
+        used, ids = compact(drawn.words, int(drawn.words.max(initial=0)) + 1)
+        return self._texts(self.forms(used), ids, drawn.lengths)
 
-    def write(self, forms: Sequence[str]) -> str:
-        return self._texts(list(forms), np.arange(len(forms)), np.array([len(forms)]))[0]
+    def sentence(self, written: Written, seed: int, ended: bool = True) -> Sentence:
+        ids, text, recited = written
+        return Sentence(text, recited, seed, partial(self._score, text, (ids,), ended))
 
-    def has_stop(self, forms: Sequence[str]) -> bool:
-        tokenizer = self.model.vocabulary.tokenizer
-        return bool(forms and tokenizer.edges(tokenizer.write(forms).rpartition(" ")[2])[1])
-
-    def sentence(
-        self, parts: Sequence[Written], recited: bool | None, seed: int, ended: bool = True
+    def paragraph(
+        self, parts: Sequence[Written], separator_after: Callable[[Ints], str], seed: int
     ) -> Sentence:
-        """This prompt's sentence, and any sentences after it."""
-        text = parts[0][1]
-        if len(parts) > 1:
-            for (before, _), (_, following) in pairwise(parts):
-                # A sentence without a stop needs a line of its own, or it would run into the next.
-                text += (" " if self.has_stop(before) else "\n") + following
-        return Sentence(text, recited, seed, partial(self._score, text, parts, ended))
+        """This prompt's sentence, and the sentences after it."""
+        _, text, recited = parts[0]
+        for (before, _, _), (_, following, _) in pairwise(parts):
+            text += separator_after(before) + following
+        if recited is not None:
+            recited = sum(len(ids) if copied else -len(ids) for ids, _, copied in parts) > 0
+        drawn = [ids for ids, _, _ in parts]
+        return Sentence(text, recited, seed, partial(self._score, text, drawn, True))
 
-    def _score(self, text: str, parts: Sequence[Written], ended: bool) -> Score:
+    def _score(self, text: str, parts: Sequence[Ints], ended: bool) -> Score:
         """Scores the tokens that were drawn, which reading the text again might cut otherwise."""
         normalise = self.model.vocabulary.tokenizer.normalise
         sentences = []
         tokens, place = list(self.cursor.tokens), len(self.text)
-        for prompt, (forms, _) in zip(chain([self], repeat(self.blank)), parts, strict=False):
-            spelled = prompt._spell(list(forms), np.arange(len(forms)), np.array([len(forms)]))
+        for prompt, ids in zip(chain([self], repeat(self.blank)), parts, strict=False):
+            forms = self.forms(ids)
+            spelled = prompt._spell(forms, np.arange(len(forms)), np.array([len(forms)]))
             for form, gap, spelling in zip(forms, *spelled, strict=True):
                 start = place + len(GAPS[gap])
                 place = start + len(spelling)
@@ -115,15 +106,25 @@ class Prompt:
             tokens, place = [], place + 1
         return score_tokens(Context(self.model), sentences)[0]
 
-    def _frame(self, words: Ints, lengths: Ints) -> Ints:
-        """A stream of whole sentences, from ways to finish this one that are laid end to end."""
-        given = [START_ID, *self.history[1:]]
-        ends = (lengths + len(given) + 1).cumsum() - 1
-        ids = np.full(ends[-1] + 1, END_ID)
-        ids[np.add.outer(ends - lengths, np.arange(-len(given), 0))] = given
-        ids[ranges(ends - lengths, lengths)] = words
-        return ids
+    def recited(self, drawn: Drawn) -> Sequence[bool | None]:
+        marks = self.model.counts.recognise(_framed(self.history[1:], drawn), partly=True)
+        return [None] * len(drawn) if marks is None else list(marks.tolist())
 
-    def recited(self, words: Ints, lengths: Ints) -> Sequence[bool | None]:
-        marks = self.model.counts.recognise(self._frame(words, lengths), partly=True)
-        return [None] * len(lengths) if marks is None else list(marks.tolist())
+    def surely_new(self, drawn: Drawn) -> Flags:
+        """Marks those that are no piece of the corpus, even without the marks at their ends."""
+        cores = []
+        for row in drawn.rows():
+            ids = [*self.history[1:], *row.tolist()]
+            words = [at for at, form in enumerate(self.forms(ids)) if is_word(form)]
+            cores.append(ids[words[0] : words[-1] + 1] if words else ids)
+        return ~self.model.counts.may_contain(_framed([], Drawn.of(cores)))
+
+
+def _framed(before: Sequence[int], drawn: Drawn) -> Ints:
+    """A stream of whole sentences, each of which starts with the same ids."""
+    given, lengths = [START_ID, *before], drawn.lengths
+    ends = (lengths + len(given) + 1).cumsum() - 1
+    ids = np.full(ends[-1] + 1, END_ID)
+    ids[np.add.outer(ends - lengths, np.arange(-len(given), 0))] = given
+    ids[ranges(ends - lengths, lengths)] = drawn.words
+    return ids

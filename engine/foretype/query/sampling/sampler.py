@@ -4,14 +4,20 @@ import math
 import os
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from foretype.errors import GenerationError, require
 from foretype.lm.base import LanguageModel
+from foretype.mixture.proposals import proposer_for
+from foretype.ngram.proposals import Proposer
 from foretype.query.sampling.polite import PoliteSampling
 from foretype.support.arrays import Floats, Ints, best
-from foretype.text.vocabulary import END_ID, UNKNOWN_ID, Vocabulary
+from foretype.text.vocabulary import END_ID, START_ID, UNKNOWN_ID, Vocabulary
+
+_TRIES = 12  # at drawing by rejection; then the whole distribution is worked out
+_BLOCK = 512
 
 
 @dataclass(frozen=True)
@@ -40,15 +46,40 @@ class SamplingOptions:
     def certain(self) -> bool:
         return self.greedy or self.temperature == 0 or self.top_k == 1
 
+    @property
+    def sharpened(self) -> bool:
+        """Whether likely tokens are favoured, which leads a model round in loops."""
+        return self.certain or self.temperature < 1 or bool(self.top_k) or (self.top_p or 1) < 1
+
     def shape(self, words: Ints, weights: Floats) -> tuple[Ints, Floats]:
         """Temperature first, then top-k, then top-p of what is left."""
+        return self._nucleus(*self._tempered(words, weights))
+
+    def draw(self, words: Ints, weights: Floats, random: np.random.Generator) -> int:
+        """A draw from `shape`. Turning down a token outside top-p spares sorting a vocabulary."""
+        words, weights = self._tempered(words, weights)
+        if self.top_p is not None and len(words) > _BLOCK:
+            wanted = self.top_p * weights.sum() * (1 - 1e-12)
+            for _ in range(_TRIES):
+                place = pick(weights, random.random())
+                before, after, own = weights[:place], weights[place:], weights[place]
+                if before @ (before >= own) + after @ (after > own) < wanted:
+                    return int(words[place])
+        words, weights = self._nucleus(words, weights)
+        return int(words[pick(weights, random.random())])
+
+    def _tempered(self, words: Ints, weights: Floats) -> tuple[Ints, Floats]:
         if self.certain:
             return words[[weights.argmax()]], np.ones(1)
-        if self.temperature != 1:
-            weights = (weights / weights.max()) ** (1 / self.temperature)
         if self.top_k is not None:
             kept = best(weights, self.top_k)
             words, weights = words[kept], weights[kept]
+        if self.temperature != 1:
+            weights = weights * (1 / weights.max())
+            weights **= 1 / self.temperature
+        return words, weights
+
+    def _nucleus(self, words: Ints, weights: Floats) -> tuple[Ints, Floats]:
         if self.top_p is not None:
             wanted = self.top_p * weights.sum() * (1 - 1e-12)
             # Words so light that all of them together fit in what is cut need not be sorted.
@@ -91,14 +122,26 @@ class Sampler:
     def choices(
         self, ids: Sequence[int], banned: Collection[int] = (), backward: bool = False
     ) -> tuple[Ints, Floats]:
-        """What may be drawn next to `ids`. A shorter context serves when all are banned."""
+        """What may be drawn next to `ids`, as the options shape it."""
+        return self.options.shape(*self._allowed(ids, banned, backward))
+
+    def _allowed(
+        self, ids: Sequence[int], banned: Collection[int], backward: bool
+    ) -> tuple[Ints, Floats]:
+        """A shorter context serves when all the tokens after a longer one are banned."""
         banned = [*banned, *self.avoided, *self._completing_a_phrase(ids, backward)]
-        for words, weights in self._possible(ids, backward):
+        if self.options.smoothed and not backward:
+            distribution = self.model.with_fallback.next_distribution(ids)
+            probs = distribution.over(range(self.model.vocabulary.size))
+            probs[[UNKNOWN_ID, START_ID, *banned]] = 0
+            if probs.max() > 0:
+                return self._every_word, probs
+        for words, weights in self.model.counts.neighbours(ids, backward):
             if banned:
                 allowed = ~np.isin(words, banned)
                 words, weights = words[allowed], weights[allowed]
             if weights.any():
-                return self.options.shape(words, weights)
+                return words, weights
         raise GenerationError("Every word that could come next is to be avoided. Avoid fewer.")
 
     def _completing_a_phrase(self, ids: Sequence[int], backward: bool) -> Iterator[int]:
@@ -108,38 +151,59 @@ class Sampler:
             elif not backward and list(ids[1 - len(phrase) :]) == phrase[:-1]:
                 yield phrase[-1]
 
-    def _possible(self, ids: Sequence[int], backward: bool) -> Iterator[tuple[Ints, Floats]]:
-        if self.options.smoothed and not backward:
-            words = range(END_ID, self.model.vocabulary.size)
-            distribution = self.model.with_fallback.next_distribution(ids)
-            yield np.arange(words.start, words.stop), distribution.over(words)
-        yield from self.model.counts.neighbours(ids, backward)
+    @cached_property
+    def _every_word(self) -> Ints:
+        return np.arange(self.model.vocabulary.size)
 
     def draw(self, ids: Sequence[int], banned: Collection[int] = (), backward: bool = False) -> int:
         """Drawing again after a refusal is cheaper than judging every token first."""
         while True:
-            words, weights = self.choices(ids, banned, backward)
-            word = int(words[pick(weights, self.random.random())])
+            word = self.options.draw(*self._allowed(ids, banned, backward), self.random)
             if not self.manners.refused([] if backward else ids, [word]):
                 return word
             banned = [*banned, word]
+
+    def draw_smoothed(self, histories: Ints) -> Ints:
+        """A token from the model's full distribution, after each row."""
+        drawn, rows = np.zeros(len(histories), np.int64), np.arange(len(histories))
+        if self._proposer is not None:
+            propose = self._proposer(histories).draw
+            for _ in range(_TRIES):
+                drawn[rows] = propose(rows, self.random)
+                if not len(rows := rows[drawn[rows] < END_ID]):
+                    break
+        for row in rows.tolist():
+            drawn[row] = self.draw(histories[row].tolist())
+        return drawn
+
+    @cached_property
+    def _proposer(self) -> Proposer | None:
+        return proposer_for(self.model.with_fallback)
 
     def polite_choices(self, ids: Sequence[int]) -> tuple[Ints, Floats]:
         """`choices`, less the words that `draw` would refuse."""
         banned: list[int] = []
         while True:
             words, weights = self.choices(ids, banned)
+            words, weights = words[weights > 0], weights[weights > 0]
             if not (refused := self.manners.refused(ids, words.tolist())):
                 return words, weights
             banned += refused
 
     @property
     def unshaped(self) -> bool:
-        """Whether no option is set, so that the model can draw for a whole batch at once."""
-        return self.options == SamplingOptions() and not self.avoided and not self.avoided_phrases
+        """Whether tokens come as the model gives them, so that it can draw for a whole batch."""
+        plain = SamplingOptions(smoothed=self.options.smoothed)
+        return self.options == plain and not self.avoided and not self.avoided_phrases
 
 
 def pick(weights: Floats, roll: float) -> int:
     """Lays the weights end to end, and finds the one at a fraction `roll` of the way along."""
+    if len(weights) > 8 * _BLOCK:  # sums of blocks are far quicker than a running sum
+        sums = np.add.reduceat(weights, np.arange(0, len(weights), _BLOCK))
+        block = pick(sums, roll)
+        within = (roll * sums.sum() - sums[:block].sum()) / sums[block]
+        start = block * _BLOCK
+        return start + pick(weights[start : start + _BLOCK], min(max(within, 0), 1 - 1e-12))
     running = weights.cumsum()
     return int(running.searchsorted(roll * running[-1], "right"))

@@ -3,6 +3,7 @@
 import numpy as np
 
 from foretype.errors import require
+from foretype.query.sampling.drawn import Drawn
 from foretype.query.sampling.prompt import Prompt
 from foretype.query.sampling.sampler import Sampler, pick
 from foretype.results import Draw, Follower, Sentence
@@ -25,11 +26,11 @@ class Walk:
 
     @property
     def text(self) -> str:
-        return self._prompt.write(self._prompt.forms(self._words))
+        return self._prompt.write_drawn(self._sentence)[0]
 
     @property
-    def _words(self) -> list[int]:
-        return self._drawn[:-1] if self.done else self._drawn
+    def _sentence(self) -> Drawn:
+        return Drawn.of([self._drawn[:-1] if self.done else self._drawn])
 
     def choices(self, k: int = 10) -> list[Follower]:
         """The likeliest tokens of the distribution that the next step draws from."""
@@ -61,6 +62,5 @@ class Walk:
         del self._drawn[-1:]
 
     def sentence(self) -> Sentence:
-        [recited] = self._prompt.recited(np.array(self._words, int), np.array([len(self._words)]))
-        forms = self._prompt.forms(self._words)
-        return self._prompt.sentence([(forms, self.text)], recited, self.seed, self.done)
+        [recited] = self._prompt.recited(drawn := self._sentence)
+        return self._prompt.sentence((drawn.words, self.text, recited), self.seed, self.done)

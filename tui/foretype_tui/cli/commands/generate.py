@@ -12,8 +12,9 @@ from foretype_tui.display import number
 if TYPE_CHECKING:
     from foretype import Sentence
 
-_KNOBS = (
-    "count seed temperature top_k top_p greedy smoothed min_length max_length original sentences"
+_SAMPLING = (
+    "count seed temperature top_k top_p greedy smoothed min_length max_length max_characters "
+    "original sentences"
 )
 
 
@@ -28,21 +29,23 @@ _KNOBS = (
 @click.option("--smoothed", is_flag=True, help="Draw from the full distribution, not the counts.")
 @click.option("--min-length", type=Whole(0), help="The fewest tokens in a sentence.")
 @click.option("--max-length", type=Whole(1), help="The most tokens in a sentence.")
+@click.option("--max-characters", type=Whole(1), help="The most characters in a result.")
 @click.option("--include", multiple=True, metavar="WORD", help="Must occur. Can be repeated.")
 @click.option("--avoid", multiple=True, metavar="WORD", help="Must not occur. Can be repeated.")
 @click.option("--original", is_flag=True, help="Turn down what recites the training text.")
 @click.option("--sentences", type=Whole(1), help="Make paragraphs of N sentences.")
+@click.option("--repeats", is_flag=True, help="Draw each afresh, even if it came before.")
 @options.as_json
 @options.model
-def command(words: tuple[str, ...], as_json: bool, **choice: Any) -> None:
+def command(words: tuple[str, ...], as_json: bool, repeats: bool, **choice: Any) -> None:
     """Sample sentences, from nothing or from a PROMPT."""
-    knobs = options.given({name: choice.pop(name) for name in _KNOBS.split()})
+    sampling = options.given({name: choice.pop(name) for name in _SAMPLING.split()})
     for name in ("include", "avoid"):
-        knobs[name] = [
+        sampling[name] = [
             inputs.argument_text([word], choice["encoding"]) for word in choice.pop(name)
         ]
     prompt = inputs.argument_text(words, choice["encoding"])
-    made = inputs.open_model(choice).generate(prompt, **knobs)
+    made = inputs.open_model(choice).generate(prompt, distinct=not repeats, **sampling)
     if as_json:
         names = ("text", "score", "recited", "seed")
         output.write_json([{name: getattr(each, name) for name in names} for each in made])
@@ -50,7 +53,9 @@ def command(words: tuple[str, ...], as_json: bool, **choice: Any) -> None:
     if output.on_terminal():
         screen.table(["perplexity", ""], map(_row, made), "><")
     else:
-        output.write_lines(each.text for each in made)
+        # A blank line sets apart results that have several lines each.
+        gap = "\n" * any("\n" in each.text for each in made)
+        output.write_lines([*(each.text + gap for each in made[:-1]), made[-1].text])
     output.note(f"Repeat with --seed {made[0].seed}")
 
 

@@ -1,0 +1,209 @@
+"""Draws sentences, and draws again for those that fall short of a request."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from enum import Enum
+
+import numpy as np
+
+from foretype.errors import GenerationError
+from foretype.query.sampling.drawing import WORTH_A_BATCH, Drawer, loop_length
+from foretype.query.sampling.drawn import Drawn
+from foretype.query.sampling.including import contains
+from foretype.query.sampling.prompt import Prompt, Written
+from foretype.query.sampling.request import Request
+from foretype.query.sampling.sampler import Sampler
+from foretype.query.sampling.style import Style
+from foretype.query.sampling.unseen import Prefix
+from foretype.support.arrays import Flags, Ints
+
+_TRIES = 400  # sentences in a row that are drawn in vain, before something has to give
+_TOKENS_WASTED = 15_000
+_TRIES_FOR_STYLE = 60
+_CHEAPER_IN_STEP = 30  # times
+_MOST_SPARE = 5000
+
+
+class Fault(Enum):
+    """Why a sentence is turned down. The value is the message, should every sentence be."""
+
+    SHORT = "No sentence reached {min_length} tokens. Lower the least length."
+    EMPTY = "{name} has nothing to say here. Give another prompt."
+    LONG = "No sentence ended within {max_length} tokens. Raise the greatest length."
+    WIDE = "No text ended within {max_characters} characters. Raise max-characters."
+    RECITED = (
+        "Every sentence drawn recites {name}. Use a lower order, more text or smoothed sampling."
+    )
+    AVOIDED = "The words to include lead only to a phrase to avoid. Avoid fewer."
+    IMPOLITE = (
+        "Every sentence drawn says something that {name} does not volunteer. "
+        "Change the prompt or the words to include."
+    )
+    # These two give way when there is nothing better.
+    STYLE = "style"
+    DUPLICATE = "duplicate"
+
+
+class Batch:
+    """`seen` holds the texts that may not come again, and `width` is the room in characters."""
+
+    def __init__(
+        self,
+        sampler: Sampler,
+        prompt: Prompt,
+        style: Style,
+        request: Request,
+        targets: list[list[int]],
+        seen: set[str] | None,
+        width: int | None,
+    ) -> None:
+        self._sampler, self._prompt, self._request = sampler, prompt, request
+        self._targets, self._seen, self._width = targets, seen, width
+        self._style = style
+        plain = request.plain and sampler.unshaped and seen is None
+        self._polished = not plain and not sampler.options.smoothed
+        given = len(prompt.history) - 1
+        self._least = max((request.min_length or 0) - given, 0 if given else 1)
+        self._most = None if request.max_length is None else request.max_length - given
+        needed = sum(map(len, targets))
+        if self._most is not None and self._most < needed:
+            raise GenerationError(
+                f"The prompt and the words to include take {given + needed} tokens, "
+                f"and the greatest length is {request.max_length}. Raise it."
+            )
+        # Each token takes a character or more.
+        limits = [limit for limit in (self._most, width) if limit is not None]
+        self._drawer = Drawer(sampler, prompt.history, targets, min(limits, default=None))
+        self._fussy = not sampler.options.certain
+        self._faults: Counter[Fault] = Counter()  # since the last sentence that was kept
+
+    def make(self, count: int) -> list[Written]:
+        made: list[Written] = []
+        tried = 0
+        fruitless = wasted = 0.0
+        while wanted := count - len(made):
+            amount = self._amount(wanted, tried, len(made))
+            cost = 1 / _CHEAPER_IN_STEP if amount >= WORTH_A_BATCH and self._drawer.in_step else 1
+            drawn = self._drawer.draw(amount)
+            tried += amount
+            if kept := self._sift(drawn, wanted):
+                made += kept
+                fruitless = wasted = 0
+                self._faults.clear()
+                continue
+            fruitless += amount * cost
+            wasted += len(drawn.words) * cost
+            stuck = fruitless > _TRIES or wasted > _TOKENS_WASTED or self._drawer.exhausted
+            if self._give_way(stuck or (self._sampler.options.certain and fruitless > 10)):
+                fruitless = wasted = 0
+                tried = len(made)
+                self._faults.clear()
+        return made
+
+    def _amount(self, wanted: int, tried: int, kept: int) -> int:
+        """Each round in step has a cost of its own, so it draws enough to make up for losses."""
+        expected = wanted * (tried + 1) // (kept + 1)
+        if not self._drawer.in_step:
+            return min(expected, max(wanted, 8))
+        spare = expected // 8 + 8 if expected >= WORTH_A_BATCH else 0
+        return min(expected + spare, wanted + _MOST_SPARE)
+
+    def _give_way(self, stuck: bool) -> bool:
+        """After a round in vain, changes how it draws or what it accepts, if it is time to."""
+        faults, drawer = self._faults, self._drawer
+        if faults[Fault.STYLE] > (0 if stuck else _TRIES_FOR_STYLE):
+            self._fussy = False
+            drawer.unseen = drawer.unseen and Prefix()
+        elif faults[Fault.DUPLICATE] > 2 and not drawer.unseen and not self._targets:
+            drawer.unseen = Prefix()
+        elif not stuck:
+            return False
+        elif self._seen and (faults[Fault.DUPLICATE] or drawer.unseen):
+            self._seen = drawer.unseen = None
+        elif drawer.least is None:
+            drawer.least = self._least
+        else:
+            fault = max(faults, key=faults.__getitem__, default=Fault.LONG)
+            name = self._sampler.model.name
+            raise GenerationError(fault.value.format(name=name, **vars(self._request)))
+        return True
+
+    def _sift(self, drawn: Drawn, wanted: int) -> list[Written]:
+        # A smoothed sentence seldom has its pairs, and drawing again would favour the short ones.
+        if self._fussy and not self._sampler.options.smoothed:
+            drawn = self._keep(drawn, Fault.STYLE, self._prompt.pairs.complete(drawn))
+        else:
+            drawn = self._prompt.pairs.mend(drawn, self._most)
+        for fault, passes in self._checks():
+            if len(drawn):
+                drawn = self._keep(drawn, fault, passes(drawn))
+        if all_pass := self._seen is None and self._width is None and not self._polished:
+            drawn = drawn.only(np.arange(len(drawn)) < wanted)
+        if not len(drawn):
+            return []
+        texts = self._prompt.write_drawn(drawn)
+        written = list(zip(drawn.rows(), texts, self._prompt.recited(drawn), strict=True))
+        if all_pass:
+            return written
+        kept: list[Written] = []
+        for each in written:
+            if found := self._fault_in(each[1]):
+                self._faults[found] += 1
+            elif len(kept) < wanted:
+                kept.append(each)
+                if self._seen is not None:
+                    self._seen.add(each[1])
+        return kept
+
+    def _fault_in(self, text: str) -> Fault | None:
+        if self._width is not None and len(text) > self._width:
+            return Fault.WIDE
+        ending = text[len(self._prompt.text) :]
+        if self._polished and self._fussy and self._style.misplaces_a_quote(ending):
+            return Fault.STYLE
+        return Fault.DUPLICATE if self._seen and text in self._seen else None
+
+    def _keep(self, drawn: Drawn, fault: Fault, passed: Flags) -> Drawn:
+        self._faults[fault] += len(drawn) - int(passed.sum())
+        return drawn.only(passed)
+
+    def _checks(self) -> Iterator[tuple[Fault, Callable[[Drawn], Flags]]]:
+        """Those that apply, the cheapest first. Each marks the sentences that pass."""
+        sampler, prompt, most = self._sampler, self._prompt, self._most
+        short = Fault.SHORT if self._request.min_length else Fault.EMPTY
+        yield short, lambda drawn: drawn.lengths >= self._least
+        if most is not None:
+            yield Fault.LONG, lambda drawn: drawn.lengths <= most
+        if self._request.original:
+            yield Fault.RECITED, lambda drawn: ~np.array(prompt.recited(drawn))
+        if self._targets and sampler.avoided_phrases:
+            yield Fault.AVOIDED, _each(self._avoids_phrases)
+        yield Fault.IMPOLITE, lambda drawn: sampler.manners.allows(prompt.history, drawn)
+        if not self._fussy:
+            return
+        if self._request.original:
+            yield Fault.STYLE, prompt.surely_new
+        in_paragraph = self._request.sentences > 1 and not self._style.in_lines
+        if in_paragraph or (self._polished and self._style.uses_stops):
+            yield Fault.STYLE, _each(self._style.has_stop)
+        if prompt.text.endswith(" "):
+            yield Fault.STYLE, _each(self._starts_apart)
+        if sampler.options.sharpened and not sampler.options.smoothed:
+            yield Fault.STYLE, _each(self._has_no_loop)
+
+    def _avoids_phrases(self, ids: Ints) -> bool:
+        return not any(contains(ids.tolist(), each) for each in self._sampler.avoided_phrases)
+
+    def _starts_apart(self, ids: Ints) -> bool:
+        """No comma follows a prompt's last space."""
+        tokenizer = self._sampler.model.vocabulary.tokenizer
+        return not any(map(tokenizer.attaches, self._prompt.forms(ids[:1])))
+
+    def _has_no_loop(self, ids: Ints) -> bool:
+        shifted = (ids[start:].tolist() for start in range(loop_length(self._sampler)))
+        runs = list(zip(*shifted, strict=False))
+        return len(runs) == len(set(runs))
+
+
+def _each(passes: Callable[[Ints], bool]) -> Callable[[Drawn], Flags]:
+    return lambda drawn: np.fromiter(map(passes, drawn.rows()), bool)

@@ -1,0 +1,46 @@
+"""What a batch of sentences is asked to be."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from foretype.errors import require
+
+LONGEST = 1000  # tokens; a text without sentence ends would never stop
+MOST_SENTENCES = 1_000_000
+_LIMITS = ("min_length", "max_length", "max_characters")
+
+
+@dataclass(frozen=True)
+class Request:
+    count: int
+    sentences: int
+    min_length: int | None
+    max_length: int | None
+    max_characters: int | None
+    include: Iterable[str]
+    original: bool
+    distinct: bool | None
+
+    def __post_init__(self) -> None:
+        for name in ("count", "sentences", *_LIMITS):
+            value = getattr(self, name)
+            most = {"sentences": 1000, "min_length": LONGEST}.get(name, MOST_SENTENCES)
+            require(
+                (value is None and name in _LIMITS)
+                or (isinstance(value, int) and (name != "min_length") <= value <= most),
+                f"{name.replace('_', '-')} must be from 1 to {most:,}, not {value!r}.",
+            )
+        require(
+            self.count * self.sentences <= MOST_SENTENCES,
+            f"One call makes at most {MOST_SENTENCES:,} sentences. Ask for fewer.",
+        )
+        require(
+            (self.min_length or 0) <= (self.max_length or LONGEST),
+            f"The least length, {self.min_length}, is above the greatest, {self.max_length}.",
+        )
+
+    @property
+    def plain(self) -> bool:
+        """Whether it takes any sentence that the model gives."""
+        limited = any(getattr(self, name) for name in _LIMITS)
+        return not (limited or self.include or self.original or self.sentences > 1)

@@ -1,0 +1,31 @@
+"""Sampling without replacement: the chance of each sentence drawn is taken out of later draws."""
+
+from collections.abc import Sequence
+
+from foretype.support.arrays import Floats, Ints
+
+
+class Prefix:
+    """A node in the tree of what has been drawn."""
+
+    def __init__(self) -> None:
+        self.children: dict[int, Prefix] = {}
+        self.left = 1.0  # the share of the sentences with this prefix that is not yet drawn
+
+    def discount(self, words: Ints, weights: Floats) -> Floats:
+        """The next tokens' chances, less those of the sentences already drawn through each."""
+        chances: Floats = weights / weights.sum()
+        for word, child in self.children.items():
+            chances[words == word] *= child.left
+        return chances
+
+
+# A prefix, the chance of the token drawn after it, and the chance left to all the other tokens.
+Step = tuple[Prefix, float, float]
+
+
+def take_out(last: Prefix, path: Sequence[Step]) -> None:
+    """Sums what is left, where subtracting what is gone would never reach exactly 0."""
+    last.left = left = 0.0
+    for prefix, chance, others in reversed(path):
+        prefix.left = left = others + chance * left
