@@ -10,6 +10,7 @@ from foretype.lm.base import LanguageModel
 from foretype.query.completing import completes, is_acronym
 from foretype.query.manners.offering import manners_at
 from foretype.query.manners.rule import CONTEXT_WORDS, MOST_WITHHELD
+from foretype.results import Suggestion
 from foretype.support.arrays import Floats, Ints, best
 from foretype.text.cursor import Cursor, read_cursor
 from foretype.text.spelling.contexts import WIDEST
@@ -26,6 +27,7 @@ class Ranking(NamedTuple):
     choices: list[tuple[Sequence[str], float, int, Kind]]  # tokens, probability, order, kind
     end_prob: Callable[[], float]
     is_complete: Callable[[], bool]
+    whole_phrases: Sequence[tuple[int, Suggestion]] = ()  # already written, each with its place
 
 
 class Context:

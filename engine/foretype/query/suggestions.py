@@ -59,7 +59,14 @@ def _suggestions(context: Context, text: str, ranking: Ranking, k: int) -> list[
             for each in _placed(context.vocabulary, text, cursor, inner)
             if each.kind == "word" and fold(each.text) not in offered
         ]
-    return found[:k]
+    return with_whole_phrases(found, ranking)[:k]
+
+
+def with_whole_phrases(found: list[Suggestion], ranking: Ranking) -> list[Suggestion]:
+    for place, phrase in ranking.whole_phrases:
+        found = [each for each in found if each.text != phrase.text]
+        found.insert(place, phrase)
+    return found
 
 
 def _placed(
