@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from foretype.errors import require, require_text
 from foretype.text.tokenizers import tokenizer_named
 from foretype.text.tokenizers.prose import is_word
+from foretype.text.vocabulary import fold
 
 
 def phrase_grams(tokens: Sequence[str]) -> list[tuple[str, ...]]:
@@ -30,3 +31,16 @@ def forgotten_tokens(word: str) -> list[str]:
         del tokens[0 if is_word(tokens[-1]) else -1]
     require(tokens, "Give a word to forget.")
     return tokenizer.normalise_all(tokens)
+
+
+def runs_in(text: str) -> set[str]:
+    """Each word, inner word, pair and triple of a text, as a forgotten one is spelled."""
+    tokenizer = tokenizer_named("words")
+    written = [token.text for sentence in tokenizer.sentences(text) for token in sentence]
+    tokens = [fold(token) for token in tokenizer.normalise_all(written)]
+    runs = {" ".join(tokens[at : at + n]) for at in range(len(tokens)) for n in (1, 2, 3)}
+    return runs.union(*map(word_parts, tokens))
+
+
+def is_reached(text: str, forgotten: Sequence[str]) -> bool:
+    return not runs_in(text).isdisjoint(fold(" ".join(gram)) for gram in phrase_grams(forgotten))

@@ -2,7 +2,7 @@
 
 import os
 import sqlite3
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -11,6 +11,7 @@ from foretype.errors import PersonalMemoryError
 from foretype.personal import schema
 from foretype.personal.faults import expect, guarded
 from foretype.personal.forgetting import forgotten_tokens, phrase_grams, word_parts
+from foretype.personal.phrase_tables import StoredPhrases, Tally
 from foretype.personal.written import Written
 from foretype.pipeline import cache
 from foretype.support.atomic import make_private_folder
@@ -37,6 +38,9 @@ class Memory:
             except BaseException:
                 self._db.close()
                 raise
+        self.sentences = Tally(self._db, "sentences", self.hash)
+        self.sightings = Tally(self._db, "sightings", self.hash)  # of phrases, and of new words
+        self.phrases = StoredPhrases(self._db, self.path, self.sightings)
 
     def _connect(self, read_only: bool) -> sqlite3.Connection:
         address = ":memory:"
@@ -134,10 +138,6 @@ class Memory:
     def has(self, token: str) -> bool:
         return self._one("SELECT 1 FROM words WHERE token = ?", token) is not None
 
-    def times_learned(self, sentence: int) -> int:
-        rows = self._typed_rows((int,), "SELECT count FROM sentences WHERE hash = ?", sentence)
-        return rows[0][0] if rows else 0
-
     def words_after(self, last_id: int) -> tuple[str, str, str]:
         """The ids and counts (with commas) and the tokens (a line each) of the later words.
 
@@ -186,12 +186,7 @@ class Memory:
             expect(rows == sound, "a count")
         return words or "", counts or ""
 
-    def add(
-        self,
-        grams: Mapping[tuple[str, ...], int],
-        written: Written,
-        sentences: Iterable[tuple[int, int]] = (),
-    ) -> None:
+    def add(self, grams: Mapping[tuple[str, ...], int], written: Written) -> None:
         """Adds counts of one, two and three tokens. Call it while `writing`."""
         tokens = dict.fromkeys(token for gram in grams for token in gram)
         self._db.executemany(
@@ -221,7 +216,6 @@ class Memory:
             " ON CONFLICT (previous, word, form) DO UPDATE SET votes = votes + excluded.votes",
             sorted(spellings) + [(0, 0, *each) for each in written.apostrophes.items()],
         )
-        self._db.executemany("REPLACE INTO sentences VALUES (?, ?)", sorted(sentences))
 
     def forget(self, word: str) -> None:
         """Erases a word with all its pairs and triples, or a phrase's own, and blocks it."""
@@ -230,7 +224,9 @@ class Memory:
             cache.forget(tokens)
         with self.writing():
             self._db.executemany("INSERT OR IGNORE INTO blocked VALUES (?)", self._marks(tokens))
+            self.phrases.forget(tokens)
             if len(tokens) == 1:
+                self.sightings.remove(tokens)
                 # The word may also be inside others: `Okonkwo's`, `Okonkwo-Smith`.
                 for number, token in self._typed_rows((int, str), "SELECT id, token FROM words"):
                     if fold(tokens[0]) in map(fold, (token, *word_parts(token))):
@@ -304,6 +300,7 @@ class Memory:
                 {"after": tokens[previous], "form": form, "votes": votes}
                 for previous, _, form, votes in spelled
             ],
+            "phrases": self.phrases.all(),
             "forgotten": len(self.blocked()),
         }
 

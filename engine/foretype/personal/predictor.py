@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
@@ -14,7 +13,7 @@ from foretype.errors import PersonalMemoryError, require, require_text
 from foretype.mixture.caches import HISTORY
 from foretype.model import Model, Queries
 from foretype.personal.context import PersonalContext
-from foretype.personal.learning import CountUpdate, SecretFilter, safe_sentences
+from foretype.personal.learning import CountUpdate, SecretFilter, mark_of
 from foretype.personal.model import PersonalModel
 from foretype.results import Outlook, Report, Suggestion, silent
 from foretype.tabular import Rows
@@ -105,14 +104,16 @@ class Predictor(Queries):
             sentences = list(self._secrets.sentences(text))
             update = CountUpdate(self.model.tokenizer, self.personal.store.is_blocked)
             ids = []
+            update.add_text(sentences)
+            update.sentences.update(map(mark_of, sentences))
             for sentence in sentences:
-                update.add(sentence)
-                ids += [START_ID, *self.personal.words.encode(sentence), END_ID]
+                update.add(sentence.tokens)
+                ids += [START_ID, *self.personal.words.encode(sentence.tokens), END_ID]
             lately = np.concatenate([self.personal.lately_learned, np.array(ids, np.intp)])
             self.personal.lately_learned = lately[-HISTORY:]
             self.personal.store.keep(update)
             if self.neural:
-                self.neural.note_learned(sentences)
+                self.neural.note_learned(list(each.tokens) for each in sentences)
             return len(sentences)
 
     def learn_source(
@@ -133,13 +134,9 @@ class Predictor(Queries):
         if self.problem:
             raise PersonalMemoryError(self.problem)
         reader = SourceReader(source, encoding, field, report, own=True, author=author)
-        sentences = Counter(
-            tuple(sentence)
-            for text in reader.texts()
-            for sentence in safe_sentences(self.model.tokenizer, text)
-        )
+        texts = [list(SecretFilter(self.model.tokenizer).sentences(t)) for t in reader.texts()]
         with self._changing():
-            return self.personal.store.keep_new(sentences, report)
+            return self.personal.store.keep_new(texts, report)
 
     def forget(self, word: str) -> None:
         """Erases a word or a phrase from the memory, and neither offers nor learns it again."""

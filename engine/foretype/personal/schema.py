@@ -23,6 +23,8 @@ _TABLES = {
         # An empty `form` is the token itself. Rows with 0 for both ids count the apostrophes.
         "spellings": "(previous INTEGER, word INTEGER, form TEXT, votes INTEGER NOT NULL,"
         " PRIMARY KEY (previous, word, form)) WITHOUT ROWID",
+        "sightings": "(hash INTEGER PRIMARY KEY, count INTEGER NOT NULL)",
+        "phrases": "(text TEXT PRIMARY KEY) WITHOUT ROWID",
     },
 }
 VERSION = max(_TABLES)

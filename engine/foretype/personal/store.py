@@ -2,7 +2,8 @@
 
 import atexit
 import os
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from contextlib import closing, suppress
 from functools import lru_cache
 from pathlib import Path
@@ -11,9 +12,11 @@ import numpy as np
 
 from foretype.errors import MemoryBusyError, PersonalMemoryError
 from foretype.personal.counts import UserCounts
-from foretype.personal.forgetting import forgotten_tokens, word_parts
-from foretype.personal.learning import CountUpdate, Gram, PendingWords
+from foretype.personal.forgetting import forgotten_tokens, runs_in, word_parts
+from foretype.personal.learning import CountUpdate, Gram, PendingWords, mark_of
 from foretype.personal.memory import Memory
+from foretype.personal.phrase_book import PhraseBook
+from foretype.personal.phrases import Sentence, written_anew
 from foretype.personal.vocabulary import OpenVocabulary
 from foretype.results import Progress, Report
 from foretype.text.vocabulary import fold
@@ -25,6 +28,7 @@ class UserStore:
     ) -> None:
         self._words = words
         self.counts = UserCounts(words)
+        self.phrases = PhraseBook()
         words.remembered = self.counts
         self._problem: str | None = None
         self._blocked: dict[Memory, set[int]] = {}
@@ -50,6 +54,7 @@ class UserStore:
 
     def _open(self, memory: Memory) -> Memory:
         self._blocked[memory] = memory.blocked()
+        self.phrases.read(memory)
         self.counts.open(memory)
         memory.stop_waiting()
         return memory
@@ -73,6 +78,9 @@ class UserStore:
             for each in (text, *([] if " " in text else word_parts(text)))
         )
 
+    def is_allowed(self, phrase: str) -> bool:
+        return not any(self._blocked.values()) or not any(map(self.is_blocked, runs_in(phrase)))
+
     def _in_model(self, token: str) -> bool:
         return self._words.closed.find(token) >= 0
 
@@ -95,6 +103,7 @@ class UserStore:
                     self._refresh_blocked(memory)
                     self.counts.drop(None)
                     self.counts.catch_up(memory)
+                    self.phrases.read(memory)
                     self._revision = revision
         return self._revision != seen
 
@@ -119,32 +128,64 @@ class UserStore:
     def _store(self, memory: Memory, update: CountUpdate, wait: bool) -> None:
         with memory.writing(wait):
             self._refresh_blocked(memory)
-            grams, written = update.allowed_grams(), update.spellings.written(self._in_model)
-            admitted = self._pending.admit(grams)
-            memory.add(admitted, written)
-        self._count(memory, grams, written.forms)
+            grams, admitted, forms = self._write(memory, update, self._pending)
+        self._count(memory, grams, forms)
         self.counts.changed({gram[:-1] for gram in admitted})
 
-    def keep_new(self, sentences: Mapping[tuple[str, ...], int], report: Report) -> int:
+    def _write(
+        self, memory: Memory, update: CountUpdate, pending: PendingWords
+    ) -> tuple[dict[Gram, int], dict[Gram, int], dict[str, str]]:
+        """Returns the counts, those of them that were stored, and the words' forms."""
+        grams, written = update.allowed_grams(), update.spellings.written(self._in_model)
+        admitted = pending.admit(grams, written.forms, memory.sightings)
+        memory.add(admitted, written)
+        memory.sentences.add(update.sentences)
+        if memory.phrases.add(update.phrases, self.is_allowed):
+            self.phrases.read(memory)
+        return grams, admitted, written.forms
+
+    def keep_new(self, texts: Sequence[Sequence[Sentence]], report: Report) -> int:
         """Keeps each sentence as often as it occurs beyond the times that it was learned."""
+        self.keep(wait=True)
         memory = self._memory
         update = CountUpdate(self._words.closed.tokenizer, self.is_blocked)
-        learned, new = [], 0
         with memory.writing():
             self._refresh_blocked(memory)
-            for done, (sentence, count) in enumerate(sentences.items()):
-                if done % 2000 == 0:
-                    report(Progress("Learning", done / len(sentences)))
-                mark = memory.hash(" ".join(sentence))
-                if (times := count - memory.times_learned(mark)) > 0:
-                    update.add(list(sentence), times)
-                    learned.append((mark, count))
-                    new += times
-            grams, written = update.allowed_grams(), update.spellings.written(self._in_model)
-            memory.add(PendingWords(self._is_known).admit(grams), written, learned)
-        self._count(memory, grams, written.forms)
+            marks = (mark_of(each) for text in texts for each in text)
+            learned, new = Counter(memory.sentences.counts(marks)), 0
+            for done, text in enumerate(texts):
+                if done % 200 == 0:
+                    report(Progress("Learning", done / len(texts)))
+                new += self._add_new(update, text, learned)
+            grams, _, forms = self._write(memory, update, PendingWords(self._is_known))
+        self._count(memory, grams, forms)
         self.counts.drop(None)
         return new
+
+    def _add_new(self, update: CountUpdate, text: Sequence[Sentence], learned: Counter[str]) -> int:
+        """`learned` has the uses of each sentence that no text has yet accounted for."""
+        known = []
+        for mark in map(mark_of, text):
+            known.append(is_known := learned[mark] > 0)
+            if is_known:
+                learned[mark] -= 1
+            else:
+                update.sentences[mark] += 1
+        if all(known):
+            return 0
+        anew, old = written_anew(known), known.index(False)
+        if old and self._memory.sentences.counts([mark_of(*text[:old])]):  # a text that has grown
+            anew[:old] = [False] * old
+        update.add_text(text, anew)
+        for sentence, is_known, is_anew in zip(text, known, anew, strict=True):
+            if not is_known or (is_anew and self._has_waiting_name(sentence)):
+                update.add(sentence.tokens)
+        return known.count(False)
+
+    def _has_waiting_name(self, sentence: Sentence) -> bool:
+        """Whether it is a greeting or a signature, with a word that is not stored yet."""
+        words = self._words.closed.tokenizer.normalise_all(list(sentence.tokens))
+        return words[-1] not in ".?" and not all(map(self._is_known, filter(str.isalpha, words)))
 
     def _count(self, memory: Memory, grams: Mapping[Gram, int], forms: Mapping[str, str]) -> None:
         for token, form in forms.items():
@@ -159,6 +200,7 @@ class UserStore:
         self._memory.forget(word)
         self._refresh_blocked(self._memory)
         self._pending.discard(tokens)
+        self.phrases.read(self._memory)
         self.counts.drop(self._words.id_of(tokens[0]) if len(tokens) == 1 else None)
         if self._path is not None and not self._memory.path:
             # Learning has fallen back to RAM, but the word must not stay on disk unannounced.
