@@ -29,6 +29,7 @@ def rows(order: int):
     # The two cut sentences differently, and ours are drawn again when a quote is left open.
     words = [len(" ".join(make()).split()) / SENTENCES for make in (their_sentences, our_sentences)]
     agree("words a sentence", *words, tolerance=0.25)
-    note = "{:.1f} and {:.1f} words a sentence".format(*words)
-    times = in_turns(their_sentences, our_sentences, 7)
+    note = "{:.1f} and {:.1f} words a sentence; ours is scaled to as many words".format(*words)
+    their_times, our_times = in_turns(their_sentences, our_sentences, 7)
+    times = their_times, [each * words[0] / words[1] for each in our_times]
     yield Row(f"10,000 sentences: Brown, order {order}", "markovify, compiled", *times, note=note)

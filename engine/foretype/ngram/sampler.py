@@ -19,7 +19,9 @@ def weights_of(level: Level, entries: Ints | slice) -> Floats:
 
 def contexts_of(levels: Sequence[Level], windows: Ints, order: int) -> Ints:
     """The context that each row's last ids make at one order."""
-    contexts = windows[:, 1 - order] if order > 1 else np.zeros(len(windows), np.int64)
+    contexts: Ints = np.zeros(len(windows), np.int64)
+    if order > 1:
+        contexts += windows[:, 1 - order]
     for length in range(2, order):
         contexts = levels[length - 1].table.find(contexts, windows[:, length - order])
     return contexts
@@ -36,29 +38,31 @@ class BatchSampler:
         `states` remember each row's context at the highest order, to spare searching for it.
         """
         top = len(self._levels)
-        drawn = np.zeros(len(rolls), np.int64)
         lost = (states < 0).nonzero()[0]
         if len(lost):
             states[lost] = contexts_of(self._levels, windows[lost], top)
         seen, entries = self._cumulative(top).draw(states, rolls)
-        if len(entries) == len(rolls):  # as is usual: every context is one that the corpus has
-            states[:] = self._next_contexts.take(entries)
-            return self._levels[-1].table.words(entries)
-        waiting, contexts = np.arange(len(rolls)), states.copy()
-        for order in range(top, 0, -1):
+        words, following = self._outcomes.take(entries, axis=0).T
+        if len(entries) == len(rolls):  # as is usual: the corpus has every one of the contexts
+            states[:] = following
+            return np.asarray(words)
+        drawn = np.zeros(len(rolls), np.int64)
+        drawn[seen], states[seen], states[~seen] = words, following, -1
+        waiting = (~seen).nonzero()[0]
+        for order in range(top - 1, 0, -1):
+            contexts = contexts_of(self._levels, windows[waiting], order)
             seen, entries = self._cumulative(order).draw(contexts, rolls.take(waiting))
             drawn[waiting[seen]] = self._levels[order - 1].table.words(entries)
-            states[waiting[seen]] = self._next_contexts.take(entries) if order == top else -1
             if not len(waiting := waiting[~seen]):
                 break
-            contexts = contexts_of(self._levels, windows[waiting], order - 1)
         return drawn
 
     @cached_property
-    def _next_contexts(self) -> Ints:
-        """For each n-gram of the highest order, the context that it leaves."""
+    def _outcomes(self) -> Ints:
+        """For each n-gram of the highest order, its word and the context that it leaves."""
         tables = [level.table for level in self._levels]
-        return [np.zeros(len(tables[0]), np.int32), *all_suffix_entries(tables)][-1]
+        contexts = [np.zeros(len(tables[0]), np.int32), *all_suffix_entries(tables)][-1]
+        return np.stack([tables[-1].words(), contexts], axis=1, dtype=np.int32)
 
     def _cumulative(self, order: int) -> "CumulativeTable":
         if order not in self._tables:
@@ -84,7 +88,7 @@ class CumulativeTable:
         """Which contexts have anything to draw, and the entry drawn for each of those."""
         low, high = self._edges.take(contexts), self._edges.take(contexts + 1)
         seen = high > low
-        marks = (low + rolls * (high - low))[seen]
+        marks = (low + rolls * (high - low)).compress(seen)
         if self._cells is None:
             return seen, self._running.searchsorted(marks, "right")
         return seen, self._cells.take(marks.astype(np.intp))

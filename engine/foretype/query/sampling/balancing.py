@@ -32,13 +32,14 @@ class Pairs:
 
     def complete(self, drawn: Drawn) -> Flags:
         """Marks the sentences that need no mending."""
-        complete = np.ones(len(drawn), bool)
-        complete[list(self._mended(drawn))] = False
+        simple, odd = self._survey(drawn)
+        complete = ~odd
+        complete[list(self._mended(drawn, ~simple & ~odd))] = False
         return complete
 
     def mend(self, drawn: Drawn, most: int | None) -> Drawn:
         """One of over `most` tokens was cut short, and must not come to fit by losing a mark."""
-        if not (mended := self._mended(drawn)):
+        if not (mended := self._mended(drawn, ~self._survey(drawn)[0])):
             return drawn
         rows = [row.tolist() for row in drawn.rows()]
         for number, forms in mended.items():
@@ -51,12 +52,28 @@ class Pairs:
         known = self._ids[mark]
         return known if known > 0 else self._vocabulary.size + _CLOSERS.index(mark)
 
-    def _mended(self, drawn: Drawn) -> dict[int, list[str]]:
-        """The sentences that change, by their numbers."""
-        if not self._ids:
-            return {}
-        marks = np.isin(drawn.words, [*self._ids.values()], kind="table")
-        marked = (drawn.count(marks) > 0) | self._open
+    def _survey(self, drawn: Drawn) -> tuple[Flags, Flags]:
+        """Settles most sentences at once: those of unnested pairs, and those with an odd mark."""
+        if self._open and self._ids:
+            return np.zeros(len(drawn), bool), np.zeros(len(drawn), bool)
+        closers = np.zeros(self._vocabulary.size, np.int32)  # 0 for a token that is no mark
+        for mark, word in self._ids.items():
+            if word > 0:
+                closers[word] = self._ids.get(_CLOSER_OF.get(mark, ""), -1)
+        places = closers.take(drawn.words).nonzero()[0]
+        marks, owners = drawn.words[places], drawn.lengths.cumsum().searchsorted(places, "right")
+        counts = np.bincount(owners, minlength=len(drawn))
+        odd = counts % 2 == 1
+        first, second = (~odd[owners]).nonzero()[0].reshape(-1, 2).T
+        paired = (closers[marks[first]] == marks[second]) & (places[second] > places[first] + 1)
+        simple = ~odd
+        simple[owners[first[~paired]]] = False
+        possessive = owners[marks == self._ids.get("'", -1)]  # or so it may be
+        simple[possessive] = odd[possessive] = False
+        return simple, odd
+
+    def _mended(self, drawn: Drawn, marked: Flags) -> dict[int, list[str]]:
+        """Those of the marked sentences that change, by their numbers."""
         some = drawn.only(marked)
         forms, start, changed = self.forms(some.words), 0, {}
         for number, length in zip(marked.nonzero()[0].tolist(), some.lengths.tolist(), strict=True):

@@ -138,14 +138,14 @@ class Drawer:
                 rows, sampler.random.random(len(rows)), states
             )
         width = max(width, 1)
-        windows = np.tile(np.array(start[-width:], np.int64), (count, 1))
+        windows = np.array(start[-width:], np.int32)[:, None].repeat(count, 1)  # a column each
         alive: Ints = np.arange(count)
         columns: list[tuple[Ints, Ints]] = []
         while len(alive) and len(columns) < self._cut:
-            words = draw(windows)
+            words = draw(windows.T)
             going = (words != END_ID).nonzero()[0]
             alive, words, states = alive.take(going), words.take(going), states.take(going)
-            windows = np.concatenate([windows.take(going, 0), words[:, None]], 1)[:, -width:]
+            windows = np.concatenate([windows.take(going, 1), words[None]])[-width:]
             columns.append((alive, words))
         lengths = np.bincount(np.concatenate([alive for alive, _ in columns]), minlength=count)
         starts = lengths.cumsum() - lengths

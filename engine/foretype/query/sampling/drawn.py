@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import chain, pairwise
 
 import numpy as np
@@ -23,11 +22,6 @@ class Drawn:
     def __len__(self) -> int:
         return len(self.lengths)
 
-    @cached_property
-    def owners(self) -> Ints:
-        """For each token, the number of its sentence."""
-        return np.arange(len(self)).repeat(self.lengths)
-
     def rows(self) -> list[Ints]:
         edges = [0, *self.lengths.cumsum().tolist()]
         return [self.words[start:end] for start, end in pairwise(edges)]
@@ -36,7 +30,3 @@ class Drawn:
         if sentences.all():
             return self
         return Drawn(self.words[sentences.repeat(self.lengths)], self.lengths[sentences])
-
-    def count(self, tokens: Flags) -> Ints:
-        """How many of the marked tokens each sentence has."""
-        return np.bincount(self.owners[tokens], minlength=len(self))

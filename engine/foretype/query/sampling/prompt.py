@@ -1,6 +1,7 @@
 """A prompt, and how sampled ids are written after it."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import chain, pairwise, repeat
 
@@ -46,7 +47,7 @@ class Prompt:
         """Gaps and spellings for ways to finish this sentence, which are laid end to end."""
         vocabulary, given = self.model.vocabulary, len(self._before)
         starts = (lengths + given).cumsum() - lengths - given
-        own = ranges(starts + given, lengths)
+        own = ranges(starts + given, lengths) if given else slice(None)
         framed = np.empty(len(ids) + given * len(lengths), np.intp)
         framed[np.add.outer(starts, np.arange(given))] = len(forms) + np.arange(given)
         framed[own] = ids
@@ -74,7 +75,7 @@ class Prompt:
 
     def sentence(self, written: Written, seed: int, ended: bool = True) -> Sentence:
         ids, text, recited = written
-        return Sentence(text, recited, seed, partial(self._score, text, (ids,), ended))
+        return Sentence(text, recited, seed, _Scorer(self, text, ended, ids))
 
     def paragraph(
         self, parts: Sequence[Written], separator_after: Callable[[Ints], str], seed: int
@@ -86,9 +87,9 @@ class Prompt:
         if recited is not None:
             recited = sum(len(ids) if copied else -len(ids) for ids, _, copied in parts) > 0
         drawn = [ids for ids, _, _ in parts]
-        return Sentence(text, recited, seed, partial(self._score, text, drawn, True))
+        return Sentence(text, recited, seed, partial(self.score, text, True, *drawn))
 
-    def _score(self, text: str, parts: Sequence[Ints], ended: bool) -> Score:
+    def score(self, text: str, ended: bool, *parts: Ints) -> Score:
         """Scores the tokens that were drawn, which reading the text again might cut otherwise."""
         normalise = self.model.vocabulary.tokenizer.normalise
         sentences = []
@@ -118,6 +119,19 @@ class Prompt:
             words = [at for at, form in enumerate(self.forms(ids)) if is_word(form)]
             cores.append(ids[words[0] : words[-1] + 1] if words else ids)
         return ~self.model.counts.may_contain(_framed([], Drawn.of(cores)))
+
+
+@dataclass(slots=True)
+class _Scorer:
+    """A batch makes one for each sentence, and a `partial` would be three objects to collect."""
+
+    prompt: Prompt
+    text: str
+    ended: bool
+    ids: Ints
+
+    def __call__(self) -> Score:
+        return self.prompt.score(self.text, self.ended, self.ids)
 
 
 def _framed(before: Sequence[int], drawn: Drawn) -> Ints:
