@@ -146,6 +146,11 @@ class BlendedCounts(TrainingCounts):
         given = [verdict for verdict in verdicts if verdict is not None]
         return np.logical_or.reduce(given) if given else None
 
+    def may_contain(self, ids: Ints) -> Flags:
+        verdicts = [counts.may_contain(each.narrow(ids)) for each, counts in self._parts]
+        marks: Flags = np.logical_or.reduce(verdicts)
+        return marks
+
     def neighbours(
         self, ids: Sequence[int], backward: bool = False
     ) -> Iterator[tuple[Ints, Floats]]:
