@@ -215,10 +215,12 @@ async def test_a_commit_message(writing, tmp_path, monkeypatch):
             first,
             second,
         ]
+        await user.type(" `cou", "<tab>", "`")
+        assert "like. `count_stripes`\n" in user.app.text
         await user.type("<up>", "<home>", "We see. ", "Tea. ")
         assert user.app.text.split("\n")[2:5] == [
             "We see. Tea. " + "The cat sat. " * 4 + "The cat",
-            "sat. I would like.",
+            "sat. I would like. `count_stripes`",
             "# A comment",
         ]
         await user.type("<ctrl+end>", "We like count_stripes. We like count_stripes.\n", "<ctrl+s>")

@@ -13,7 +13,7 @@ SUGGESTIONS = 5
 
 
 class Analysis:
-    """`outlook` is None while the cursor is outside prose."""
+    """`outlook` is None while the cursor is outside prose, and no staged name fits."""
 
     def __init__(self, document: Document) -> None:
         self._document = document
@@ -29,7 +29,8 @@ class Analysis:
     ) -> None:
         """`rest` is what is left of a suggestion that is being taken a word at a time."""
         self._cursor, self._rest, self._settled, self._drawn = cursor, rest, False, None
-        self.refine(self._document.outlook(cursor, SUGGESTIONS, on_refined))
+        outlook = self._document.outlook(cursor, SUGGESTIONS, on_refined)
+        self.refine(outlook or self._document.extra_outlook(cursor, SUGGESTIONS))
         half_typed = typing and self._document.prose[cursor - 1 : cursor].isalnum()
         self._half_typed_end = cursor if half_typed else None
 

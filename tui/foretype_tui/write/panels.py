@@ -42,7 +42,10 @@ class Suggestions(Bars):
             for each, key, marked in zip(outlook.suggestions, keys, respells, strict=False)
         ]
         self.message, self.fraction = "No known word starts like this.", None
-        self._label(title, f"P(</s>) {percent(outlook.end_prob)}")
+        if bars and not outlook.end_prob and all(each.prob is None for each in bars):
+            self._label("suggestions", "")  # the model was not asked
+        else:
+            self._label(title, f"P(</s>) {percent(outlook.end_prob)}")
         self.show(bars, highlighted)
 
     def explain(self, message: str, fraction: float | None = None) -> None:

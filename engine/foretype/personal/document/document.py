@@ -145,6 +145,11 @@ class Document(Lines):
             refine(before, k, deliver)
         return first
 
+    def extra_outlook(self, cursor: int, k: int = 5) -> Outlook | None:
+        """Only the extra words that fit, for a place in code where the model has no say."""
+        offered = self._extra.among([], self.text[:cursor], k) if self.extra_words else []
+        return Outlook(offered, [], 0.0) if offered else None
+
     def accept(
         self,
         cursor: int,
