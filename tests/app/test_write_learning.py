@@ -60,8 +60,10 @@ async def test_a_learned_word_returns_and_a_forgotten_one_stays_away(writing, tm
         await user.type("Ask Okonkwo now. Thank Okonkwo too. ", "<ctrl+q>", "s")
     async with writing() as user:
         await user.type("Oko")
-        assert "Okonkwo" in user.sees(user.write.suggestions)
-        await user.type("<f8>", "<enter>", "<ctrl+q>", "d")
+        offered = [each.text for each in user.write.analysis.outlook.suggestions]
+        await user.type(
+            *["<ctrl+n>"] * offered.index("Okonkwo"), "<f8>", "<enter>", "<ctrl+q>", "d"
+        )
     async with writing() as user:
         await user.type("Oko")
         assert "Okonkwo" not in user.sees(user.write.suggestions)

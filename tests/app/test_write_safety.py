@@ -57,18 +57,17 @@ async def test_a_curly_apostrophe_stays(writing):
 
 async def test_tab_indents_a_new_line_until_a_word_is_asked_for(writing):
     async with writing(plain=True) as user:
-        await user.type("- item\n", "<tab>")
-        assert (user.app.text, user.write.editor.ghost) == ("- item\n\t", "")
+        await user.type("item\n", "<tab>")
+        assert (user.app.text, user.write.editor.ghost) == ("item\n\t", "")
         await user.type("<ctrl+n>")
         shown = user.write.editor.ghost
         await user.type("<tab>")
-        assert user.app.text == f"- item\n\t{shown} "
+        assert user.app.text == f"item\n\t{shown} "
 
 
 async def test_forgetting_names_the_word_and_waits(writing):
     async with writing() as user:
-        await user.type("I wo", "<ctrl+f>")
-        assert user.app.screen is user.write
+        await user.type("I wo")
         await user.type("<f8>", "yes forget")
         assert "“would" in user.app.screen.message
         await user.type("<escape>")
