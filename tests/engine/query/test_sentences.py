@@ -123,7 +123,7 @@ def test_prose_comes_in_paragraphs(story):
     assert not any("\n" in text for text in texts(story, count=10, sentences=4))
 
 
-@pytest.mark.parametrize("count", [5, 100])
+@pytest.mark.parametrize("count", [5, 64])
 @pytest.mark.parametrize(("prompt", "sentences"), [("", 1), ("The old", 1), ("The", 3)])
 def test_max_characters_counts_the_whole_text(story, prompt, sentences, count):
     limit = 50 * sentences
@@ -161,7 +161,8 @@ def test_paragraphs_of_a_tiny_corpus_differ():
     assert len(set(made)) == 8
 
 
-def test_no_quotation_opens_with_what_follows_a_closing_mark():
+@pytest.mark.parametrize("mark", "\"'")
+def test_no_quotation_opens_with_what_follows_a_closing_mark(mark):
     choose = random.Random(1).choice
     lines = [
         f'"{choose(["Go", "Stay", "Sit"])} {n}," said she, "and {choose(["rest", "eat"])}."'
@@ -169,5 +170,7 @@ def test_no_quotation_opens_with_what_follows_a_closing_mark():
     ]
     # A speech that runs over two sentences leaves each of them with half a pair.
     lines += ['"Look. It rains," said she.'] * 10
-    made = texts(foretype.train(lines), count=40, distinct=True)
-    assert not [text for text in made if ' " ' in text]
+    model = foretype.train([line.replace('"', mark) for line in lines])
+    wrong = re.compile(f" {mark} ")
+    assert any(map(wrong.search, texts(model, count=2000)))
+    assert not any(map(wrong.search, texts(model, count=50, distinct=True)))

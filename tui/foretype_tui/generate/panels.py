@@ -12,7 +12,8 @@ from foretype_tui.widgets.lines import fitted, spread
 from foretype_tui.widgets.pane import Page, Pane, clickable
 from foretype_tui.widgets.tints import BOLD, MUTED, UNDERLINE, tints
 
-_ROW_STARTS = ("prompt", "temperature", "original")  # when the options lie across the screen
+# When the options lie across the screen, each of these starts a row.
+_ROW_STARTS = ("prompt", "temperature", "original", "sentences")
 _TEXTS = ("prompt", "include", "avoid")
 _TOP_ROW = 45  # cells that the first row takes without its texts
 _COLUMN = 50  # cells; in a narrower panel they stand in a column

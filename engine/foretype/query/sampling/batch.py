@@ -62,6 +62,7 @@ class Batch:
         self._style = style
         plain = request.plain and sampler.unshaped and seen is None
         self._polished = not plain and not sampler.options.smoothed
+        self._judges_quotes = self._polished and not style.misplaces_a_quote(prompt.text)
         given = len(prompt.history) - 1
         self._least = max((request.min_length or 0) - given, 0 if given else 1)
         self._most = None if request.max_length is None else request.max_length - given
@@ -158,8 +159,7 @@ class Batch:
     def _fault_in(self, text: str) -> Fault | None:
         if self._width is not None and len(text) > self._width:
             return Fault.WIDE
-        ending = text[len(self._prompt.text) :]
-        if self._polished and self._fussy and self._style.misplaces_a_quote(ending):
+        if self._judges_quotes and self._fussy and self._style.misplaces_a_quote(text):
             return Fault.STYLE
         return Fault.DUPLICATE if self._seen and text in self._seen else None
 

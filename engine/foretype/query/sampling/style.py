@@ -12,7 +12,11 @@ from foretype.text.vocabulary import END_ID, UNKNOWN_ID
 # Shares of the corpus's sentences, by their last token.
 _FEW_STOPS, _MOSTLY_STOPS, _MANY_PAUSES = 0.5, 0.85, 0.03
 _PAUSES = frozenset(",;，、；،")
-_MISPLACED_QUOTE = re.compile(r' " |[,;.!?]"[A-Za-z]| "$')
+_QUOTATIONS = {
+    mark: re.compile(rf"(?<![A-Za-z0-9,.;!?]){mark}(?!\s)[^{mark}]+(?<!\s){mark}(?![A-Za-z0-9])")
+    for mark in "\"'"
+}
+_APOSTROPHE, _POSSESSIVE = re.compile(r"(?<=\w)'(?=\w)"), "s' "
 
 
 class Style:
@@ -52,10 +56,21 @@ class Style:
 
     def misplaces_a_quote(self, text: str) -> bool:
         """One token opens and closes, so `said she` may follow an opener. The spacing tells."""
-        return '"' in text and self._has_tight_quotes and bool(_MISPLACED_QUOTE.search(text))
+        for mark in self._tight_quotes:
+            if mark in text:
+                rest = _QUOTATIONS[mark].sub("", _APOSTROPHE.sub("", text))
+                if mark in rest.replace(_POSSESSIVE, ""):
+                    return True
+        return False
 
     @cached_property
-    def _has_tight_quotes(self) -> bool:
-        if not self._tokenizer.prose or (quote := self._model.vocabulary.id_of('"')) <= END_ID:
-            return False
-        return " " not in self._prompt.write_drawn(Drawn.of([[quote, UNKNOWN_ID, quote]]))[0]
+    def _tight_quotes(self) -> list[str]:
+        """The marks that the corpus sets close around what they quote."""
+        ids = {mark: self._model.vocabulary.id_of(mark) for mark in _QUOTATIONS}
+        return [
+            mark
+            for mark, word in ids.items()
+            if self._tokenizer.prose
+            and word > END_ID
+            and " " not in self._prompt.write_drawn(Drawn.of([[word, UNKNOWN_ID, word]]))[0]
+        ]
