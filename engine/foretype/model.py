@@ -206,8 +206,9 @@ class Model(Queries):
         They are `distinct` unless no option but `smoothed` is set: then each is a fresh draw.
         """
         from foretype.query.sampling.generation import generate
+        from foretype.query.sampling.options import SamplingOptions
         from foretype.query.sampling.request import Request
-        from foretype.query.sampling.sampler import Sampler, SamplingOptions
+        from foretype.query.sampling.sampler import Sampler
 
         sampler = Sampler(
             self.lm, SamplingOptions(temperature, top_k, top_p, greedy, smoothed), avoid, seed
@@ -230,7 +231,8 @@ class Model(Queries):
         avoid: Iterable[str] = (),
     ) -> Walk:
         """Samples a token at a time, with the options of `generate` that shape one draw."""
-        from foretype.query.sampling.sampler import Sampler, SamplingOptions
+        from foretype.query.sampling.options import SamplingOptions
+        from foretype.query.sampling.sampler import Sampler
         from foretype.query.sampling.walk import Walk
 
         options = SamplingOptions(temperature, top_k, top_p, greedy, smoothed)

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator
-from enum import Enum
 
 import numpy as np
 
@@ -11,7 +10,7 @@ from foretype.query.sampling.drawing import WORTH_A_BATCH, Drawer, loop_length
 from foretype.query.sampling.drawn import Drawn
 from foretype.query.sampling.including import contains
 from foretype.query.sampling.prompt import Prompt, Written
-from foretype.query.sampling.request import Request
+from foretype.query.sampling.request import Fault, Request
 from foretype.query.sampling.sampler import Sampler
 from foretype.query.sampling.style import Style
 from foretype.query.sampling.unseen import Prefix
@@ -22,26 +21,6 @@ _TOKENS_WASTED = 15_000
 _TRIES_FOR_STYLE = 60
 _CHEAPER_IN_STEP = 30  # times
 _MOST_SPARE = 5000
-
-
-class Fault(Enum):
-    """Why a sentence is turned down. The value is the message, should every sentence be."""
-
-    SHORT = "No sentence reached {min_length} tokens. Lower the least length."
-    EMPTY = "{name} has nothing to say here. Give another prompt."
-    LONG = "No sentence ended within {max_length} tokens. Raise the greatest length."
-    WIDE = "No text ended within {max_characters} characters. Raise max-characters."
-    RECITED = (
-        "Every sentence drawn recites {name}. Use a lower order, more text or smoothed sampling."
-    )
-    AVOIDED = "The words to include lead only to a phrase to avoid. Avoid fewer."
-    IMPOLITE = (
-        "Every sentence drawn says something that {name} does not volunteer. "
-        "Change the prompt or the words to include."
-    )
-    # These two give way when there is nothing better.
-    STYLE = "style"
-    DUPLICATE = "duplicate"
 
 
 class Batch:

@@ -7,8 +7,9 @@ import numpy as np
 
 from foretype.query.sampling.drawn import Drawn
 from foretype.query.sampling.including import contains, lead_up_to
+from foretype.query.sampling.options import pick
 from foretype.query.sampling.request import LONGEST
-from foretype.query.sampling.sampler import Sampler, pick
+from foretype.query.sampling.sampler import Sampler
 from foretype.query.sampling.unseen import Prefix, Step, take_out
 from foretype.support.arrays import Ints
 from foretype.text.vocabulary import END_ID, START_ID

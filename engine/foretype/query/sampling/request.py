@@ -1,7 +1,8 @@
-"""What a batch of sentences is asked to be."""
+"""What a batch of sentences is asked to be, and the ways in which one can fall short."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from enum import Enum
 
 from foretype.errors import require
 
@@ -44,3 +45,23 @@ class Request:
         """Whether it takes any sentence that the model gives."""
         limited = any(getattr(self, name) for name in _LIMITS)
         return not (limited or self.include or self.original or self.sentences > 1)
+
+
+class Fault(Enum):
+    """Why a sentence is turned down. The value is the message, should every sentence be."""
+
+    SHORT = "No sentence reached {min_length} tokens. Lower the least length."
+    EMPTY = "{name} has nothing to say here. Give another prompt."
+    LONG = "No sentence ended within {max_length} tokens. Raise the greatest length."
+    WIDE = "No text ended within {max_characters} characters. Raise max-characters."
+    RECITED = (
+        "Every sentence drawn recites {name}. Use a lower order, more text or smoothed sampling."
+    )
+    AVOIDED = "The words to include lead only to a phrase to avoid. Avoid fewer."
+    IMPOLITE = (
+        "Every sentence drawn says something that {name} does not volunteer. "
+        "Change the prompt or the words to include."
+    )
+    # These two give way when there is nothing better.
+    STYLE = "style"
+    DUPLICATE = "duplicate"

@@ -4,8 +4,9 @@ import numpy as np
 
 from foretype.errors import require
 from foretype.query.sampling.drawn import Drawn
+from foretype.query.sampling.options import pick
 from foretype.query.sampling.prompt import Prompt
-from foretype.query.sampling.sampler import Sampler, pick
+from foretype.query.sampling.sampler import Sampler
 from foretype.results import Draw, Follower, Sentence
 from foretype.support.arrays import best
 from foretype.text.vocabulary import END_ID
