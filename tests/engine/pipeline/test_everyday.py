@@ -37,10 +37,10 @@ def test_the_spam_is_gone(everyday):
 def test_the_sphinx_trigram_is_read_as_pocketsphinx_reads_it():
     pocketsphinx = pytest.importorskip("pocketsphinx", reason="pocketsphinx is not installed")
     path = sources.english_trigram_file()
-    ours, theirs = SphinxTrigram.read(path), pocketsphinx.NGramModel.readfile(str(path))
+    ours, theirs = SphinxTrigram(path), pocketsphinx.NGramModel.readfile(str(path))
     dice = random.Random(1)
     cases = [([word], ours.unigrams[word]) for word in dice.sample(range(len(ours.words)), 300)]
-    for listed in ours.longer:
+    for listed in ours.longer():
         for row in [0, len(listed.codes) - 1, *dice.sample(range(len(listed.codes)), 300)]:
             cases.append(
                 ([column[row] for column in listed.columns], listed.probs[listed.codes[row]])

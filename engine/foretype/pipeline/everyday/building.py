@@ -1,6 +1,5 @@
 """Builds `everyday` from the text and the counts that come with Foretype's dependencies."""
 
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import numpy as np
@@ -68,37 +67,42 @@ def _web_counts(
 
 
 def everyday_parts(report: Report, with_speech: bool) -> tuple[Vocabulary, list[Component]]:
-    """The chat's trigram, with its spelling mended, then the models of general English."""
-    tokenizer = tokenizer_named("words")
-    # The speech model's work is all in NumPy, so it gets a thread beside the work in Python.
-    with ThreadPoolExecutor(1) as pool:
-        reading_speech = pool.submit(_read_speech, with_speech)
-        stream = sources.SourceReader(sources.CHITCHAT, report=report).stream(tokenizer)
-        chat, ids = choose_vocabulary(stream, tokenizer)
-        report(Progress("Adding general English", 0.0))
-        dictionary, pairs = dict(sources.english_words()), sources.english_pairs()
-        listed, uses = scowl_words(), dict(zip(chat.tokens, np.bincount(ids).tolist(), strict=True))
-        dictionary |= estimated_counts(listed, dictionary, pairs)
-        names, own_names = names_in(listed, uses), chat_names(chat, listed, uses)
-        speech = reading_speech.result()
-        words, corrections = choose_words(
-            uses,
-            dictionary,
-            {first + second for first, second, _ in pairs},
-            dict(zip(speech.words, speech.unigrams.tolist(), strict=True)) if speech else {},
-            with_possessives(own_names),
-        )
-        vocabulary = Vocabulary.of(tokenizer, words, with_possessives(names | own_names))
-        vocabulary.speller = _chat_speller(stream, vocabulary, names)
-        vocabulary.polite = True
-        report(Progress("Adding general English", 0.5))
-        spoken = [pool.submit(speech.model, "spoken English", vocabulary)] if speech else []
-        web = _web_counts(vocabulary, dictionary, without_spam(pairs))
-        mended = vocabulary.find_all([corrections.get(token, token) for token in chat.tokens])
-        text = TrainingText("chat", vocabulary, gather(np.maximum(mended, UNKNOWN_ID), ids))
-        trigram = text.ngram(3, KneserNey(), report=report)
-        others = [part.result() for part in spoken] or _class_parts(text, trigram, web)
-        return vocabulary, [trigram, *others, web]
+    """The chat's trigram, with its spelling mended, then the models of general English.
+
+    Each step is a function, and they run in turn, so that each reuses the memory of the last.
+    """
+    speech = SphinxTrigram(sources.english_trigram_file()) if with_speech else None
+    stream = sources.SourceReader(sources.CHITCHAT, report=report).stream(tokenizer_named("words"))
+    report(Progress("Adding general English", 0.0))
+    text, web, names = _chat_and_web(stream, speech)
+    report(Progress("Adding general English", 0.5))
+    text.vocabulary.speller = _chat_speller(stream, text.vocabulary, names)
+    spoken = speech and speech.model("spoken English", text.vocabulary)
+    chat = text.ngram(3, KneserNey(), report=report)
+    return text.vocabulary, [chat, *([spoken] if spoken else _class_parts(text, chat, web)), web]
+
+
+def _chat_and_web(
+    stream: Stream, speech: SphinxTrigram | None
+) -> tuple[TrainingText, NGramModel, dict[str, str]]:
+    """Both over the vocabulary that is chosen here, and the spellings of SCOWL's names."""
+    chat, ids = choose_vocabulary(replace(stream, gaps=None), tokenizer_named("words"))
+    dictionary, pairs = dict(sources.english_words()), sources.english_pairs()
+    listed, uses = scowl_words(), dict(zip(chat.tokens, np.bincount(ids).tolist(), strict=True))
+    dictionary |= estimated_counts(listed, dictionary, pairs)
+    names, own_names = names_in(listed, uses), chat_names(chat, listed, uses)
+    words, corrections = choose_words(
+        uses,
+        dictionary,
+        {first + second for first, second, _ in pairs},
+        dict(zip(speech.words, speech.unigrams.tolist(), strict=True)) if speech else {},
+        with_possessives(own_names),
+    )
+    vocabulary = Vocabulary.of(chat.tokenizer, words, with_possessives(names | own_names))
+    vocabulary.polite = True
+    mended = vocabulary.find_all([corrections.get(token, token) for token in chat.tokens])
+    text = TrainingText("chat", vocabulary, gather(np.maximum(mended, UNKNOWN_ID), ids))
+    return text, _web_counts(vocabulary, dictionary, without_spam(pairs)), names
 
 
 def _class_parts(text: TrainingText, chat: NGramModel, web: NGramModel) -> list[Component]:
@@ -110,10 +114,6 @@ def _class_parts(text: TrainingText, chat: NGramModel, web: NGramModel) -> list[
     # Within a class, a word is as likely as in general English, and not only as in the chat.
     part.emission = unigrams / np.maximum(np.bincount(classes, unigrams), 1e-12).take(classes)
     return [part]
-
-
-def _read_speech(present: bool) -> SphinxTrigram | None:
-    return SphinxTrigram.read(sources.english_trigram_file()) if present else None
 
 
 def _chat_speller(stream: Stream, vocabulary: Vocabulary, names: dict[str, str]) -> Speller:
