@@ -15,6 +15,7 @@ from foretype.support.arrays import (
     Floats,
     Ints,
     blocks,
+    fill,
     group,
     in_parallel,
     narrowest,
@@ -51,23 +52,16 @@ def from_probabilities(tables: Sequence[NGramTable], probs: Sequence[Floats]) ->
     for order, (table, listed) in enumerate(zip(tables, probs, strict=True)):
         contexts = len(tables[order - 1]) if order else 1
         totals = np.bincount(table.contexts(), listed.take(table.count_rows()), contexts + 1)
+        # The contexts that nothing follows, which are most of them, share row 0.
+        followed = totals > 0
+        context_rows = followed.cumsum(dtype=np.int32) * followed
+        totals = np.append(0.0, totals[followed])
         # Rounded probabilities can add up to 1 or more.
-        denominators = (
-            np.maximum(totals / (1 - _LEAST_SPARE), 1)
-            if order
-            else np.append(totals[0] / (1 - _LEAST_SPARE), 1)
-        )
-        levels.append(
-            Level(
-                table,
-                None,
-                None,
-                listed,
-                np.arange(contexts + 1),
-                denominators,
-                1 - totals / denominators,
-            )
-        )
+        denominators = np.maximum(totals / (1 - _LEAST_SPARE), 1)
+        if not order:  # the words that are listed share all but the least
+            denominators[1:] = totals[1:] / (1 - _LEAST_SPARE)
+        weights = 1 - totals / denominators
+        levels.append(Level(table, None, None, listed, context_rows, denominators, weights))
     return _backed_off(levels, tables[0].vocab_size - 1)
 
 
@@ -192,5 +186,15 @@ def _backed_off(levels: list[Level], size: int) -> list[Level]:
         )
         levels[order - 1] = level
         if order < len(levels):
-            below = level.terms(contexts, table.words(), lower, BackOff(), ascending=True).prob
+            below = _listed_probs(level, lower)
     return levels
+
+
+def _listed_probs(level: Level, lower: Floats) -> Floats:
+    """The probability of each entry, given that of the same word after the shorter context."""
+
+    def compute(block: slice) -> Floats:
+        contexts, words = level.table.contexts(block), level.table.words(block)
+        return level.terms(contexts, words, lower[block], BackOff(), ascending=True).prob
+
+    return fill(np.empty(len(lower)), compute, _BLOCK // 4)
