@@ -9,6 +9,7 @@ import foretype
 from foretype.errors import require
 from foretype.results import Progress, Report
 from foretype_tui.jobs import Job
+from foretype_tui.language import with_language
 
 _QUICK = 0.25  # seconds
 
@@ -20,7 +21,7 @@ class Loading(Job["foretype.Model"]):
         self, specs: Sequence[str], options: Mapping[str, Any], *, cache: bool, held: bool = False
     ) -> None:
         self.specs = list(specs)
-        self.options = dict(options)
+        self.options = with_language(specs, options)
         self._underway = threading.Event()  # it has ended, or has reported progress
         self._released = threading.Event()
         if not held:
@@ -29,7 +30,7 @@ class Loading(Job["foretype.Model"]):
         def load(report: Report) -> "foretype.Model":
             for spec in specs:
                 refuse_standard_input(spec)
-            return foretype.load_blend(self.specs, **options, cache=cache, report=report)
+            return foretype.load_blend(self.specs, **self.options, cache=cache, report=report)
 
         super().__init__(load, "Opening the model")
         self.result.add_done_callback(lambda _: self._underway.set())

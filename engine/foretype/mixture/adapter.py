@@ -14,7 +14,7 @@ from foretype.lm.base import (
     State,
     TokenProbs,
 )
-from foretype.lm.distribution import Distribution, TermSum
+from foretype.lm.distribution import Distribution, Sparse, TermSum
 from foretype.support.arrays import Floats, Ints
 from foretype.text.vocabulary import UNKNOWN_ID, Vocabulary
 
@@ -24,7 +24,7 @@ class VocabularyAdapter(Component):
     """A model, seen through a larger vocabulary. The words that it lacks get no probability."""
 
     model: LanguageModel
-    places: Ints  # where each of its ids stands in the larger vocabulary; ascending
+    places: Ints  # where each of its ids stands in the larger vocabulary
     size: int
 
     @classmethod
@@ -49,6 +49,11 @@ class VocabularyAdapter(Component):
         own[self.places] = np.arange(len(self.places))
         return own
 
+    @cached_property
+    def _ascending(self) -> bool:
+        """Not so if the two fold letters differently, as a file of format 1 may."""
+        return bool((np.diff(self.places) > 0).all())
+
     def narrow(self, ids: History) -> Ints:
         """Ids of the larger vocabulary, as the model's own."""
         return self._own_ids.take(np.asarray(ids, np.intp), mode="clip")
@@ -61,7 +66,9 @@ class VocabularyAdapter(Component):
 
     def next_distribution(self, history: History) -> Distribution:
         own = self.narrow(history[-self.context_length - 1 :])
-        return _Adapted(self.places, self.model.with_fallback.next_distribution(own))
+        return _Adapted(
+            self.places, self._ascending, self.model.with_fallback.next_distribution(own)
+        )
 
     def likely_words(self, ids: Ints, positions: Ints, floors: Floats) -> Candidates | None:
         found = self.model.with_fallback.likely_words(self.narrow(ids), positions, floors)
@@ -80,9 +87,17 @@ class VocabularyAdapter(Component):
 @dataclass
 class _Adapted(Distribution):
     places: Ints
+    ascending: bool
     inner: Distribution
 
     def add_to(self, terms: TermSum, weight: float) -> None:
+        if not self.ascending:
+            own = self.inner.terms(range(len(self.places)))
+            probs, orders = own.probs(), own.orders()
+            for order in np.unique(orders).tolist():
+                found = orders == order
+                Sparse(self.places[found], probs[found], order).add_to(terms, weight)
+            return
         low, high = self.places.searchsorted((terms.words.start, terms.words.stop)).tolist()
         own = self.inner.terms(range(low, high))
         places = self.places[low:high] - terms.words.start

@@ -38,6 +38,10 @@ class LanguagePart(VocabularyAdapter):
     def context_length(self) -> int:
         return max(self.model.context_length, len(FADING))
 
+    @property
+    def text_gap(self) -> int:
+        return len(FADING)  # <s> is no evidence for any language
+
     def shares(self, ids: History) -> Floats:
         """Naive Bayes on the words before each place, and after the last."""
         words = known(np.asarray(ids, np.intp), self.size)

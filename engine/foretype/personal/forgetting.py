@@ -3,9 +3,14 @@
 from collections.abc import Sequence
 
 from foretype.errors import require, require_text
+from foretype.text.language import fold
 from foretype.text.tokenizers import tokenizer_named
 from foretype.text.tokenizers.prose import is_word
-from foretype.text.vocabulary import fold
+
+
+def fold_any(text: str) -> str:
+    """One memory serves every language, so it can't know whether `I` stood for `i` or `ı`."""
+    return fold(text).replace("ı", "i")
 
 
 def phrase_grams(tokens: Sequence[str]) -> list[tuple[str, ...]]:

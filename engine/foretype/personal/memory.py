@@ -10,13 +10,13 @@ from typing import Any
 from foretype.errors import PersonalMemoryError
 from foretype.personal import schema
 from foretype.personal.faults import expect, guarded
-from foretype.personal.forgetting import forgotten_tokens, phrase_grams, word_parts
+from foretype.personal.forgetting import fold_any, forgotten_tokens, phrase_grams, word_parts
 from foretype.personal.phrase_tables import StoredPhrases, Tally
 from foretype.personal.written import Written
 from foretype.pipeline import cache
 from foretype.support.atomic import make_private_folder
+from foretype.text.language import fold
 from foretype.text.tokenizers.base import END, START
-from foretype.text.vocabulary import fold
 
 _WAIT_SECONDS = 30
 _BRIEF_SECONDS = 0.05  # enough for another editor to store its sentences
@@ -159,13 +159,17 @@ class Memory:
         rows = self._typed_rows((str | None,), "SELECT form FROM words WHERE token = ?", token)
         form: str | None = rows[0][0] if rows else None
         # A form that damage has made into another word must never be typed for the user.
-        return form if form and fold(form) == fold(token) else None
+        return form if form and fold_any(form) == fold_any(token) else None
 
     def spellings(self, previous: str, token: str) -> dict[str, int]:
         """The votes for each way of writing a token after another."""
         query = f"SELECT form, votes FROM spellings WHERE previous = {_ID} AND word = {_ID}"
         rows = self._typed_rows((str, int), query, previous, token)
-        return {form or token: votes for form, votes in rows if fold(form or token) == fold(token)}
+        return {
+            form or token: votes
+            for form, votes in rows
+            if fold_any(form or token) == fold_any(token)
+        }
 
     def apostrophes(self) -> dict[str, int]:
         """How often the user wrote each shape."""
@@ -229,7 +233,7 @@ class Memory:
                 self.sightings.remove(tokens)
                 # The word may also be inside others: `Okonkwo's`, `Okonkwo-Smith`.
                 for number, token in self._typed_rows((int, str), "SELECT id, token FROM words"):
-                    if fold(tokens[0]) in map(fold, (token, *word_parts(token))):
+                    if fold_any(tokens[0]) in map(fold_any, (token, *word_parts(token))):
                         self._db.execute(
                             "DELETE FROM grams WHERE ? IN (first, second, word)", (number,)
                         )
@@ -260,8 +264,8 @@ class Memory:
             return self._db.executemany("DELETE FROM blocked WHERE hash = ?", marks).rowcount > 0
 
     def _marks(self, tokens: Sequence[str]) -> list[tuple[int]]:
-        grams = {tuple(tokens), *phrase_grams(tokens)}
-        return [(self.hash(fold(" ".join(gram))),) for gram in grams]
+        texts = [" ".join(gram) for gram in (tokens, *phrase_grams(tokens))]
+        return [(self.hash(text),) for text in {*map(fold, texts), *map(fold_any, texts)}]
 
     def clear(self) -> None:
         with self.writing():
@@ -275,7 +279,11 @@ class Memory:
         rows = self._typed_rows(
             (str, int), "SELECT coalesce(form, token), count FROM words ORDER BY count DESC, token"
         )
-        return [(word, n) for word, n in rows if word[:1].isalnum() and fold(search) in fold(word)]
+        return [
+            (word, n)
+            for word, n in rows
+            if word[:1].isalnum() and fold_any(search) in fold_any(word)
+        ]
 
     def export(self) -> dict[str, Any]:
         """Everything readable that the memory holds, ready for JSON."""

@@ -9,7 +9,8 @@ import numpy as np
 
 from foretype.lm.distribution import TermSum
 from foretype.personal.learning import SECRET
-from foretype.personal.typos import PrefixIndex, meant_by
+from foretype.personal.scripts import Scripts
+from foretype.personal.typos import PrefixIndex
 from foretype.personal.vocabulary import OpenVocabulary
 from foretype.query.completing import completes, is_acronym
 from foretype.query.context import Kind
@@ -17,7 +18,7 @@ from foretype.query.manners.rule import MOST_WITHHELD, Manners, is_offensive
 from foretype.support.arrays import Floats, Ints, best
 from foretype.text.cursor import Cursor
 from foretype.text.tokenizers.prose import is_word
-from foretype.text.vocabulary import END_ID, FIRST_WORD, START_ID, fold
+from foretype.text.vocabulary import END_ID, FIRST_WORD, START_ID
 
 _LONGEST_PHRASE = 4
 _MOST_PHRASES = 2
@@ -150,11 +151,14 @@ class Ranker:
             probs = np.concatenate([probs, prediction.probs[own]])
         typed = vocabulary.tokenizer.normalise(prefix)
         wanted = k + (_NAMES_CONSIDERED if _is_named(prediction, prefix) else 3 if prefix else 4)
+        scripts = None if prefix else Scripts(self._words, prediction.history)
         while True:
             candidates, withheld = [], False
             for place in (places := best(probs, wanted)):
                 word = span[place] if place < len(span) else own[place - len(span)]
-                if manners and not manners.allows(self._words.token(word)):
+                if (manners and not manners.allows(self._words.token(word))) or (
+                    scripts and not scripts.allow(word, prediction.orders.item(word))
+                ):
                     withheld = True
                 elif (
                     self._is_offered(word)
@@ -229,8 +233,9 @@ class Ranker:
         ]
 
     def _corrections(self, prediction: Prediction, cursor: Cursor) -> list[Candidate]:
+        fold = self._words.closed.fold
         typed = fold(cursor.prefix)
-        meant = meant_by(typed) | {typed: _WRONG_ACCENT}
+        meant = self._prefixes.meant_by(typed) | {typed: _WRONG_ACCENT}
         typos = [
             (meant[each], span.start + place)
             for each, span in self._prefixes.spans(meant).items()

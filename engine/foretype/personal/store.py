@@ -12,14 +12,14 @@ import numpy as np
 
 from foretype.errors import MemoryBusyError, PersonalMemoryError
 from foretype.personal.counts import UserCounts
-from foretype.personal.forgetting import forgotten_tokens, runs_in, word_parts
+from foretype.personal.forgetting import fold_any, forgotten_tokens, runs_in, word_parts
 from foretype.personal.learning import CountUpdate, Gram, PendingWords, mark_of
 from foretype.personal.memory import Memory
 from foretype.personal.phrase_book import PhraseBook
 from foretype.personal.phrases import Sentence, written_anew
 from foretype.personal.vocabulary import OpenVocabulary
 from foretype.results import Progress, Report
-from foretype.text.vocabulary import fold
+from foretype.text.language import fold
 
 
 class UserStore:
@@ -72,10 +72,11 @@ class UserStore:
 
     def _is_blocked(self, text: str) -> bool:
         return any(
-            memory.hash(fold(each)) in hashes
+            memory.hash(folded) in hashes
             for memory, hashes in self._blocked.items()
             if hashes
             for each in (text, *([] if " " in text else word_parts(text)))
+            for folded in {fold(each), fold_any(each)}
         )
 
     def is_allowed(self, phrase: str) -> bool:

@@ -2,48 +2,50 @@
 
 from collections.abc import Iterable
 from functools import lru_cache
-from string import ascii_lowercase
 
 import numpy as np
 
-from foretype.text.vocabulary import Vocabulary, fold
+from foretype.text.vocabulary import Vocabulary
 
-_LONGEST = 20  # bytes of a prefix
+_LONGEST = 20  # letters of a prefix
 # A letter can be wrong or extra in 25 ways, but dropped or swapped in only one.
 _MISTAKEN, _ADDED, _DROPPED, _SWAPPED = 2e-4, 4e-4, 4e-3, 2e-2
 
 
-def meant_by(typed: str) -> dict[str, float]:
-    """What may have been meant, and the chance of each typo. The first letter is seldom wrong."""
-    if len(typed.encode()) >= _LONGEST:
-        return {}
-    letters = {*ascii_lowercase, *typed} - {"'"}
-    cuts = [(typed[:place], typed[place:]) for place in range(1, len(typed))]
-    meant = dict.fromkeys(
-        [head + new + tail[1:] for head, tail in cuts for new in letters], _MISTAKEN
-    )
-    meant |= dict.fromkeys([head + tail[1:] for head, tail in cuts], _ADDED)
-    meant |= dict.fromkeys([head + new + tail for head, tail in cuts for new in letters], _DROPPED)
-    meant |= dict.fromkeys(
-        [head[:-1] + tail[0] + head[-1] + tail[1:] for head, tail in cuts], _SWAPPED
-    )
-    for no_correction in (typed, typed[:-1]):
-        meant.pop(no_correction, None)
-    return meant
-
-
 class PrefixIndex:
-    """`Vocabulary.span` for hundreds of prefixes at once."""
+    """Lists the prefixes that are one typo away, and finds `Vocabulary.span` for all at once."""
 
     def __init__(self, vocabulary: Vocabulary) -> None:
         self._vocabulary = vocabulary
         self._with_initial = lru_cache(maxsize=256)(self._index)
+        self._letters_beside = lru_cache(maxsize=256)(vocabulary.tokenizer.language.letters_beside)
+
+    def meant_by(self, typed: str) -> dict[str, float]:
+        """What may have been meant, and each typo's chance. The first letter is seldom wrong."""
+        if not 0 < len(typed) < _LONGEST:
+            return {}
+        letters = {*self._letters_beside(typed[0]), *typed} - {"'"}
+        cuts = [(typed[:place], typed[place:]) for place in range(1, len(typed))]
+        meant = dict.fromkeys(
+            [head + new + tail[1:] for head, tail in cuts for new in letters], _MISTAKEN
+        )
+        meant |= dict.fromkeys([head + tail[1:] for head, tail in cuts], _ADDED)
+        meant |= dict.fromkeys(
+            [head + new + tail for head, tail in cuts for new in letters], _DROPPED
+        )
+        meant |= dict.fromkeys(
+            [head[:-1] + tail[0] + head[-1] + tail[1:] for head, tail in cuts], _SWAPPED
+        )
+        for no_correction in (typed, typed[:-1]):
+            meant.pop(no_correction, None)
+        return meant
 
     def _index(self, initial: str) -> tuple[int, np.ndarray]:
         span = self._vocabulary.span(initial)
         tokens = self._vocabulary.tokens[span.start : span.stop]
-        folded = [fold(token).encode(errors="replace") for token in tokens]
-        return span.start, np.array(folded, f"S{_LONGEST + 8}")
+        folded = self._vocabulary.fold("\0".join(tokens)).encode(errors="replace").split(b"\0")
+        width = (_LONGEST + 8) * len(initial.encode())
+        return span.start, np.array(folded[: len(tokens)], f"S{width}")
 
     def spans(self, prefixes: Iterable[str]) -> dict[str, range]:
         """The range of ids for each prefix that has any."""

@@ -10,13 +10,14 @@ from typing import Protocol
 import numpy as np
 
 from foretype.lm.base import LanguageModel
+from foretype.mixture.languages import word_list_share
 from foretype.personal.written import is_emphatic
 from foretype.support.arrays import Floats, Ints
-from foretype.text.case import is_evidence, is_heading, is_opening, lower
+from foretype.text.case import is_evidence, is_heading, is_opening
 from foretype.text.habits import with_apostrophe
 from foretype.text.spelling.contexts import WIDEST
 from foretype.text.tokenizers.base import as_text
-from foretype.text.vocabulary import END_ID, START_ID, fold, last_sentence
+from foretype.text.vocabulary import END_ID, START_ID, last_sentence
 
 # A place in a long line where a sentence surely ends, whatever comes before and after.
 _SURE_END = re.compile(r"(?<=[a-z]{4}[.!?]) (?=[A-Z])")
@@ -61,6 +62,7 @@ class OpenVocabulary:
         self._spellings: list[str] = [""]
         self._spelled_otherwise: set[int] = set()
         self._analysed = lru_cache(maxsize=None)(self._analyse)
+        self._from_word_list = lru_cache(maxsize=None)(self._is_from_word_list)
         self._drops_capitals = lru_cache(maxsize=8)(self._read_capitals)
         self._paragraph_ids = lru_cache(maxsize=2048)(self._read_paragraph)
         self._line_ids = lru_cache(maxsize=4096)(self._read_line)
@@ -131,8 +133,8 @@ class OpenVocabulary:
             if root.remembered and (form := root.remembered.form_after(before[-1], word)):
                 return form
         if known and not modelled.islower() and self._drops_capitals(written[-_LATELY:].tobytes()):
-            modelled = lower(modelled)
-        if known and root._unigrams.item(word) > _COMMON:
+            modelled = self.closed.tokenizer.language.lower(modelled)
+        if known and root._unigrams.item(word) > _COMMON and not root._from_word_list(word):
             return modelled
         if len(uses):
             return self._spelling(int(written[uses[-1]]) >> _ID_BITS)
@@ -164,11 +166,16 @@ class OpenVocabulary:
     def _unigrams(self) -> Floats:
         return self._model.next_distribution([]).over(range(self.closed.size))
 
+    def _is_from_word_list(self, word: int) -> bool:
+        """A word list has no capitals of its own, so the user's count for more than its guess."""
+        return bool(word_list_share(self._model, np.array([word]))[-1] > 0.5)
+
     def note_form(self, word: int, form: str) -> None:
         self._forms[word] = form
         self._spelled_otherwise.add(word)
 
     def own_with_prefix(self, prefix: str) -> list[int]:
+        fold = self.closed.fold
         if fresh := self._own[len(self._sorted) :]:
             self._sorted += [(fold(token), self._own_ids[token]) for token in fresh]
             self._sorted.sort()

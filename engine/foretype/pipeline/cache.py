@@ -16,7 +16,7 @@ from foretype.formats import native
 from foretype.lm.base import LanguageModel
 from foretype.results import Progress, Report
 from foretype.support.temporary import remove_abandoned
-from foretype.text.vocabulary import fold
+from foretype.text.language import any_language
 
 MOST_MODELS = 16
 MOST_BYTES = 2**30
@@ -147,5 +147,6 @@ def _may_hold(path: Path, tokens: Sequence[str]) -> bool:
     except ModelFileError:
         return True
     # Another tokenizer may have cut the word into pieces.
+    fold = any_language().fold
     spelled = fold(" ".join(vocabulary.tokens))
     return vocabulary.tokenizer.name != "words" or all(fold(token) in spelled for token in tokens)

@@ -20,10 +20,11 @@ from foretype.query.evaluation import evaluate
 from foretype.results import Evaluation, Parameter, Progress, Report, silent
 from foretype.support.capacity import check_fits
 from foretype.tabular import Rows, Tabular
+from foretype.text.language_names import Languages
+from foretype.text.language_reading import LanguageReader
 from foretype.text.selection import choose_vocabulary
 from foretype.text.sources import Source, SourceReader, split_indices
 from foretype.text.stream import Stream
-from foretype.text.tokenizers import tokenizer_named
 from foretype.text.tokenizers.base import Tokenizer
 
 _NEURAL_SAMPLE = 2000  # tokens; the network scores about a hundred a second
@@ -72,9 +73,13 @@ def _model(row: Row, counted: NGramModel, mixtures: dict[int, LanguageModel]) ->
 
 
 def _parts(
-    reader: SourceReader, tokenizer: str | None, ratio: Sequence[float] | None, striped: bool
+    reader: LanguageReader,
+    tokenizer: str | None,
+    language: Languages | None,
+    ratio: Sequence[float] | None,
+    striped: bool,
 ) -> tuple[Tokenizer, list[Stream]]:
-    rules = tokenizer_named(reader.tokenizer_name(tokenizer))
+    rules = reader.tokenizer(tokenizer, language)
     stream = reader.stream(rules)
     if ratio is None:
         return rules, [stream]
@@ -88,11 +93,14 @@ def split(
     *,
     striped: bool = False,
     tokenizer: str | None = None,
+    language: Languages | None = None,
     encoding: str | None = None,
     field: str | None = None,
 ) -> tuple[list[list[str]], ...]:
     """A source's sentences as token lists, divided in a ratio: in runs, or `striped`."""
-    rules, parts = _parts(SourceReader(source, encoding, field), tokenizer, ratio, striped)
+    rules, parts = _parts(
+        LanguageReader(source, encoding, field), tokenizer, language, ratio, striped
+    )
     counted = rules.normalise_all(parts[0].spellings)
     return tuple(Stream(part.ids, counted).token_lists() for part in parts)
 
@@ -107,6 +115,7 @@ def compare(
     ratio: Sequence[float] = (80, 10, 10),
     striped: bool = False,
     tokenizer: str | None = None,
+    language: Languages | None = None,
     min_count: int = 1,
     vocab_size: int | None = None,
     neural: NeuralSource | None = False,
@@ -125,13 +134,15 @@ def compare(
         check_order(order)
     for name in methods:
         check_smoothing(name)
-    reader = SourceReader(source, encoding, field, report)
+    reader = LanguageReader(source, encoding, field, report)
     given = [
         None if each is None else SourceReader(each, encoding, field, report)
         for each in (dev, test)
     ]
     shares = [share for share, own in zip(ratio, [None, *given], strict=True) if own is None]
-    rules, (train, *cut) = _parts(reader, tokenizer, None if all(given) else shares, striped)
+    rules, (train, *cut) = _parts(
+        reader, tokenizer, language, None if all(given) else shares, striped
+    )
     dev_part, test_part = (own.stream(rules) if own else cut.pop(0) for own in given)
     check_fits(len(train.ids), orders[-1], MIXTURE in methods)
     text = TrainingText(reader.name, *choose_vocabulary(train, rules, min_count, vocab_size))

@@ -11,9 +11,10 @@ from foretype.results import Report, silent
 from foretype.support.arrays import Ints
 from foretype.support.capacity import check_fits
 from foretype.tabular import Rows, Tabular
+from foretype.text.language_names import Languages
+from foretype.text.language_reading import LanguageReader
 from foretype.text.selection import choose_vocabulary
-from foretype.text.sources import Source, SourceReader
-from foretype.text.tokenizers import tokenizer_named
+from foretype.text.sources import Source
 from foretype.text.tokenizers.base import START
 from foretype.text.vocabulary import END_ID, FIRST_WORD, START_ID, depths_in_sentence
 
@@ -53,6 +54,7 @@ def ngrams(
     context: str | None = None,
     limit: int | None = None,
     tokenizer: str | None = None,
+    language: Languages | None = None,
     encoding: str | None = None,
     field: str | None = None,
     report: Report = silent,
@@ -63,8 +65,8 @@ def ngrams(
     """
     check_order(n)
     require(limit is None or limit >= 0, f"The limit must be 0 or more, not {limit}.")
-    reader = SourceReader(source, encoding, field, report)
-    rules = tokenizer_named(reader.tokenizer_name(tokenizer))
+    reader = LanguageReader(source, encoding, field, report)
+    rules = reader.tokenizer(tokenizer, language)
     vocabulary, ids = choose_vocabulary(reader.stream(rules), rules)
     check_fits(len(ids), n)
     starts = np.flatnonzero(ids == START_ID)

@@ -71,8 +71,14 @@ def load(
             tokenizer in (None, model.tokenizer.name),
             f"{name} has the {model.tokenizer.name} tokenizer. Train again to change it.",
         )
+        require(
+            {*codes} <= {*(model.tokenizer.language.codes or ["en"])},
+            f"{name} was not trained with --language {','.join(codes)}. Train again to change it.",
+        )
         model.lm.vocabulary.private = any_private([Path(name).expanduser()])
         return model.reestimate(order, smoothing, parameter)
+    if codes:
+        options["language"] = codes
     return _load_text(name, options, encoding, field, cache, report)
 
 
@@ -92,7 +98,11 @@ def load_blend(specs: Sequence[str], *, tune: "Source | None" = None, **options:
     if len(weighted) == 1 and weighted[0][1] > 0:
         return load(weighted[0][0], **options)
     reading = {key: options[key] for key in ("encoding", "field", "report") if key in options}
-    models = [(load(name, **options), weight) for name, weight in weighted]
+    # A model file keeps its own language, whatever the other parts are given.
+    models = [
+        (load(name, **options | ({"language": None} if format_by_name(Path(name)) else {})), weight)
+        for name, weight in weighted
+    ]
     return blend(models, tune=tune, **reading)
 
 
@@ -195,14 +205,13 @@ def _load_languages(
         return join_languages(listed, models)
 
     listed = list_codes(codes)
-    changed = options.keys() - {"order", "smoothing", "parameter"}
+    changed = [key for key, value in options.items() if (key, value) != ("smoothing", MIXTURE)]
     require(
         not changed,
         f"The default model for {', '.join(codes)} is built on word lists, so it can't take "
-        f"{' or '.join(sorted(changed))}. Give a text of your own with -m.",
+        f"{' or '.join(sorted(changed))}. Give a text of your own with -m, or --language en.",
     )
     from foretype.pipeline.everyday import edition
 
     sources = stamp() + (edition.stamp() if "en" in listed else "")
-    model = Model(cached("-".join([EVERYDAY, *listed]), sources, build, cache, report))
-    return model.reestimate(**options)
+    return Model(cached("-".join([EVERYDAY, *listed]), sources, build, cache, report))

@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+import regex
+
 from foretype.errors import SourceError, require
 from foretype.formats.sniffing import format_by_name
 from foretype.mixture import MIXTURE
@@ -13,12 +15,15 @@ from foretype.pipeline.training_text import TrainingText
 from foretype.pipeline.tuning import tuned
 from foretype.results import Parameter, Progress, Report, silent
 from foretype.support.capacity import check_fits
+from foretype.text.language_names import Languages
+from foretype.text.language_reading import LanguageReader
 from foretype.text.selection import choose_vocabulary
 from foretype.text.sources import Source, SourceReader
-from foretype.text.tokenizers import tokenizer_named
 from foretype.text.vocabulary import FIRST_WORD, Vocabulary
 
 _BYTES_PER_TOKEN = 7  # generous, so that only a hopeless job is refused before it is read
+# Unicode's line breaking classes for ideographs and kana, and for scripts such as Thai and Khmer.
+_UNSPACED = regex.compile(r"(?=\p{L})[\p{Line_Break=ID}\p{Line_Break=SA}]")
 
 
 def train(
@@ -27,6 +32,7 @@ def train(
     smoothing: str = KneserNey.name,
     tokenizer: str | None = None,
     *,
+    language: Languages | None = None,
     parameter: Parameter | None = None,
     min_count: int = 1,
     vocab_size: int | None = None,
@@ -38,7 +44,8 @@ def train(
 ) -> Model:
     """Trains on a path, a corpus name, an iterable of texts or an iterable of token lists.
 
-    The tokenizer is `words`, except that token lists are taken as they stand.
+    The tokenizer is `words`, except that token lists are taken as they stand. Without a
+    `language`, abbreviations and the like are learned from the start of the text alone.
     """
     check_order(order)
     check_smoothing(smoothing)
@@ -54,14 +61,14 @@ def train(
         tune is None or mixture or (method.default and parameter is None),
         f"{smoothing} has nothing left to tune. Tuning suits mixture, {WITH_PARAMETER}.",
     )
-    reader = SourceReader(source, encoding, field, report)
+    reader = LanguageReader(source, encoding, field, report)
     for corpus in reader.corpora:
         if format_by_name(Path(corpus.name)) == "arpa":
             raise SourceError(f"{corpus.name} is a model, not a text. Open it with -m, or load().")
     tuning = None if tune is None else SourceReader(tune, encoding, field, report)
-    rules = tokenizer_named(reader.tokenizer_name(tokenizer))
     check_fits(reader.size // _BYTES_PER_TOKEN, order, mixture)
     try:
+        rules = reader.tokenizer(tokenizer, language)
         stream = reader.stream(rules)
         check_fits(len(stream.ids), order, mixture)
         text = TrainingText(reader.name, *choose_vocabulary(stream, rules, min_count, vocab_size))
@@ -88,7 +95,7 @@ def train(
 
 
 def _is_unspaced(vocabulary: Vocabulary) -> bool:
-    """Chinese and Japanese, whose "words" come out as whole clauses."""
+    """Chinese, Japanese or Thai, whose "words" come out as whole clauses."""
     sample = vocabulary.tokens[FIRST_WORD :: vocabulary.size // 200 + 1]
-    clauses = [word for word in sample if len(word) > 5 and "\u3040" <= word[0] <= "\u9fff"]
+    clauses = [word for word in sample if len(word) > 5 and _UNSPACED.match(word)]
     return 3 * len(clauses) > len(sample)

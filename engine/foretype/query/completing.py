@@ -4,27 +4,35 @@ import unicodedata
 
 from foretype.text import habits
 from foretype.text.cursor import Cursor
+from foretype.text.language import Language
 from foretype.text.tokenizers.base import Tokenizer
-from foretype.text.vocabulary import ACCENTS, Vocabulary
+from foretype.text.vocabulary import Vocabulary
 
 _LONGEST_UNKNOWN_ACRONYM = 3
 
 
 def as_typed(tokenizer: Tokenizer, prefix: str, form: str) -> str:
     """A form with the capitals and the kind of apostrophe that the prefix has."""
-    adapt = habits.as_typed if tokenizer.folds_case else habits.with_typed_apostrophe
-    return adapt(prefix, form)
+    if tokenizer.folds_case:
+        return habits.as_typed(prefix, form, tokenizer.language)
+    return habits.with_typed_apostrophe(prefix, form)
 
 
-def keeps(typed: str, written: str) -> bool:
+def keeps(typed: str, written: str, language: Language) -> bool:
     """Whether `written` begins with all that was typed. It may add accents and capitals."""
     if written.startswith(typed):
         return True
-    letters = iter(_decomposed(written))
+    rest = _decomposed(written)
     for wanted in _decomposed(typed):
-        found = next((each for each in letters if each == wanted or not ACCENTS.match(each)), "")
-        if wanted not in (found, found.lower()):
-            return False
+        while (letter := rest[:1]) != wanted and wanted not in (
+            letter.lower(),
+            language.lower(letter),
+        ):
+            # An accent may be passed over, and `ł` or `ß` may be typed as `l` or `ss`.
+            if (plain := language.fold(letter)) in (letter, letter.lower()):
+                return False
+            rest = (plain.upper() if letter.isupper() else plain) + rest[1:]
+        rest = rest[1:]
     return True
 
 
@@ -39,7 +47,8 @@ def completes(vocabulary: Vocabulary, cursor: Cursor, form: str) -> bool:
         return True
     if is_acronym(vocabulary, cursor):
         return form[: len(cursor.prefix)].isupper()
-    return keeps(cursor.prefix, as_typed(vocabulary.tokenizer, cursor.prefix, form))
+    tokenizer = vocabulary.tokenizer
+    return keeps(cursor.prefix, as_typed(tokenizer, cursor.prefix, form), tokenizer.language)
 
 
 def is_acronym(vocabulary: Vocabulary, cursor: Cursor) -> bool:

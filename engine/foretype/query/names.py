@@ -22,6 +22,6 @@ def with_names_continued(context: Context, ranking: Ranking) -> Ranking:
     for forms, prob, order, kind in ranking.choices:
         word = vocabulary.id_of(forms[0])
         if prob > _LIKELY and word >= 0 and prob > _LIFT * unigrams.over(range(word, word + 1))[0]:
-            forms = [capitalise(forms[0]), *forms[1:]]
+            forms = [capitalise(forms[0], vocabulary.tokenizer.language), *forms[1:]]
         choices.append((forms, prob, order, kind))
     return ranking._replace(choices=choices)

@@ -1,6 +1,5 @@
 """Ranks the next word, and writes it as the user would."""
 
-import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -12,13 +11,11 @@ from foretype.query.names import with_names_continued
 from foretype.results import Outlook, Suggestion
 from foretype.text.cursor import Cursor
 from foretype.text.habits import Habits
+from foretype.text.language import fold
 from foretype.text.spelling.contexts import Contexts
 from foretype.text.tokenizers.base import GAPS
 from foretype.text.tokenizers.prose import QUOTES
-from foretype.text.vocabulary import Vocabulary, fold
-
-# A word is elided before a vowel (l'eau, dell'arte), and no English ending begins with one.
-_ELIDED = re.compile(r"[^\W\d_]+'[aeiouyhœæ]")
+from foretype.text.vocabulary import Vocabulary
 
 
 def suggest(context: Context, text: str, k: int) -> list[Suggestion]:
@@ -47,9 +44,10 @@ def check_count(k: int) -> None:
 def _suggestions(context: Context, text: str, ranking: Ranking, k: int) -> list[Suggestion]:
     cursor = ranking.cursor
     found = _placed(context.vocabulary, text, cursor, with_names_continued(context, ranking))
-    if len(found) < k and context.tokenizer.folds_case and _ELIDED.match(fold(cursor.prefix)):
+    head, mark, rest = cursor.prefix.replace("’", "'").partition("'")
+    tokenizer = context.tokenizer
+    if len(found) < k and tokenizer.folds_case and tokenizer.language.elides(head + mark, rest):
         # `l'expo` is completed as `expo` would be in its place.
-        rest = re.split("['’]", cursor.prefix, maxsplit=1)[-1]
         inner = context.rank(text[: cursor.start] + rest, k)
         start = len(text) - len(inner.cursor.prefix)
         cursor = cursor._replace(whole=False, start=start, prefix=text[start:])
@@ -91,7 +89,10 @@ def write_choices(
         shown = tokenizer.shown(forms[0])
         for place in range(1, len(forms)):
             shown += gaps[place] + tokenizer.shown(forms[place])
-        shown = habits.applied(shown) if habits else as_typed(tokenizer, cursor.prefix, shown)
+        if habits:
+            shown = habits.applied(shown, tokenizer.language)
+        else:
+            shown = as_typed(tokenizer, cursor.prefix, shown)
         texts.append((gaps[0] if gap is None else gap) + shown)
     return texts
 

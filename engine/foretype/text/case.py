@@ -1,35 +1,34 @@
-"""Capitals: the one place that maps case, and what a capital is evidence of."""
+"""Capitals: how a word gets them, and what a capital is evidence of."""
 
 from collections.abc import Sequence
 
+from foretype.text.language import Language
+
+_DEFAULT = Language(lowering={"İ": "i"})
 _OPENING = frozenset("\"'([{«“‘„*_-¿¡") | {"--", "—", "__"}
 _LONGEST_MINOR_WORD = 4  # letters; a title leaves `of` and `with` in lower case
 _NEVER = -1000
 
 
 def lower(text: str) -> str:
-    return text.lower()
+    return _DEFAULT.lower(text)
 
 
-def upper(text: str) -> str:
-    return text.upper()
-
-
-def capitalise(form: str) -> str:
+def capitalise(form: str, language: Language = _DEFAULT) -> str:
     """A form that has capitals of its own, such as `iPhone`, keeps them."""
-    return form[0].title() + form[1:] if form.islower() and "@" not in form else form
+    return language.with_capital(form) if form.islower() and "@" not in form else form
 
 
-def follow(typed: str, form: str) -> str:
-    """A form with the capitals that the user has typed so far."""
-    if typed.isupper() and sum(map(str.isalpha, typed)) > 1:
-        return upper(form)
+def follow(typed: str, form: str, language: Language) -> str:
+    """A form with the capitals that the user has typed so far. A typed `İ` stays as it is."""
     if typed.islower():
         return form
-    return "".join(
-        upper(letter) if place < len(typed) and typed[place].isupper() else letter
-        for place, letter in enumerate(form)
-    )
+    shouted = typed.isupper() and sum(map(str.isalpha, typed)) > 1
+    start = ""
+    for own, letter in zip(typed, form, strict=False):
+        raised = language.upper(letter) if own.isupper() or shouted else letter
+        start += own if own.isupper() and language.lower(own) == letter else raised
+    return start + (language.upper(form[len(typed) :]) if shouted else form[len(typed) :])
 
 
 def is_evidence(spelling: str, leading: bool) -> bool:

@@ -3,8 +3,9 @@
 import re
 from typing import NamedTuple
 
-from foretype.text.case import capitalise, follow, is_opening, upper
+from foretype.text.case import capitalise, follow, is_opening
 from foretype.text.cursor import Cursor
+from foretype.text.language import Language
 
 _LOOK_BACK = 2000  # characters
 _SHOUT = 3  # words in capitals; fewer may be acronyms, unless they begin the sentence
@@ -25,9 +26,9 @@ def with_apostrophe(form: str, apostrophe: str | None) -> str:
     return _APOSTROPHE.sub(apostrophe, form) if apostrophe else form
 
 
-def as_typed(prefix: str, form: str) -> str:
+def as_typed(prefix: str, form: str, language: Language) -> str:
     """A form with the capitals and the kind of apostrophe that the prefix has."""
-    return with_typed_apostrophe(prefix, follow(prefix, form))
+    return with_typed_apostrophe(prefix, follow(prefix, form, language))
 
 
 def with_typed_apostrophe(prefix: str, form: str) -> str:
@@ -52,21 +53,21 @@ class Habits(NamedTuple):
         plain = not (caps_lock or first_capital) and (cursor.prefix.islower() or not cursor.prefix)
         return cls(text, cursor.prefix, caps_lock, first_capital, plain)
 
-    def applied(self, form: str) -> str:
+    def applied(self, form: str, language: Language) -> str:
         """The next word or phrase as this writer would type it."""
         if self.plain and form.isalpha():
             return form
         if "'" in form or "’" in form:
             form = with_apostrophe(form, last_apostrophe(self.text))
-        form = upper(form) if self.caps_lock else form
+        form = language.upper(form) if self.caps_lock else form
         if self.first_capital:
             word, space, rest = form.partition(" ")
-            form = capitalise(word) + space + rest
-        return as_typed(self.prefix, form) if self.prefix else form
+            form = capitalise(word, language) + space + rest
+        return as_typed(self.prefix, form, language) if self.prefix else form
 
 
 def _has_caps_lock(text: str, cursor: Cursor) -> bool:
-    if cursor.prefix != upper(cursor.prefix) or text[-3:].islower():
+    if cursor.prefix != cursor.prefix.upper() or text[-3:].islower():
         return False
     line = text[max(cursor.start - _LONGEST_SHOUT, 0) : cursor.start].rpartition("\n")[2]
     words = _LETTERS.findall(line)[-_SHOUT:]

@@ -1,8 +1,9 @@
 """What differs between languages, as one record that a model file stores."""
 
+import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from functools import cache, cached_property
 from typing import Any
@@ -11,8 +12,8 @@ import numpy as np
 
 # Unicode's SpecialCasing.txt has these for Turkish and Azerbaijani.
 DOTLESS_I = {"I": "ı", "İ": "i"}
-_MOST_LETTERS = 80  # of one script; a typo is tried with each of them
-_ACCENTS = dict.fromkeys(range(0x300, 0x370))
+_FEWEST_LETTERS, _MOST_LETTERS = 20, 80  # of one script; a typo is tried with each of them
+_ACCENTS = re.compile("[\u0300-\u036f]")
 _BLOCK = 128  # code points; an alphabet's plain letters lie within one such block
 
 
@@ -20,7 +21,7 @@ def fold(text: str) -> str:
     """The spelling without case or accents, in any language. Stored hashes rest on it."""
     if text.isascii():
         return text.lower()
-    return unicodedata.normalize("NFKD", text).casefold().translate(_ACCENTS).replace("’", "'")
+    return _ACCENTS.sub("", unicodedata.normalize("NFKD", text).casefold()).replace("’", "'")
 
 
 def causes_elision(word: str) -> bool:
@@ -40,12 +41,13 @@ class Language:
     codes: Sequence[str] = ()  # those that were named
     lowering: Mapping[str, str] = field(default_factory=dict)  # where `str.lower` is wrong
     raising: Mapping[str, str] = field(default_factory=dict)  # where `str.upper` is wrong
+    raised_words: Sequence[str] = ()  # beside another language, the only ones `raising` is for
     stops: str = ".!?…。！？।؟"
     # These are written without their full stop. The first kind never ends a sentence, and the
     # second does only before a capital.
     titles: Sequence[str] = ()
     abbreviations: Sequence[str] = ()
-    elisions: Sequence[str] = ()  # words that lose a vowel and join the next one: l', qu'
+    elisions: Sequence[str] | None = None  # such as l' and qu'; with None, any word may be one
     folding: Mapping[str, str] = field(default_factory=dict)  # letters that `fold` leaves: ł → l
     alphabet: str = ""  # folded letters, the commonest first
 
@@ -55,34 +57,43 @@ class Language:
         return text.lower()
 
     def upper(self, text: str) -> str:
-        for small, capital in self.raising.items():
-            text = text.replace(small, capital)
-        return text.upper()
+        return self._raised(text).upper()
 
-    def title(self, letter: str) -> str:
-        """A letter as it begins a sentence."""
-        return self.raising.get(letter) or letter.title()
+    def with_capital(self, word: str) -> str:
+        return self._raised(word)[0].title() + word[1:]
+
+    def _raised(self, text: str) -> str:
+        if self.raising and (not self.raised_words or text in self.raised_words):
+            return text.translate({ord(small): big for small, big in self.raising.items()})
+        return text
+
+    def elides(self, head: str, word: str) -> bool:
+        """Whether `l'` and `eau` are two words, where `Ankara'` and `ya` are one."""
+        return causes_elision(word) and (self.elisions is None or self.lower(head) in self.elisions)
 
     def fold(self, text: str) -> str:
         """The spelling under which typed letters match a word."""
-        return text.lower() if text.isascii() else fold(text).translate(self._folding)
+        if (folded := fold(text)).isascii() or not self.folding:
+            return folded
+        return self._foldable.sub(lambda found: self.folding[found[0]], folded)
 
     @cached_property
-    def _folding(self) -> dict[int, str]:
-        return {ord(letter): plain for letter, plain in self.folding.items()}
+    def _foldable(self) -> re.Pattern[str]:
+        """On a whole vocabulary, this is many times faster than `str.translate`."""
+        return re.compile(f"[{''.join(self.folding)}]")
 
     def letters_beside(self, letter: str) -> list[str]:
         """The folded letters of this letter's script: the alphabet's, or else Unicode's."""
         script, first = script_of(letter), ord(letter) // _BLOCK * _BLOCK
         nearby = self.fold("".join(map(chr, range(first, first + _BLOCK))))
-        for letters in (self.alphabet, nearby):
-            found = [each for each in dict.fromkeys(letters) if script_of(each) == script]
-            if found:
-                return found[:_MOST_LETTERS]
-        return []
+        own, block = (
+            [each for each in dict.fromkeys(letters) if script_of(each) == script]
+            for letters in (self.alphabet, nearby)
+        )
+        return (own if len(own) >= _FEWEST_LETTERS else block)[:_MOST_LETTERS]
 
-    def with_alphabet_of(self, words: Iterable[str]) -> "Language":
-        uses = Counter(self.fold(" ".join(words)))
+    def with_alphabet_of(self, text: str) -> "Language":
+        uses = Counter(self.fold(text))
         letters = (each for each, _ in uses.most_common() if unicodedata.category(each)[0] in "LM")
         return replace(self, alphabet="".join(letters)[: 4 * _MOST_LETTERS])
 

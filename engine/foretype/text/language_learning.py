@@ -1,7 +1,7 @@
 """Learns from the start of a text what its language's record should add."""
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from dataclasses import replace
 
 from foretype.text.language import Language, causes_elision
@@ -17,11 +17,13 @@ _ENGLISH_SHARE = 0.08  # these words make up a fifth of English, and next to non
 _LONGEST_ABBREVIATION = 5
 _MOSTLY = 0.75
 _DOTLESS_SHARE = 0.1  # Turkish has about one ı for two i
-_ELIDED = re.compile(rf"(?<![\w'’])({_WORD})['’]({_WORD})")
+_ENOUGH_APOSTROPHES = 300
+_WITH_APOSTROPHE = re.compile(rf"(?<![\w'’])({_WORD})['’]({_WORD})")
 
 
 def learn_language(language: Language, sample: str) -> Language:
     """English text teaches nothing, as the tokenizer's own rules were made for it."""
+    language = language.with_alphabet_of(sample[:50_000])
     start = re.findall(_WORD, sample[:20_000].lower())
     if sum(word in _ENGLISH for word in start) >= _ENGLISH_SHARE * len(start):
         return language
@@ -37,7 +39,7 @@ def learn_language(language: Language, sample: str) -> Language:
         language,
         titles=tuple(sorted({*language.titles, *titles})),
         abbreviations=tuple(sorted({*language.abbreviations, *abbreviations})),
-        elisions=tuple(sorted({*language.elisions, *_elisions(sample, uses)})),
+        elisions=_elisions(sample, uses),
     )
 
 
@@ -67,13 +69,9 @@ def _has_ordinals(sample: str, uses: Counter[str]) -> bool:
     return len(inside) > _MOSTLY * len(following)
 
 
-def _elisions(sample: str, uses: Counter[str]) -> list[str]:
-    """Beginnings such as `l'`: they join several words with a vowel, and seldom stand alone."""
-    joined: dict[str, list[str]] = defaultdict(list)
-    for head, tail in _ELIDED.findall(sample):
-        joined[head] += [tail] * causes_elision(tail)
-    return [
-        f"{head}'"
-        for head, tails in joined.items()
-        if head.islower() and len(set(tails)) > 1 and len(tails) >= _MOSTLY * uses[head]
-    ]
+def _elisions(sample: str, uses: Counter[str]) -> tuple[str, ...] | None:
+    """Beginnings such as `l'`, which often join a vowel. A short text can't list them."""
+    pairs = _WITH_APOSTROPHE.findall(sample)
+    joined = Counter(head for head, tail in pairs if causes_elision(tail) and head.islower())
+    found = (f"{head}'" for head, count in joined.items() if 3 * count >= uses[head])
+    return tuple(sorted(found)) if len(pairs) >= _ENOUGH_APOSTROPHES else None

@@ -1,9 +1,7 @@
 """The vocabulary: tokens and their ids, sorted so that a typed prefix is a range of ids."""
 
-import re
-import unicodedata
 from bisect import bisect_left
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property, lru_cache
 from itertools import pairwise, repeat
 from typing import Any
@@ -12,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from foretype.support.arrays import Ints, argsort, blocks, look_up
+from foretype.text.language import Language
 from foretype.text.scanner import cut_at_nuls
 from foretype.text.spelling.speller import Speller
 from foretype.text.tokenizers import tokenizer_named
@@ -20,16 +19,8 @@ from foretype.text.tokenizers.base import END, START, UNKNOWN, Tokenizer, as_tex
 SPECIALS = (UNKNOWN, START, END)
 UNKNOWN_ID, START_ID, END_ID, FIRST_WORD = range(4)
 
-ACCENTS = re.compile("[\u0300-\u036f]")
 _AFTER_EVERYTHING = "\U0010ffff"
 _FEW = 64  # look-ups; until then, bisection is cheaper than building a dictionary
-
-
-def fold(text: str) -> str:
-    """The spelling without case or accents."""
-    if text.isascii():
-        return text.lower()
-    return ACCENTS.sub("", unicodedata.normalize("NFKD", text).casefold()).replace("’", "'")
 
 
 def _pack(strings: Iterable[str]) -> Ints:
@@ -63,6 +54,7 @@ class Vocabulary:
 
     def __init__(self, tokenizer: Tokenizer, size: int, tokens: Ints, forms: Ints) -> None:
         self.tokenizer = tokenizer
+        self.fold = tokenizer.language.fold  # the order of the ids rests on it
         self.size = size
         self.speller = Speller()
         self._packed_tokens, self._packed_forms = tokens, forms
@@ -75,20 +67,22 @@ class Vocabulary:
         cls, tokenizer: Tokenizer, tokens: Iterable[str], forms: Mapping[str, str]
     ) -> "Vocabulary":
         """`forms` gives the usual spelling of the tokens that have capitals."""
-        words = [*SPECIALS, *_in_order(tokens)]
+        words = [*SPECIALS, *_in_order(tokens, tokenizer.language.fold)]
         usual = _pack(map(forms.get, words, repeat("")) if forms else [])
         vocabulary = cls(tokenizer, len(words), _pack(words), usual)
         vocabulary.tokens = words
         return vocabulary
 
     @classmethod
-    def union(cls, vocabularies: Sequence["Vocabulary"]) -> "Vocabulary":
+    def union(
+        cls, vocabularies: Sequence["Vocabulary"], tokenizer: Tokenizer | None = None
+    ) -> "Vocabulary":
         """All their tokens, each spelled as in the first lexicon that has it."""
         forms: dict[str, str] = {}
         for vocabulary in reversed(vocabularies):
             forms.update(zip(vocabulary.tokens, vocabulary.forms, strict=True))
         changed = {token: form for token, form in forms.items() if form != token}
-        united = cls.of(vocabularies[0].tokenizer, forms, changed)
+        united = cls.of(tokenizer or vocabularies[0].tokenizer, forms, changed)
         united.speller = Speller.union([vocabulary.speller for vocabulary in vocabularies])
         united.private = any(vocabulary.private for vocabulary in vocabularies)
         united.polite = any(vocabulary.polite for vocabulary in vocabularies)
@@ -139,8 +133,11 @@ class Vocabulary:
             return self.index.get(token, -1)
         if token in SPECIALS:
             return SPECIALS.index(token)
-        place = bisect_left(self.tokens, (fold(token), token), FIRST_WORD, key=_sort_key)
+        place = bisect_left(self.tokens, self._sort_key(token), FIRST_WORD, key=self._sort_key)
         return place if place < self.size and self.tokens[place] == token else -1
+
+    def _sort_key(self, token: str) -> tuple[str, str]:
+        return self.fold(token), token
 
     def id_of(self, token: str) -> int:
         """The id of a token as someone wrote it, or −1. Markers stand for themselves."""
@@ -169,13 +166,14 @@ class Vocabulary:
         """The ids of the words that begin with a prefix, whatever their case and accents."""
         if not prefix:
             return range(FIRST_WORD, self.size)
-        folded = fold(prefix)
+        folded, fold = self.fold(prefix), self.fold
         low = bisect_left(self.tokens, folded, FIRST_WORD, key=fold)
         return range(low, bisect_left(self.tokens, folded + _AFTER_EVERYTHING, low, key=fold))
 
     def state(self) -> dict[str, Any]:
         return {
             "tokenizer": self.tokenizer.name,
+            "language": self.tokenizer.language.state(),
             "size": self.size,
             "tokens": self._packed_tokens,
             "forms": self._packed_forms,
@@ -187,7 +185,8 @@ class Vocabulary:
 
     @classmethod
     def restore(cls, state: dict[str, Any]) -> "Vocabulary":
-        tokenizer = tokenizer_named(state["tokenizer"])
+        language = Language.restore(state.get("language", {}))
+        tokenizer = tokenizer_named(state["tokenizer"]).for_language(language)
         vocabulary = cls(tokenizer, state["size"], state["tokens"], state["forms"])
         # The first release stored none of these.
         vocabulary.private = state.get("private", cls.private)
@@ -198,8 +197,8 @@ class Vocabulary:
         return vocabulary
 
 
-def _in_order(tokens: Iterable[str]) -> list[str]:
-    """The different words, ascending by `_sort_key`."""
+def _in_order(tokens: Iterable[str], fold: Callable[[str], str]) -> list[str]:
+    """The different words, ascending by their folded spelling and then by their own."""
     different = dict.fromkeys(tokens)
     for special in SPECIALS:
         different.pop(special, None)
@@ -210,10 +209,6 @@ def _in_order(tokens: Iterable[str]) -> list[str]:
     words = cut.pick(argsort((initials >> 1).view(np.int64))).strings()
     keys = list(map("\0".join, zip(fold("\0".join(words)).split("\0"), words, strict=False)))
     return [words[place] for place in sorted(range(len(keys)), key=keys.__getitem__)]
-
-
-def _sort_key(token: str) -> tuple[str, str]:
-    return fold(token), token
 
 
 def sentence_blocks(ids: Ints, size: int) -> list[slice]:

@@ -2,6 +2,7 @@ import pytest
 
 import foretype
 from foretype.query.completing import keeps
+from foretype.text.language import any_language
 
 
 @pytest.fixture(params=["model", "predictor"])
@@ -27,7 +28,7 @@ def suggester(request, everyday):
     ],
 )
 def test_only_accents_and_capitals_may_be_added(typed, written, kept):
-    assert keeps(typed, written) == kept
+    assert keeps(typed, written, any_language()) == kept
 
 
 @pytest.mark.parametrize("text", ["Vielen Dank für", "a résu", "la señ", "Die Straß", "ÜBE"])

@@ -18,6 +18,7 @@ from foretype_tui.cli import output
 from foretype_tui.cli.options import given
 from foretype_tui.cli.progress import Reporter
 from foretype_tui.display import order_name
+from foretype_tui.language import with_language
 from foretype_tui.settings import load_settings
 
 if TYPE_CHECKING:
@@ -92,9 +93,10 @@ def model_specs(options: dict[str, Any]) -> Sequence[str]:
 
 def open_model(options: dict[str, Any]) -> Model:
     """The model that the values of `options.model` describe."""
-    keywords = given({**options, "models": None})
+    specs = model_specs(options)
+    keywords = with_language(specs, given({**options, "models": None}))
     with Reporter() as report:
-        return foretype.load_blend(model_specs(options), **keywords, report=report)
+        return foretype.load_blend(specs, **keywords, report=report)
 
 
 @contextmanager

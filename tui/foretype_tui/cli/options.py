@@ -65,14 +65,14 @@ def _parameter(
 as_json = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 personal = click.option("--personal", is_flag=True, help="Also use your personal memory.")
 sources = click.argument("sources", nargs=-1, required=True, metavar="SOURCE...")
-tokenizer = click.option(
-    "--tokenizer",
-    type=click.Choice(foretype.TOKENIZERS, case_sensitive=False),
-    metavar="NAME",
-    help=f"{', '.join(foretype.TOKENIZERS)}.",
-)
-language = click.option(
-    "--language", metavar="CODES", help="The text's language, such as de, or several: de,en."
+tokenizer = together(
+    click.option(
+        "--tokenizer",
+        type=click.Choice(foretype.TOKENIZERS, case_sensitive=False),
+        metavar="NAME",
+        help=f"{', '.join(foretype.TOKENIZERS)}.",
+    ),
+    click.option("--language", metavar="CODES", help="A language such as de, or several: de,en."),
 )
 reading = together(
     click.option("--encoding", metavar="NAME", help="The text's encoding, such as cp1252."),
@@ -107,7 +107,6 @@ model = together(
         help="A model or ARPA file, corpus name, text file or folder. "
         "Repeat to blend: -m austen:0.6 -m alice:0.4.",
     ),
-    language,
     training,
 )
 splitting = together(

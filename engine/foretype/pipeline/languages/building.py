@@ -1,6 +1,8 @@
 """Builds the default model of one language from its word list, and joins several."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from string import ascii_lowercase
 
 import numpy as np
 
@@ -14,11 +16,15 @@ from foretype.ngram.model import NGramModel
 from foretype.ngram.smoothing import WittenBell
 from foretype.pipeline.everyday import EVERYDAY
 from foretype.results import Progress, Report
+from foretype.text.language import Language
+from foretype.text.language_names import language_named
 from foretype.text.tokenizers import tokenizer_named
 from foretype.text.tokenizers.base import END
 from foretype.text.vocabulary import UNKNOWN_ID, Vocabulary
 
 _UNKNOWN_WORDS = 10_000_000  # that share <unk>, as in `everyday`
+_COMMONEST = 5000  # words
+_ORDINARY = 1e-4  # an abbreviation that is so common a word in another language may end a sentence
 # The lists have no punctuation, so these rough rates, for each word, stand in.
 _MARKS = {END: 0.07, ".": 0.06, ",": 0.06} | dict.fromkeys("?!:;\"'()-«»", 0.002)
 
@@ -28,7 +34,8 @@ def build_word_list(code: str, report: Report) -> LanguageModel:
     from foretype.pipeline.languages.words import RAREST, word_list
 
     listed = word_list(code)
-    tokenizer = tokenizer_named("words")
+    language = listed.language.with_alphabet_of(" ".join([*listed.frequencies][:_COMMONEST]))
+    tokenizer = tokenizer_named("words").for_language(language)
     forms = {tokenizer.normalise(form): form for form in listed.frequencies}
     rates = {token: listed.frequencies[form] for token, form in forms.items()} | _MARKS
     capitals = {token: form for token, form in forms.items() if form != token}
@@ -54,5 +61,35 @@ def join_languages(codes: Sequence[str], models: Sequence[LanguageModel]) -> Lan
     polite = any(vocabulary.polite for vocabulary in vocabularies)
     for vocabulary in vocabularies:
         vocabulary.polite = polite
-    vocabulary = Vocabulary.union(vocabularies)
+    tokenizer = tokenizer_named("words").for_language(_joint_language(codes, models))
+    vocabulary = Vocabulary.union(vocabularies, tokenizer)
     return multilingual(f"{EVERYDAY} ({', '.join(codes)})", vocabulary, models)
+
+
+def _joint_language(codes: Sequence[str], models: Sequence[LanguageModel]) -> Language:
+    joint, titles, raised, elisions = language_named(codes), [], [], []
+    for model in models:
+        own = model.vocabulary.tokenizer.language
+        others = [other for other in models if other is not model]
+        titles += [word for word in own.titles if not any(_is_ordinary(word, m) for m in others)]
+        elisions += own.elisions or ()
+        if own.raising:  # `iyi` begins a sentence as `İyi`, and `it` as `It`
+            joint = replace(joint, raising=own.raising)
+            words = (word for word in model.vocabulary.tokens if word[0] in own.raising)
+            raised += [word for word in words if not any(_is_ordinary(word, m) for m in others)]
+    return replace(
+        joint,
+        raised_words=tuple(raised),
+        titles=tuple(titles),
+        abbreviations=(*joint.abbreviations, *joint.titles),
+        elisions=tuple(elisions),
+        alphabet="".join(model.vocabulary.tokenizer.language.alphabet for model in models)
+        + ascii_lowercase,
+    )
+
+
+def _is_ordinary(spelling: str, model: LanguageModel) -> bool:
+    word = model.vocabulary.id_of(spelling)
+    if word < 0 or not spelling.isalpha():
+        return False
+    return bool(model.next_distribution([]).over(range(word, word + 1))[0] > _ORDINARY)

@@ -22,6 +22,7 @@ class Dictionary:
     """What simplemma and pyspellchecker know of the words of a frequency list, if anything."""
 
     def __init__(self, code: str, language: Language, frequencies: Mapping[str, float]) -> None:
+        self._is_german = code == "de"  # no other listed language has ß, or capitalises its nouns
         self._language, self._frequencies = language, frequencies
         self._entries: dict[str, dict[str, str]] = {}  # for each listed word, form → lemma
         self.elisions = []
@@ -37,12 +38,13 @@ class Dictionary:
                 self.elisions.append(form)
         self._uses: dict[str, float] = defaultdict(float)  # of each lemma, where it has no rival
         for word, entries in self._entries.items():
-            if len(owners := set(entries.values())) == 1:
+            owners = {*entries.values()}
+            owners -= {lemma for lemma in owners if _is_from_adjective(lemma, owners)}
+            if len(owners) == 1:
                 self._uses[owners.pop()] += frequencies[word]
         # A spelling checker has no capitals, but neither has it outdated or Swiss spellings.
         checker = SpellChecker(code) if code in SpellChecker.languages() else ""
         self._current = {word.casefold(): word for word in sorted(checker, reverse=True)}
-        self._has_sharp_s = any("ß" in word for word in self._current.values())
         self._english = _lemmas(ENGLISH)
 
     def __len__(self) -> int:
@@ -63,8 +65,8 @@ class Dictionary:
         if len(entries) == 1:
             return next(iter(entries))
         forms = [form for form in entries if form.lower() == self._current.get(word)] or [*entries]
-        # `USA` comes before `Usa`, which is no lemma, and `Rest` before `REST`.
-        forms.sort(key=lambda form: (form != entries[form], not form.istitle()))
+        # `Rest` comes before `REST`, as it has other forms, and `SPD` before `Spd`.
+        forms.sort(key=lambda form: (form != entries[form], -self._uses[entries[form]], form))
         small = next((form for form in forms if form == self._language.lower(form)), None)
         capital = next((form for form in forms if form != self._language.lower(form)), None)
         if small and capital:
@@ -76,20 +78,23 @@ class Dictionary:
         entries, uses = self._entries[word], self._frequencies[word]
         if not entries[small].islower():
             return True
-        # Any German adjective can be a noun: `das Kleine`.
-        from_adjective = entries[capital].lower()[:-1].startswith(entries[small])
-        if from_adjective or not capital.istitle():
+        if not capital.istitle() or _is_from_adjective(entries[capital], entries.values()):
             return False
-        if as_small := self._uses[entries[small]]:
-            return uses > as_small * (_MOST_AS_LEMMA if entries[small] == small else _MOST_AS_FORM)
-        return self._uses[entries[capital]] > _LEAST_OTHER_FORMS * uses
+        as_small, as_capital = self._uses[entries[small]], self._uses[entries[capital]]
+        is_lemma = entries[small] == small
+        if not self._is_german:  # only a name has a capital: `Paris`, beside a plural of `pari`
+            too_common = 0 < as_small < _LEAST_OTHER_FORMS * uses
+            return not is_lemma and (too_common or as_capital > _MOST_AS_LEMMA * as_small)
+        if as_small and not (is_lemma and entries[capital] == capital):
+            return uses > as_small * (_MOST_AS_LEMMA if is_lemma else _MOST_AS_FORM)
+        return as_capital > _LEAST_OTHER_FORMS * uses and uses > _MOST_AS_LEMMA * as_small
 
     def _guess(self, word: str) -> str | None:
         """Names are much the same in English, and a German compound follows its last part."""
         guess = self._current.get(word, word)
         if word not in self._english and (name := word.capitalize()) in self._english:
-            return name if word not in self._current or self._has_sharp_s else guess
-        if not self._has_sharp_s:
+            return name if word not in self._current or self._is_german else guess
+        if not self._is_german:
             return re.sub(r"(?<=\w)σ\b", "ς", guess)
         heads = (word[cut:] for cut in range(3, len(word) - _SHORTEST_HEAD + 1))
         head = next(filter(self._entries.__contains__, heads), "")
@@ -104,6 +109,11 @@ class Dictionary:
 def _lemmas(code: str) -> Mapping[str, str]:
     name = _DICTIONARY_CODES.get(code, code)
     return DefaultDictionaryFactory().get_dictionary(name) if name in SUPPORTED_LANGUAGES else {}
+
+
+def _is_from_adjective(lemma: str, rivals: Collection[str]) -> bool:
+    """Any German adjective can be a noun, as `klein` is in `das Kleine`, but few often are."""
+    return lemma.istitle() and any(lemma.lower()[:-1].startswith(rival) for rival in rivals)
 
 
 def _is_cut_short(head: str) -> bool:

@@ -21,7 +21,7 @@ class OwnWriting:
 
     @cached_property
     def _folded(self) -> str:
-        return self._text.lower().replace("’", "'")
+        return self._vocabulary.tokenizer.language.lower(self._text).replace("’", "'")
 
     def __call__(self, words: Sequence[str]) -> bool:
         if len(words) == 1 and self._vocabulary.is_from_own_corpus(words[0]):

@@ -79,7 +79,7 @@ class Speller:
         spelled[unusual] = self._variants.take(variants[unusual])
         if tokenizer.folds_case:
             leading = _first_words(contexts)
-            spelled[leading] = list(map(capitalise, spelled[leading].tolist()))
+            spelled[leading] = [capitalise(form, tokenizer.language) for form in spelled[leading]]
         return self.gaps_in(contexts), spelled
 
     @cached_property

@@ -8,10 +8,11 @@ import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from enum import IntEnum
-from functools import lru_cache
+from functools import cached_property, lru_cache
+from typing import Self
 
 from foretype.results import Token
-from foretype.text.case import lower
+from foretype.text.language import Language, any_language
 
 START, END, UNKNOWN = "<s>", "</s>", "<unk>"
 # What may stand before a token. Model files hold places in this, so it can only be added to.
@@ -43,6 +44,15 @@ class Tokenizer:
     def __init__(self) -> None:
         self._analyse = lru_cache(maxsize=50_000)(self._analyse_piece)
 
+    @cached_property
+    def language(self) -> Language:
+        return any_language()
+
+    def for_language(self, language: Language) -> Self:
+        tokenizer = type(self)()
+        tokenizer.language = language
+        return tokenizer
+
     def join_lines(self, text: str) -> str:
         """Replaces the line ends that don't end a sentence with spaces."""
         return text
@@ -65,16 +75,16 @@ class Tokenizer:
 
     def normalise(self, token: str) -> str:
         """The spelling under which a token is counted."""
-        return lower(self.tidy(token)) if self.folds_case else self.tidy(token)
+        return self.language.lower(self.tidy(token)) if self.folds_case else self.tidy(token)
 
     def normalise_all(self, tokens: list[str]) -> list[str]:
         if not self.folds_case and unicodedata.is_normalized("NFC", " ".join(tokens)):
             return tokens
-        if self.folds_case:
-            return [
-                lower(each if each.isalpha() and each.isascii() else self.tidy(each))
-                for each in tokens
-            ]
+        if self.folds_case and tokens:
+            tidy = (
+                each if each.isalpha() and each.isascii() else self.tidy(each) for each in tokens
+            )
+            return self.language.lower("\0".join(tidy)).split("\0")  # no token holds a NUL
         return list(map(self.normalise, tokens))
 
     def typed_prefix(self, text: str, sentence: Sequence[Token]) -> int:

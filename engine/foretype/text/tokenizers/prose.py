@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from foretype.results import Token
 from foretype.text.tokenizers.base import GAPS, Edge, Tokenizer
@@ -16,14 +16,13 @@ _WIDE_STOP = "[。！？]+[」』”）]*"
 KEPT_SPACES = "".join(GAPS[2:])
 # An odd space or a wide stop. `re` scans much faster for a pattern that begins with one set.
 _GAP_OR_CUT = re.compile(rf"[{_ODD_SPACES}。！？](?:(?<=[。！？])([。！？]*[」』”）]*))?")
-_OPENERS = "\"'“‘([{«_*`"
+_OPENERS = "\"'“‘([{«_*`„‚»¿¡"
 _CLOSERS = "\"'”’)]}»」』）_*"
-_STOPS = ".!?…。！？।؟"
-_MAY_END = _STOPS + _CLOSERS
+_ANY_CLOSERS = _CLOSERS + "“‘«"  # these close a quotation in German, and open one elsewhere
 _WORD_EDGES = (Edge.LOOSE, Edge.LOOSE), (Edge.WEAK, Edge.LOOSE)
-_LEADS_ON = re.compile(rf"(?i:{TITLES}|e\.g|i\.e)\.|[A-HJ-Z]\.")
+_LEADS_ON = re.compile(rf"(?i:{TITLES}|e\.g|i\.e)\.")
 _MAY_LEAD_ON = re.compile(rf"(?i:{ABBREVIATIONS}|p)\.|(?:[^\W\d_]{{1,2}}\.){{2,}}|.*(?:\.\.|…)")
-_NO_SPACE_BEFORE = frozenset(",.;:!?…)]}%»”’/、，。！？」』）।؟،")
+_NO_SPACE_BEFORE = frozenset(",.;:!?…)]}%»”’/、，。！？」』）،؛")
 _NO_SPACE_AFTER = frozenset([*"([{«“‘$£€#@/¿¡「『（、，。", "``"])
 QUOTES = frozenset([*"\"'`_", "__"])  # the same mark opens and closes
 _DASHES = ("--", "—")
@@ -65,16 +64,35 @@ class Prose(Tokenizer):
         return _GAP_OR_CUT.sub(_cut, text)
 
     def edges(self, piece: str) -> tuple[Edge, Edge]:
-        if (first := piece[:1]).isalnum() and piece[-1] not in _MAY_END:
+        if (first := piece[:1]).isalnum() and piece[-1] not in self._may_end:
             return _WORD_EDGES[first.islower() or first.isdigit()]
-        inner = piece.lstrip(_OPENERS)
+        stops, inner = self.language.stops, piece.lstrip(_OPENERS)
         head = _head(inner)
-        if not piece.strip(_MAY_END) and piece != '"':
+        if not piece.strip(stops + _CLOSERS) and piece != '"':
             head = Edge.FIRM
-        body = inner.rstrip(_CLOSERS)
-        if not body or body[-1] not in _STOPS or _LEADS_ON.fullmatch(inner):
+        body = inner.rstrip(_ANY_CLOSERS)
+        if not body or body[-1] not in stops or _LEADS_ON.fullmatch(inner):
             return head, Edge.LOOSE
-        return head, Edge.WEAK if body != inner or _MAY_LEAD_ON.fullmatch(body) else Edge.FIRM
+        if body != inner:
+            return head, Edge.WEAK
+        if len(body) == 2 and body[0].isupper() and body[1] == "." and body != "I.":
+            return head, Edge.LOOSE  # an initial
+        if _MAY_LEAD_ON.fullmatch(body):
+            return head, Edge.WEAK
+        return head, self._abbreviation_tails.get(body, Edge.FIRM)
+
+    @cached_property
+    def _may_end(self) -> frozenset[str]:
+        return frozenset(self.language.stops + _ANY_CLOSERS)
+
+    @cached_property
+    def _abbreviation_tails(self) -> dict[str, Edge]:
+        """Each may also begin a sentence, with a capital."""
+        language = self.language
+        tails = dict.fromkeys(language.abbreviations, Edge.WEAK)
+        tails |= dict.fromkeys(language.titles, Edge.LOOSE)
+        capitals = {language.with_capital(word): tail for word, tail in tails.items()}
+        return {f"{word}.": tail for word, tail in (capitals | tails).items()}
 
     def typed_prefix(self, text: str, sentence: Sequence[Token]) -> int:
         end = len(text)
@@ -87,7 +105,11 @@ class Prose(Tokenizer):
         return len(text)
 
     def attaches(self, token: str) -> bool:
-        return token in _CLITICS or (bool(token) and _NO_SPACE_BEFORE.issuperset(token))
+        return token in _CLITICS or (bool(token) and self._attaching.issuperset(token))
+
+    @cached_property
+    def _attaching(self) -> frozenset[str]:
+        return _NO_SPACE_BEFORE.union(self.language.stops)
 
     def write(self, tokens: Sequence[str], after: Sequence[str] = ()) -> str:
         if after:
