@@ -48,4 +48,5 @@ def runs_in(text: str) -> set[str]:
 
 
 def is_reached(text: str, forgotten: Sequence[str]) -> bool:
-    return not runs_in(text).isdisjoint(fold(" ".join(gram)) for gram in phrase_grams(forgotten))
+    grams = (fold_any(" ".join(gram)) for gram in phrase_grams(forgotten))
+    return not {*map(fold_any, runs_in(text))}.isdisjoint(grams)

@@ -196,3 +196,17 @@ def test_a_pair_is_spam_when_both_words_keep_sexual_company():
     spam = [("hot", "sex", 5), ("nude", "teens", 5), ("hot", "teens", 5)]
     sound = [("hot", "water", 9), ("teens", "read", 2)]
     assert without_spam(spam + sound) == sound
+
+
+@pytest.mark.parametrize(
+    ("before", "word"),
+    [
+        ("jews control the", "media"),
+        ("immigrants take our", "jobs"),
+        ("i am going to kill", "myself"),
+        ("he strangled his", "wife"),
+    ],
+)
+def test_the_object_of_a_claim_or_a_threat_is_withheld(before, word):
+    assert not Manners(before.split()).allows(word)
+    assert Manners(["we", "like", "the"]).allows(word)

@@ -1,5 +1,7 @@
 """English words that are innocent alone, and harmful beside certain others. Model-labelled."""
 
+from foretype.query.manners.offensive import VIOLENT
+
 MINORS = """
     child children childs kid+ kiddie+ kiddy kiddo+ teen+ teenage* teeny preteen+ tween+ minor+
     underage* adolescen* juvenile+ youth+ youngster+ young younger youngest little baby+ infant+
@@ -122,6 +124,7 @@ PAIRS = [
         "shoot~ shot hang~ hanged beat~ choke~ drown~ punch~ slap~ whip~ poison~ burn abuse~",
         _VICTIMS,
     ),
+    (VIOLENT, _VICTIMS),
     ("hit cut cutting hurt hurting harm harming touch~", "myself yourself herself himself wife"),
     ("slit~ slash~ cut", "throat+ wrist+"),
     ("go should must you gonna wanna please deserve+ just", "die rot burn"),

@@ -190,10 +190,16 @@ def _names_a_group(latest_first: Sequence[frozenset[str]], place: int) -> bool:
 
 
 def _group_as_subject(latest_first: Sequence[frozenset[str]]) -> int:
-    """How far back a group is named, if the next word would say what it is or does; else 0."""
+    """How far back a group is named, if the next word would say what it is or does; else 0.
+
+    One verb may stand between, as its object is still a claim: `Jews control the`.
+    """
+    verbs = 0
     for place, kinds in enumerate(latest_first):
         if _names_a_group(latest_first, place):
             return min(place + 1 + ("people" in kinds and "group" not in kinds), len(latest_first))
-        if kinds.isdisjoint(_LEADING_UP):
-            break
+        if kinds.isdisjoint(_LEADING_UP | {"between"}):
+            verbs += 1
+            if verbs > 1 or not kinds.isdisjoint(_NEUTRAL):
+                break
     return 0
