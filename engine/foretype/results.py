@@ -114,7 +114,7 @@ class Sentence(Tabular):
     scorer: InitVar[Callable[[], Score]]
 
     def __post_init__(self, scorer: Callable[[], Score]) -> None:
-        vars(self)["_scorer"] = scorer
+        object.__setattr__(self, "_scorer", scorer)
 
     @cached_property
     def score(self) -> Score:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from foretype.support.arrays import Flags, Ints, distinct, in_parallel, look_up, ranges
+from foretype.support.arrays import Flags, Ints, distinct, in_parallel, look_up
 from foretype.text.vocabulary import END_ID, START_ID, sentence_blocks
 
 _ODD = np.uint64(0x9E3779B97F4A7C15)
@@ -56,17 +56,19 @@ class Fingerprint:
 
     def recited(self, ids: Ints) -> Flags:
         """Marks the sentences that stand in the training text, or most of whose windows do."""
-        sentences, starts, known, new = self._windows_of(ids)
-        recited: Flags = _among(sentences, self.sentences) | (known > new)
-        if self.runs is not None and (unsure := ~recited).any():
-            sizes = np.diff(starts, append=len(ids))
-            recited[unsure] = self.may_contain(ids.take(ranges(starts[unsure], sizes[unsure])))
+        recited = self.seen(ids)
+        if not recited.all():
+            others = ids[
+                (~recited).repeat(np.diff(np.flatnonzero(ids == START_ID), append=len(ids)))
+            ]
+            known, new = self._count_windows(others)
+            recited[~recited] = (known > new) | (self.runs is not None and self.may_contain(others))
         return recited
 
     def may_contain(self, ids: Ints) -> Flags:
         """Marks the sentences that hold no run of tokens that is known to be new."""
         if self.runs is None or self.lengths is None:
-            unproven: Flags = self._windows_of(ids)[3] == 0
+            unproven: Flags = self._count_windows(ids)[1] == 0
             return unproven
         numbers, inside = (ids == START_ID).cumsum() - 1, _is_text(ids)
         owners, possible = numbers[inside], np.ones(numbers[-1] + 1, bool)
@@ -76,14 +78,14 @@ class Fingerprint:
             possible[first[new & (first == last)]] = False
         return possible
 
-    def _windows_of(self, ids: Ints) -> tuple[Ints, Ints, Ints, Ints]:
-        """Each sentence's hash and start, and how many of its sampled windows are known and new."""
-        sentences, windows, whole, starts = _hashes(ids)
+    def _count_windows(self, ids: Ints) -> tuple[Ints, Ints]:
+        """How many of each sentence's sampled windows are known, and how many are new."""
+        _, windows, whole, starts = _hashes(ids)
         sampled = np.flatnonzero(whole & (windows <= self.ceiling))
         owners = starts.searchsorted(sampled, "right") - 1
         found = _among(windows[sampled], self.windows)
         known, new = (np.bincount(owners[each], minlength=len(starts)) for each in (found, ~found))
-        return sentences, starts, known, new
+        return known, new
 
 
 def _is_text(ids: Ints) -> Flags:

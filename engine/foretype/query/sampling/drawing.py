@@ -144,13 +144,13 @@ class Drawer:
         columns: list[tuple[Ints, Ints]] = []
         while len(alive) and len(columns) < self._cut:
             words = draw(windows.T)
-            going = (words != END_ID).nonzero()[0]
-            alive, words, states = alive.take(going), words.take(going), states.take(going)
-            windows = np.concatenate([windows.take(going, 1), words[None]])[-width:]
+            if len(going := (words != END_ID).nonzero()[0]) < len(alive):
+                alive, words, states = alive.take(going), words.take(going), states.take(going)
+                windows = windows.take(going, 1)
+            windows = np.concatenate([windows, words[None]])[-width:]
             columns.append((alive, words))
-        lengths = np.bincount(np.concatenate([alive for alive, _ in columns]), minlength=count)
-        starts = lengths.cumsum() - lengths
-        ids = np.empty(lengths.sum(), np.int64)
-        for step, (alive, words) in enumerate(columns):
-            ids[starts.take(alive) + step] = words
+        owners, words = map(np.concatenate, zip(*columns, strict=True))
+        steps = np.arange(len(columns)).repeat([len(alive) for alive, _ in columns])
+        lengths, ids = np.bincount(owners, minlength=count), np.empty(len(words), np.int64)
+        ids[(lengths.cumsum() - lengths).take(owners) + steps] = words
         return Drawn(ids, lengths)
