@@ -24,6 +24,12 @@ from lsp.client import Client
 _KEYS = 1_000  # typed at each place
 
 
+def clocks(pid: int) -> np.ndarray:
+    """The wall's, and the processor time of both sides, which a busy machine disturbs less."""
+    server = int(Path(f"/proc/{pid}/schedstat").read_text().split()[0]) / 1e9
+    return np.array([time.perf_counter(), time.thread_time() + server])
+
+
 def round_trips(model: Path, words: int) -> None:
     """From sending a key's change to having read the list that follows it."""
     prose = " ".join(inputs.brown_prose().read_text("utf-8").split(" ")[:words])
@@ -41,12 +47,12 @@ def round_trips(model: Path, words: int) -> None:
         for key in keys:
             change = text.change(text.cursor, text.cursor, key)
             place = {"textDocument": text.id, "position": text.position(text.cursor)}
-            start = time.perf_counter()
+            before = clocks(client.process.pid)
             text.send(change)
             client.ask("textDocument/completion", **place)
-            times.append(time.perf_counter() - start)
-        median, slow = np.percentile(times, [50, 99]) * 1e3
-        print(f"{words:,} words, {name}: median {median:.2f} ms, 99th percentile {slow:.2f} ms")
+            times.append(clocks(client.process.pid) - before)
+        wall, processor = np.percentile(times, [50, 99], axis=0).T.round(5) * 1e3
+        print(f"{name}: median and 99th percentile {wall} ms; in processor time {processor} ms")
     client.close()
 
 
