@@ -1,7 +1,7 @@
 """Kneser-Ney over any view of the context: words or their classes, next to each other or not."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -19,6 +19,8 @@ from foretype.text.vocabulary import START_ID, UNKNOWN_ID, depths_in_sentence
 
 _SMOOTHING = KneserNey()
 _CLASSMATES = 12
+_LARGE_TEXT = 2_000_000  # tokens
+_RARE = 3  # in a large text, a context seen no more often than this is dropped
 
 
 class Factor(NamedTuple):
@@ -36,6 +38,23 @@ def _columns(ids: Ints, factors: Sequence[Factor]) -> list[Ints]:
         words = ids.take(places - np.minimum(depths, distance))
         columns.append(words if classes is None else classes.take(words))
     return columns
+
+
+def _without_rare_contexts(
+    contexts: list[NGramTable], levels: list[Level]
+) -> tuple[list[NGramTable], list[Level]]:
+    """Rare contexts are most of a part's size, and add little to what shorter ones say."""
+    tables, pruned = [], []
+    numbers = np.zeros(1, np.int64)  # the new place of each context one level up
+    for table, level in zip(contexts, levels, strict=True):
+        assert level.occurrences is not None
+        owners = level.table.contexts()
+        live = np.bincount(owners, level.occurrences.take(level.table.count_rows())) > _RARE
+        tables.append(table.subset(live, numbers))
+        numbers = live.cumsum() - 1
+        rows = level.context_rows[np.append(live, True)]
+        pruned.append(replace(level.subset(live[owners], numbers), context_rows=rows))
+    return tables, pruned
 
 
 @dataclass(eq=False)
@@ -66,7 +85,6 @@ class Factored(Component):
         classes: Ints | None = None,
     ) -> "Factored":
         """`base` is a probability for each word."""
-
         predicted = ids != START_ID
         targets, emission, vocab_size = ids[predicted], None, len(base)
         if classes is not None:
@@ -94,6 +112,8 @@ class Factored(Component):
             if depth:
                 shorter = contexts[depth].contexts(counted.table.contexts())
                 continuations = tally(shorter * len(base) + counted.table.words())[1]
+        if len(ids) >= _LARGE_TEXT:
+            contexts, levels = _without_rare_contexts(contexts, levels)
         return cls(name, list(factors), contexts, levels, base, classes, emission)
 
     @property

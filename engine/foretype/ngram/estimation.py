@@ -142,21 +142,11 @@ def _share_rows(columns: Floats) -> tuple[Ints, Floats]:
 
 def _pruned(level: Level, survives: Flags, live_contexts: Flags | None) -> tuple[Level, Flags]:
     """The level without its dropped entries, and which of them remain."""
-    table = level.table
-    live = survives.take(table.count_rows())
-    keys, context_rows = table.keys[live], level.context_rows
-    if live_contexts is not None:
-        dropped_before = (~live_contexts).cumsum()
-        keys -= dropped_before[table.contexts()[live]] * (table.vocab_size << table.shift)
-        context_rows = context_rows[np.append(live_contexts, True)]
-    level = replace(level, table=replace(table, keys=keys), context_rows=context_rows)
-    if not table.shift:
-        by_entry = {
-            name: getattr(level, name)[live]
-            for name in ("occurrences", "continuations", "discounted")
-        }
-        level = replace(level, **by_entry)
-    return level, live
+    live = survives.take(level.table.count_rows())
+    if live_contexts is None:
+        return level.subset(live, None), live
+    rows = level.context_rows[np.append(live_contexts, True)]
+    return replace(level.subset(live, live_contexts.cumsum() - 1), context_rows=rows), live
 
 
 def _backed_off(levels: list[Level], size: int) -> list[Level]:

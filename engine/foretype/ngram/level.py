@@ -94,6 +94,12 @@ class Level:
         start, end = self.table.bounds(context)
         return bool(start < end)
 
+    def subset(self, live: Flags, numbers: Ints | None) -> "Level":
+        """As `NGramTable.subset`."""
+        own_rows = () if self.table.shift else ("occurrences", "continuations", "discounted")
+        counts = {name: getattr(self, name)[live] for name in own_rows}
+        return replace(self, table=self.table.subset(live, numbers), **counts)
+
     def passing_unseen(self) -> "Level":
         """The same level, but a context that was never seen passes all its probability down."""
         seen = np.bincount(self.table.contexts(), minlength=len(self.context_rows)) > 0

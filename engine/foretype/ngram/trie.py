@@ -1,11 +1,11 @@
 """One level of the trie: the n-grams of one order, as a single sorted array."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
-from foretype.support.arrays import Ints, look_up
+from foretype.support.arrays import Flags, Ints, look_up
 
 
 @dataclass(frozen=True)
@@ -67,6 +67,14 @@ class NGramTable:
         if self.shift:
             return self.keys[entries] & ((1 << self.shift) - 1)
         return np.arange(*entries.indices(len(self))) if isinstance(entries, slice) else entries
+
+    def subset(self, live: Flags, numbers: Ints | None) -> "NGramTable":
+        """Only the `live` entries. `numbers` has each context's new place, if any were dropped."""
+        keys = self.keys[live]
+        if numbers is not None:
+            contexts = self.contexts()[live]
+            keys -= (contexts - numbers[contexts]) * (self.vocab_size << self.shift)
+        return replace(self, keys=keys)
 
     def state(self) -> dict[str, Any]:
         return {"keys": self.keys, "width": self.vocab_size, "shift": self.shift}
