@@ -149,8 +149,8 @@ class Drawer:
                 windows = windows.take(going, 1)
             windows = np.concatenate([windows, words[None]])[-width:]
             columns.append((alive, words))
-        owners, words = map(np.concatenate, zip(*columns, strict=True))
+        owners, tokens = map(np.concatenate, zip(*columns, strict=True))
         steps = np.arange(len(columns)).repeat([len(alive) for alive, _ in columns])
-        lengths, ids = np.bincount(owners, minlength=count), np.empty(len(words), np.int64)
-        ids[(lengths.cumsum() - lengths).take(owners) + steps] = words
+        lengths, ids = np.bincount(owners, minlength=count), np.empty(len(tokens), np.int64)
+        ids[(lengths.cumsum() - lengths).take(owners) + steps] = tokens
         return Drawn(ids, lengths)
