@@ -3,10 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Protocol
 
-import numpy as np
-
 from foretype.support.arrays import Flags, Floats, Ints
-from foretype.text.vocabulary import START_ID
 
 
 class TrainingCounts(Protocol):
@@ -44,5 +41,3 @@ class TrainingCounts(Protocol):
 
     def may_contain(self, ids: Ints) -> Flags:
         """Marks the sentences that could be pieces of the training text, for all that is known."""
-        marks = self.recognise(ids, partly=True)
-        return np.zeros(np.count_nonzero(ids == START_ID), bool) if marks is None else marks

@@ -54,7 +54,7 @@ class NGramCounts(TrainingCounts):
 
     def may_contain(self, ids: Ints) -> Flags:
         if self._fingerprint is None:
-            return super().may_contain(ids)
+            return np.zeros(np.count_nonzero(ids == START_ID), bool)
         return self._fingerprint.may_contain(ids)
 
     def draw_many(self, windows: Ints, rolls: Floats, states: Ints) -> Ints:

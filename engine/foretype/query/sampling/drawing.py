@@ -139,7 +139,8 @@ class Drawer:
                 rows, sampler.random.random(len(rows)), states
             )
         width = max(width, 1)
-        windows = np.array(start[-width:], np.int32)[:, None].repeat(count, 1)  # a column each
+        # A column for each sentence, so that a step appends one contiguous row.
+        windows: Ints = np.array(start[-width:], np.int32)[:, None].repeat(count, 1)
         alive: Ints = np.arange(count)
         columns: list[tuple[Ints, Ints]] = []
         while len(alive) and len(columns) < self._cut:
