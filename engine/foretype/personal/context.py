@@ -2,13 +2,16 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 
 import numpy as np
 
 from foretype.errors import require_text
 from foretype.mixture.caches import HISTORY
 from foretype.personal.model import PersonalModel
-from foretype.personal.ranking import Prediction, Ranker
+from foretype.personal.phrase_ranking import stock_phrases
+from foretype.personal.prediction import Prediction, Predictions
+from foretype.personal.ranking import Ranker
 from foretype.personal.vocabulary import OpenVocabulary, ids_of
 from foretype.query.context import Context, Ranking
 from foretype.query.manners.offering import manners_at
@@ -34,9 +37,8 @@ class PersonalContext(Context):
         personal = self._personal
         self._revision = personal.revision
         self.words = OpenVocabulary(self.model, personal.words)
-        self._ranker = Ranker(
-            self.words, self._predict, personal.store.is_blocked, personal.prefixes
-        )
+        self._predictions = Predictions(self.words, self._predict, personal.store.is_blocked)
+        self._ranker = Ranker(self._predictions, personal.prefixes)
         self._latest: tuple[Cursor, Prediction] | None = None
 
     @contextmanager
@@ -72,22 +74,23 @@ class PersonalContext(Context):
     def rank(self, text: str, k: int) -> Ranking:
         """Words, phrases and corrections."""
         cursor, prediction = self._at_end(text)
-        manners = manners_at(self.vocabulary, text, cursor, self._personal.remembers)
+        manners = partial(manners_at, self.vocabulary, text, remembered=self._personal.remembers)
         candidates = self._ranker.rank(prediction, cursor, k, manners)
         if not candidates and "-" in cursor.prefix:
             # A compound that no one has seen: complete its last word.
             start = text.rindex("-") + 1
             cursor = cursor._replace(start=start, prefix=text[start:])
             candidates = self._ranker.rank(prediction, cursor, k, manners) if cursor.prefix else []
-        history, orders = prediction.history, prediction.orders
+        orders, store = prediction.orders, self._personal.store
         return Ranking(
             cursor,
             [
-                (self.words.forms(ids, history), prob, orders.item(ids[0]), kind)
+                (self._predictions.forms(prediction, ids), prob, orders.item(ids[0]), kind)
                 for ids, prob, _, kind in candidates
             ],
             lambda: prediction.probs.item(END_ID),
             lambda: self._ranker.is_complete(prediction, cursor, candidates),
+            stock_phrases(store, self.words, prediction, text, cursor, candidates, k),
         )
 
     def refine(self, text: str, k: int, on_outlook: Callable[[Outlook], None]) -> None:
@@ -106,16 +109,17 @@ class PersonalContext(Context):
             cursor, earlier = self._latest
             # Another letter of the same word changes nothing but the prefix.
             prefix = text[len(self.head) :]
-            if cursor.prefix and prefix.isalpha() and text.startswith(self.head + cursor.prefix[0]):
+            after_word = self.head[-1:] == " " and self.head[-2:-1].isalpha()
+            begun = self.head if after_word else cursor.prefix and self.head + cursor.prefix[0]
+            if begun and prefix.isalpha() and text.startswith(begun):
                 return cursor._replace(prefix=prefix), earlier
             seen = [earlier, *earlier.further.values()]
         cursor = read_cursor(self.tokenizer, text, _SENTENCE)
         opening = cursor.tokens[0].start if cursor.tokens else cursor.start
         sentence = [START_ID] * cursor.whole + self.words.encode(cursor.words())
         history = self._history(text[:opening], sentence)
-        same = (each for each in seen if _same_tokens(each.history, history))
-        prediction = next(same, None) or self._predict(history)
-        prediction.history = history
+        prediction = next((each for each in seen if each.fits(history)), None)
+        prediction = prediction or self._predict(history)
         self.head, self._latest = text[: cursor.start], (cursor, prediction)
         return cursor, prediction
 
@@ -130,7 +134,3 @@ class PersonalContext(Context):
     def _predict(self, history: Ints) -> Prediction:
         terms = self.model.next_distribution(ids_of(history)).terms(range(self.size))
         return Prediction(history, terms.probs(), terms)
-
-
-def _same_tokens(first: Ints, second: Ints) -> bool:
-    return len(first) == len(second) and not ids_of(first ^ second).any()

@@ -33,6 +33,7 @@ class UserCounts:
         self._listed: Sparse | None = None
         self.failure: PersonalMemoryError | None = None
         self._spelling = lru_cache(maxsize=_CONTEXTS_KEPT)(self._read_spelling)
+        self._apostrophe = lru_cache(maxsize=1)(self._read_apostrophe)
 
     def open(self, memory: Memory) -> None:
         self._ids[memory] = np.zeros(1, np.intp)
@@ -58,6 +59,9 @@ class UserCounts:
         self._ids[memory][numbers] = ids
         return ids, np.fromstring(counted, sep=",")
 
+    def has(self, word: int) -> bool:
+        return word < len(self.counts) and self.counts.item(word) > 0
+
     def form(self, token: str) -> str | None:
         for memory in reversed(self._ids):
             with suppress(PersonalMemoryError):  # reading the counts will meet it, and report it
@@ -67,15 +71,20 @@ class UserCounts:
 
     def form_after(self, previous: int, word: int) -> str | None:
         """How the user most often writes a word after another."""
-        if max(previous, word) < len(self.counts) and self.counts[word] and self.counts[previous]:
+        if self.has(word) and self.has(previous):
             return self._spelling(previous, word)
         return None
 
     def _read_spelling(self, previous: int, word: int) -> str | None:
+        if word not in self.after((previous,))[0]:
+            return None
         pair = self._words.token(previous), self._words.token(word)
         return self._elected(lambda memory: memory.spellings(*pair), FULL_VOTE)
 
     def apostrophe(self) -> str | None:
+        return self._apostrophe()
+
+    def _read_apostrophe(self) -> str | None:
         return self._elected(Memory.apostrophes, 1)
 
     def _elected(self, votes_in: Callable[[Memory], dict[str, int]], least: int) -> str | None:
@@ -105,10 +114,11 @@ class UserCounts:
             self.total -= float(self.counts[word])
             self.counts[word], self._listed = 0, None
         self._after.clear()
-        self._spelling.cache_clear()
+        self.changed(())
 
     def changed(self, contexts: Iterable[Sequence[str]]) -> None:
         self._spelling.cache_clear()
+        self._apostrophe.cache_clear()
         for context in contexts:
             self._after.pop(tuple(map(self._words.id_of, context)), None)
 
@@ -124,6 +134,11 @@ class UserCounts:
                 self._after.clear()
             self._after[context] = self._read([self._words.token(word) for word in context])
         return self._after[context]
+
+    def times(self, before: Sequence[int], word: int) -> float:
+        """How often a word was written after one or two others."""
+        words, shares, total = self.after(tuple(before))
+        return total * float(shares @ (words == word))
 
     def _read(self, context: list[str]) -> tuple[Ints, Floats, float]:
         words, counts = [], []

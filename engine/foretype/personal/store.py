@@ -15,7 +15,7 @@ from foretype.personal.counts import UserCounts
 from foretype.personal.forgetting import fold_any, forgotten_tokens, runs_in, word_parts
 from foretype.personal.learning import CountUpdate, Gram, PendingWords, mark_of
 from foretype.personal.memory import Memory
-from foretype.personal.phrase_book import PhraseBook
+from foretype.personal.phrasebook import PhraseBook
 from foretype.personal.phrases import Sentence, written_anew
 from foretype.personal.vocabulary import OpenVocabulary
 from foretype.results import Progress, Report
@@ -175,7 +175,9 @@ class UserStore:
         if all(known):
             return 0
         anew, old = written_anew(known), known.index(False)
-        if old and self._memory.sentences.counts([mark_of(*text[:old])]):  # a text that has grown
+        if old > 1 and self._memory.sentences.counts(
+            [mark_of(*text[:old])]
+        ):  # a text that has grown
             anew[:old] = [False] * old
         update.add_text(text, anew)
         for sentence, is_known, is_anew in zip(text, known, anew, strict=True):

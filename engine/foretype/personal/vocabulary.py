@@ -33,9 +33,15 @@ def ids_of(written: Ints) -> Ints:
     return written & _ID_MASK
 
 
+@lru_cache(maxsize=8)
+def _last_ids(written: bytes) -> Sequence[int]:
+    return last_sentence(ids_of(np.frombuffer(written, np.intp)).tolist())
+
+
 class Remembered(Protocol):
     """What the memory knows of the user's spelling."""
 
+    def has(self, word: int) -> bool: ...
     def form(self, token: str) -> str | None: ...
     def form_after(self, previous: int, word: int) -> str | None: ...
     def apostrophe(self) -> str | None: ...
@@ -63,6 +69,7 @@ class OpenVocabulary:
         self._spelled_otherwise: set[int] = set()
         self._analysed = lru_cache(maxsize=None)(self._analyse)
         self._from_word_list = lru_cache(maxsize=None)(self._is_from_word_list)
+        self._usual_form = lru_cache(maxsize=None)(self._read_usual_form)
         self._drops_capitals = lru_cache(maxsize=8)(self._read_capitals)
         self._paragraph_ids = lru_cache(maxsize=2048)(self._read_paragraph)
         self._line_ids = lru_cache(maxsize=4096)(self._read_line)
@@ -96,6 +103,9 @@ class OpenVocabulary:
     def token(self, word: int) -> str:
         return self._below.token(word) if word < self._first else self._own[word - self._first]
 
+    def is_remembered(self, word: int) -> bool:
+        return bool(self._root.remembered and self._root.remembered.has(word))
+
     def form(self, word: int, written: Ints | None = None) -> str:
         """How the user would write a word after the text `written`."""
         if not self.closed.tokenizer.folds_case:
@@ -118,11 +128,9 @@ class OpenVocabulary:
         At each step, this text comes before the memory.
         """
         root, known = self._root, word < self.closed.size
-        before = last_sentence(ids_of(written[-WIDEST:]).tolist())
-        usual = modelled = self.closed.form(word) if known else self.token(word)
-        if known and self.closed.speller.varies(self.token(word)):
-            tokens = [self.token(each) for each in before if each != START_ID]
-            modelled = self.closed.speller.form(tokens, self.token(word)) or usual
+        before = _last_ids(written[-WIDEST:].tobytes())
+        usual, varies = self._usual_form(word)
+        modelled = self._modelled_form(before, word) or usual if varies else usual
         uses = _NO_TEXT
         if modelled != usual or word in self._spelled_otherwise or word in root._spelled_otherwise:
             uses = (ids_of(written) == word).nonzero()[0]
@@ -140,6 +148,16 @@ class OpenVocabulary:
             return self._spelling(int(written[uses[-1]]) >> _ID_BITS)
         return root._learned_form(word) or modelled
 
+    def _read_usual_form(self, word: int) -> tuple[str, bool]:
+        """Also whether the model spells it otherwise in some contexts."""
+        if word >= self.closed.size:
+            return self.token(word), False
+        return self.closed.form(word), self.closed.speller.varies(self.token(word))
+
+    def _modelled_form(self, before: Sequence[int], word: int) -> str | None:
+        tokens = [self.token(each) for each in before if each != START_ID]
+        return self.closed.speller.form(tokens, self.token(word))
+
     def _read_capitals(self, lately: bytes) -> bool:
         """Whether the user's latest names, or else their latest sentences, lacked capitals."""
         names, starts = [], []
@@ -154,7 +172,7 @@ class OpenVocabulary:
         return names[-_HABIT:] == habit or (starts[-_HABIT:] == habit and all(names[-1:]))
 
     def _learned_form(self, word: int) -> str | None:
-        if word not in self._forms and word < self.size and self.remembered:
+        if word not in self._forms and self.remembered and self.remembered.has(word):
             self._forms[word] = self.remembered.form(self.token(word))
         return self._forms.get(word)
 

@@ -209,7 +209,7 @@ class Document(Lines):
         """Their text, for `Predictor.learn`. Each is given once."""
         spans = self.unlearned(cursor, ended=ended)
         self.marks = learning.as_learned(self.marks, spans)
-        return "\n\n".join(self.prose[start:end] for start, end in spans)
+        return learning.joined(self.prose, spans)
 
     def _is_all_prose(self, start: int, end: int) -> bool:
         text, words = self.text, self._extra.found_in(self.text[start:end])

@@ -5,10 +5,14 @@ from collections.abc import Iterable, Iterator
 
 from foretype.personal.document.marks import OTHER, TYPED
 from foretype.personal.document.prose import Span
+from foretype.text.case import is_heading
 from foretype.text.tokenizers.base import Tokenizer
 
 _PARAGRAPH = re.compile(r"(?m)(?:^[^\S\n]*\S.*\n?)+")
 _FULL_STOP = re.compile(r"[.!?…。！？।؟]\W{0,4}$")
+# A short last line under a greeting, such as a name under "Best regards,", needs no line end.
+_SIGNATURE = re.compile(r"(?m)^.{0,40},[^\S\n]*\n(?:.{0,40}\n){0,3}(.{1,40})\Z")
+_SHORT_LINE = 55  # characters
 _LINE_END = re.compile(r"[^\S\n]*\n")
 
 
@@ -16,6 +20,8 @@ def new_sentences(
     tokenizer: Tokenizer, prose: str, marks: str, cursor: int | None
 ) -> Iterator[Span]:
     """Their places. A line with no stop is unfinished while `cursor` is at its end."""
+    signature = _SIGNATURE.search(prose, max(len(prose) - 300, 0))
+    signed = signature and is_heading(signature[1].split()) and signature.start(1)
     for paragraph in _PARAGRAPH.finditer(prose):
         offset = paragraph.start()
         own = marks[offset : paragraph.end()]
@@ -25,8 +31,19 @@ def new_sentences(
             start, end = offset + tokens[0].start, offset + tokens[-1].end
             line_end = _LINE_END.match(prose, end)
             ends_line = line_end and cursor not in range(*line_end.span())
-            if ends_line or _FULL_STOP.search(prose, start, end):
+            if ends_line or (signed and start >= signed) or _FULL_STOP.search(prose, start, end):
                 yield start, end
+
+
+def joined(prose: str, spans: Iterable[Span]) -> str:
+    """A paragraph for each sentence, except that short lines stay together, as in a sign-off."""
+    parts, last = [], (0, 0)
+    for start, end in spans:
+        short = max(end - start, last[1] - last[0]) < _SHORT_LINE
+        together = short and prose[last[1] : start].strip(" \t") == "\n"
+        parts += ["\n" if together else "\n\n", prose[start:end]]
+        last = start, end
+    return "".join(parts[1:])
 
 
 def as_learned(marks: str, spans: Iterable[Span]) -> str:

@@ -50,10 +50,8 @@ class PhraseBook:
             and not any(other.startswith(text + "\n") and 2 * n > count for _, other, n in found)
         ]
 
-    def endings(self, text: str, cursor: Cursor) -> Iterator[tuple[str, str, int]]:
-        """Each phrase that the text has begun: its part before the cursor's word, what to offer
-        from there, and how often it was written.
-        """
+    def endings(self, text: str, cursor: Cursor) -> Iterator[tuple[str, int, int]]:
+        """For each phrase that the text may have begun: its rest, its uses, and where it began."""
         if not self._sorted or not cursor.whole:
             return
         start = cursor.tokens[0].start if cursor.tokens else cursor.start
@@ -65,4 +63,4 @@ class PhraseBook:
             done = len(typed) - len(cursor.prefix)
             for phrase, count in self._beginning(_key(typed)):
                 if rest := _FIRST_WORDS.match(phrase, done):
-                    yield phrase[:done], rest[0], count
+                    yield rest[0], count, begun

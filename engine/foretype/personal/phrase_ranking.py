@@ -1,0 +1,60 @@
+"""Places the user's stock phrases among the words on offer."""
+
+from collections.abc import Sequence
+
+from foretype.personal.prediction import Candidate, Prediction
+from foretype.personal.store import UserStore
+from foretype.personal.vocabulary import OpenVocabulary, ids_of
+from foretype.results import Suggestion
+from foretype.text.cursor import Cursor
+from foretype.text.vocabulary import END_ID, last_sentence
+
+_MOST = 2
+_LEAST_CHANCE = 0.05  # that a phrase is meant, once its next word is
+_SURE = 0.5  # then it goes before that word
+_ORDER = 3  # of the memory's longest n-grams
+
+
+def stock_phrases(
+    store: UserStore,
+    words: OpenVocabulary,
+    prediction: Prediction,
+    text: str,
+    cursor: Cursor,
+    listed: Sequence[Candidate],
+    k: int,
+) -> list[tuple[int, Suggestion]]:
+    """Each with its place in the list, to be inserted in turn."""
+    found: dict[str, tuple[int, float]] = {}
+    for rest, count, begun in store.phrases.endings(text, cursor):
+        if rest in found or not store.is_allowed(text[begun : cursor.start] + rest):
+            continue
+        prob, chance = _chances(store, words, prediction, rest, count)
+        if "\n" in text[begun:]:  # the line above says more than any count
+            prob = chance = 1.0
+        if chance < _LEAST_CHANCE or (k == 1 and chance < _SURE):
+            continue
+        score = prob * (len(rest.split()) if chance >= _SURE else chance)
+        place = sum(each.score > score and each.kind == "word" for each in listed)
+        # What has been begun is always listed, if the list has room for a choice.
+        if begun < len(text) and k > 1:
+            place = min(place, k - 1)
+        found[rest] = place, prob * chance
+    best = sorted(found.items(), key=lambda item: (item[1][0], -item[1][1]))[:_MOST]
+    return [
+        (place, Suggestion(rest, cursor.start, prob, _ORDER, "phrase"))
+        for rest, (place, prob) in reversed(best)
+    ]
+
+
+def _chances(
+    store: UserStore, words: OpenVocabulary, prediction: Prediction, rest: str, count: int
+) -> tuple[float, float]:
+    """The probability of a phrase's next token, and the chance that the rest follows it."""
+    tokenizer = words.closed.tokenizer
+    first = tokenizer.split(rest.split()[0], False)[0]
+    word = END_ID if rest[0] == "\n" else words.find(tokenizer.normalise(first))
+    if not 0 <= word < len(prediction.probs):
+        return 0.0, 0.0
+    uses = store.counts.times(last_sentence(ids_of(prediction.history[-2:]).tolist()), word)
+    return prediction.probs.item(word), count / max(uses, count)
