@@ -32,6 +32,8 @@ def stock_phrases(
         prob, chance = _chances(store, words, prediction, rest, count)
         if "\n" in text[begun:]:  # the line above says more than any count
             prob = chance = 1.0
+        elif len(rest.split()) == 1 and "\n" not in rest:
+            continue  # the word is on offer by itself
         if chance < _LEAST_CHANCE or (k == 1 and chance < _SURE):
             continue
         score = prob * (len(rest.split()) if chance >= _SURE else chance)

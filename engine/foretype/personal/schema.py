@@ -54,6 +54,11 @@ def upgrade(db: sqlite3.Connection) -> None:
     if not version:
         db.execute("INSERT INTO salt VALUES (randomblob(16))")
         db.execute(f"PRAGMA application_id = {APPLICATION}")
+    if version == 1:  # underscores around a word were part of it, and are now marks of their own
+        db.execute(
+            "UPDATE OR IGNORE words SET token = trim(token, '_'), form = trim(form, '_')"
+            " WHERE trim(token, '_') NOT IN ('', token)"
+        )
     db.execute(f"PRAGMA user_version = {max(version, VERSION)}")
 
 

@@ -71,9 +71,10 @@ def test_a_phrase_is_only_a_hash_until_its_third_use_and_then_comes_whole(model,
 
 
 def test_a_long_sentence_comes_a_dozen_words_at_a_time(model):
-    words = "We can meet today if you have any questions on the plan or the report.".split(" ")
+    sentence = "We can meet today if you have any questions on the plan or the report."
+    words = sentence.split()
     predictor = foretype.Predictor(model)
-    predictor.learn_source([" ".join(words)] * 3)
+    predictor.learn_source([sentence] * 3)
     assert predictor.suggest("We")[0].text == " ".join(words[:12])
     assert predictor.suggest(" ".join(words[:12]) + " ")[0].text == "or the report."
 

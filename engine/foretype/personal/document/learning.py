@@ -5,13 +5,12 @@ from collections.abc import Iterable, Iterator
 
 from foretype.personal.document.marks import OTHER, TYPED
 from foretype.personal.document.prose import Span
-from foretype.text.case import is_heading
 from foretype.text.tokenizers.base import Tokenizer
 
 _PARAGRAPH = re.compile(r"(?m)(?:^[^\S\n]*\S.*\n?)+")
 _FULL_STOP = re.compile(r"[.!?…。！？।؟]\W{0,4}$")
-# A short last line under a greeting, such as a name under "Best regards,", needs no line end.
-_SIGNATURE = re.compile(r"(?m)^.{0,40},[^\S\n]*\n(?:.{0,40}\n){0,3}(.{1,40})\Z")
+# A name under "Best regards," ends a mail, and needs no line end to be finished.
+_SIGNATURE = re.compile(r"\n.{0,40},[^\S\n]*\n(?:.{0,40}\n){0,3}(.{1,40})\Z")
 _SHORT_LINE = 55  # characters
 _LINE_END = re.compile(r"[^\S\n]*\n")
 
@@ -21,7 +20,7 @@ def new_sentences(
 ) -> Iterator[Span]:
     """Their places. A line with no stop is unfinished while `cursor` is at its end."""
     signature = _SIGNATURE.search(prose, max(len(prose) - 300, 0))
-    signed = signature and is_heading(signature[1].split()) and signature.start(1)
+    signed = signature and not any(map(str.islower, signature[1].split())) and signature.start(1)
     for paragraph in _PARAGRAPH.finditer(prose):
         offset = paragraph.start()
         own = marks[offset : paragraph.end()]
