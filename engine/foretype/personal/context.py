@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import partial
 
 import numpy as np
 
@@ -74,7 +73,7 @@ class PersonalContext(Context):
     def rank(self, text: str, k: int) -> Ranking:
         """Words, phrases and corrections."""
         cursor, prediction = self._at_end(text)
-        manners = partial(manners_at, self.vocabulary, text, remembered=self._personal.remembers)
+        manners = manners_at(self.vocabulary, text, cursor, self._personal.remembers)
         candidates = self._ranker.rank(prediction, cursor, k, manners)
         if not candidates and "-" in cursor.prefix:
             # A compound that no one has seen: complete its last word.

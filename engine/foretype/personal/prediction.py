@@ -34,7 +34,6 @@ class Prediction:
     terms: TermSum
     further: dict[int, "Prediction"] = field(default_factory=dict)
     forms: dict[int, str] = field(default_factory=dict)
-    lists: dict[tuple[str, int], list[Candidate]] = field(default_factory=dict)  # by prefix and k
 
     @cached_property
     def orders(self) -> Ints:
@@ -60,7 +59,7 @@ class Prediction:
         if ids_of(differences).any():
             return False
         if differences.any():
-            self.history, self.forms, self.lists = history, {}, {}
+            self.history, self.forms = history, {}
         return True
 
 

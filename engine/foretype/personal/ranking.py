@@ -1,8 +1,6 @@
 """What to offer: words by probability, and phrases and corrections by the keys they save."""
 
 from bisect import insort
-from collections.abc import Callable
-from operator import attrgetter
 
 import numpy as np
 
@@ -27,11 +25,7 @@ _COMMON_WORD_CAPITALISED = 0.1  # inside a sentence, a capital speaks for a name
 _NAME_IN_LOWER_CASE = 0.3
 _NAMES_CONSIDERED = 30
 _REPEATED = 0.1  # the caches favour the latest word, but it is seldom written twice running
-_PASSED_UNTIL = 6  # letters; from then on no word gives way
-_FAVOURITE = 0.5  # a word with this part of the matches never does
 _SPARE_OPENERS = 6  # to take the places of those that suit only a chat
-
-MannersAt = Callable[[Cursor], Manners | None]
 
 
 class Ranker:
@@ -40,44 +34,12 @@ class Ranker:
         self._corrector = Corrector(predictions, prefixes)
 
     def rank(
-        self, prediction: Prediction, cursor: Cursor, k: int, manners_at: MannersAt
-    ) -> list[Candidate]:
-        """The lists of shorter prefixes are worked out, not recalled, so only the text matters."""
-        prefix = cursor.prefix
-        if (prefix, k) not in prediction.lists:
-            passed = self._passed(prediction, cursor, k, manners_at)
-            candidates = self._candidates(prediction, cursor, k, manners_at(cursor), passed)
-            prediction.lists[prefix, k] = _chosen(candidates, k, passed)
-        return prediction.lists[prefix, k]
-
-    def _passed(
-        self, prediction: Prediction, cursor: Cursor, k: int, manners_at: MannersAt
-    ) -> set[int]:
-        """The words that came on offer a letter ago. They give way once, and are then back."""
-        prefix = cursor.prefix
-        if not 0 < len(prefix) <= _PASSED_UNTIL:
-            return set()
-        lists = [
-            prediction.lists.get((prefix[:length], k))
-            or self.rank(prediction, cursor._replace(prefix=prefix[:length]), k, manners_at)
-            for length in range(len(prefix))
-        ]
-        earlier = {each.ids[0] for found in lists[:-1] for each in found}
-        latest = {each.ids[0] for each in lists[-1] if each.kind != "correction"}
-        return {word for word in latest - earlier if word < self._words.closed.size}
-
-    def _candidates(
-        self,
-        prediction: Prediction,
-        cursor: Cursor,
-        k: int,
-        manners: Manners | None,
-        passed: set[int],
+        self, prediction: Prediction, cursor: Cursor, k: int, manners: Manners | None
     ) -> list[Candidate]:
         prefix, corrector = cursor.prefix, self._corrector
-        words, matching, withheld = self._completions(prediction, cursor, k, manners, passed)
+        words, matching, withheld = self._completions(prediction, cursor, k, manners)
         if self._is_an_opening(prediction, cursor):
-            words = _by_score(as_openers(self._predictions, prediction, cursor, words))
+            words = sorted(as_openers(self._predictions, prediction, cursor, words), key=_falling)
         others = corrector.with_apostrophe(prediction, prefix)
         if words and words[0].prob > (_LEADING_WHEN_BEGUN if prefix else _LEADING) * matching:
             displaced = words[k - 1].score if len(words) >= k > 1 else 0.0
@@ -88,7 +50,8 @@ class Ranker:
         ):
             others += corrector.respelled(prediction, cursor)
             others += corrector.with_space(prediction, prefix)
-        return words + [each for each in others if self._is_polite(each, manners)]
+        others = [each for each in others if self._is_polite(each, manners)]
+        return sorted(words + others, key=_falling)[:k]
 
     def _is_polite(self, candidate: Candidate, manners: Manners | None) -> bool:
         if not manners:
@@ -125,12 +88,7 @@ class Ranker:
         return prediction.opens_sentence and not cursor.prefix and self._words.closed.polite
 
     def _completions(
-        self,
-        prediction: Prediction,
-        cursor: Cursor,
-        k: int,
-        manners: Manners | None,
-        passed: set[int],
+        self, prediction: Prediction, cursor: Cursor, k: int, manners: Manners | None
     ) -> tuple[list[Candidate], float, bool]:
         """The best matches of a prefix, the probability of all, and whether one was withheld."""
         predictions, vocabulary, prefix = self._predictions, self._words.closed, cursor.prefix
@@ -141,14 +99,14 @@ class Ranker:
         typed = vocabulary.tokenizer.normalise(prefix)
         needed = k + _SPARE_OPENERS * self._is_an_opening(prediction, cursor)
         named = prefix[:1].isupper() and not prediction.opens_sentence
-        wanted = needed + len(passed) + (_NAMES_CONSIDERED if named else 4)
+        wanted = needed + (_NAMES_CONSIDERED if named else 4)
         scripts = None if prefix else Scripts(self._words, prediction.history)
         while True:
-            candidates, withheld = [], False
-            fresh: list[float] = []  # the scores of those that were not passed over, ascending
+            candidates: list[Candidate] = []
+            withheld = False
             for place in (places := best(probs, wanted)):
                 prob = probs.item(place)
-                if len(fresh) >= needed and fresh[-needed] >= prob:
+                if len(candidates) >= needed and candidates[needed - 1].score >= prob:
                     break  # no score exceeds its probability
                 word = span[place] if place < len(span) else own[place - len(span)]
                 if not (token := predictions.offered_token(word)):
@@ -161,11 +119,13 @@ class Ranker:
                     token != typed or self._adds_a_capital(prediction, word, prefix)
                 ) and predictions.completes(prediction, cursor, word):
                     score = prob * self._fit(prediction, prefix, word)
-                    candidates.append(Candidate((word,), prob, score))
-                    if word not in passed:
-                        insort(fresh, score)
-            if len(fresh) >= k or len(places) < wanted or (withheld and wanted > k + MOST_WITHHELD):
-                return _by_score(candidates), float(probs.sum()) if prefix else 1.0, withheld
+                    insort(candidates, Candidate((word,), prob, score), key=_falling)
+            if (
+                len(candidates) >= k
+                or len(places) < wanted
+                or (withheld and wanted > k + MOST_WITHHELD)
+            ):
+                return candidates, float(probs.sum()) if prefix else 1.0, withheld
             wanted *= 3
 
     def _adds_a_capital(self, prediction: Prediction, word: int, prefix: str) -> bool:
@@ -200,15 +160,5 @@ class Ranker:
         return phrases[-_MOST_PHRASES:]
 
 
-def _by_score(candidates: list[Candidate]) -> list[Candidate]:
-    return sorted(candidates, key=attrgetter("score"), reverse=True)
-
-
-def _chosen(candidates: list[Candidate], k: int, passed: set[int]) -> list[Candidate]:
-    """The best k, of which those that were passed over fill only the places that are left."""
-    ranked = _by_score(candidates)
-    if not passed:
-        return ranked[:k]
-    favourite = _FAVOURITE * sum(each.score for each in ranked if each.kind == "word")
-    ranked.sort(key=lambda each: each.ids[0] in passed and each.score <= favourite)
-    return _by_score(ranked[:k])
+def _falling(candidate: Candidate) -> float:
+    return -candidate.score

@@ -17,15 +17,10 @@ def eating(counts):
     return foretype.train([f"I ate {word}." for word, n in counts.items() for _ in range(n)])
 
 
-def test_a_word_that_was_passed_over_gives_way_for_one_letter():
+def test_the_likeliest_words_stay_on_offer_while_they_are_typed():
     predictor = foretype.Predictor(eating({word: 20 - n for n, word in enumerate(FRUIT)}))
-    lists = [texts(predictor, f"I ate {typed}", 2) for typed in ("", "p", "pe", "pea")]
-    assert lists == [["pear", "peach"], ["plum", "pepper"], ["pear", "peach"], ["pear", "peach"]]
-
-
-def test_the_favourite_never_gives_way():
-    predictor = foretype.Predictor(eating({**dict.fromkeys(FRUIT, 5), "peanut": 60}))
-    assert {texts(predictor, "I ate peanut"[:end], 2)[0] for end in range(6, 12)} == {"peanut"}
+    for typed in ("", "p", "pe", "pea"):
+        assert texts(predictor, f"I ate {typed}", 2) == ["pear", "peach"]
 
 
 def test_the_list_is_the_same_whether_the_word_was_typed_or_jumped_to():
