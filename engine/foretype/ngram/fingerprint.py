@@ -13,7 +13,8 @@ _WINDOW_BUDGET = 500_000
 _SPARSEST = 16  # in a large text, one window in this many is kept
 # The lengths of the runs of tokens in the bit table, and its bits for each token of the text.
 _RUNS_OF_SMALL_TEXT, _RUNS_OF_LARGE_TEXT = (np.arange(2, 9), 32), (np.array([4, 8]), 8)
-_FEWEST_BITS, _MOST_BITS = 1 << 14, 1 << 28
+_FEWEST_BITS = 1 << 14
+_MOST_TOKENS_FOR_RUNS = 5_000_000  # beyond this, the table would add a fifth to the training time
 
 
 @dataclass(frozen=True)
@@ -21,7 +22,7 @@ class Fingerprint:
     """Sorted 32-bit hashes of every sentence, and of the 8-token windows up to `ceiling`.
 
     `runs` has a bit set for every run of tokens of the `lengths`, so a clear bit proves a run new.
-    A model of format 1 lacks it.
+    A model of format 1 lacks it, and so does one of a very large text.
     """
 
     sentences: Ints
@@ -34,12 +35,14 @@ class Fingerprint:
     def of(cls, ids: Ints) -> "Fingerprint":
         ceiling = 0xFFFFFFFF // min(len(ids) // _WINDOW_BUDGET + 1, _SPARSEST)
         lengths, bits = _RUNS_OF_SMALL_TEXT if len(ids) < _WINDOW_BUDGET else _RUNS_OF_LARGE_TEXT
-        runs = np.zeros(min(max(bits * len(ids), _FEWEST_BITS), _MOST_BITS), bool)
+        with_runs = len(ids) <= _MOST_TOKENS_FOR_RUNS
+        runs = np.zeros(max(bits * len(ids) * with_runs, _FEWEST_BITS), bool)
 
         def hash_block(block: slice) -> tuple[Ints, Ints]:
-            text = ids[block.start : block.stop + 24]  # a run may cross the end of a sentence
-            for _, places in _run_places(text[_is_text(text)], lengths, len(runs)):
-                runs[places] = True
+            if with_runs:
+                text = ids[block.start : block.stop + 24]  # a run may cross the end of a sentence
+                for _, places in _run_places(text[_is_text(text)], lengths, len(runs)):
+                    runs[places] = True
             sentences, windows, whole, _ = _hashes(ids[block])
             return sentences, windows.compress(whole & (windows <= ceiling))
 
@@ -48,6 +51,8 @@ class Fingerprint:
             distinct(np.concatenate(each))
             for each in zip(*in_parallel(hash_block, blocks), strict=True)
         )
+        if not with_runs:
+            return cls(sentences, windows, ceiling)
         return cls(sentences, windows, ceiling, np.packbits(runs, bitorder="little"), lengths)
 
     def seen(self, ids: Ints) -> Flags:
