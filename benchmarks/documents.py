@@ -5,12 +5,11 @@ from statistics import median
 
 import foretype
 from app_latency import TYPED, documents
-from foretype.personal.document.prose import Prose
 
 
 def key_times(predictor, texts: list[str]) -> list[float]:
     """Types into the middle of each text in turn. A key is an edit and an outlook."""
-    opened = [foretype.Document(text, predictor, Prose("markdown")) for text in texts]
+    opened = [foretype.Document(text, predictor, "markdown") for text in texts]
     middles = [text.find(" ", len(text) // 2) + 1 for text in texts]
     times = []
     for count, key in enumerate(TYPED * 5):

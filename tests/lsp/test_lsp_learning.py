@@ -3,7 +3,7 @@ import sqlite3
 import pytest
 
 import foretype
-from foretype_tui.lsp.edits import Edits
+from foretype.personal.document.reported_edits import ReportedEdits
 
 
 def keys(start, text):
@@ -41,10 +41,10 @@ SENTENCE = "The cook smiled."
 )
 def test_what_counts_as_typed(opened, edits, expected):
     document = foretype.Document(opened)
-    tracked = Edits(document)
+    tracked = ReportedEdits(document)
     for edit in edits:
         tracked.apply(*edit)
-    assert document.take_unlearned(tracked.cursor) == expected
+    assert tracked.take_unlearned() == expected
 
 
 def test_typed_and_accepted_text_is_learned_once_on_save(start, learned):

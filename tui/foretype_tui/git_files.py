@@ -4,10 +4,11 @@ import re
 import shutil
 from pathlib import Path
 
+from foretype.personal.document.prose import SCISSORS
+
 _MESSAGE = re.compile(
     r"\w+_EDITMSG|(MERGE|SQUASH)_MSG|EDIT_DESCRIPTION|REPLACE_EDITOBJ|git-rebase-todo"
 )
-_SCISSORS = " ------------------------ >8 ------------------------"
 _AUTOMATIC_COMMENTS = "#;@!$%^&|:"
 _MOST_OUTPUT = 200_000  # bytes
 _PATCHES = ("addp-hunk-edit.diff", "ADD_EDIT.patch")
@@ -33,7 +34,7 @@ def comment(message: str) -> str:
     if chosen.lower() != "auto":
         return chosen
     # Git chose a character that starts no line of the message, and put its comments last.
-    last_line = message.partition(_SCISSORS)[0].rstrip().rpartition("\n")[2]
+    last_line = message.partition(SCISSORS)[0].rstrip().rpartition("\n")[2]
     return next((each for each in _AUTOMATIC_COMMENTS if last_line.startswith(each)), "#")
 
 

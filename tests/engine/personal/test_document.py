@@ -8,7 +8,6 @@ import pytest
 
 import foretype
 from foretype.personal.document.accepting import Spacing
-from foretype.personal.document.prose import Prose
 from foretype.results import Outlook, Suggestion
 
 PIECES = ["a", "b c", " ", "\n", "\n\n", "`", "\n```\n", "    ", "[a](b)", "www.a.org", "- "]
@@ -37,13 +36,13 @@ def offered(document):
 def test_edits_leave_what_opening_the_text_would(seed):
     rng, document = (
         random.Random(seed),
-        foretype.Document("Some text.\n\n" * 400, kind=Prose("markdown")),
+        foretype.Document("Some text.\n\n" * 400, kind="markdown"),
     )
     for _ in range(150):
         start = rng.randrange(len(document.text) + 1)
         end = min(start + rng.choice([0, 0, 1, 9]), len(document.text))
         document.replace(start, end, "".join(rng.choices(PIECES, k=rng.randrange(4))))
-        text, fresh = document.text, foretype.Document(document.text, kind=Prose("markdown"))
+        text, fresh = document.text, foretype.Document(document.text, kind="markdown")
         place = rng.randrange(len(text) + 1)
         line, column = text.count("\n", 0, place), place - text.rfind("\n", 0, place) - 1
         assert (document.location(place), document.offset(line, column)) == ((line, column), place)
@@ -82,7 +81,7 @@ def test_accepting_and_then_a_comma(predictor):
 
 
 def test_only_typed_finished_prose_is_learned_and_only_once(predictor):
-    document = foretype.Document("Opened text. ", predictor, Prose("markdown"))
+    document = foretype.Document("Opened text. ", predictor, "markdown")
     write(document, "I typed this. Then `some code` came. `It` went. See `x`\n\n")
     document.replace(len(document.text), len(document.text), "Pasted text. ")
     write(document, "And this too. But not")
@@ -91,7 +90,7 @@ def test_only_typed_finished_prose_is_learned_and_only_once(predictor):
 
 
 def test_nothing_is_offered_or_scored_outside_prose(predictor):
-    document = foretype.Document("The cat `wo\n zorp` sat ", predictor, Prose("markdown"))
+    document = foretype.Document("The cat `wo\n zorp` sat ", predictor, "markdown")
     assert [document.outlook(place) is None for place in (8, 11, 12, 19)] == [0, 1, 1, 0]
     document.scores.cover(0, 99)
     tokens = [each.token for each in document.scores.before(99, 99) if each.end > each.start]

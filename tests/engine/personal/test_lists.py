@@ -8,11 +8,10 @@ import pytest
 import foretype
 from foretype.personal.document import lists
 from foretype.personal.document.commit import CommitMessage, names_in
-from foretype.personal.document.prose import Prose
 
 
 def after(action, marked, kind="markdown", **options):
-    document = foretype.Document(marked.replace("|", ""), kind=Prose(kind))
+    document = foretype.Document(marked.replace("|", ""), kind=kind)
     if edit := action(document, marked.index("|"), **options):
         return f"{document.text[: edit.start]}{edit.text}|{document.text[edit.end :]}"
     return None
@@ -82,14 +81,14 @@ def test_a_marker_typed_by_habit_is_not_doubled():
 
 
 def test_markers_are_not_learned():
-    document = foretype.Document(kind=Prose("markdown"))
+    document = foretype.Document(kind="markdown")
     document.replace(0, 0, "# The plan\n\n1. Buy tea\n2. Make it\n- [ ] Drink it\n", typed=True)
     assert document.take_unlearned().split("\n\n") == ["The plan", "Buy tea", "Make it", "Drink it"]
 
 
 def typed_in_commit(keys, text="\n# A comment\n"):
-    document = foretype.Document(text, kind=Prose("commit"))
-    message, left = CommitMessage(document, "#"), len(text)
+    document = foretype.Document(text, kind="commit")
+    message, left = CommitMessage(document), len(text)
     for key in keys:
         cursor = len(document.text) - left
         document.replace(cursor, cursor, key)

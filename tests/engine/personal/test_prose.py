@@ -3,7 +3,7 @@ from pathlib import PurePosixPath
 
 import pytest
 
-from foretype.personal.document.prose import Prose, kind_of
+from foretype.personal.document.prose import NonProse, kind_of
 
 
 @pytest.mark.parametrize(
@@ -39,7 +39,7 @@ def test_kinds(path, language, kind):
 
 def test_a_script_is_not_prose():
     assert kind_of(PurePosixPath("deploy"), text="#!/bin/sh\n") is None
-    assert not Prose(None).is_prose("", 0)
+    assert not NonProse(None).is_prose("", 0)
 
 
 # What stands between ⟦ and ⟧ is not prose.
@@ -66,24 +66,24 @@ MARKED = [
 @pytest.mark.parametrize(("kind", "marked"), MARKED)
 def test_spans(kind, marked):
     text = marked.replace("⟦", "").replace("⟧", "")
-    for start, end in reversed(Prose(kind).spans(text)):
+    for start, end in reversed(NonProse(kind).spans(text)):
         text = f"{text[:start]}⟦{text[start:end]}⟧{text[end:]}"
     assert text == marked
 
 
 def test_the_cursor_at_a_spans_edges():
     text = "a `b` c\n; d"
-    found = [Prose("commit", ";").is_prose(text, cursor) for cursor in range(len(text) + 1)]
+    found = [NonProse("commit", ";").is_prose(text, cursor) for cursor in range(len(text) + 1)]
     assert "".join("p" if prose else "-" for prose in found) == "ppp---ppp---"
 
 
 @pytest.mark.parametrize("kind", ["markdown", "mail", "commit"])
 def test_edits_give_what_a_fresh_reading_gives(kind):
     pieces = ["\n", "\n\n", "\n```\n", "`", "    ", "# ", "> ", "- ", "word " * 60, "To: a"]
-    chance, prose, text = random.Random(1), Prose(kind), ""
+    chance, prose, text = random.Random(1), NonProse(kind), ""
     for _ in range(400):
         start = chance.randint(0, len(text))
         text = text[:start] + chance.choice(pieces) + text[start + chance.randint(0, 3) :]
         prose.edited(start)
         place = chance.randint(0, len(text))
-        assert prose.spans(text, place, place) == Prose(kind).spans(text, place, place)
+        assert prose.spans(text, place, place) == NonProse(kind).spans(text, place, place)

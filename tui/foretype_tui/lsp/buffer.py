@@ -10,10 +10,10 @@ from lsprotocol import types
 
 import foretype
 from foretype import Document, Outlook
-from foretype.personal.document.prose import Prose, kind_of
+from foretype.personal.document.prose import kind_of
+from foretype.personal.document.refined import Refined
+from foretype.personal.document.reported_edits import ReportedEdits
 from foretype_tui import git_files
-from foretype_tui.lsp.edits import Edits
-from foretype_tui.lsp.refined import Refined
 
 _CODECS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-le", 4)}
 _SUGGESTIONS = 5
@@ -24,7 +24,7 @@ class Buffer:
 
     def __init__(self, document: Document, encoding: str) -> None:
         self.document = document
-        self.edits = Edits(document)
+        self.edits = ReportedEdits(document)
         self._codec, self._unit = _CODECS[encoding]
         self._scorer: object = None
         self._refined: Refined | None = None
@@ -36,8 +36,8 @@ class Buffer:
         kind = kind_of(path if path.name else None, item.language_id, item.text)
         if kind is None:
             return None
-        prose = Prose(kind, git_files.comment(item.text)) if kind == "commit" else Prose(kind)
-        buffer = cls(Document(item.text, kind=prose), encoding)
+        comment = git_files.comment(item.text) if kind == "commit" else "#"
+        buffer = cls(Document(item.text, kind=kind, comment=comment), encoding)
         # Only an editor that git started is sure to be in the commit's repository.
         if kind == "commit" and "GIT_INDEX_FILE" in os.environ:
             threading.Thread(target=buffer._offer_staged_words, daemon=True).start()
@@ -92,9 +92,3 @@ class Buffer:
     def _revision(self) -> int:
         """It rises when a word is forgotten, which an earlier list may hold."""
         return self._scorer.personal.revision if isinstance(self._scorer, foretype.Predictor) else 0
-
-    def take_unlearned(self) -> str:
-        """A commit's subject has no full stop, and is finished once it is saved."""
-        if self.document.kind.kind == "commit":
-            return self.document.take_unlearned(ended=True)
-        return self.document.take_unlearned(self.edits.cursor)

@@ -98,7 +98,7 @@ class Server(LanguageServer):
 
     def _save(self, params: types.DidSaveTextDocumentParams) -> None:
         if self._model and (buffer := self._buffers.get(params.text_document.uri)):
-            self._model.learn(buffer.take_unlearned())
+            self._model.learn(buffer.edits.take_unlearned())
 
     def _close(self, params: types.DidCloseTextDocumentParams) -> None:
         self._buffers.pop(params.text_document.uri, None)

@@ -26,9 +26,9 @@ _LONGEST_LINE = 2_000  # characters; a longer one was pasted, and is left as it 
 
 
 class CommitMessage:
-    def __init__(self, document: Document, comment: str) -> None:
-        self._document, self._comment = document, comment
-        self._subject = re.compile(rf"^(?!{re.escape(comment)}).*\S", re.MULTILINE)
+    def __init__(self, document: Document) -> None:
+        self._document = document
+        self._subject = re.compile(rf"^(?!{re.escape(document.comment)}).*\S", re.MULTILINE)
 
     @property
     def subject_columns(self) -> int:
@@ -55,7 +55,7 @@ class CommitMessage:
         gaps = [
             gap
             for gap in _GAP.finditer(line, len(opening.text))
-            if not line.startswith(self._comment, gap.end())
+            if not line.startswith(document.comment, gap.end())
             and not Opening.of(line[gap.end() : gap.end() + 5] + " ").text
         ]
         if not gaps:

@@ -15,7 +15,7 @@ from foretype.personal.document.lines import Lines
 from foretype.personal.document.marks import LINE_ENDS, OTHER, TYPED, Marked
 from foretype.personal.document.masking import MaskedText
 from foretype.personal.document.passage import Passage
-from foretype.personal.document.prose import Prose, Span
+from foretype.personal.document.prose import Kind, NonProse, Span
 from foretype.personal.document.running_score import MEMORY_SPAN, RunningScore
 from foretype.results import Explanation, Outlook, Suggestion, Token
 from foretype.text.tokenizers import tokenizer_named
@@ -33,15 +33,21 @@ class Document(Lines):
     """Offsets count the characters of `text`, in which every line ends with `\\n`.
 
     `scorer` is a `Predictor` or a `Model`. Until there is one, the text can be edited and its
-    sentences taken, but nothing is offered or scored.
+    sentences taken, but nothing is offered or scored. `kind` says which parts are prose, and is
+    None if none are. `comment` begins the comment lines of a commit message.
     """
 
     def __init__(
-        self, text: str = "", scorer: Queries | None = None, kind: Prose | None = None
+        self,
+        text: str = "",
+        scorer: Queries | None = None,
+        kind: Kind | None = "text",
+        comment: str = "#",
     ) -> None:
         super().__init__()
-        self.kind = kind or Prose("text")
-        self._masked = MaskedText(self.kind)
+        self.kind, self.comment = kind, comment
+        self._non_prose = NonProse(kind, comment)
+        self._masked = MaskedText(self._non_prose)
         self.marks = ""
         self.version = 0
         self.tokenizer_name = "words"  # for as long as there is no model
@@ -75,11 +81,12 @@ class Document(Lines):
         return self._masked.of(self.text)
 
     def is_prose(self, cursor: int) -> bool:
-        return self.kind.is_prose(self.text, cursor)
+        return self._non_prose.is_prose(self.text, cursor)
 
     def non_prose(self, start: int, end: int) -> list[Span]:
         """The code, links and comments that overlap a part of the text."""
-        return [(a, b) for a, b in self.kind.spans(self.text, start, end) if a < end and start < b]
+        spans = self._non_prose.spans(self.text, start, end)
+        return [(a, b) for a, b in spans if a < end and start < b]
 
     @property
     def extra_words(self) -> list[str]:

@@ -45,7 +45,7 @@ def new_line(document: Document, cursor: int) -> Replacement:
     """Opens the next line as this one opens. On an empty item, it ends the list instead."""
     row, column = document.location(cursor)
     line = document.line(row)
-    opening, kind = Opening.of(line), document.kind.kind
+    opening, kind = Opening.of(line), document.kind
     if kind is None or column < len(opening.text):
         return Replacement(cursor, cursor, "\n")
     if kind == "mail" and opening.quote:  # a reply follows, unless the quotation is being split

@@ -3,7 +3,7 @@
 import re
 from operator import itemgetter
 
-from foretype.personal.document.prose import Prose
+from foretype.personal.document.prose import NonProse
 
 _REACH = 700  # characters; only a block, such as a fence, lets an edit matter further away
 _SAMPLE = 40
@@ -14,15 +14,15 @@ _MARKER = re.compile(
 
 
 class MaskedText:
-    def __init__(self, kind: Prose) -> None:
-        self._kind = kind
+    def __init__(self, non_prose: NonProse) -> None:
+        self._non_prose = non_prose
         self._masked = ""
         self._unchanged: tuple[int, int] | None = None  # how much of each end, after edits
         self._length = 0
 
     def edited(self, start: int, end: int, length: int) -> None:
         """`length` characters took the place of those from `start` to `end`."""
-        self._kind.edited(start)
+        self._non_prose.edited(start)
         head, tail = self._unchanged or (self._length, self._length)
         self._unchanged = min(head, start), min(tail, self._length - end)
         self._length += length - (end - start)
@@ -52,7 +52,7 @@ class MaskedText:
                 end,
                 " " if (text[start - 1 : start] + text[end : end + 1]).strip("\n") else "\n",
             )
-            for start, end in self._kind.spans(text, first, last)
+            for start, end in self._non_prose.spans(text, first, last)
         ]
         for marker in _MARKER.finditer(text, max(first - _SAMPLE, 0), last + _SAMPLE):
             spans.append((*marker.span(), " " if marker["quote"] else "\n"))

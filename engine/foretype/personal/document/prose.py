@@ -53,7 +53,7 @@ _HEADERS = (
 )
 _SIGNATURE_OR_FORWARD = rf"^(?:-- \r?$|-+ ?(?i:(original|forwarded) message)\b){_REST}"
 _DIFF = rf"^diff --git {_REST}"
-_SCISSORS = " ------------------------ >8 ------------------------"
+SCISSORS = " ------------------------ >8 ------------------------"
 
 _ADDRESS = r"(?<![\w.+-])(?:[a-zA-Z][\w+.-]*+://|www\.|mailto:|[\w.+-]++@(?=\w))[^\s<>]*"
 # A code span may be wrapped once. Until it is closed, it runs to the end of its line.
@@ -85,7 +85,7 @@ def kind_of(path: PurePath | None, language: str = "", text: str = "") -> Kind |
     return None
 
 
-class Prose:
+class NonProse:
     """Finds the spans of one text that are not prose. `comment` begins git's comment lines.
 
     Blocks can only be found by reading from the top, so they are kept: report each edit.
@@ -100,7 +100,7 @@ class Prose:
             "markdown": ([_FRONT_MATTER, _FENCE, _INDENTED, _HTML_BLOCK], [_CODE, _LINK, _TAG]),
             "mail": ([_HEADERS, _QUOTED, _SIGNATURE_OR_FORWARD, _DIFF, _FENCE], [_CODE]),
             "commit": (
-                [f"^{comment}(?:{_SCISSORS}{_REST}|.*)", _DIFF, _FENCE, _INDENTED, _TRAILER],
+                [f"^{comment}(?:{SCISSORS}{_REST}|.*)", _DIFF, _FENCE, _INDENTED, _TRAILER],
                 [_CODE],
             ),
         }[kind]

@@ -15,6 +15,7 @@ from operator import attrgetter
 from typing import TYPE_CHECKING
 
 import foretype
+from foretype.personal.document.difference import shared_ends
 from foretype.results import TokenScore
 
 if TYPE_CHECKING:
@@ -48,12 +49,12 @@ class RunningScore:
         """Take the new text. A small edit is scored at once."""
         if text == self._given:
             return
-        head, tail = _shared_ends(self._given, text)
+        head, tail = shared_ends(self._given, text)
         start, end = max(text.rfind("\n\n", 0, head), 0), text.find("\n\n", len(text) - tail)
         end = len(text) if end < 0 else end
         old, old_end = self._text, len(self._text) - len(text) + end
         paragraphs = self._unwrap(text[start:end])
-        head, tail = _shared_ends(old[start:old_end], paragraphs)
+        head, tail = shared_ends(old[start:old_end], paragraphs)
         head, tail = start + head, len(text) - end + tail
         self._given, self._text = text, old[:start] + paragraphs + old[old_end:]
         first, last = self._index(head - _MARGIN), self._index(len(old) - tail + _MARGIN)
@@ -170,18 +171,3 @@ class RunningScore:
         halves = [_Block(cut - start, bool(cuts)), _Block(end - cut, block.ends_sentence)]
         self._splice(index, index, halves)
         return True
-
-
-def _shared_ends(one: str, other: str) -> tuple[int, int]:
-    head = _shared_length(one, other, from_end=False)
-    return head, _shared_length(one[head:], other[head:], from_end=True)
-
-
-def _shared_length(one: str, other: str, *, from_end: bool) -> int:
-    """The length of the common start or end, by bisection so that the comparing is done in C."""
-    low, high = 0, min(len(one), len(other))
-    while low < high:
-        middle = (low + high + 1) // 2
-        part = slice(-middle, -low or None) if from_end else slice(low, middle)
-        low, high = (middle, high) if one[part] == other[part] else (low, middle - 1)
-    return low

@@ -1,16 +1,17 @@
-"""Tells typing from pasting. The protocol says only what changed, so it goes by an edit's shape.
+"""Tells typing from pasting, for an editor that reports what changed but not why.
 
 An edit is typed if it is one key, or if it leaves a suggestion of ours in the text. Text that is
 only moved, as by wrapping, stays what it was. Everything else is not typed.
 """
 
 import unicodedata
-from bisect import bisect_left
 from collections import deque
 from collections.abc import Iterable
 
-from foretype import Document, Suggestion
+from foretype.personal.document.difference import shared_ends
+from foretype.personal.document.document import Document
 from foretype.personal.document.marks import OTHER, Marked
+from foretype.results import Suggestion
 
 _OFFERS_KEPT = 100  # a menu can outlive several requests
 _DELETIONS_KEPT = 10_000
@@ -18,7 +19,7 @@ _LONGEST_KEY = 200  # characters, with the indent that Enter brings
 _COMPOSED = 6  # wide letters that an input method may commit at once
 
 
-class Edits:
+class ReportedEdits:
     def __init__(self, document: Document) -> None:
         self._document = document
         self.cursor: int | None = None  # the end of the latest edit
@@ -35,8 +36,7 @@ class Edits:
         document = self._document
         old, new = document.text[start:end], Marked.of(text, OTHER)
         # Editors often send more than has changed: a word, a line or the whole text.
-        head = _shared(old, new)
-        tail = _shared(old[head:][::-1], new[head:][::-1])
+        head, tail = shared_ends(old, new)
         start, end, text = start + head, end - tail, new[head : len(new) - tail]
         removed, was_typed = document.text[start:end], OTHER not in document.marks[start:end]
         typed = not self._undoes_deletion(start, text) and (
@@ -48,6 +48,11 @@ class Edits:
             self._deleted.append((start, removed))
         document.replace(start, end, text, typed)
         self.cursor = start + len(text)
+
+    def take_unlearned(self) -> str:
+        """At a save. A commit's subject has no full stop, and is finished once it is saved."""
+        is_commit = self._document.kind == "commit"
+        return self._document.take_unlearned(None if is_commit else self.cursor, ended=is_commit)
 
     def _undoes_deletion(self, start: int, text: str) -> bool:
         """Emacs brings back letter by letter what was deleted so, which looks like typing."""
@@ -62,12 +67,6 @@ class Edits:
             for first, offer in self._offers
             if 0 <= start - first < len(offer)
         )
-
-
-def _shared(first: str, second: str) -> int:
-    """The length of their common beginning."""
-    lengths = range(1, min(len(first), len(second)) + 1)
-    return bisect_left(lengths, True, key=lambda length: first[:length] != second[:length])
 
 
 def _is_one_key(text: str) -> bool:

@@ -1,13 +1,13 @@
 """The neural part's latest list.
 
-A server can't change an answer that it has given, and editors seldom ask twice at one place. So
-the list also leads the answers for the next letters of the same word.
+A language server can't change an answer that it has given, and editors seldom ask twice at one
+place. So the list also leads the answers for the next letters of the same word.
 """
 
 from dataclasses import replace
 from typing import NamedTuple
 
-from foretype import Outlook
+from foretype.results import Outlook
 
 
 class Refined(NamedTuple):
