@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from foretype.errors import require
 from foretype.lm.base import Component
 from foretype.support.arrays import Flags, Floats
 
@@ -24,6 +25,11 @@ class Gate:
     @classmethod
     def fixed(cls, weights: Mapping[str, float]) -> "Gate":
         return cls(list(weights), [], np.log([*weights.values()]), np.zeros((len(weights), 0)))
+
+    def check_fits(self, parts: Mapping[str, Component]) -> None:
+        unmatched = {*parts} ^ {*self.parts} or {*self.features} - {*feature_names(parts)}
+        names = ", ".join(map(repr, sorted(unmatched)))
+        require(not unmatched, f"The weights and the parts differ in {names}. Fit them again.")
 
     def weights(self, features: Floats, inactive: Flags) -> Floats:
         """`features` and `inactive` have a column for each position, and so has the result."""

@@ -29,7 +29,11 @@ MAIN = "model"  # the key of a main model whose own name is the user's to choose
 
 
 def by_name(parts: Iterable[Component]) -> dict[str, Component]:
-    return {part.name: part for part in parts}
+    named: dict[str, Component] = {}
+    for part in parts:
+        require(part.name not in named, f"Two parts are named {part.name!r}. Rename one.")
+        named[part.name] = part
+    return named
 
 
 @dataclass(eq=False, repr=False)
@@ -52,9 +56,9 @@ class Mixture(LanguageModel):
 
     def __post_init__(self) -> None:
         keep_freed_memory()
-        names = feature_names(self.parts)
-        unmatched = {*self.parts} ^ {*self.gate.parts} or {*self.gate.features} - {*names}
-        require(not unmatched, f"The weights and the parts differ in {unmatched}. Fit them again.")
+        self.gate.check_fits(self.parts)
+        if self.adapting_gate:
+            self.adapting_gate.check_fits({**self.parts, **self.caches})
         self.parts = {key: self.parts[key] for key in self.gate.parts}
         names = feature_names(self.parts)
         self._feature_rows = np.array([names.index(name) for name in self.gate.features], np.intp)
