@@ -8,6 +8,7 @@ import numpy as np
 
 from foretype.support.arrays import Flags, Ints, group, ranges, run_heads
 
+PADDING = 32  # so many bytes can be read from any piece's start, even the last
 _BLOCK_CHARACTERS = 1 << 20
 _SLOT_BITS = 18
 _LOW_BYTES = np.array([(1 << 8 * count) - 1 for count in range(9)], np.uint64)
@@ -76,7 +77,7 @@ def _mix(values: Ints) -> Ints:
 
 
 def _padded(encoded: bytes) -> Ints:
-    return np.frombuffer(b"".join([b" ", encoded, b"\0" * 24]), np.uint8)
+    return np.frombuffer(b"".join([b" ", encoded, bytes(PADDING)]), np.uint8)
 
 
 def cut_at_spaces(encoded: bytes) -> Pieces:

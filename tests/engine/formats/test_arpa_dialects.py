@@ -28,3 +28,13 @@ def test_irstlms_own_formats_are_refused_by_name(tmp_path, name, first_line):
     (tmp_path / name).write_bytes(gzip.compress(f"{first_line}\n\n{MODEL}".encode()))
     with pytest.raises(foretype.ModelFileError, match=f"IRSTLM's {first_line.split()[0]} format"):
         foretype.load(tmp_path / name)
+
+
+@pytest.mark.parametrize("length", [8, 9, 24, 25, 32])
+def test_a_long_weight_before_a_short_one_at_the_end_of_a_section(tmp_path, length):
+    half = "-0.30103".ljust(length, "0")
+    (tmp_path / "m.arpa").write_text(
+        f"\\data\\\nngram 1=3\nngram 2=1\n\\1-grams:\n-99 <s> {half}\n{half} </s>\n{half} a 0\n"
+        "\\2-grams:\n-0.1 <s> a\n\\end\\\n"
+    )
+    assert foretype.load(tmp_path / "m.arpa").prob("</s>", ["<s>"]) == pytest.approx(1 / 4)

@@ -19,13 +19,13 @@ from foretype.ngram.trie import NGramTable
 from foretype.results import Progress, Report
 from foretype.support.arrays import BLOCK, Floats, Ints, argsort, fill, gather, in_parallel
 from foretype.support.capacity import memory_limit
-from foretype.text.scanner import Grouped, PieceIndex, Pieces, cut_at_spaces
+from foretype.text.scanner import PADDING, Grouped, PieceIndex, Pieces, cut_at_spaces
 from foretype.text.tokenizers import tokenizer_named
 from foretype.text.tokenizers.base import END, START
 from foretype.text.vocabulary import END_ID, START_ID, UNKNOWN_ID, Vocabulary
 
 _MISSING_UNKNOWN = -100.0  # KenLM's log-probability for <unk> when a file has none
-_LONGEST_NUMBER = 32
+_LONGEST_NUMBER = PADDING
 _COUNT = re.compile(rb"ngram\s+(\d+)\s*=\s*(\d+)")
 
 
