@@ -60,7 +60,7 @@ def decode(
         if codec != "utf-8":
             guessed = (
                 f"Read as {codec}, a guess, because line {line} is not UTF-8. If the letters are "
-                "wrong, pass --encoding, which is utf-8 for UTF-8 with a damaged byte."
+                "wrong, name the encoding: for UTF-8 with a damaged byte, pass --encoding utf-8."
             )
             text, bad = _attempt(data, codec)
     if bad is not None:

@@ -1,6 +1,7 @@
 """What the API returns. Log-probabilities are base 2."""
 
-from collections.abc import Callable
+import warnings
+from collections.abc import Callable, Sequence
 from dataclasses import InitVar, dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
@@ -195,9 +196,24 @@ class Progress:
     message: str
     fraction: float | None = None  # None marks a note to keep on screen, not a stage
 
+    @property
+    def doubts_encoding(self) -> bool:
+        """Whether it says that a text may have been read with the wrong letters."""
+        return self.fraction is None and "--encoding" in self.message
+
 
 Report = Callable[[Progress], None]
 
 
+def abridged(notes: Sequence[str], most: int = 3) -> list[str]:
+    """The first few notes, and how many more there are."""
+    more = (
+        [f"There are {len(notes) - most:,} more notes."] if len(notes) > most + 1 else notes[most:]
+    )
+    return [*notes[:most], *more]
+
+
 def silent(progress: Progress) -> None:
-    """The default `report`."""
+    """The default `report`. It keeps quiet, unless a text may have been misread."""
+    if progress.doubts_encoding:
+        warnings.warn(progress.message, UnicodeWarning, stacklevel=2)

@@ -92,7 +92,7 @@ class BaseApp(TerminalApp):
             self.status_changed.publish(None)
         self.use_model(model, loading.specs, **loading.options)
         for note in loading.notes:
-            self.say(note)
+            self.say(note, "warning")
         return True
 
     def check_key_names(self, *owners: DOMNode, modes: Collection[str] = ()) -> None:

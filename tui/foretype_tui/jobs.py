@@ -66,6 +66,7 @@ class LatestJob:
     ) -> None:
         self._spawn, self._on_progress = spawn, on_progress
         self._job: Job[Any] | None = None
+        self.notes: list[str] = []  # of the job that was started last, also once it has ended
         self._turn = threading.Lock()  # so that a held key doesn't pile up running jobs
 
     @property
@@ -97,6 +98,7 @@ class LatestJob:
 
         self.cancel()
         job = self._job = Job(in_turn)
+        self.notes = job.notes
         self._spawn(deliver())
 
     def cancel(self) -> None:

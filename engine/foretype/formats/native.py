@@ -5,7 +5,7 @@ import mmap
 import os
 import struct
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -41,8 +41,16 @@ def _padding(length: int) -> bytes:
     return bytes(-length % _ALIGNMENT)
 
 
-def save(model: LanguageModel, path: str | os.PathLike[str], stamp: str | None = None) -> None:
-    """A `stamp` marks a cached model, which is private, and can be rebuilt if a crash spoils it."""
+def save(
+    model: LanguageModel,
+    path: str | os.PathLike[str],
+    stamp: str | None = None,
+    notes: Sequence[str] = (),
+) -> None:
+    """A `stamp` marks a cached model, which is private, and can be rebuilt if a crash spoils it.
+
+    Its `notes` are what the user was told of its text.
+    """
     arrays: list[memoryview] = []
     described: dict[int, dict[str, Any]] = {}
     offset = 0
@@ -62,7 +70,8 @@ def save(model: LanguageModel, path: str | os.PathLike[str], stamp: str | None =
             offset += len(data) + len(_padding(len(data)))
         return described[id(array)]
 
-    header = json.dumps({"stamp": stamp, "model": model.state()}, default=describe).encode()
+    fields = {"stamp": stamp, "notes": notes, "model": model.state()}
+    header = json.dumps(fields, default=describe).encode()
     header += b" " * len(_padding(_PREFIX.size + len(header)))
 
     def chunks() -> Iterator[bytes | memoryview]:
@@ -96,6 +105,11 @@ def read_stamp(path: Path) -> str | None:
     with _mapped(path) as data:
         stamp: str | None = json.loads(_sections(data, path)[1])["stamp"]
         return stamp
+
+
+def read_notes(path: Path) -> list[str]:
+    with _mapped(path) as data:
+        return list(json.loads(_sections(data, path)[1]).get("notes", ()))
 
 
 @contextmanager

@@ -14,7 +14,7 @@ from foretype import __version__, paths
 from foretype.errors import ModelFileError, PersonalMemoryError, SourceError
 from foretype.formats import native
 from foretype.lm.base import LanguageModel
-from foretype.results import Progress, Report
+from foretype.results import Progress, Report, abridged
 from foretype.support.temporary import remove_abandoned
 from foretype.text.language import any_language
 
@@ -36,15 +36,23 @@ def label_and_stamp(
 
 
 def cached(
-    label: str, stamp: str, build: Callable[[], LanguageModel], write: bool, report: Report
+    label: str,
+    stamp: str,
+    build: Callable[[], LanguageModel],
+    write: bool,
+    report: Report,
+    notes: Sequence[str] = (),
 ) -> LanguageModel:
+    """The `notes` that `build` has gathered are kept with the model, and repeated at each use."""
     path = paths.models_folder() / (label + native.SUFFIX)
     stamp = f"{__version__} {stamp}"
     try:
-        model = native.open_model(path, stamp)
+        model, kept = native.open_model(path, stamp), native.read_notes(path)
     except ModelFileError:  # missing, stale or damaged: the text is still there to train on
         report(Progress("Building the model", 0.0))
     else:
+        for note in kept:
+            report(Progress(note))
         if write:
             with suppress(OSError):  # a read-only cache still serves
                 # Many systems don't record reads, and the bound needs the time of last use.
@@ -53,7 +61,7 @@ def cached(
     model = build()
     if write:
         try:
-            native.save(model, path, stamp)
+            native.save(model, path, stamp, abridged(notes))
             _trim(path)
         except (ModelFileError, OSError) as error:
             report(Progress(f"The model is not cached, so it will be built again. {error}"))

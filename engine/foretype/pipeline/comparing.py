@@ -96,10 +96,11 @@ def split(
     language: Languages | None = None,
     encoding: str | None = None,
     field: str | None = None,
+    report: Report = silent,
 ) -> tuple[list[list[str]], ...]:
     """A source's sentences as token lists, divided in a ratio: in runs, or `striped`."""
     rules, parts = _parts(
-        LanguageReader(source, encoding, field), tokenizer, language, ratio, striped
+        LanguageReader(source, encoding, field, report), tokenizer, language, ratio, striped
     )
     counted = rules.normalise_all(parts[0].spellings)
     return tuple(Stream(part.ids, counted).token_lists() for part in parts)

@@ -9,6 +9,7 @@ from textual.binding import BindingType
 import foretype
 from foretype import Comparison, Row
 from foretype.errors import Error, require
+from foretype.results import abridged
 from foretype_tui.answers import read_path, read_shares, read_whole
 from foretype_tui.compare.experiment import Experiment, source_of
 from foretype_tui.compare.plot import Plot
@@ -110,6 +111,8 @@ stops helping on held-out text. Using a model trains it again on the whole corpu
 
     def _finish(self, result: Comparison) -> None:
         self.result = result
+        for note in abridged(self.jobs.notes):
+            self.app.say(note, "warning")
         self._choose(result.rows.index(result.best))
 
     def _fail(self, error: Error) -> None:

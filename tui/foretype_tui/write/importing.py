@@ -5,11 +5,12 @@ from collections.abc import Callable, Iterator
 from contextlib import closing
 
 from textual.app import SystemCommand
+from textual.notifications import SeverityLevel
 
 import foretype
 from foretype.errors import Error, require
 from foretype.paths import memory_file
-from foretype.results import Report
+from foretype.results import Report, abridged
 from foretype_tui.answers import read_path
 from foretype_tui.base import BaseApp
 from foretype_tui.display import progress_bar
@@ -89,6 +90,7 @@ class Importer:
             self._app.live.reopen_memory()
             self._app.model_changed.publish(None)
             summary = f"Learned {learned:,} new sentence{'s' * (learned != 1)}."
-            self._app.say("\n".join([summary, *job.notes[:3]]))
+            severity: SeverityLevel = "warning" if job.notes else "information"
+            self._app.say("\n".join([summary, *abridged(job.notes)]), severity)
         self._job = None
         self._on_change()

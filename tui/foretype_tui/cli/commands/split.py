@@ -6,6 +6,7 @@ import click
 import foretype
 from foretype_tui.cli import destination, options, output, screen
 from foretype_tui.cli.parsing import Command
+from foretype_tui.cli.progress import Reporter
 
 _NAMES = {2: ("train", "test"), 3: ("train", "dev", "test")}
 
@@ -47,8 +48,10 @@ def command(
     by_characters = reading.tokenizer_name(settings["tokenizer"]) == "characters"
     paths = [folder / f"{name}.txt" for name in _NAMES[len(ratio)]]
     _prepare(folder, paths, sources, force)
+    with Reporter() as report:
+        parts = foretype.split(source, ratio, **settings, report=report)
     files = []
-    for path, part in zip(paths, foretype.split(source, ratio, **settings), strict=True):
+    for path, part in zip(paths, parts, strict=True):
         lines = (("" if by_characters else " ").join(tokens) + "\n" for tokens in part)
         chunks = (line.encode(errors="replace") for line in lines)
         foretype.write_atomically(path, chunks, owner_only=private)

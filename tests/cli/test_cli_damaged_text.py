@@ -1,0 +1,39 @@
+"""UTF-8 with a damaged byte is never read as other letters without a word."""
+
+from pathlib import Path
+
+import pytest
+
+DAMAGED = "Zoë likes the café.\n".encode() * 20 + b"It is \xff late.\n"
+
+
+@pytest.fixture(autouse=True)
+def damaged(folder):
+    Path("notes").mkdir()
+    Path("notes/a.txt").write_bytes(DAMAGED)
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "train notes/a.txt -o a.foretype",
+        "learn notes -m sam.txt",
+        "split notes/a.txt -o parts",
+        "ngrams notes/a.txt",
+        "eval notes/a.txt -m sam.txt",
+        "compare notes/a.txt --orders 1 --methods laplace",
+    ],
+)
+def test_each_command_names_the_line_and_the_advice(cli, command):
+    told = cli(*command.split()).err
+    assert "line 21" in told.lower()
+    assert "--encoding utf-8" in told
+
+
+def test_python_warns_and_the_advice_works():
+    with pytest.warns(UnicodeWarning, match="line 21 .* --encoding utf-8"):
+        foretype.train("notes/a.txt")
+    told = []
+    model = foretype.train("notes/a.txt", encoding="utf-8", report=told.append)
+    assert "café" in model.vocabulary
+    assert any("Line 21" in progress.message for progress in told)
