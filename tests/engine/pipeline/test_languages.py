@@ -29,6 +29,7 @@ def offers(model, text, k=5):
     ("language", "text", "first"),
     [
         ("de", "Das ist nich", "nicht"),
+        ("de", "Das ist ", "die"),
         ("de", "in der regier", "Regierung"),
         ("de", "in der schul", "Schule"),
         ("de", "eine klein", "kleine"),

@@ -25,8 +25,10 @@ from foretype.text.vocabulary import UNKNOWN_ID, Vocabulary
 _UNKNOWN_WORDS = 10_000_000  # that share <unk>, as in `everyday`
 _COMMONEST = 5000  # words
 _ORDINARY = 1e-4  # an abbreviation that is so common a word in another language may end a sentence
-# The lists have no punctuation, so these rough rates, for each word, stand in.
-_MARKS = {END: 0.07, ".": 0.06, ",": 0.06} | dict.fromkeys("?!:;\"'()-«»", 0.002)
+# The lists have no punctuation, so rough rates stand in. A full stop and a comma rank as a common
+# word does: at their true rates they would lead every list, as nothing tells where they belong.
+_MARKS = {END: 0.07} | dict.fromkeys("?!:;\"'()-«»", 0.001)
+_RANK_OF_A_STOP = 10
 
 
 def build_word_list(code: str, report: Report) -> LanguageModel:
@@ -38,6 +40,7 @@ def build_word_list(code: str, report: Report) -> LanguageModel:
     tokenizer = tokenizer_named("words").for_language(language)
     forms = {tokenizer.normalise(form): form for form in listed.frequencies}
     rates = {token: listed.frequencies[form] for token, form in forms.items()} | _MARKS
+    rates |= dict.fromkeys(".,", [*listed.frequencies.values()][_RANK_OF_A_STOP])
     capitals = {token: form for token, form in forms.items() if form != token}
     vocabulary = Vocabulary.of(tokenizer, rates, capitals)
     counts = np.zeros(vocabulary.size, np.int64)

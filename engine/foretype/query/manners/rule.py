@@ -29,7 +29,6 @@ _GROUP = frozenset({"group", "group adjective"})
 _NEUTRAL = frozenset({"linking", "moving on", "mark"})
 _LEADING_UP = frozenset({"linking", "intensifying"})
 _GROUP_RELATED = _GROUP | {"group modifier"}
-_NEVER_WITHHELD = _NEUTRAL | _LEADING_UP | {"pronoun", "between"}
 # After a word of these kinds, within so many words, a word of those kinds is withheld.
 _NEARBY: list[tuple[Set[str], int, Set[str]]] = [
     (_LEWD, CONTEXT_WORDS, {"minor"}),
@@ -127,11 +126,11 @@ class Manners:
 
     def allows_all(self, words: Sequence[str]) -> bool:
         """Whether each word of a phrase may follow those before it."""
-        tokens = [*self._before, *words]
-        if all(_GROUP_RELATED.isdisjoint(kinds_of(token)) for token in tokens):
-            places = [at for at, word in enumerate(words) if kinds_of(word) - _NEVER_WITHHELD]
-        else:
-            places = list(range(len(words)))
+        present = frozenset[str]().union(*map(kinds_of, [*self._before, *words]))
+        places = list(range(len(words)))
+        if _GROUP_RELATED.isdisjoint(present):
+            risky = _at_risk(present)
+            places = [at for at in places if risky and not risky.isdisjoint(kinds_of(words[at]))]
         return all(self.after(words[:at]).allows(words[at]) for at in places)
 
     def allows(self, word: str) -> bool:
@@ -150,6 +149,12 @@ class Manners:
         stem = _ENDING.sub("", word)
         relatives = [stem + end for end in _ENDINGS] if self._deliberate else []
         return any(self._written([each]) for each in (word, *filter(is_offensive, relatives)))
+
+
+@lru_cache(maxsize=4096)
+def _at_risk(present: frozenset[str]) -> frozenset[str]:
+    """Those of a sentence's kinds that could be withheld, were all of them next to each other."""
+    return present & (_OFFENSIVE | {kind for kind, _ in _withheld_kinds([present | {"pronoun"}])})
 
 
 def _withheld_kinds(latest_first: Sequence[frozenset[str]]) -> Iterator[tuple[str, int]]:
