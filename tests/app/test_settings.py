@@ -74,3 +74,25 @@ async def test_an_id_that_is_no_action_is_named_once(writing, monkeypatch):
     async with writing(settings=Settings(keys=dict.fromkeys(names, "f9"))) as user:
         await show(user, "explain")
     assert sorted(each.split("'")[1] for each in said) == sorted(names[:3])
+
+
+@pytest.mark.parametrize("key", ["f6", "f8", "f9", "ctrl+f", "alt+g", "ctrl+backslash"])
+async def test_a_chosen_key_comes_before_any_default(writing, key):
+    async with writing(settings=Settings(keys={"edit.undo": key})) as user:
+        await user.type("Hi", f"<{key}>")
+        assert user.app.text == ""
+    async with writing(settings=Settings(keys={"app.screen": f"f12, {key}"})) as user:
+        await user.type(f"<{key}>")
+        assert user.app.current_mode == "generate"
+
+
+async def test_an_action_that_lost_its_key_is_in_the_palette(writing):
+    keys = {"write.sample": "f9", "write.forget": "ctrl+f", "write.pause": "f6"}
+    async with writing(settings=Settings(keys=keys)) as user:
+        await user.type("I would", "<f9>", "<f6>")
+        assert user.app.text != "I would"
+        assert (user.app.live.paused, user.write.quiet) == (True, False)
+        commands = {each.title: each for each in user.write.commands()}
+        assert commands["Forget the highlighted suggestion"].help == "^f"
+        await commands["Find"].callback()
+        assert type(user.app.screen).__name__ == "Find"

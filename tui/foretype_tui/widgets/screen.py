@@ -29,6 +29,18 @@ class BaseScreen(Screen[None]):
     def compose_body(self) -> ComposeResult:
         raise NotImplementedError
 
+    @property
+    def active_bindings(self) -> dict[str, ActiveBinding]:
+        """A key from the settings comes before any default. Textual prefers the screen's own."""
+        active, chosen = super().active_bindings, self.app.settings.keys
+        for node in (self.focused or self.app, self.app):
+            for binding in Binding.make_bindings(node.BINDINGS if chosen else []):
+                if binding.id in chosen and node.check_action(binding.action, ()):
+                    for each in Binding.make_bindings([binding.with_key(chosen[binding.id])]):
+                        if each.key not in active or active[each.key].binding.id not in chosen:
+                            active[each.key] = ActiveBinding(node, each, True, each.tooltip)
+        return active
+
     def named_bindings(self) -> list[tuple[str, ActiveBinding]]:
         """Each action that has a key now, with its keys as they are shown."""
         groups: dict[str, list[ActiveBinding]] = {}

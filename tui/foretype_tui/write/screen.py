@@ -6,7 +6,7 @@ from functools import partial
 from typing import ClassVar
 
 from textual.app import SystemCommand
-from textual.binding import BindingType
+from textual.binding import Binding, BindingType
 from textual.events import Key, Paste
 
 from foretype.errors import Error
@@ -54,6 +54,9 @@ class WriteScreen(OrderedKeys, WriteView):
     def commands(self) -> Iterator[SystemCommand]:
         yield from self.importer.commands()  # first, to lead the results for "learn"
         yield from super().commands()
+        for each in Binding.make_bindings(self.BINDINGS):
+            if each.id and each.id not in self._keys:  # the settings gave its key away
+                yield SystemCommand(each.tooltip, "", partial(self.run_action, each.action))
         if self.app.live.storage.saves_files:
             yield SystemCommand("Save under another name", "", self.controller.save_as)
         if self.controller.awaited:

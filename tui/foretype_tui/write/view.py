@@ -165,7 +165,8 @@ class WriteView(BaseScreen):
         note = self.importer.progress or self.controller.note
         if self.quiet:  # there is no header or footer
             title += [state] * (state != "learning")
-            note += " · " * bool(note) + f"{self._keys.get('write.quiet', '')} full view"
+            key = self._keys.get("write.quiet") or self._keys.get("app.palette", "")
+            note += " · " * bool(note) + f"{key} full view"
         elif not note and self.shows_tip:
             note = labels.learning_tip(self._keys)
         if (shown := (" · ".join(title), note)) != self._labels:
