@@ -207,10 +207,9 @@ Report = Callable[[Progress], None]
 
 def abridged(notes: Sequence[str], most: int = 3) -> list[str]:
     """The first few notes, and how many more there are."""
-    more = (
-        [f"There are {len(notes) - most:,} more notes."] if len(notes) > most + 1 else notes[most:]
-    )
-    return [*notes[:most], *more]
+    if len(notes) <= most + 1:
+        return list(notes)
+    return [*notes[:most], f"There are {len(notes) - most:,} more notes."]
 
 
 def silent(progress: Progress) -> None:

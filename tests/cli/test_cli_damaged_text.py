@@ -4,6 +4,8 @@ from pathlib import Path
 
 import pytest
 
+import foretype
+
 DAMAGED = "Zoë likes the café.\n".encode() * 20 + b"It is \xff late.\n"
 
 
