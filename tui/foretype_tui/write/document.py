@@ -50,10 +50,8 @@ class ShownDocument(DocumentBase):
         source = self.source
         first, last = sorted((self.offset(start), self.offset(end)))
         top, bottom = source.location(first)[0], source.location(last)[0]
-        replaced, new = (
-            Marked(self.text[first:last], source.marks[first:last]),
-            source.mark(text, first),
-        )
+        replaced = Marked(self.text[first:last], source.marks[first:last])
+        new = source.mark(text, first)
         source.replace(first, last, new)
         new_end = source.location(first + len(new))
         self._lines[top : bottom + 1] = map(_shown, map(source.line, range(top, new_end[0] + 1)))

@@ -8,7 +8,6 @@ from __future__ import annotations
 
 import json
 import os
-import re
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -17,7 +16,7 @@ from typing import TYPE_CHECKING
 import foretype
 from foretype.errors import Error
 from foretype.paths import drafts_folder
-from foretype.personal.document.marks import LINE_ENDS, OTHER, TYPED, Marked
+from foretype.personal.document.marks import OTHER, Marked
 
 if TYPE_CHECKING:
     from filelock import BaseFileLock
@@ -95,17 +94,11 @@ def _read(path: Path) -> RecoveredDraft | None:
         return None
     written = path.stat().st_mtime
     match stored:
-        case {"text": str(text), "marks": str(marks)} if _fit(text, marks):
+        case {"text": str(text), "marks": str(marks)} if Marked(text, marks).is_consistent():
             return RecoveredDraft(Marked(text, marks), written, damaged=False)
         case {"text": str(text)}:
             return RecoveredDraft(Marked.of(text, OTHER), written, damaged=True)
     return None
-
-
-def _fit(text: str, marks: str) -> bool:
-    """Whether each line end has a line end's mark, and each other character one of the others."""
-    shape = re.sub(f"[{''.join(LINE_ENDS)}]", "n", marks).replace(TYPED, OTHER)
-    return shape == "n".join(OTHER * len(line) for line in text.split("\n"))
 
 
 def _lock(draft: Path) -> BaseFileLock | None:

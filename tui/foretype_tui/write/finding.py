@@ -1,7 +1,5 @@
 """Find, replace and go to line. Each asks on the bottom row, so that the text stays in view."""
 
-import re
-import unicodedata
 from bisect import bisect_left
 from typing import ClassVar
 
@@ -12,14 +10,12 @@ from textual.containers import Horizontal
 from textual.events import Key, Paste
 from textual.widgets import Static
 
-from foretype.personal.document.marks import OTHER, Marked
 from foretype.personal.document.prose import Span
+from foretype.personal.document.searching import matches_of, replaced
 from foretype_tui.answers import read_whole
 from foretype_tui.widgets.dialogs import Dialog, Field
 from foretype_tui.widgets.tints import BOLD, MUTED
 from foretype_tui.write.editor import Editor
-
-_NO_ACCENT = "(?![\u0300-\u036f])"  # `cafe` is no part of `café`, however that is stored
 
 
 class Prompt(Dialog):
@@ -159,15 +155,9 @@ class ReplaceWith(Prompt):
             self.app.notify(f"Replaced {self._replaced:,}.", timeout=2)
 
     def _replace(self, spans: list[Span]) -> None:
-        """As one edit, which one undo takes back. The text between keeps its marks."""
-        source, first, last = self.editor.source, spans[0][0], spans[-1][1]
-        texts, marks, position = [], [], first
-        for start, end in spans:
-            new = _cased_like(source.text[start:end], self.editor.sought, self.field.value)
-            texts += [source.text[position:start], new]
-            marks += [source.marks[position:start], OTHER * len(new)]
-            position = end
-        changed = Marked("".join(texts), "".join(marks))
+        """As one edit, which one undo takes back."""
+        first, last = spans[0][0], spans[-1][1]
+        changed = replaced(self.editor.source.marked, spans, self.editor.sought, self.field.value)
         self.editor.paste(changed, (first, last))
         shift = len(changed) - (last - first)
         self._matches = [(a + shift, b + shift) if a >= last else (a, b) for a, b in self._matches]
@@ -187,20 +177,3 @@ class GoToLine(Prompt):
         else:
             self.editor.go_to_line(line)
             await self.action_close()
-
-
-def matches_of(term: str, text: str) -> list[Span]:
-    """Case counts only if the term has a capital. Both ways to store an accent are found."""
-    if not term:
-        return []
-    forms = dict.fromkeys([term, *(unicodedata.normalize(form, term) for form in ("NFC", "NFD"))])
-    pattern = "|".join(re.escape(form).replace("'", "['’]") + _NO_ACCENT for form in forms)
-    flags = re.IGNORECASE if term == term.lower() else re.NOFLAG
-    return [match.span() for match in re.finditer(pattern, text, flags)]
-
-
-def _cased_like(found: str, term: str, new: str) -> str:
-    """With `teh` and `the`, `Teh` becomes `The`. Capitals that the user typed are left alone."""
-    if term != term.lower() or new != new.lower() or not found[0].isupper():
-        return new
-    return new.upper() if found.isupper() and len(found) > 1 else new[:1].upper() + new[1:]

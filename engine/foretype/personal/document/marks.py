@@ -13,6 +13,7 @@ LINE_ENDS = {"n": "\n", "c": "\r\n", "r": "\r"}
 
 _MARK_OF = {stored: mark for mark, stored in LINE_ENDS.items()}
 _LINE_END = re.compile(r"(\r\n|\r|\n)")
+_LINE_END_MARK = re.compile(f"[{''.join(LINE_ENDS)}]")
 
 
 class Marked(str):
@@ -34,7 +35,15 @@ class Marked(str):
         marks = (mark * len(line) + end for line, end in zip(lines, [*ends, ""], strict=True))
         return cls("\n".join(lines), "".join(marks))
 
+    def part(self, start: int, end: int) -> Self:
+        return type(self)(self[start:end], self.marks[start:end])
+
+    def is_consistent(self) -> bool:
+        """Whether each line end has a line end's mark, and each other character another mark."""
+        shape = _LINE_END_MARK.sub("n", self.marks).replace(TYPED, OTHER)
+        return shape == "n".join(OTHER * len(line) for line in self.split("\n"))
+
     def stored(self) -> str:
         """The text with its own line ends."""
-        ends = (LINE_ENDS[mark] for mark in re.findall(f"[{''.join(LINE_ENDS)}]", self.marks))
+        ends = (LINE_ENDS[mark] for mark in _LINE_END_MARK.findall(self.marks))
         return "".join(line + next(ends, "") for line in self.split("\n"))
