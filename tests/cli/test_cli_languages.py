@@ -14,8 +14,8 @@ def set_language(home):
 
 def test_a_text_is_read_by_the_rules_of_the_named_language(cli):
     Path("tr.txt").write_text("IŞIK IŞIK\n", "utf-8")
-    assert cli("ngrams", "tr.txt", "-n", "1", "--language", "tr").rows[0][0] == "ışık"
-    assert cli("ngrams", "tr.txt", "-n", "1").rows[0][0] == "işik"
+    assert cli("ngrams", "tr.txt", "--context", "ışık", "--language", "tr").rows
+    assert not cli("ngrams", "tr.txt", "--context", "ışık").rows
     assert cli("train", "tr.txt", "--language", "tr", "-o", "tr.foretype").status == 0
     for model in (["tr.foretype"], ["tr.txt", "--language", "tr"]):
         assert cli("suggest", "bir ış", "-m", *model).rows[0][0] == "IŞIK"

@@ -2,13 +2,12 @@
 
 import re
 import unicodedata
+from array import array
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from functools import cache, cached_property
 from typing import Any
-
-import numpy as np
 
 # Unicode's SpecialCasing.txt has these for Turkish and Azerbaijani.
 DOTLESS_I = {"I": "ı", "İ": "i"}
@@ -112,7 +111,7 @@ def any_language() -> Language:
     import regex
 
     # The first two planes hold every script but the rarer Chinese characters.
-    everything = np.arange(0x20000, dtype="<u4").tobytes().decode("utf-32-le", "surrogatepass")
+    everything = array("I", range(0x20000)).tobytes().decode("utf-32", "surrogatepass")
     stops = regex.findall(r"[\p{Sentence_Terminal}…]", everything)
     # Vowel points are optional in Arabic and Hebrew, as accents are on many keyboards.
     points = regex.findall(r"(?V1)[\p{Mn}&&[\p{InArabic}\p{InHebrew}]]", everything[:0x700])
