@@ -1,4 +1,4 @@
-"""Where text comes from. This is the one module that calls the corpora package."""
+"""Where text comes from. Only this module and `word_lists` call the corpora package."""
 
 from __future__ import annotations
 

@@ -1,10 +1,12 @@
-"""English word lists, for the rules that a short text gives too little evidence for."""
+"""English word lists for the rules. They are apart from `sources`, which is slow to import."""
 
 from functools import cache
+
+import foretype_corpora
+
+is_obscene = foretype_corpora.is_obscene
 
 
 @cache
 def english_dictionary() -> frozenset[str]:
-    import foretype_corpora
-
     return frozenset(dict(foretype_corpora.english_words()))

@@ -1,0 +1,17 @@
+from .corpus import Corpus as Corpus
+from .corpus import texts_of as texts_of
+from .decoding import Decoded as Decoded
+from .decoding import decode as decode
+from .english import english_pairs as english_pairs
+from .english import english_trigram_file as english_trigram_file
+from .english import english_words as english_words
+from .errors import CorpusError as CorpusError
+from .named import Entry as Entry
+from .named import catalogue as catalogue
+from .named import is_named as is_named
+from .obscenity import is_obscene as is_obscene
+from .opening import open_corpus as open_corpus
+from .records import Batch as Batch
+from .records import Records as Records
+from .records import open_records as open_records
+from .splits import split_indices as split_indices
