@@ -18,6 +18,7 @@ from foretype.formats.native import save
 from foretype.formats.restoring import restore
 from foretype.lm.base import LanguageModel, State
 from foretype.mixture import MIXTURE
+from foretype.mixture.adapting import adapting
 from foretype.mixture.blending import Blend
 from foretype.query import explaining, scoring, suggestions
 from foretype.query.context import Context
@@ -170,16 +171,13 @@ class Model(Queries):
 
         `neural` mixes in a pretrained network, as it does for a `Predictor`.
         """
-        from foretype.mixture.adapting import adapting
         from foretype.neural.loading import mixed_with
         from foretype.query.evaluation import evaluate
         from foretype.text.sources import SourceReader
 
         stream = SourceReader(source, encoding, field, report).stream(self.tokenizer)
-        if neural:
-            mixed = mixed_with(adapting(self.lm) if adapt else self.lm, neural, report)
-            return evaluate(mixed, stream, accuracy, report=report)
-        return evaluate(self.lm, stream, accuracy, adapt, report)
+        lm = adapting(self.lm) if adapt else self.lm
+        return evaluate(mixed_with(lm, neural, report) if neural else lm, stream, accuracy, report)
 
     def generate(
         self,

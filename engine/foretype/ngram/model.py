@@ -18,12 +18,16 @@ from foretype.lm.base import (
 )
 from foretype.lm.counts import TrainingCounts
 from foretype.ngram.counting import OrderCounts
+from foretype.ngram.counts import NGramCounts
 from foretype.ngram.distribution import NGramDistribution, feature_names
 from foretype.ngram.estimation import estimate
 from foretype.ngram.fingerprint import Fingerprint
 from foretype.ngram.kinds import Additive, Smoothing
 from foretype.ngram.level import Level, Terms, matches
+from foretype.ngram.likely import likely_words
 from foretype.ngram.smoothing import ArpaBackoff, FallbackMLE, check_order, smoothing_named
+from foretype.ngram.steps import step
+from foretype.ngram.windows import Windows, distinct_windows
 from foretype.results import Parameter
 from foretype.support.arrays import BLOCK, Flags, Floats, Ints, in_parallel
 from foretype.text.vocabulary import START_ID, Vocabulary, depths_in_sentence, last_sentence
@@ -128,7 +132,6 @@ class NGramModel(LanguageModel):
         self, ids: Ints, marks: Flags, summary: Callable[[TokenProbs, Flags, Floats], Summary]
     ) -> Iterator[tuple[float, Summary]]:
         """Scores each distinct n-gram once, which saves a third of the time on a large text."""
-        from foretype.ngram.windows import Windows, distinct_windows
 
         def of_windows(windows: Windows) -> tuple[float, Summary]:
             columns, marked, times = windows.unpack()
@@ -150,8 +153,6 @@ class NGramModel(LanguageModel):
         return distribution
 
     def likely_words(self, ids: Ints, positions: Ints, floors: Floats) -> Candidates | None:
-        from foretype.ngram.likely import likely_words
-
         if isinstance(self.smoothing, Additive) and self.uniform >= floors.min():
             return None  # then any word may be likely enough
         contexts = [terms.contexts.take(positions) for terms in self._stream_terms(ids)]
@@ -159,8 +160,6 @@ class NGramModel(LanguageModel):
         return likely_words(levels, self.unigrams, self.smoothing, floors)
 
     def breakdown(self, ids: Ints) -> Breakdown:
-        from foretype.ngram.steps import step
-
         window = np.array(last_sentence(ids[-self.order :].tolist()))
         words = tuple(map(self.vocabulary.form, window.tolist()))
         terms = self.terms_by_order(window)
@@ -173,8 +172,6 @@ class NGramModel(LanguageModel):
 
     @cached_property
     def counts(self) -> TrainingCounts:
-        from foretype.ngram.counts import NGramCounts
-
         return NGramCounts(self.levels, self.tokens, self.fingerprint)
 
     @cached_property

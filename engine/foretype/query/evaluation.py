@@ -6,19 +6,10 @@ from functools import partial
 import numpy as np
 
 from foretype.lm.base import LanguageModel, TokenProbs
-from foretype.mixture.adapting import adapting
 from foretype.query.accuracy import top_accuracy
 from foretype.query.scoring import perplexity
 from foretype.results import Evaluation, Progress, Report, silent
-from foretype.support.arrays import (
-    BLOCK,
-    Flags,
-    Floats,
-    Ints,
-    blocks,
-    gather,
-    in_parallel,
-)
+from foretype.support.arrays import BLOCK, Flags, Floats, Ints, blocks, gather, in_parallel
 from foretype.text.stream import Stream
 from foretype.text.vocabulary import (
     START_ID,
@@ -49,16 +40,11 @@ def read_ids(model: LanguageModel, stream: Stream) -> tuple[Ints, Flags]:
 
 
 def evaluate(
-    model: LanguageModel,
-    stream: Stream,
-    accuracy: bool = False,
-    adapt: bool = False,
-    report: Report = silent,
+    model: LanguageModel, stream: Stream, accuracy: bool = False, report: Report = silent
 ) -> Evaluation:
     ids, unknown = read_ids(model, stream)
-    scorer = adapting(model) if adapt else model
     parts = []
-    for done, totals in scorer.summarise(ids, unknown, partial(_totals, model.order)):
+    for done, totals in model.summarise(ids, unknown, partial(_totals, model.order)):
         report(Progress("Scoring", done))
         parts.append(totals)
     known, of_unknown, unknowns, *matched = map(math.fsum, zip(*parts, strict=True))
@@ -67,7 +53,7 @@ def evaluate(
         lambda at: model.counts.recognise(ids[at], False), sentence_blocks(ids, BLOCK // 4)
     )
     seen = [int(marks.sum()) for marks in found if marks is not None]
-    top1, top5 = top_accuracy(scorer, ids, report) if accuracy else (None, None)
+    top1, top5 = top_accuracy(model, ids, report) if accuracy else (None, None)
     return Evaluation(
         tokens=tokens,
         unknown=round(unknowns),
@@ -78,21 +64,24 @@ def evaluate(
         sentences=len(ids) - tokens,
         matched=dict(enumerate(map(round, matched), 1)),
         seen_sentences=sum(seen) if seen else None,
-        zero=first_zero(scorer, ids, stream) if logprob == -math.inf else None,
+        zero=first_zero(model, ids, stream) if logprob == -math.inf else None,
         top1=top1,
         top5=top5,
     )
 
 
-def _totals(order: int, token_probs: TokenProbs, unknown: Flags, times: Floats) -> Floats:
-    """For tokens that each occur some `times`: the log-probabilities of the known and of the
-    unknown, the number unknown, and the number matched at each order."""
+def _totals(order: int, scored: TokenProbs, unknown: Flags, times: Floats) -> Floats:
+    """Sums over tokens that each occur some `times`.
+
+    They are the known tokens' log-probability, the unknown ones', the number of unknown tokens,
+    and then the number matched at each order.
+    """
     with np.errstate(divide="ignore"):
-        logprobs = np.log2(token_probs.prob + (times == 0)) * times
+        logprobs = np.log2(scored.prob + (times == 0)) * times
     of_unknown = logprobs[unknown].sum(), times[unknown].sum()
     logprobs[unknown] = 0
     # A cache may find more than the n-gram could.
-    matched = np.bincount(token_probs.order.clip(max=order), times, order + 1)
+    matched = np.bincount(scored.order.clip(max=order), times, order + 1)
     return np.array([logprobs.sum(), *of_unknown, *matched[1:]])
 
 
