@@ -31,14 +31,12 @@ class TermSum:
         size, probs = len(self.words), None
         for vector, weight in self._vectors.values():
             part = vector[self.words.start : self.words.stop] * weight
-            if probs is None:
-                probs = (
-                    part
-                    if len(part) == size
-                    else np.concatenate([part, np.zeros(size - len(part))])
-                )
-            else:
+            if probs is not None:
                 probs[: len(part)] += part
+            elif len(part) < size:
+                probs = np.concatenate([part, np.zeros(size - len(part))])
+            else:
+                probs = part
         if probs is None:
             probs = np.zeros(size)
         for _, places, listed in self._listed:

@@ -136,10 +136,10 @@ class Factored(Component):
         return TokenProbs(probs, np.ones(len(ids), np.uint8), features)
 
     def token_probs(self, ids: Ints) -> TokenProbs:
-        token_probs = self.target_probs(ids)
+        scored = self.target_probs(ids)
         if self.emission is None:
-            return token_probs
-        return token_probs._replace(prob=token_probs.prob * self.emission.take(ids))
+            return scored
+        return scored._replace(prob=scored.prob * self.emission.take(ids))
 
     def target_distribution(self, history: History) -> Distribution:
         recent = [START_ID, *map(int, history[-self.context_length :])]

@@ -36,24 +36,16 @@ class ComponentScores:
         probs, unknown_prob, inactive = np.empty(shape), np.zeros(shape), np.zeros(shape, bool)
         orders, features = np.empty(shape, np.uint8), []
         for row, part in enumerate(parts):
-            token_probs = part.token_probs_from(ids if part.open_vocabulary else narrow, start)
-            probs[row], orders[row], unknown_prob[row] = (
-                token_probs.prob,
-                token_probs.order,
-                token_probs.unknown_prob,
-            )
-            features += token_probs.features
+            scored = part.token_probs_from(ids if part.open_vocabulary else narrow, start)
+            probs[row], orders[row] = scored.prob, scored.order
+            unknown_prob[row] = scored.unknown_prob
+            features += scored.features
             if part.can_be_inactive:
-                inactive[row] = token_probs.features[0] < EMPTY
+                inactive[row] = scored.features[0] < EMPTY
             if not part.open_vocabulary:
                 unknown_prob[row, new], probs[row, new], orders[row, new] = probs[row, new], 0, 1
-        return cls(
-            probs,
-            orders,
-            np.array(features).reshape(len(features), len(new)),
-            inactive,
-            unknown_prob,
-        )
+        stacked = np.array(features).reshape(len(features), len(new))
+        return cls(probs, orders, stacked, inactive, unknown_prob)
 
     def at(self, positions: Flags) -> ComponentScores:
         return ComponentScores(*(rows[:, positions] for rows in vars(self).values()))

@@ -44,24 +44,26 @@ class OrderCounts:
             return occurrences[which].astype(np.int64) * radix + continuations[which]
 
         found = in_parallel(lambda block: distinct(pairs(block)), blocks(len(keys)))
-        kinds = distinct(np.concatenate([*found, [0]]))
-        shift = len(kinds).bit_length()
+        count_pairs = distinct(np.concatenate([*found, [0]]))
+        shift = len(count_pairs).bit_length()
         # Room must remain for the key of a missing context, which is only searched for.
         if not len(keys) or (int(keys[-1]) + vocab_size) << shift >= _NO_KEY >> 2:
             return cls(
                 NGramTable(keys, vocab_size), narrowest(occurrences), narrowest(continuations)
             )
-        small = kinds.searchsorted(np.add.outer(np.arange(_SMALL) * radix, np.arange(_SMALL)))
+        small = count_pairs.searchsorted(np.add.outer(np.arange(_SMALL) * radix, np.arange(_SMALL)))
 
         def with_rows(block: slice) -> Ints:
             count_rows = small.take(occurrences[block] * _SMALL + continuations[block], mode="clip")
             # No n-gram has more continuations than occurrences.
             large = np.flatnonzero(occurrences[block] >= _SMALL)
-            count_rows[large] = kinds.searchsorted(pairs(large + block.start))
+            count_rows[large] = count_pairs.searchsorted(pairs(large + block.start))
             return keys[block] << shift | count_rows
 
         return cls(
-            NGramTable(fill(keys, with_rows), vocab_size, shift), kinds // radix, kinds % radix
+            NGramTable(fill(keys, with_rows), vocab_size, shift),
+            count_pairs // radix,
+            count_pairs % radix,
         )
 
 

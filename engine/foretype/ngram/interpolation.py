@@ -36,8 +36,8 @@ def fit_lambdas(model: NGramModel, ids: Ints) -> tuple[float, ...]:
 
 def _expected_counts(weights: Floats, frequencies: Floats, uniform: float) -> tuple[Floats, Floats]:
     """For each order and token: the chance that this order gave it, and that no higher did."""
-    passed = np.cumprod(1 - weights[::-1], axis=0)[::-1]
+    weight_left = np.cumprod(1 - weights[::-1], axis=0)[::-1]
     given = weights * frequencies
-    given[:-1] *= passed[1:]
-    so_far = given.cumsum(axis=0) + passed[0] * uniform
+    given[:-1] *= weight_left[1:]
+    so_far = given.cumsum(axis=0) + weight_left[0] * uniform
     return given / so_far[-1], so_far / so_far[-1]

@@ -27,7 +27,7 @@ class Operands(NamedTuple):
     denominator: float  # 0 after a context that was never seen
     weight: float
     lower: float
-    vocab_size: int
+    size: int  # V: the tokens that can be predicted, which leaves out <s>
 
     @property
     def passed_down(self) -> str:

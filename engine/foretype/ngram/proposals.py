@@ -63,7 +63,7 @@ class Orders:
 
     def propose(self, contexts: Sequence[Ints], count: int) -> Proposal:
         """`contexts` has `count` contexts for each of the first few levels."""
-        masses, passed = np.empty((len(contexts) + 1, count)), np.ones(count)
+        masses, weight_left = np.empty((len(contexts) + 1, count)), np.ones(count)
         features: list[Floats] = []
         for place in reversed(range(len(contexts))):
             level = self._levels[place]
@@ -73,12 +73,12 @@ class Orders:
                 starts, ends = map(
                     self._sums[place].edges.take, level.table.bounds(contexts[place])
                 )
-                masses[place + 1] = passed * (ends - starts) / denominators
+                masses[place + 1] = weight_left * (ends - starts) / denominators
             else:
-                masses[place + 1] = passed * (1 - weight)
-            passed *= weight
+                masses[place + 1] = weight_left * (1 - weight)
+            weight_left *= weight
             features[:0] = denominators, weight
-        masses[0] = passed * self._base.edges[-1]
+        masses[0] = weight_left * self._base.edges[-1]
         running = masses.cumsum(axis=0)
         return Proposal(
             running[-1], lambda rows, random: self._draw(contexts, running, rows, random), features

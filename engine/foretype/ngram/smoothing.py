@@ -45,8 +45,8 @@ class Lidstone(Additive):
         return totals + self.value * size
 
     def written(self, of: Operands) -> str:
-        total = max(round(of.denominator - self.value * of.vocab_size), 0)
-        added = f"{self.value:g} × " * (self.parameter is not None) + f"{of.vocab_size:,}"
+        total = max(round(of.denominator - self.value * of.size), 0)
+        added = f"{self.value:g} × " * (self.parameter is not None) + f"{of.size:,}"
         return f"({of.occurrences:,} + {self.value:g}) / ({total:,} + {added})"
 
 

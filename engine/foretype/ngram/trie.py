@@ -42,10 +42,8 @@ class NGramTable:
 
     def bounds(self, contexts: Any) -> tuple[Any, Any]:
         """Where the entries after each context start and end."""
-        step = self.vocab_size << self.shift
-        return self.keys.searchsorted(contexts * step), self.keys.searchsorted(
-            (contexts + 1) * step
-        )
+        step, search = self.vocab_size << self.shift, self.keys.searchsorted
+        return search(contexts * step), search((contexts + 1) * step)
 
     def after(self, context: int, words: range) -> slice:
         """The entries that follow one context with a word in a range."""
@@ -58,9 +56,8 @@ class NGramTable:
 
     def words(self, entries: Ints | slice = slice(None)) -> Ints:
         keys = self.keys[entries] >> self.shift
-        keys -= (
-            keys // self.vocab_size * self.vocab_size
-        )  # NumPy vectorises `//` by a constant, but not `%`
+        # NumPy vectorises `//` by a constant, but not `%`.
+        keys -= keys // self.vocab_size * self.vocab_size
         return keys
 
     def count_rows(self, entries: Ints | slice = slice(None)) -> Ints:

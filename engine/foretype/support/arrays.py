@@ -95,7 +95,10 @@ def distinct(values: Ints) -> Ints:
 
 
 def tally(values: Ints) -> tuple[Ints, Ints]:
-    """The different values, ascending, and how often each occurs. Sorts `values` in place."""
+    """The different values, ascending, and how often each occurs.
+
+    It sorts `values` in place, and so needs half the extra memory of `np.unique`.
+    """
     starts = np.flatnonzero(run_heads(sort(values))).astype(np.int32)
     return values.take(starts), np.diff(starts, append=np.int32(len(values)))
 

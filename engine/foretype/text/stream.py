@@ -66,7 +66,8 @@ class Splitter:
         self.numbering = _numbering()
         self._tokenizer, self._pieces = tokenizer, pieces
         self._edges = np.zeros((2, 0), np.int8)
-        # Where a piece's tokens stand in `_tokens`, at 2 × its number + whether it is last.
+        # Where each variant's tokens stand in `_tokens`. A piece has two variants, because it may
+        # split differently at a sentence's end: 2 × its number + whether it is last.
         self._starts = self._lengths = np.zeros(0, np.int32)
         self._tokens = np.zeros(0, np.int32)
         self._tail = 0
@@ -86,14 +87,14 @@ class Splitter:
         first[1:] |= tails[:-1] > heads[1:]
         first[0] |= self._tail > heads[0]
         self._tail = tails[-1]
-        slots = numbers * 2
+        variants = numbers * 2
         if self._tokenizer.splits_last_piece_differently:
-            slots += np.append(first[1:], ends_line or self._tail > 0)
-        lengths = self._lengths.take(slots)
+            variants += np.append(first[1:], ends_line or self._tail > 0)
+        lengths = self._lengths.take(variants)
         new = np.flatnonzero(lengths == 0)
-        self._learn(distinct(slots.take(new)))
-        lengths[new] = self._lengths.take(slots.take(new))
-        tokens = self._tokens.take(ranges(self._starts.take(slots), lengths))
+        self._learn(distinct(variants.take(new)))
+        lengths[new] = self._lengths.take(variants.take(new))
+        tokens = self._tokens.take(ranges(self._starts.take(variants), lengths))
         opening = np.zeros(len(tokens), bool)
         opening[(lengths.cumsum() - lengths)[first]] = True
         return tokens, opening
@@ -124,10 +125,8 @@ class Splitter:
     def without_gaps(self, stream: Stream) -> Stream:
         if not self._with_gaps:
             return stream
-        spellings, gaps = (
-            stream.spellings,
-            np.full(len(stream.spellings), GAPS.index(" "), np.int32),
-        )
+        spellings = stream.spellings
+        gaps = np.full(len(spellings), GAPS.index(" "), np.int32)
         numbers = {gap or _NO_GAP: number for number, gap in enumerate(GAPS)}
         for place in [place for place, each in enumerate(spellings) if each[0] in numbers]:
             gaps[place], spellings[place] = numbers[spellings[place][0]], spellings[place][1:]

@@ -156,12 +156,12 @@ def _levels(orders: list[_Entries], ids: Ints, vocab_size: int) -> list[Level]:
     words, logprobs, backoffs = orders.pop(0)
     if len(words) != len(set(ids.tolist())):
         raise ValueError("a 1-gram is listed twice")
-    discounted = np.zeros(vocab_size)
+    probs = np.zeros(vocab_size)
     backoff_weights: Floats = np.ones(vocab_size)
-    discounted[UNKNOWN_ID] = 10**_MISSING_UNKNOWN
-    discounted[ids[words[:, 0]]], backoff_weights[ids[words[:, 0]]] = 10**logprobs, 10**backoffs
-    discounted[START_ID] = 0
-    levels = [_level(NGramTable(np.arange(vocab_size), vocab_size), discounted, np.zeros(1))]
+    probs[UNKNOWN_ID] = 10**_MISSING_UNKNOWN
+    probs[ids[words[:, 0]]], backoff_weights[ids[words[:, 0]]] = 10**logprobs, 10**backoffs
+    probs[START_ID] = 0
+    levels = [_level(NGramTable(np.arange(vocab_size), vocab_size), probs, np.zeros(1))]
     while orders:
         words, logprobs, backoffs = orders.pop(0)
         keys = _keys(words, ids, levels)
@@ -171,9 +171,11 @@ def _levels(orders: list[_Entries], ids: Ints, vocab_size: int) -> list[Level]:
         rows, keys = rows[:reachable], keys[:reachable]
         if (keys[1:] == keys[:-1]).any():
             raise ValueError(f"a {len(levels) + 1}-gram is listed twice")
-        levels.append(_level(NGramTable(keys, vocab_size), _plain(logprobs, rows), backoff_weights))
+        levels.append(
+            _level(NGramTable(keys, vocab_size), _powers_of_ten(logprobs, rows), backoff_weights)
+        )
         if orders:
-            backoff_weights = _plain(backoffs, rows)
+            backoff_weights = _powers_of_ten(backoffs, rows)
     return levels
 
 
@@ -197,7 +199,7 @@ def _keys(numbers: Ints, ids: Ints, levels: list[Level]) -> Ints:
     return fill(np.empty(len(numbers), np.int64), compute, BLOCK // 2)
 
 
-def _plain(logs: Floats, rows: Ints) -> Floats:
+def _powers_of_ten(logs: Floats, rows: Ints) -> Floats:
     return fill(
         np.empty(len(rows)), lambda at: np.exp(np.log(10) * logs.take(rows[at])), BLOCK // 4
     )
