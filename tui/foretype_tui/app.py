@@ -112,7 +112,7 @@ class ForetypeApp(BaseApp):
             self.say(file.guessed, "warning")
         elif file and file.opened and file.opened.damaged and not self.write_screen.controller.git:
             self.say(file.opened.damaged, "warning")
-        await self.write_screen.controller.offer_draft()
+        await self.write_screen.controller.drafts.offer()
 
     def on_unmount(self) -> None:
         self.live.close()

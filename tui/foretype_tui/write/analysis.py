@@ -7,7 +7,7 @@ from foretype.personal.document.accepting import default_choice
 from foretype.personal.document.document import Document
 from foretype.results import Outlook, Suggestion
 from foretype_tui.widgets.tints import UNDERLINE, Tints
-from foretype_tui.write.rows import Span
+from foretype_tui.write.rows import StyledSpan
 
 SUGGESTIONS = 5
 
@@ -72,7 +72,7 @@ class Analysis:
         self.highlighted, self._settled = index % len(self.outlook.suggestions), True
         return True
 
-    def spans(self, start: int, end: int, tints: Tints) -> Iterator[Span]:
+    def spans(self, start: int, end: int, tints: Tints) -> Iterator[StyledSpan]:
         for offset, token in self._document.scores.within(start, end):
             if offset + token.end != self._half_typed_end and (tint := tints.of(token)):
                 yield offset + token.start, offset + token.end, tint

@@ -1,34 +1,19 @@
-"""Everything that outlasts the screen: saving, drafts, learning and leaving."""
+"""Saving and leaving, and the learning that goes with them."""
 
-import time
-from collections.abc import Awaitable, Callable
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Awaitable
 from functools import partial
-from typing import NamedTuple
-
-from textual.notifications import SeverityLevel
 
 from foretype.errors import require
-from foretype.personal.document.marks import Marked
 from foretype_tui import git_files
 from foretype_tui.answers import read_path
 from foretype_tui.file import CannotEncode, ChangedOnDisk, FileError, TextFile
 from foretype_tui.live import LiveModel
 from foretype_tui.widgets.dialogs import Choice, ChoiceDialog, InputDialog
-from foretype_tui.write.drafts import DamagedDraft, Draft
+from foretype_tui.write.draft_keeper import DraftKeeper
+from foretype_tui.write.hooks import Hooks
 from foretype_tui.write.input import InputController
 
 _KEEP_EDITING = Choice("escape", "Keep editing")
-
-
-class Hooks(NamedTuple):
-    """All that the controller needs of the app."""
-
-    ask: Callable[[InputDialog | ChoiceDialog], Awaitable[object]]
-    say: Callable[[object, SeverityLevel], None]
-    exit: Callable[[str | None, int], None]
-    on_saved: Callable[[], None]
-    on_learned: Callable[[], None]
 
 
 class DocumentController:
@@ -50,12 +35,7 @@ class DocumentController:
         self._saved_text = self._editor.text
         self._ever_saved = False
         self._delivered = False  # saved where the caller will look for it
-        self._leaving = False
-        self._draft = self._new_draft()
-        self._drafted_version = 0
-        self._draft_failed = False
-        # One thread, so that a draft's writing and its removal happen in the order asked.
-        self._disk = ThreadPoolExecutor(max_workers=1)
+        self.drafts = DraftKeeper(self._editor, hooks, file, enabled=live.storage.writes_user_data)
 
     @property
     def modified(self) -> bool:
@@ -109,8 +89,7 @@ class DocumentController:
             return
         self.file, self._saved_text, self._ever_saved = saved, self._editor.text, True
         self._delivered |= self._opened is not None and saved.path == self._opened.path
-        self._on_disk(Draft.remove)
-        self._draft = self._new_draft()
+        self.drafts.saved_as(saved)
         self._learn(leaving=leave)
         self._hooks.on_saved()
         if leave:
@@ -146,8 +125,7 @@ class DocumentController:
         await self._hooks.ask(ChoiceDialog("Quit", message, *choices, _KEEP_EDITING))
 
     def _leave(self, status: int, result: str | None = None) -> None:
-        self._leaving = True
-        self._on_disk(Draft.remove)
+        self.drafts.discard()
         self._hooks.exit(result, status)
 
     def _learn(self, *, leaving: bool) -> None:
@@ -159,77 +137,13 @@ class DocumentController:
             self._editor.mark_history_learned()
             self._hooks.on_learned()
 
-    def _new_draft(self) -> Draft | None:
-        if not self._live.storage.writes_user_data:
-            return None
-        return Draft(self.file.path if self.file else None)
-
     def keep_draft(self) -> None:
-        document = self._document
-        if document.version != self._drafted_version and not self._leaving:
-            self._drafted_version = document.version
-            text = document.marked
-            self._on_disk((lambda draft: draft.write(text)) if self.modified else Draft.remove)
+        self.drafts.keep(self.modified)
 
     def close(self) -> None:
         """However the app ends, text that was neither saved nor discarded stays in the draft."""
         self.keep_draft()
-        self._on_disk(Draft.release)
-        self._disk.shutdown()
-        self._draft = None
-
-    def _on_disk(self, job: Callable[[Draft], None]) -> None:
-        if self._draft:
-            self._disk.submit(job, self._draft).add_done_callback(self._report_draft)
-
-    def _report_draft(self, job: Future[None]) -> None:
-        if (error := job.exception()) and not self._draft_failed:
-            self._draft_failed = True
-            self._hooks.say(f"No draft can be kept, so save often. {error}", "warning")
-
-    async def offer_draft(self) -> None:
-        try:
-            found = self._draft.adopt() if self._draft else None
-        except OSError as error:
-            self._hooks.say(f"Drafts can't be read. {error}", "warning")
-            return
-        except DamagedDraft as error:
-            self._hooks.say(error, "warning")
-            await self.offer_draft()  # an older one may be whole
-            return
-        if found is None:
-            return
-
-        async def restore(text: Marked = found.text) -> None:
-            self._editor.put(0, len(self._editor.text), text)
-            self._editor.move_cursor(
-                self._document.location(len(self._document.prose.rstrip("\n")))
-            )
-
-        async def discard() -> None:
-            self._on_disk(Draft.remove)
-
-        async def leave_for_later() -> None:
-            self._on_disk(Draft.release)
-            self._draft = self._new_draft()
-
-        when = time.strftime("%d %b %H:%M", time.localtime(found.written))
-        saved = set(self._editor.text.split("\n"))
-        unsaved = "\n".join(line for line in found.text.split("\n") if line not in saved)
-        start = " ".join((unsaved or found.text)[:500].split())
-        message = f"Unsaved text from {when}:\n“{start[:100]}{'…' * (len(start) > 100)}”"
-        message += "\nThe draft is damaged, but this text could be read." * found.damaged
-        file = self.file
-        if file and not self.git and file.path.exists():
-            newer = file.path.stat().st_mtime > found.written
-            message += f"\n{file.path.name} has changed since then." * newer
-        # No letter discards: this question may meet keys that were meant for the editor.
-        choices = [
-            Choice("", "Restore it", restore),
-            Choice("", "Discard it", discard),
-            Choice("escape", "Ask me next time", leave_for_later),
-        ]
-        await self._hooks.ask(ChoiceDialog("A draft was found", message, *choices))
+        self.drafts.close()
 
 
 def _conversion_warning(text: str) -> str:

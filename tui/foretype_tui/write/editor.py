@@ -15,9 +15,10 @@ from textual.widgets.text_area import DocumentNavigator, Edit, EditResult, Locat
 
 from foretype.personal.document.document import Document
 from foretype.personal.document.marks import OTHER, TYPED, Marked
+from foretype.personal.document.prose import Span
 from foretype_tui.widgets.tints import MUTED
 from foretype_tui.write.document import ShownDocument, Wrapping
-from foretype_tui.write.rows import CURSOR, Drawn, Row, Span, letter_edges, rows_from, styled
+from foretype_tui.write.rows import CURSOR, Drawn, Row, StyledSpan, letter_edges, rows_from, styled
 
 _GHOST = MUTED + Style(italic=True)
 _MATCH = Style(bold=True, underline=True)
@@ -42,7 +43,7 @@ class Editor(TextArea):
     sought = ""  # the last term that was searched for
     hint = ""  # shown while there is no text
 
-    def __init__(self, source: Document, spans: Callable[[int, int], Iterable[Span]]) -> None:
+    def __init__(self, source: Document, spans: Callable[[int, int], Iterable[StyledSpan]]) -> None:
         """`spans(start, end)` gives the styles of that part of the text."""
         super().__init__(max_checkpoints=1000, highlight_cursor_line=False, classes="panel")
         self.set_reactive(TextArea.cursor_blink, False)
@@ -51,7 +52,7 @@ class Editor(TextArea):
         self.wrapped_document = Wrapping(self.document)
         self.navigator = DocumentNavigator(self.wrapped_document)
         self._spans = spans
-        self._matches: list[tuple[int, int]] = []
+        self._matches: list[Span] = []
         self._strips: list[Strip] = []
         self._blank = Strip([])
 
@@ -70,7 +71,7 @@ class Editor(TextArea):
         return min(self._run_start, self.cursor) if self.just_edited else self.cursor
 
     @property
-    def selected(self) -> tuple[int, int]:
+    def selected(self) -> Span:
         start, end = sorted(map(self.document.offset, self.selection))
         return start, end
 
@@ -98,12 +99,12 @@ class Editor(TextArea):
     def go_to_line(self, number: int) -> None:
         self.reveal(*[self.source.offset(max(number - 1, 0), 0)] * 2)
 
-    def highlight(self, matches: list[tuple[int, int]]) -> None:
+    def highlight(self, matches: list[Span]) -> None:
         """`matches` are in order."""
         self._matches = matches
         self.refresh()
 
-    def paste(self, text: str, place: tuple[int, int] | None = None) -> None:
+    def paste(self, text: str, place: Span | None = None) -> None:
         self.history.checkpoint()
         self.put(*(place or self.selected), text)
         self.just_edited = False
@@ -194,7 +195,7 @@ class Editor(TextArea):
         base = self.rich_style
         return [styled(*row, base, width) for row in rows]
 
-    def _drawn(self, row: Row, muted: list[tuple[int, int]]) -> Drawn:
+    def _drawn(self, row: Row, muted: list[Span]) -> Drawn:
         start, end = row.start, row.end
         cursor, (first, last) = self.cursor, self.selected
         low, high = (bisect_left(self._matches, edge, key=itemgetter(1)) for edge in (start, end))

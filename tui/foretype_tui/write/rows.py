@@ -15,7 +15,7 @@ from textual.widgets.text_area import WrappedDocument
 
 from foretype_tui.write.document import ShownDocument
 
-Span = tuple[int, int, Style]
+StyledSpan = tuple[int, int, Style]
 CURSOR = Style(reverse=True, dim=False)
 
 
@@ -35,7 +35,7 @@ class Drawn(NamedTuple):
 
     text: str = ""
     tab_widths: tuple[int, ...] = ()
-    spans: tuple[Span, ...] = ()
+    spans: tuple[StyledSpan, ...] = ()
 
     def followed_by(self, other: "Drawn") -> "Drawn":
         at = len(self.text)
@@ -89,7 +89,7 @@ def letter_edges(text: str) -> list[int]:
 
 @lru_cache(maxsize=512)
 def styled(
-    text: str, tab_widths: tuple[int, ...], spans: tuple[Span, ...], base: Style, width: int
+    text: str, tab_widths: tuple[int, ...], spans: tuple[StyledSpan, ...], base: Style, width: int
 ) -> Strip:
     """Later spans lie over earlier ones. No span splits a letter."""
     edges = letter_edges(text)

@@ -20,14 +20,15 @@ from foretype_tui.widgets.tints import tints
 from foretype_tui.widgets.token_strip import TokenStrip
 from foretype_tui.write import labels
 from foretype_tui.write.analysis import SUGGESTIONS, Analysis
-from foretype_tui.write.controller import DocumentController, Hooks
+from foretype_tui.write.controller import DocumentController
 from foretype_tui.write.editor import Editor
 from foretype_tui.write.figures import Figures
+from foretype_tui.write.hooks import Hooks
 from foretype_tui.write.importing import Importer
 from foretype_tui.write.input import InputController
 from foretype_tui.write.opening import document_for
 from foretype_tui.write.panels import Meter, Suggestions, TokenTable, label_of
-from foretype_tui.write.rows import Span
+from foretype_tui.write.rows import StyledSpan
 
 
 class WriteView(BaseScreen):
@@ -224,7 +225,7 @@ class WriteView(BaseScreen):
     def completion(self, suggestion: Suggestion) -> str | None:
         return completion(self.editor.text, self.editor.cursor, suggestion)
 
-    def _spans(self, start: int, end: int) -> Iterator[Span]:
+    def _spans(self, start: int, end: int) -> Iterator[StyledSpan]:
         if self._analysis and not self.quiet:
             yield from self._analysis.spans(start, end, tints(self.app))
 
