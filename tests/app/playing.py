@@ -42,3 +42,9 @@ def toasts(app, monkeypatch):
     said = []
     monkeypatch.setattr(app, "say", lambda message, severity="": said.append(str(message)))
     return said
+
+
+async def run_command(user, title):
+    command = next(each for each in user.write.commands() if each.title == title)
+    user.app.call_later(command.callback)
+    await user.settle()

@@ -6,7 +6,7 @@ import threading
 import pytest
 
 import foretype
-from app.playing import until
+from app.playing import run_command, until
 from foretype.paths import memory_file
 from foretype.query import suggestions
 from foretype.results import Outlook, Suggestion
@@ -31,12 +31,6 @@ def remembered():
     words = {word.lower() for word, _ in memory.words()}
     memory.close()
     return words
-
-
-async def run_command(user, title):
-    command = next(each for each in user.write.commands() if each.title == title)
-    user.app.call_later(command.callback)
-    await user.settle()
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@ from threading import Event
 import pytest
 from textual.events import Key
 
-from app.playing import idle, press, show, toasts, until
+from app.playing import idle, press, run_command, show, toasts, until
 from foretype.neural.transformer import Transformer
 from tiny_network import write_network
 
@@ -76,3 +76,14 @@ async def test_explain_and_compare_include_it(writing, network, tiny_corpus):
         await press(user, "c ctrl+e ctrl+u", f"{tiny_corpus}\n")
         await press(user, "a enter")
         assert "with neural" in user.sees(compare.summary)
+
+
+async def test_it_stays_on_after_the_palette_has_learned_from_notes(writing, network, tmp_path):
+    (notes := tmp_path / "notes.txt").write_text("We met at noon.\n")
+    async with writing() as user:
+        await turn_on(user, network)
+        await run_command(user, "Learn from your notes or mail")
+        await user.type(f"{notes}\n")
+        await until(lambda: not user.write.importer.progress)
+        await idle(user.app)
+        assert user.app.live.predictor.neural

@@ -35,6 +35,13 @@ class BaseApp(TerminalApp):
 
     def use_model(self, model: "foretype.Model", specs: Sequence[str] = (), **options: Any) -> None:
         self.live.use(model, specs, options)
+        self._adopt_predictor()
+
+    def reopen_memory(self) -> None:
+        self.live.reopen_memory()
+        self._adopt_predictor()
+
+    def _adopt_predictor(self) -> None:
         self.model_changed.publish(None)
         self.report_memory_problem()
         if self.live.neural and self.live.predictor:

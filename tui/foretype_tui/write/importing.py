@@ -87,8 +87,7 @@ class Importer:
         except Error as error:
             self._app.say(error, "error")
         else:
-            self._app.live.reopen_memory()
-            self._app.model_changed.publish(None)
+            self._app.reopen_memory()
             summary = f"Learned {learned:,} new sentence{'s' * (learned != 1)}."
             severity: SeverityLevel = "warning" if job.notes else "information"
             self._app.say("\n".join([summary, *abridged(job.notes)]), severity)
