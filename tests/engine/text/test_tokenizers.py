@@ -1,4 +1,5 @@
 import random
+import textwrap
 import unicodedata
 
 import pytest
@@ -176,3 +177,30 @@ def test_decomposed_text_gives_the_same_model(name):
     assert (
         composed.score(unicodedata.normalize("NFD", text)).logprob == composed.score(text).logprob
     )
+
+
+@pytest.mark.parametrize("width", [40, 60, 72])
+@pytest.mark.parametrize("greeting", ["", "Hi Bob,\n"])
+@pytest.mark.parametrize(
+    "sign_off", ["Ann", "Thanks,\nAnn", "Cheers!\nann", "Best\nAnn Lee\nAcme Inc.\nRoom 12"]
+)
+def test_a_sign_off_leaves_the_paragraph_above_it_wrapped(width, greeting, sign_off):
+    body = "I wanted to ask whether you could send me the figures for the last quarter by Friday."
+    if width < 55:
+        greeting = ""  # so narrow a text must be full to the column
+    text = f"{greeting}{textwrap.fill(body, width)}\n{sign_off}\n"
+    assert typed("words", text) == typed("words", f"{greeting}\n{body}\n\n{sign_off}\n")
+
+
+@pytest.mark.parametrize(
+    ("text", "sentences"),
+    [
+        ("The totals were read by hand before, which was slow and went wrong\nwhenever a", 1),
+        ("- Read the totals from the invoices, since by hand it often went\n  wrong wh", 1),
+        ("Read the totals from the invoices of all suppliers since last year\nCall Ann", 2),
+        ("so i read the totals from the invoices of all suppliers last night\nwow", 2),
+        ("# Reading the totals from the invoices of all suppliers this year\nfirst we", 2),
+    ],
+)
+def test_a_wrapped_first_sentence_is_one_before_it_has_a_stop(text, sentences):
+    assert len(typed("words", text)) == sentences

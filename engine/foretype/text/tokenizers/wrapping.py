@@ -7,6 +7,8 @@ _STOP_INSIDE = re.compile(r"[.!?…][\"'’”)\]]* +\S|。.")
 _LIST_ITEM = re.compile(r"(?:[-*+•#>|]+|\d+[.)])\s")
 _OPENERS, _CLOSERS = "\"'‘“([ ", "\"'’”)]-—_* \r"
 _NARROWEST, _USUAL, _WIDEST = 30, 55, 135
+_EDITOR_WIDTHS = range(60, 81)
+_FIRST_SENTENCE = 4  # lines
 _FULL = 0.8  # of the width; people who wrap by hand leave ragged edges
 
 
@@ -35,8 +37,11 @@ def _join_paragraph(lines: list[str]) -> str:
     lengths = [len(line.rstrip()) for line in lines]
     # A long link may stick out of a wrapped paragraph.
     width = sorted(lengths)[len(lengths) * 9 // 10]
-    stop_inside = any(map(_STOP_INSIDE.search, lines))
-    if not _NARROWEST <= width <= _WIDEST or not (stop_inside or _is_closed(lines[-1])):
+    if not _NARROWEST <= width <= _WIDEST:
+        return "\n".join(lines)
+    last = _last_of_body(lines, lengths, width)
+    has_stop = _is_closed(lines[last]) or any(map(_STOP_INSIDE.search, lines))
+    if not has_stop and not _runs_on(lines, width):
         return "\n".join(lines)
     # Only edited prose is given the benefit of a ragged edge. Chat has to be full to the column.
     edited = width >= _USUAL and not lines[0].lstrip(_OPENERS)[:1].islower()
@@ -47,7 +52,7 @@ def _join_paragraph(lines: list[str]) -> str:
         following = following.lstrip()
         full = length + 1 + len(following.partition(" ")[0].rstrip()) >= least
         item = _LIST_ITEM.match(following)
-        if not item and not _is_closed(line):
+        if len(ends) < last and not item and not _is_closed(line):
             # A greeting, a heading or a sign-off is short for a reason of its own.
             set_apart = edited and following[0].isupper() and (not ends or line.rstrip()[-1] == ",")
             unfinished += full or not set_apart
@@ -62,6 +67,27 @@ def _join_paragraph(lines: list[str]) -> str:
     if not edited and wrapped < 3 and width < _USUAL and lines[0].lstrip()[:1].islower():
         return "\n".join(lines)  # so few short lines may be full by chance
     return "".join(line + end for line, end in zip(lines, [*ends, ""], strict=True))
+
+
+def _last_of_body(lines: list[str], lengths: list[int], width: int) -> int:
+    """Short lines after a stop, such as a sign-off and a name, say nothing about wrapping."""
+    last = len(lines) - 1
+    for index in range(last - 1, 0, -1):
+        if lengths[index + 1] >= _FULL * width:
+            break
+        if _is_closed(lines[index]):
+            last = index
+    return last
+
+
+def _runs_on(lines: list[str], width: int) -> bool:
+    """A first sentence that an editor wraps as it is typed has no stop to go by yet."""
+    return (
+        len(lines) <= _FIRST_SENTENCE
+        and width in _EDITOR_WIDTHS
+        and lines[0].lstrip(_OPENERS + "-*")[:1].isupper()
+        and any(line.lstrip()[0].islower() for line in lines[1:])
+    )
 
 
 def _is_closed(line: str) -> bool:
