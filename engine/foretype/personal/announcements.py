@@ -44,6 +44,12 @@ _AMBIGUOUS = re.compile(
     )""",
     re.IGNORECASE | re.VERBOSE,
 )
+# Every match of the two patterns above holds one of these once it is in lower case, and this is
+# many times quicker to search for. The last three letters match `i` and `s` where case is ignored.
+_HINT = re.compile(
+    rf"{_STEMS}|pw|psw|mdp|pin|senha|has[łl]|hesl|sifre|пин|parol|lozink|pass|key|token|code"
+    r"|phrase|secret|login|credential|clave|ı|ſ|\u0307"
+)
 # "Violet badger is the wifi password" names the secret first.
 _NAMED_FIRST = re.compile(
     r"\b(?:is|was|as)\s(?:my|the|y?our|his|her|their)\s(?:[\w-]{1,20}\s){0,2}$", re.IGNORECASE
@@ -53,6 +59,8 @@ _VALUE_TO_COME = re.compile(r"(?:[:=?：]|\b(?:is|are))$", re.IGNORECASE)
 
 def announced_from(sentence: str) -> int | None:
     """The place from which the sentence may hold a secret."""
+    if not _HINT.search(sentence.lower()):
+        return None
     plain, ambiguous = _PLAIN.search(sentence), _AMBIGUOUS.search(sentence)
     if plain and _NAMED_FIRST.search(sentence, max(plain.start() - 60, 0), plain.start()):
         return 0

@@ -1,20 +1,25 @@
 """Decides what of a text may be remembered, and turns that into counts."""
 
-import itertools
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import chain
 from unicodedata import normalize
 
+import numpy as np
+
+from foretype.personal.grams import FIXED, NO_GRAMS, Grams
 from foretype.personal.phrase_tables import Tally
 from foretype.personal.phrases import Sentence, phrases_in
-from foretype.personal.written import SpellingCounts
-from foretype.text.tokenizers.base import END, START, UNKNOWN, Tokenizer, as_text
+from foretype.personal.written import Spelled
+from foretype.text.case import is_heading
+from foretype.text.tokenizers.base import UNKNOWN, Tokenizer, as_text
 from foretype.text.tokenizers.hyphenation import SOFT_HYPHEN
 
-Gram = tuple[str, ...]
 SECRET = "<secret>"  # holds a secret's place, and is neither stored nor offered
+_MARKERS = ["", "\0start", "\0end"]  # for `FIXED`, which a text may spell out; none holds a NUL
 _LEFT_OUT = Sentence((), "", 0)
+_LINE = re.compile(r".+")
 _SPACES = re.compile(r"[ \t]{2,}|\t")
 _LONG_NUMBER = re.compile(r"\d\S*\d\S*\d")
 _SIGHTINGS = 3  # in separate runs, so that a slip made twice in a year does not become a word
@@ -35,20 +40,22 @@ class SecretFilter:
         text = self._tokenizer.join_lines(normalize("NFC", text.encode(errors="replace").decode()))
         text = text.replace(SOFT_HYPHEN, "")
         spans = iter(secret_spans(text))
-        span = next(spans, None)
-        end = 0
-        for sentence in self._tokenizer.joined_sentences(text):
+        nowhere = len(text), len(text)
+        span, end = next(spans, nowhere), 0
+        # A line at a time, since a whole book's tokens would keep the garbage collector busy.
+        lines = (self._tokenizer.joined_sentences(m[0], m.start()) for m in _LINE.finditer(text))
+        for sentence in chain.from_iterable(lines):
             line_ends = text.count("\n", end, sentence[0].start)
             start, end = sentence[0].start, sentence[-1].end
             place = announced_from(text[start:end])
             safe_until = start if self._value_awaited else end if place is None else start + place
             self._value_awaited = place is not None and awaits_value(text[start + place : end])
-            spellings = []
-            for token in sentence:
-                while span and span[1] <= token.start:
-                    span = next(spans, None)
-                hidden = token.end > safe_until or (span and span[0] < token.end)
-                spellings.append(SECRET if hidden else token.text)
+            spellings = [token.text for token in sentence]
+            for at, token in enumerate(sentence if safe_until < end or span[0] < end else ()):
+                while span[1] <= token.start:
+                    span = next(spans, nowhere)
+                if token.end > safe_until or span[0] < token.end:
+                    spellings[at] = SECRET
             plain = "" if SECRET in spellings else _SPACES.sub(" ", text[start:end])
             yield Sentence(tuple(spellings), plain, line_ends)
 
@@ -66,10 +73,10 @@ def mark_of(*sentences: Sentence) -> str:
 class CountUpdate:
     """The counts and the capitals of some sentences."""
 
-    def __init__(self, tokenizer: Tokenizer, is_blocked: Callable[[str], bool]) -> None:
-        self._tokenizer, self._is_blocked = tokenizer, is_blocked
-        self.grams: Counter[Gram] = Counter()
-        self.spellings = SpellingCounts(tokenizer)
+    def __init__(self, tokenizer: Tokenizer) -> None:
+        self._tokenizer = tokenizer
+        self._stream: list[str] = []
+        self._in_heading: list[bool] = []
         self.sentences: Counter[str] = Counter()  # by `mark_of`
         self.phrases: Counter[str] = Counter()
 
@@ -82,29 +89,32 @@ class CountUpdate:
         if self._tokenizer.name == "words":
             self.phrases.update(p for p in phrases_in(text) if not _LONG_NUMBER.search(p))
 
-    def add(self, spellings: Sequence[str], times: int = 1) -> None:
-        tokens = [START, *map(as_text, self._tokenizer.normalise_all(list(spellings))), END]
-        for _ in range(times):
-            self.grams.update(zip(tokens[1:]))
-            self.grams.update(itertools.pairwise(tokens))
-            self.grams.update(zip(tokens, tokens[1:], tokens[2:], strict=False))
-        self.spellings.add(spellings, times)
+    def add(self, spellings: Sequence[str]) -> None:
+        self._stream += [_MARKERS[1], *spellings, _MARKERS[2]]
+        self._in_heading += [is_heading(spellings)] * (len(spellings) + 2)
 
-    def allowed_grams(self) -> dict[Gram, int]:
-        tokens = [gram[0] for gram in self.grams if len(gram) == 1]
-        barred = {
-            t for t in tokens if t in (SECRET, UNKNOWN) or _is_long_number(t) or self._is_blocked(t)
-        }
-        return {
-            gram: count
-            for gram, count in self.grams.items()
-            if barred.isdisjoint(gram) and not self._holds_blocked_phrase(gram)
-        }
+    def spelled(self) -> Spelled:
+        places = {each: at for at, each in enumerate(dict.fromkeys(_MARKERS + self._stream))}
+        spellings = list(places)
+        own = map(as_text, self._tokenizer.normalise_all(spellings[len(FIXED) :]))
+        tokens: dict[str, int] = {}
+        token_of = np.array([tokens.setdefault(token, len(tokens)) for token in (*FIXED, *own)])
+        stream = np.fromiter(map(places.__getitem__, self._stream), np.intp)
+        return Spelled(spellings, list(tokens), token_of, stream, np.array(self._in_heading, bool))
 
-    def _holds_blocked_phrase(self, gram: Gram) -> bool:
-        return len(gram) > 1 and any(
-            self._is_blocked(" ".join(run)) for run in {gram, gram[:2], gram[-2:]}
-        )
+
+def allowed_grams(spelled: Spelled, is_blocked: Callable[[str], bool] | None) -> Grams:
+    """Those with no secret and nothing forgotten."""
+    grams = Grams.of(spelled.tokens, spelled.token_of[spelled.stream])
+    barred = {SECRET, UNKNOWN, *filter(_is_long_number, grams.tokens)}
+    if not is_blocked:
+        return grams.where(~grams.holding(barred))
+    grams = grams.where(~grams.holding(barred.union(filter(is_blocked, grams.tokens[1:]))))
+    blocked = np.array([len(run) > 1 and is_blocked(" ".join(run)) for run in grams.runs()], bool)
+    first, second, word, _ = grams.rows.T
+    begins, ends = first << 32 | second, second << 32 | word
+    pairs = ends[blocked & (first == 0)]
+    return grams.where(~(blocked | np.isin(begins, pairs) | np.isin(ends, pairs)))
 
 
 class PendingWords:
@@ -115,36 +125,22 @@ class PendingWords:
 
     def __init__(self, is_known: Callable[[str], bool]) -> None:
         self._is_known = is_known
-        self._waiting: dict[str, Counter[Gram]] = defaultdict(Counter)
+        self._waiting = NO_GRAMS
 
-    def admit(
-        self, grams: dict[Gram, int], forms: Mapping[str, str], sightings: Tally
-    ) -> dict[Gram, int]:
+    def admit(self, grams: Grams, forms: Mapping[str, str], sightings: Tally) -> Grams:
         """The counts that may be stored now, with those that a second sighting sets free."""
-        counts = Counter(grams)
-        for token in [gram[0] for gram in grams if len(gram) == 1]:
-            counts.update(self._waiting.pop(token, {}))
+        words, waiting = grams.words(), self._waiting.words().keys()
         once = {
-            gram[0]
-            for gram, count in counts.items()
-            if len(gram) == count == 1 and not self._is_known(gram[0])
+            t for t, n in words.items() if n == 1 and t not in waiting and not self._is_known(t)
         }
         for token, earlier in sightings.counts(once).items():
             if earlier + 1 >= _SIGHTINGS or forms.get(token, token) != token:  # a name, sooner
                 once.remove(token)
         sightings.add(dict.fromkeys(once, 1))
-        once.update(self._waiting)
-        admitted = {}
-        for gram, count in counts.items():
-            if once.isdisjoint(gram):
-                admitted[gram] = count
-            else:
-                self._waiting[next(token for token in gram if token in once)][gram] += count
-        return admitted
+        grams = grams.plus(self._waiting)
+        held = grams.holding(once | (waiting - words.keys()))
+        self._waiting = NO_GRAMS.plus(grams.where(held))
+        return grams.where(~held)
 
-    def discard(self, tokens: Iterable[str]) -> None:
-        for token in tokens:
-            self._waiting.pop(token, None)
-            for held in self._waiting.values():
-                for gram in [gram for gram in held if token in gram]:
-                    del held[gram]
+    def discard(self, tokens: Sequence[str]) -> None:
+        self._waiting = self._waiting.where(~self._waiting.holding(tokens))

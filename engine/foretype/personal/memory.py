@@ -2,15 +2,17 @@
 
 import os
 import sqlite3
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from foretype.errors import PersonalMemoryError
 from foretype.personal import schema
+from foretype.personal.adding import add_counts
 from foretype.personal.faults import expect, guarded
 from foretype.personal.forgetting import fold_any, forgotten_tokens, phrase_grams, word_parts
+from foretype.personal.grams import Grams
 from foretype.personal.phrase_tables import StoredPhrases, Tally
 from foretype.personal.written import Written
 from foretype.pipeline import cache
@@ -190,36 +192,9 @@ class Memory:
             expect(rows == sound, "a count")
         return words or "", counts or ""
 
-    def add(self, grams: Mapping[tuple[str, ...], int], written: Written) -> None:
+    def add(self, grams: Grams, written: Written) -> None:
         """Adds counts of one, two and three tokens. Call it while `writing`."""
-        tokens = dict.fromkeys(token for gram in grams for token in gram)
-        self._db.executemany(
-            "INSERT INTO words (token, form, count) VALUES (?, ?, ?) ON CONFLICT (token)"
-            " DO UPDATE SET count = count + excluded.count, form = coalesce(excluded.form, form)",
-            [(token, written.forms.get(token), grams.get((token,), 0)) for token in tokens],
-        )
-        ids = {token: self._db.execute(f"SELECT {_ID}", (token,)).fetchone()[0] for token in tokens}
-        expect(all(isinstance(number, int) for number in ids.values()), "the index")
-        rows = [
-            (ids[gram[0]] if len(gram) == 3 else 0, ids[gram[-2]], ids[gram[-1]], count)
-            for gram, count in grams.items()
-            if len(gram) > 1
-        ]
-        self._db.executemany(
-            "INSERT INTO grams VALUES (?, ?, ?, ?)"
-            " ON CONFLICT (first, second, word) DO UPDATE SET count = count + excluded.count",
-            sorted(rows),
-        )
-        spellings = [
-            (ids[previous], ids[token], "" if form == token else form, votes)
-            for (previous, token, form), votes in written.pairs.items()
-            if (previous, token) in grams
-        ]
-        self._db.executemany(
-            "INSERT INTO spellings VALUES (?, ?, ?, ?)"
-            " ON CONFLICT (previous, word, form) DO UPDATE SET votes = votes + excluded.votes",
-            sorted(spellings) + [(0, 0, *each) for each in written.apostrophes.items()],
-        )
+        add_counts(self._db, grams, written)
 
     def forget(self, word: str) -> None:
         """Erases a word with all its pairs and triples, or a phrase's own, and blocks it."""

@@ -102,7 +102,7 @@ class Predictor(Queries):
         require_text(text)
         with self._changing():
             sentences = list(self._secrets.sentences(text))
-            update = CountUpdate(self.model.tokenizer, self.personal.store.is_blocked)
+            update = CountUpdate(self.model.tokenizer)
             ids = []
             update.add_text(sentences)
             update.sentences.update(map(mark_of, sentences))

@@ -5,7 +5,8 @@ It errs toward finding too much. A pattern that could backtrack sees only short 
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Callable
+from functools import lru_cache
 
 _UNSPACED = re.compile(r"[^\s，。！？、；]+")
 _ADDRESS = re.compile(
@@ -26,6 +27,7 @@ _ODD_INSIDE = re.compile(
     r"\w[!#$%^&*+=~_|\\?]+\w|[a-z][A-Z]+[a-z]+[A-Z]+[a-z]+[A-Z]|[a-z][A-Z]{3}[a-z]"
 )
 _LONG_WORD = 28  # letters; a longer one must look like a compound
+_SHORTEST_ODD = 6  # characters, if all are letters
 _LONGEST_PIECE = 100
 _ONE_SOUND = re.compile(r"sch|[cpst]h|ck|ng|s?st|tz|pf")
 _UNPRONOUNCEABLE = re.compile(r"[b-df-hj-np-tv-xz]{7}|^[a-f]{12,}$")
@@ -37,20 +39,27 @@ _GENERATED_PHRASE = re.compile(r"[a-z]{4,}(?:-[a-z]{4,}){3,}")  # no "of", "the"
 def secret_spans(text: str) -> list[tuple[int, int]]:
     """Where they stand, in ascending order of start."""
     spans = [found.span() for found in _DIGIT_RUN.finditer(text)]
-    return sorted([*spans, *_addresses(text), *_odd_pieces(text)])
+    return sorted([*spans, *_pieces(text, _UNSPACED, _is_address), *_pieces(text, _PIECE, _is_odd)])
 
 
-def _addresses(text: str) -> Iterator[tuple[int, int]]:
-    for found in _UNSPACED.finditer(text):
-        if not found[0].isalpha() and _ADDRESS.search(found[0]):
-            yield found.span()
+def _pieces(
+    text: str, piece: re.Pattern[str], is_secret: Callable[[str], object]
+) -> list[tuple[int, int]]:
+    """Each different piece is judged once."""
+    secrets = set(filter(is_secret, set(piece.findall(text))))
+    return (
+        [found.span() for found in piece.finditer(text) if found[0] in secrets] if secrets else []
+    )
 
 
-def _odd_pieces(text: str) -> Iterator[tuple[int, int]]:
-    return (found.span() for found in _PIECE.finditer(text) if _is_odd(found[0]))
+def _is_address(piece: str) -> bool:
+    return not piece.isalpha() and bool(_ADDRESS.search(piece))
 
 
+@lru_cache(maxsize=50_000)
 def _is_odd(written: str) -> bool:
+    if len(written) < _SHORTEST_ODD and written.rstrip(_WRAPPING).isalpha():
+        return False
     # Other scripts make long words, and join them to numbers, in all innocence.
     piece = written.replace("’", "'")
     if not piece.isascii():

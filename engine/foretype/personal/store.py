@@ -13,7 +13,8 @@ import numpy as np
 from foretype.errors import MemoryBusyError, PersonalMemoryError
 from foretype.personal.counts import UserCounts
 from foretype.personal.forgetting import fold_any, forgotten_tokens, runs_in, word_parts
-from foretype.personal.learning import CountUpdate, Gram, PendingWords, mark_of
+from foretype.personal.grams import Grams
+from foretype.personal.learning import CountUpdate, PendingWords, allowed_grams, mark_of
 from foretype.personal.memory import Memory
 from foretype.personal.phrasebook import PhraseBook
 from foretype.personal.phrases import Sentence, written_anew
@@ -131,13 +132,15 @@ class UserStore:
             self._refresh_blocked(memory)
             grams, admitted, forms = self._write(memory, update, self._pending)
         self._count(memory, grams, forms)
-        self.counts.changed({gram[:-1] for gram in admitted})
+        self.counts.changed(run[:-1] for run in admitted.runs())
 
     def _write(
         self, memory: Memory, update: CountUpdate, pending: PendingWords
-    ) -> tuple[dict[Gram, int], dict[Gram, int], dict[str, str]]:
+    ) -> tuple[Grams, Grams, dict[str, str]]:
         """Returns the counts, those of them that were stored, and the words' forms."""
-        grams, written = update.allowed_grams(), update.spellings.written(self._in_model)
+        spelled = update.spelled()
+        grams = allowed_grams(spelled, self.is_blocked if any(self._blocked.values()) else None)
+        written = spelled.written(self._words.closed.tokenizer, self._in_model)
         admitted = pending.admit(grams, written.forms, memory.sightings)
         memory.add(admitted, written)
         memory.sentences.add(update.sentences)
@@ -149,7 +152,7 @@ class UserStore:
         """Keeps each sentence as often as it occurs beyond the times that it was learned."""
         self.keep(wait=True)
         memory = self._memory
-        update = CountUpdate(self._words.closed.tokenizer, self.is_blocked)
+        update = CountUpdate(self._words.closed.tokenizer)
         with memory.writing():
             self._refresh_blocked(memory)
             marks = (mark_of(each) for text in texts for each in text)
@@ -190,13 +193,15 @@ class UserStore:
         words = self._words.closed.tokenizer.normalise_all(list(sentence.tokens))
         return words[-1] not in ".?" and not all(map(self._is_known, filter(str.isalpha, words)))
 
-    def _count(self, memory: Memory, grams: Mapping[Gram, int], forms: Mapping[str, str]) -> None:
-        for token, form in forms.items():
-            self._words.note_form(self._words.id_of(token), form)
+    def _count(self, memory: Memory, grams: Grams, forms: Mapping[str, str]) -> None:
+        for word, form in zip(
+            self._words.ids_for(list(forms)).tolist(), forms.values(), strict=True
+        ):
+            self._words.note_form(word, form)
         with suppress(PersonalMemoryError):  # reading the counts will meet it, and report it
             self.counts.catch_up(memory)
-        counts = {self._words.id_of(gram[0]): n for gram, n in grams.items() if len(gram) == 1}
-        self.counts.count(np.array(list(counts), np.intp), np.array(list(counts.values()), float))
+        words = grams.words()
+        self.counts.count(self._words.ids_for(list(words)), np.array(list(words.values()), float))
 
     def forget(self, word: str) -> None:
         tokens = forgotten_tokens(word)

@@ -1,10 +1,15 @@
 """How the user wrote some sentences: the capitals and apostrophes that the memory keeps."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable
+from operator import ne
 from typing import NamedTuple
 
-from foretype.text.case import is_evidence, is_heading, is_opening
+import numpy as np
+
+from foretype.personal.grams import FIXED, summed
+from foretype.support.arrays import Flags, Ints
+from foretype.text.case import is_evidence, is_opening
 from foretype.text.habits import last_apostrophe
 from foretype.text.tokenizers.base import Tokenizer
 
@@ -15,41 +20,53 @@ FULL_VOTE = 2
 
 class Written(NamedTuple):
     forms: dict[str, str]  # each token's commonest spelling
-    pairs: dict[tuple[str, str, str], int]  # the votes for (previous token, token, spelling)
+    spellings: list[str]  # the first is empty, and stands for the token itself
+    votes: Ints  # rows of two places among the tokens, a place in `spellings`, and its votes
     apostrophes: dict[str, int]
 
 
-class SpellingCounts:
-    def __init__(self, tokenizer: Tokenizer) -> None:
-        self._tokenizer = tokenizer
-        self._uses: Counter[tuple[str, str, bool]] = Counter()  # previous, spelling, in a heading
+class Spelled(NamedTuple):
+    """Some sentences, with a marker on both sides of each."""
 
-    def add(self, spellings: Sequence[str], times: int) -> None:
-        heading = is_heading(spellings)
-        for previous, spelling in zip(["", *spellings], spellings, strict=False):
-            self._uses[previous, spelling, heading] += times
+    spellings: list[str]  # the different ones, beginning with `FIXED`
+    tokens: list[str]  # likewise
+    token_of: Ints  # for each spelling
+    stream: Ints  # of spellings
+    in_heading: Flags
 
-    def written(self, in_model: Callable[[str], bool]) -> Written:
+    def written(self, tokenizer: Tokenizer, in_model: Callable[[str], bool]) -> Written:
         """A heading decides the form only of a word that the model lacks."""
-        spellings = list({each for use in self._uses for each in use[:2]})
-        tokens = dict(zip(spellings, self._tokenizer.normalise_all(spellings), strict=True))
-        forms: Counter[str] = Counter()
-        pairs: Counter[tuple[str, str, str]] = Counter()
+        tokens = [self.tokens[each] for each in self.token_of.tolist()]
+        forms = [
+            spelling if spelling == token else tokenizer.tidy(spelling)
+            for spelling, token in zip(self.spellings, tokens, strict=True)
+        ]
+        places = np.flatnonzero(self.stream >= len(FIXED))
+        previous, spelling = self.stream[places - 1], self.stream[places]
         apostrophes: Counter[str] = Counter()
-        for (previous, spelling, heading), uses in self._uses.items():
-            token = tokens[spelling]
-            form = spelling if spelling == token else self._tokenizer.tidy(spelling)
-            if "'" in token and (mark := last_apostrophe(spelling)):
+        for each, uses in enumerate(np.bincount(spelling).tolist()):
+            if "'" in tokens[each] and (mark := last_apostrophe(self.spellings[each])):
                 apostrophes[mark] += uses
-            if not is_evidence(form, leading=not previous or is_opening(previous)):
-                continue
-            doubtful = form != token and (heading or is_emphatic(form))
-            pairs[tokens[previous], token, form] += uses * (1 if doubtful else FULL_VOTE)
-            if not (doubtful and in_model(token)):
-                forms[form] += uses
-        by_use = forms.most_common()[::-1]
-        usual = {self._tokenizer.normalise(form): form for form, _ in by_use}
-        return Written(usual, pairs, apostrophes)
+
+        leading = (previous < len(FIXED)) | _flags(map(is_opening, self.spellings))[previous]
+        tells = ~leading | _flags(is_evidence(form, leading=True) for form in forms)[spelling]
+        special = _flags(map(ne, forms, tokens))
+        emphatic = _flags(map(is_emphatic, forms))[spelling]
+        doubtful = special[spelling] & (self.in_heading[places] | emphatic)
+        voting = tells & (previous >= len(FIXED))
+        columns = [self.token_of[previous], self.token_of[spelling], spelling * special[spelling]]
+        votes = summed([each[voting] for each in columns], np.where(doubtful, 1, FULL_VOTE)[voting])
+
+        known = np.zeros(len(forms), bool)
+        in_doubt = np.unique(spelling[doubtful]).tolist()
+        known[in_doubt] = [in_model(tokens[each]) for each in in_doubt]
+        counted = np.bincount(spelling[tells & ~(doubtful & known[spelling])])
+        by_use = (-counted).argsort(kind="stable")[: np.count_nonzero(counted)][::-1].tolist()
+        return Written({tokens[each]: forms[each] for each in by_use}, forms, votes, apostrophes)
+
+
+def _flags(values: Iterable[bool]) -> Flags:
+    return np.fromiter(values, bool)
 
 
 def is_emphatic(form: str) -> bool:

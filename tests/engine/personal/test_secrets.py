@@ -1,10 +1,12 @@
 import random
+import re
 import string
 from contextlib import closing
 
 import pytest
 
 import foretype
+from foretype.personal import announcements
 from foretype.personal.secrets import secret_spans
 
 
@@ -109,3 +111,12 @@ def test_a_password_typed_on_the_next_line_is_not_stored(story):
         for line in ["Password:", "violet badger", "The narwhal swims."] * 2:
             predictor.learn(line)
     assert (b"narwhal" in path.read_bytes(), b"badger" in path.read_bytes()) == (True, False)
+
+
+def test_the_quick_search_for_an_announcement_misses_none():
+    words = re.findall(r"[^\W\d_]{2,}", announcements._WORDS + announcements._AMBIGUOUS.pattern)
+    words = [*dict.fromkeys(words), "pwd", "hasło", "heslo", "PİN", "ſecret", "ПИН"]
+    for text in (f"{a} {b}: x" for a in words for b in ("key", "code", "phrase", "token", "x")):
+        for cased in (text, text.upper()):
+            if announcements._PLAIN.search(cased) or announcements._AMBIGUOUS.search(cased):
+                assert announcements.announced_from(cased) is not None, cased
