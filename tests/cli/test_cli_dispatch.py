@@ -61,7 +61,7 @@ def test_a_line_to_start_at(cli, launches, arguments, line, file):
 
 
 @pytest.mark.parametrize("word", ["sugest", "sugggest", "sugfest", "sugegst", "Suggest", "uggest"])
-def test_a_slip_is_not_a_new_file(cli, launches, word):
+def test_a_typo_is_not_a_new_file(cli, launches, word):
     assert "`foretype suggest`" in cli(word).error
     assert not launches
 

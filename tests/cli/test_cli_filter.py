@@ -28,8 +28,8 @@ def kept(cli):
 def shuffled(monkeypatch):
     """Lines of known words, with many ties, that are read in many batches."""
     monkeypatch.setattr(lines, "BATCH_BYTES", 300)
-    chance, words = random.Random(1), Path("pets.txt").read_text().split()
-    texts = [" ".join(chance.choices(words, k=chance.randint(1, 4))) for _ in range(400)]
+    rng, words = random.Random(1), Path("pets.txt").read_text().split()
+    texts = [" ".join(rng.choices(words, k=rng.randint(1, 4))) for _ in range(400)]
     Path("many.txt").write_text("".join(f"{text}\n" for text in texts))
     return texts
 

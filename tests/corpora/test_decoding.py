@@ -29,10 +29,10 @@ def test_finds_the_encoding_and_the_mark(text, encoding, bom):
 
 
 def test_valid_utf8_is_never_misread():
-    chance = random.Random(1)
+    rng = random.Random(1)
     alphabet = "ab \n£±½©éàß’“—…\x1b\x85안녕日本Яж😀!#"
     for _ in range(1000):
-        text = "".join(chance.choices(alphabet, k=chance.randint(1, 12)))
+        text = "".join(rng.choices(alphabet, k=rng.randint(1, 12)))
         assert decode(text.encode()).text == text
 
 

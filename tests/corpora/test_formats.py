@@ -103,14 +103,14 @@ def test_every_file_type_gives_the_same_prose(save, paragraphs, name):
 
 @pytest.mark.parametrize("name", SAMPLES)
 def test_a_damaged_file_gives_text_or_a_short_error(save, paragraphs, name):
-    chance = random.Random(name)
+    rng = random.Random(name)
     errors = []
     for attempt in range(40):
         data = bytearray(SAMPLES[name])
         if attempt % 4:
-            data[chance.randrange(len(data))] = chance.randrange(256)
+            data[rng.randrange(len(data))] = rng.randrange(256)
         else:
-            del data[chance.randrange(len(data)) :]
+            del data[rng.randrange(len(data)) :]
         try:
             assert paragraphs(save(name, bytes(data)))
         except CorpusError as error:

@@ -17,8 +17,8 @@ WORDS = ["the", "café", "ਊ上", "is, or", '"open"', "a\u2028b", "to\x0cday"]
 
 
 def texts(seed, *more):
-    chance = random.Random(seed)
-    return [f"It {' '.join(chance.choices([*WORDS, *more], k=5))} was." for _ in range(60)]
+    rng = random.Random(seed)
+    return [f"It {' '.join(rng.choices([*WORDS, *more], k=5))} was." for _ in range(60)]
 
 
 def read(source, **options):

@@ -35,8 +35,8 @@ def test_accents_are_composed_and_debris_goes(save):
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
 def test_parts_end_at_line_ends_and_lose_nothing(save, monkeypatch, encoding, line_end):
     monkeypatch.setattr(plain, "PART_BYTES", 37)
-    chance = random.Random(2)
-    text = "".join("é안 word" * chance.randint(0, 9) + "\n" for _ in range(200))
+    rng = random.Random(2)
+    text = "".join("é안 word" * rng.randint(0, 9) + "\n" for _ in range(200))
     parts = list(open_corpus(save("a", text.replace("\n", line_end).encode(encoding))).texts())
     assert len(parts) > 50
     assert all(part.endswith("\n") for part in parts)

@@ -17,11 +17,11 @@ def test_stripes_run_evenly_through_the_text():
 
 @pytest.mark.parametrize("striped", [False, True])
 def test_every_sentence_goes_to_one_part_and_every_share_gets_some(striped):
-    chance = random.Random(3)
+    rng = random.Random(3)
     for _ in range(300):
-        ratio = [0.5, *chance.choices([0, 0.01, 1, 80], k=2)]
-        chance.shuffle(ratio)
-        count = chance.randint(3, 60)
+        ratio = [0.5, *rng.choices([0, 0.01, 1, 80], k=2)]
+        rng.shuffle(ratio)
+        count = rng.randint(3, 60)
         parts = split_indices(count, ratio, striped)
         assert sorted(index for part in parts for index in part) == list(range(count))
         for part, share in zip(parts, ratio, strict=True):

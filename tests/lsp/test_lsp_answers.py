@@ -78,12 +78,12 @@ def test_documents_are_kept_apart(client):
 def test_positions_with_emoji_hangul_and_crlf(start, encoding):
     client = start(encoding=encoding)
     assert client.capabilities["positionEncoding"] == encoding
-    text, chance = client.open("한글 😀\r\n"), random.Random(3)
+    text, rng = client.open("한글 😀\r\n"), random.Random(3)
     for _ in range(100):
         places = [at for at in range(len(text.text) + 1) if text.text[at - 1 : at] != "\r"]
-        at = chance.randrange(len(places))
-        end = places[min(at + chance.randint(0, 1), len(places) - 1)]
-        text.replace(places[at], end, chance.choice(["😀", "한", "é", "\r\n", " ", "\u2028", "\f"]))
+        at = rng.randrange(len(places))
+        end = places[min(at + rng.randint(0, 1), len(places) - 1)]
+        text.replace(places[at], end, rng.choice(["😀", "한", "é", "\r\n", " ", "\u2028", "\f"]))
     text.type(" 👩‍🔬 글. Thank you for your mes")
     text.accept(text.items()[0])
     assert "글. Thank you for your message" in text.text

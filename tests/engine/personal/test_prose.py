@@ -80,10 +80,10 @@ def test_the_cursor_at_a_spans_edges():
 @pytest.mark.parametrize("kind", ["markdown", "mail", "commit"])
 def test_edits_give_what_a_fresh_reading_gives(kind):
     pieces = ["\n", "\n\n", "\n```\n", "`", "    ", "# ", "> ", "- ", "word " * 60, "To: a"]
-    chance, prose, text = random.Random(1), NonProse(kind), ""
+    rng, prose, text = random.Random(1), NonProse(kind), ""
     for _ in range(400):
-        start = chance.randint(0, len(text))
-        text = text[:start] + chance.choice(pieces) + text[start + chance.randint(0, 3) :]
+        start = rng.randint(0, len(text))
+        text = text[:start] + rng.choice(pieces) + text[start + rng.randint(0, 3) :]
         prose.edited(start)
-        place = chance.randint(0, len(text))
+        place = rng.randint(0, len(text))
         assert prose.spans(text, place, place) == NonProse(kind).spans(text, place, place)

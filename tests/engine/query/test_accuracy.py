@@ -7,9 +7,9 @@ from foretype.query import accuracy
 
 
 def text(seed, sentences, size):
-    chance, words = random.Random(seed), [f"w{n}" for n in range(size)]
+    rng, words = random.Random(seed), [f"w{n}" for n in range(size)]
     weights = [1 / (n + 1) for n in range(size)]
-    return [chance.choices(words, weights, k=chance.randint(1, 8)) for _ in range(sentences)]
+    return [rng.choices(words, weights, k=rng.randint(1, 8)) for _ in range(sentences)]
 
 
 def first_five(model, before):

@@ -34,11 +34,11 @@ PIECES = [
 
 
 def random_texts(count, seed=1):
-    chance = random.Random(seed)
+    rng = random.Random(seed)
     return [
         "".join(
-            chance.choice(PIECES) + chance.choice(["", " ", " ", " ", "  "])
-            for _ in range(chance.choice([0, 1, 2, 5, 30]))
+            rng.choice(PIECES) + rng.choice(["", " ", " ", " ", "  "])
+            for _ in range(rng.choice([0, 1, 2, 5, 30]))
         )
         for _ in range(count)
     ]

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from foretype.errors import GenerationError
-from foretype.query.sampling.drawing import WORTH_A_BATCH, Drawer, loop_length
+from foretype.query.sampling.drawing import WORTH_A_BATCH, SentenceSampler, loop_length
 from foretype.query.sampling.drawn import Drawn
 from foretype.query.sampling.including import contains
 from foretype.query.sampling.prompt import Prompt, Written
@@ -53,7 +53,7 @@ class Batch:
             )
         # Each token takes a character or more.
         limits = [limit for limit in (self._most, width) if limit is not None]
-        self._drawer = Drawer(sampler, prompt.history, targets, min(limits, default=None))
+        self._source = SentenceSampler(sampler, prompt.history, targets, min(limits, default=None))
         self._fussy = not sampler.options.certain
         self._faults: Counter[Fault] = Counter()  # since the last sentence that was kept
 
@@ -63,8 +63,8 @@ class Batch:
         fruitless = wasted = 0.0
         while wanted := count - len(made):
             amount = self._amount(wanted, tried, len(made))
-            cost = 1 / _CHEAPER_IN_STEP if amount >= WORTH_A_BATCH and self._drawer.in_step else 1
-            drawn = self._drawer.draw(amount)
+            cost = 1 / _CHEAPER_IN_STEP if amount >= WORTH_A_BATCH and self._source.in_step else 1
+            drawn = self._source.draw(amount)
             tried += amount
             if kept := self._sift(drawn, wanted):
                 made += kept
@@ -73,7 +73,7 @@ class Batch:
                 continue
             fruitless += amount * cost
             wasted += len(drawn.words) * cost
-            stuck = fruitless > _TRIES or wasted > _TOKENS_WASTED or self._drawer.exhausted
+            stuck = fruitless > _TRIES or wasted > _TOKENS_WASTED or self._source.exhausted
             if self._give_way(stuck or (self._sampler.options.certain and fruitless > 10)):
                 fruitless = wasted = 0
                 tried = len(made)
@@ -83,25 +83,25 @@ class Batch:
     def _amount(self, wanted: int, tried: int, kept: int) -> int:
         """Each round in step has a cost of its own, so it draws enough to make up for losses."""
         expected = wanted * (tried + 1) // (kept + 1)
-        if not self._drawer.in_step:
+        if not self._source.in_step:
             return min(expected, max(wanted, 8))
         spare = expected // 8 + 8 if expected >= WORTH_A_BATCH else 0
         return min(expected + spare, wanted + _MOST_SPARE)
 
     def _give_way(self, stuck: bool) -> bool:
         """After a round in vain, changes how it draws or what it accepts, if it is time to."""
-        faults, drawer = self._faults, self._drawer
+        faults, source = self._faults, self._source
         if faults[Fault.STYLE] > (0 if stuck else _TRIES_FOR_STYLE):
             self._fussy = False
-            drawer.unseen = drawer.unseen and Prefix()
-        elif faults[Fault.DUPLICATE] > 2 and not drawer.unseen and not self._targets:
-            drawer.unseen = Prefix()
+            source.unseen = source.unseen and Prefix()
+        elif faults[Fault.DUPLICATE] > 2 and not source.unseen and not self._targets:
+            source.unseen = Prefix()
         elif not stuck:
             return False
-        elif self._seen and (faults[Fault.DUPLICATE] or drawer.unseen):
-            self._seen = drawer.unseen = None
-        elif drawer.least is None:
-            drawer.least = self._least
+        elif self._seen and (faults[Fault.DUPLICATE] or source.unseen):
+            self._seen = source.unseen = None
+        elif source.least is None:
+            source.least = self._least
         else:
             fault = max(faults, key=faults.__getitem__, default=Fault.LONG)
             name = self._sampler.model.name

@@ -27,7 +27,7 @@ def loop_length(sampler: Sampler) -> int:
     return 12
 
 
-class Drawer:
+class SentenceSampler:
     """A sentence that has not ended after `most` tokens is given one more, which marks it."""
 
     def __init__(
@@ -119,10 +119,10 @@ class Drawer:
     ) -> int:
         """The batch turns down what is impolite, so no token needs to be judged here."""
         words, weights = self._sampler.choices(ids, banned)
-        chances = prefix.discount(words, weights)
-        place = pick(chances, self._sampler.random.random())
-        chances[place] = 0
-        path.append((prefix, float(weights[place] / weights.sum()), float(chances.sum())))
+        probs = prefix.discount(words, weights)
+        place = pick(probs, self._sampler.random.random())
+        probs[place] = 0
+        path.append((prefix, float(weights[place] / weights.sum()), float(probs.sum())))
         return int(words[place])
 
     def _draw_together(self, count: int) -> Drawn:

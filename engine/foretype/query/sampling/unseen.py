@@ -13,11 +13,11 @@ class Prefix:
         self.left = 1.0  # the share of the sentences with this prefix that is not yet drawn
 
     def discount(self, words: Ints, weights: Floats) -> Floats:
-        """The next tokens' chances, less those of the sentences already drawn through each."""
-        chances: Floats = weights / weights.sum()
+        """Each next token's probability, less that of the sentences already drawn through it."""
+        probs: Floats = weights / weights.sum()
         for word, child in self.children.items():
-            chances[words == word] *= child.left
-        return chances
+            probs[words == word] *= child.left
+        return probs
 
 
 # A prefix, the chance of the token drawn after it, and the chance left to all the other tokens.
@@ -27,5 +27,5 @@ Step = tuple[Prefix, float, float]
 def take_out(last: Prefix, path: Sequence[Step]) -> None:
     """Sums what is left, where subtracting what is gone would never reach exactly 0."""
     last.left = left = 0.0
-    for prefix, chance, others in reversed(path):
-        prefix.left = left = others + chance * left
+    for prefix, prob, others in reversed(path):
+        prefix.left = left = others + prob * left
