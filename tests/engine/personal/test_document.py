@@ -109,6 +109,21 @@ def test_extra_words_are_offered_and_never_learned(predictor):
     assert document.take_unlearned() == "I like tea."
 
 
+@pytest.mark.parametrize("name", ["thaw_cache.clear", "Thaw_cache-like", "my notes.txt"])
+def test_an_extra_word_is_not_learned_inside_a_longer_name_or_with_a_space(predictor, name):
+    document = foretype.Document("", predictor)
+    document.extra_words = ["thaw_cache", "my notes.txt", "ike"]
+    write(document, f"See {name} now. I like tea.")
+    assert document.take_unlearned() == "I like tea."
+
+
+@pytest.mark.parametrize("sentence", ["Ես գնում եմ տուն։", "میں گھر جا رہا ہوں۔", "ሰላም ነው።"])
+def test_a_sentence_is_finished_by_its_own_scripts_stop(sentence):
+    document = foretype.Document()
+    write(document, sentence)
+    assert document.take_unlearned(len(sentence)) == sentence
+
+
 def test_a_refined_outlook_is_placed_and_a_stale_one_dropped(model, monkeypatch):
     waiting, received = [], []
     refine = lambda text, k, deliver: waiting.append((len(text), deliver))  # noqa: E731

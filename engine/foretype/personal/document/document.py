@@ -59,7 +59,7 @@ class Document(Lines):
         self._run = (0, 0)  # the latest unbroken run of typing
         self._cursor: int | None = None  # of the latest outlook, until the next edit
         self._request = object()  # a refined outlook is dropped once this has changed
-        self.replace(0, 0, text if isinstance(text, Marked) else Marked.of(text, OTHER))
+        self.replace(0, 0, Marked.of(text, OTHER))
         if scorer:
             self.use(scorer)
 
@@ -221,8 +221,10 @@ class Document(Lines):
     def _is_all_prose(self, start: int, end: int) -> bool:
         text, words = self.text, self._extra.found_in(self.text[start:end])
         # A sentence that seems to lack its capital or its stop may begin or end with code.
-        start -= 2 * (text[start - 1 : start] == " " and text[start].islower())
-        end += 2 * (text[end : end + 1] == " " and text[end - 1].isalnum())
+        if text[start - 1 : start] == " " and text[start].islower():
+            start -= 2
+        if text[end : end + 1] == " " and text[end - 1].isalnum():
+            end += 2
         # An extra word that the model knows is an ordinary word as well.
         return not self.non_prose(start, end) and all(
             self._context and self._context.vocabulary.id_of(word) >= 0 for word in words

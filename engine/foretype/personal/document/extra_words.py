@@ -5,7 +5,6 @@ from collections.abc import Iterable
 
 from foretype.results import Suggestion
 
-_NAME = re.compile(r"\w+(?:[./-]\w+)*")
 _HALF_TYPED = re.compile(r"\w[\w./-]+\Z")
 _LOOKS_LIKE_CODE = re.compile(r"[_/]|\.\w|[a-z][A-Z]")
 _LONGEST = 100  # characters
@@ -17,7 +16,6 @@ class ExtraWords:
 
     def __init__(self, words: Iterable[str]) -> None:
         self.words = list(dict.fromkeys(words))
-        self._folded = {word.casefold() for word in self.words}
         self._by_start: dict[str, list[str]] = {}
         for word in self.words:
             self._by_start.setdefault(word.casefold()[:2], []).append(word)
@@ -39,4 +37,11 @@ class ExtraWords:
         return (words[: max(k - min(len(extra), _PLACES), 1)] + extra)[:k]
 
     def found_in(self, text: str) -> list[str]:
-        return [name for name in _NAME.findall(text) if name.casefold() in self._folded]
+        """In any case, and also as part of a longer name: `cache` is in `cache.clear`."""
+        text = text.casefold()
+        return [
+            word
+            for word in self.words
+            if (folded := word.casefold()) in text
+            and re.search(rf"(?<!\w){re.escape(folded)}(?!\w)", text)
+        ]

@@ -8,7 +8,6 @@ from foretype.personal.document.prose import Span
 from foretype.text.tokenizers.base import Tokenizer
 
 _PARAGRAPH = re.compile(r"(?m)(?:^[^\S\n]*\S.*\n?)+")
-_FULL_STOP = re.compile(r"[.!?…。！？।؟]\W{0,4}$")
 # A name under "Best regards," ends a mail, and needs no line end to be finished.
 _SIGNATURE = re.compile(r"\n.{0,40},[^\S\n]*\n(?:.{0,40}\n){0,3}(.{1,40})\Z")
 _SHORT_LINE = 55  # characters
@@ -19,6 +18,7 @@ def new_sentences(
     tokenizer: Tokenizer, prose: str, marks: str, cursor: int | None
 ) -> Iterator[Span]:
     """Their places. A line with no stop is unfinished while `cursor` is at its end."""
+    full_stop = re.compile(rf"[{re.escape(tokenizer.language.stops)}]\W{{0,4}}$")
     signature = _SIGNATURE.search(prose, max(len(prose) - 300, 0))
     signed = signature and not any(map(str.islower, signature[1].split())) and signature.start(1)
     for paragraph in _PARAGRAPH.finditer(prose):
@@ -30,7 +30,7 @@ def new_sentences(
             start, end = offset + tokens[0].start, offset + tokens[-1].end
             line_end = _LINE_END.match(prose, end)
             ends_line = line_end and cursor not in range(*line_end.span())
-            if ends_line or (signed and start >= signed) or _FULL_STOP.search(prose, start, end):
+            if ends_line or (signed and start >= signed) or full_stop.search(prose, start, end):
                 yield start, end
 
 

@@ -6,7 +6,7 @@ from operator import itemgetter
 from foretype.personal.document.prose import NonProse
 
 _REACH = 700  # characters; only a block, such as a fence, lets an edit matter further away
-_SAMPLE = 40
+_SAMPLE = 40  # characters that must be prose both before and after an edit, for reading to stop
 _MARKER = re.compile(
     r"^[ \t>]{0,24}(?:#{1,6}|[-*+](?: \[[ xX]\])?|\d{1,3}[.)]) |^(?P<quote>>[ >]{0,24})",
     re.MULTILINE,
