@@ -7,7 +7,7 @@ from dataclasses import replace
 from foretype.text.language import Language, causes_elision
 from foretype.text.language_names import with_dotless_i
 
-SAMPLE = 200_000  # characters
+SAMPLE = 40_000  # characters
 
 _WORD = r"[^\W\d_]+"
 _ENGLISH = frozenset(
@@ -23,8 +23,8 @@ _WITH_APOSTROPHE = re.compile(rf"(?<![\w'’])({_WORD})['’]({_WORD})")
 
 def learn_language(language: Language, sample: str) -> Language:
     """English text teaches nothing, as the tokenizer's own rules were made for it."""
-    language = language.with_alphabet_of(sample[:50_000])
-    start = re.findall(_WORD, sample[:20_000].lower())
+    language = language.with_alphabet_of(sample)
+    start = re.findall(_WORD, sample[: SAMPLE // 4].lower())
     if sum(word in _ENGLISH for word in start) >= _ENGLISH_SHARE * len(start):
         return language
     has_dotless = sample.count("ı") > _DOTLESS_SHARE * sample.count("i")
