@@ -99,8 +99,9 @@ def load_blend(specs: Sequence[str], *, tune: "Source | None" = None, **options:
         return load(weighted[0][0], **options)
     reading = {key: options[key] for key in ("encoding", "field", "report") if key in options}
     # A model file keeps its own language, whatever the other parts are given.
+    of_file: dict[str, Any] = {**options, "language": None}
     models = [
-        (load(name, **options | ({"language": None} if format_by_name(Path(name)) else {})), weight)
+        (load(name, **(of_file if format_by_name(Path(name)) else options)), weight)
         for name, weight in weighted
     ]
     return blend(models, tune=tune, **reading)

@@ -70,7 +70,8 @@ def join_languages(codes: Sequence[str], models: Sequence[LanguageModel]) -> Lan
 
 
 def _joint_language(codes: Sequence[str], models: Sequence[LanguageModel]) -> Language:
-    joint, titles, raised, elisions = language_named(codes), [], [], []
+    joint, titles, raised = language_named(codes), [], []
+    elisions: list[str] = []
     for model in models:
         own = model.vocabulary.tokenizer.language
         others = [other for other in models if other is not model]
