@@ -77,7 +77,7 @@ class Vocabulary:
     def union(
         cls, vocabularies: Sequence["Vocabulary"], tokenizer: Tokenizer | None = None
     ) -> "Vocabulary":
-        """All their tokens, each spelled as in the first lexicon that has it."""
+        """All their tokens, each spelled as in the first vocabulary that has it."""
         forms: dict[str, str] = {}
         for vocabulary in reversed(vocabularies):
             forms.update(zip(vocabulary.tokens, vocabulary.forms, strict=True))

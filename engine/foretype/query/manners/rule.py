@@ -10,7 +10,7 @@ from functools import cache, lru_cache
 
 from foretype.query.manners import contexts, offensive
 from foretype.query.manners.families import WordLists
-from foretype.text.sources import is_obscene
+from foretype.text.word_lists import is_obscene
 
 Written = Callable[[Sequence[str]], bool]
 """Whether the user has written these words in a row."""
