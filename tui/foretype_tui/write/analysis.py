@@ -1,11 +1,10 @@
 """What the model makes of the text at one moment."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 
-from foretype.personal.document.accepting import default_choice
+from foretype.personal.document.accepting import default_choice, led_by
 from foretype.personal.document.document import Document
-from foretype.results import Outlook, Suggestion
+from foretype.results import Outlook
 from foretype_tui.widgets.tints import UNDERLINE, Tints
 from foretype_tui.write.rows import StyledSpan
 
@@ -22,7 +21,8 @@ class Analysis:
         self.moment: tuple[int, int] | None = None  # the document's version and the cursor
         self._half_typed_end: int | None = None
         self._cursor, self._rest, self._settled = 0, "", False
-        self._drawn: tuple[Outlook | None, int | None] | None = None  # until a refined list is
+        # The list and highlight that are still on the screen, while a refined list awaits a frame.
+        self._drawn: tuple[Outlook | None, int | None] | None = None
 
     def read(
         self, cursor: int, rest: str, on_refined: Callable[[Outlook], None], *, typing: bool
@@ -39,10 +39,7 @@ class Analysis:
             return
         self.outlook, self.highlighted = outlook, None
         if outlook and self._rest:
-            others = [each for each in outlook.suggestions if each.text != self._rest]
-            same = (each for each in outlook.suggestions if each.text == self._rest)
-            first = next(same, Suggestion(self._rest, self._cursor, 0.0, 0, "phrase"))
-            self.outlook = replace(outlook, suggestions=[first, *others][:SUGGESTIONS])
+            self.outlook = led_by(self._rest, outlook, self._cursor, SUGGESTIONS)
             self.highlighted = 0
         elif outlook:
             self.highlighted = default_choice(self._document.text, self._cursor, outlook)

@@ -1,16 +1,13 @@
 """What keys do to the text: typing, taking suggestions and sampling, with a phone's spacing."""
 
-from foretype.errors import GenerationError
 from foretype.personal.document import lists
 from foretype.personal.document.accepting import Replacement, Spacing, after_first_word
 from foretype.personal.document.commit import CommitMessage
+from foretype.personal.document.endings import sample_ending
 from foretype.personal.document.marks import OTHER
 from foretype.results import Suggestion
 from foretype_tui.live import LiveModel
 from foretype_tui.write.editor import Editor
-
-_LONGEST_PROMPT = 2_000
-_SAMPLES = 8  # drawn at once, to have one that differs from the last
 
 
 class InputController:
@@ -88,14 +85,8 @@ class InputController:
         editor, model = self.editor, self._live.shown_model
         again = editor.just_edited and self._sampled_at == editor.moment
         start = self._sampled_from if again else editor.cursor - self._after_automatic_space
-        prompt = editor.source.prose[max(start - _LONGEST_PROMPT, 0) : start]
-        endings = [sentence.text[len(prompt) :] for sentence in model.generate(prompt, _SAMPLES)]
-        # Much chat has no stops, and an ending without one would look cut off.
-        endings.sort(key=lambda text: text[-1:].isalnum())
         last = editor.text[start : editor.cursor]
-        ending = next((text for text in endings if text.strip() and text != last), None)
-        if ending is None:
-            raise GenerationError("The model has no other way to go on from here.")
+        ending = sample_ending(model, editor.source.prose, start, other_than=last)
         if again:
             editor.undo()
         editor.history.checkpoint()

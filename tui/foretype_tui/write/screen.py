@@ -173,7 +173,10 @@ class WriteScreen(OrderedKeys, WriteView):
         self.input.type("\n")
 
     async def action_enter(self) -> None:
-        await self.action_save() if self.controller.prints else self.input.new_line()
+        if self.controller.prints:
+            await self.action_save()
+        else:
+            self.input.new_line()
 
     async def action_save(self) -> None:
         await self.controller.save()

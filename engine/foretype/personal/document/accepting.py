@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from dataclasses import replace
 from enum import Enum, auto
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -61,6 +62,14 @@ def after_first_word(cursor: int, suggestion: Suggestion) -> str:
     """What is left of a suggestion once the word at the cursor, or the next, has been taken."""
     word = _WORD.match(suggestion.text, cursor - suggestion.start)
     return suggestion.text[word.end() :] if word else ""
+
+
+def led_by(rest: str, outlook: Outlook, cursor: int, k: int) -> Outlook:
+    """Puts first what is left of a suggestion that is being taken a word at a time."""
+    same = (each for each in outlook.suggestions if each.text == rest)
+    first = next(same, Suggestion(rest, cursor, 0.0, 0, "phrase"))
+    others = [each for each in outlook.suggestions if each.text != rest]
+    return replace(outlook, suggestions=[first, *others][:k])
 
 
 def completion(text: str, cursor: int, suggestion: Suggestion) -> str | None:
