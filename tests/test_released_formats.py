@@ -13,6 +13,8 @@ from foretype_tui.write.drafts import Draft
 
 STORED = Path(__file__).parent / "fixtures" / "format-1"
 RECORDED = json.loads((STORED / "recorded.json").read_text("utf-8"))
+# Underscores, broken words, quotes and initials, which new models cut differently.
+RECORDED |= json.loads((STORED / "marks.json").read_text("utf-8"))
 
 
 @pytest.fixture
@@ -21,7 +23,7 @@ def stored(home):
 
 
 @pytest.mark.parametrize("saved_again", [False, True])
-@pytest.mark.parametrize("name", ["plain", "pruned", "mixture", "blend"])
+@pytest.mark.parametrize("name", ["plain", "pruned", "mixture", "blend", "marks"])
 def test_a_model_scores_and_suggests_as_it_did(name, saved_again, tmp_path):
     model, recorded = foretype.load(STORED / f"{name}.foretype"), RECORDED[name]
     if saved_again:

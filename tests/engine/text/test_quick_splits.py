@@ -8,4 +8,4 @@ def test_the_quick_ways_to_split_a_piece_agree_with_the_pattern():
     parts = [*"([\"“”)],;:.!?-'_/<", "a", "D", "p", "3", "50", "Mr", "ETC", "www", "http", "é"]
     for _ in range(20_000):
         piece = "".join(chance.choices(parts, k=chance.randint(1, 5)))
-        assert tokenizer_named("words").split(piece, False) == words._pattern().findall(piece)
+        assert tokenizer_named("words").split(piece, False) == words._pattern(False).findall(piece)

@@ -16,7 +16,8 @@ _WIDE_STOP = "[。！？]+[」』”）]*"
 KEPT_SPACES = "".join(GAPS[2:])
 # An odd space or a wide stop. `re` scans much faster for a pattern that begins with one set.
 _GAP_OR_CUT = re.compile(rf"[{_ODD_SPACES}。！？](?:(?<=[。！？])([。！？]*[」』”）]*))?")
-_OPENERS = "\"'“‘([{«_*`„‚»¿¡"
+_OPENERS = "\"'“‘([{«_*`"
+_ANY_OPENERS = _OPENERS + "„‚»¿¡"
 _CLOSERS = "\"'”’)]}»」』）_*"
 _ANY_CLOSERS = _CLOSERS + "“‘«"  # these close a quotation in German, and open one elsewhere
 _WORD_EDGES = (Edge.LOOSE, Edge.LOOSE), (Edge.WEAK, Edge.LOOSE)
@@ -66,17 +67,19 @@ class Prose(Tokenizer):
     def edges(self, piece: str) -> tuple[Edge, Edge]:
         if (first := piece[:1]).isalnum() and piece[-1] not in self._may_end:
             return _WORD_EDGES[first.islower() or first.isdigit()]
-        stops, inner = self.language.stops, piece.lstrip(_OPENERS)
+        stops, format_1 = self.language.stops, self.language.format_1
+        inner = piece.lstrip(_OPENERS if format_1 else _ANY_OPENERS)
         head = _head(inner)
         if not piece.strip(stops + _CLOSERS) and piece != '"':
             head = Edge.FIRM
-        body = inner.rstrip(_ANY_CLOSERS)
+        body = inner.rstrip(_CLOSERS if format_1 else _ANY_CLOSERS)
         if not body or body[-1] not in stops or _LEADS_ON.fullmatch(inner):
             return head, Edge.LOOSE
         if body != inner:
             return head, Edge.WEAK
-        if len(body) == 2 and body[0].isupper() and body[1] == "." and body != "I.":
-            return head, Edge.LOOSE  # an initial
+        initial = body[1:] == "." and body[0].isupper() and body != "I."
+        if initial and (body.isascii() or not format_1):
+            return head, Edge.LOOSE
         if _MAY_LEAD_ON.fullmatch(body):
             return head, Edge.WEAK
         return head, self._abbreviation_tails.get(body, Edge.FIRM)

@@ -17,11 +17,16 @@ _TOKEN = rf"""
   | ^ (?: [:;=] -? [()DPp/]+ | <3 ) $           # a face
   | (?i: {TITLES} | {ABBREVIATIONS} ) \. (?!\w|\.)
   | (?: \p{{L}} \. ){{2,}} (?!\w)               # U.S.
-  | \d+ (?: [.,:] \d+ )+ [^\W_]*                # 3.50
-  | [^\W_]+ (?: (?: ['’ʼ] | -\xad* | \xad+ | _+ ) [^\W_]+ )*  # an outer _ marks emphasis
-  | _+ | \.+ | [!?]+ | -+ | `` | ''
+  | %s
+  | \.+ | [!?]+ | -+ | `` | ''
   | \X                                          # one visible character, such as a flag
 """
+_NUMBER_OR_WORD = r"""
+    \d+ (?: [.,:] \d+ )+ [^\W_]*                # 3.50
+  | [^\W_]+ (?: (?: ['’ʼ] | -\xad* | \xad+ | _+ ) [^\W_]+ )*
+  | _+                                          # outside a word, it marks emphasis
+"""
+_FORMAT_1_NUMBER_OR_WORD = r"\d+ (?: [.,:] \d+ )+ \w* | \w+ (?: ['’ʼ-] \w+ )*"
 _PLAIN = re.compile(r'([(\["“]*)([A-Za-z0-9]+)([)\]"”,;:]*[.!?]?)')
 _DOTTED = frozenset(f"{word}." for word in f"{TITLES}|{ABBREVIATIONS}".split("|"))
 _PLAIN_MARKS = str.maketrans(
@@ -30,12 +35,13 @@ _PLAIN_MARKS = str.maketrans(
 
 
 @cache
-def _pattern() -> "regex.Pattern[str]":
+def _pattern(format_1: bool) -> "regex.Pattern[str]":
     # `re` would cut Indic words at their vowel signs. Plain words need no pattern, so the import
     # waits until one does.
     import regex
 
-    return regex.compile(_TOKEN, regex.VERBOSE)
+    number_or_word = _FORMAT_1_NUMBER_OR_WORD if format_1 else _NUMBER_OR_WORD
+    return regex.compile(_TOKEN % number_or_word, regex.VERBOSE)
 
 
 def plain_marks(text: str) -> str:
@@ -54,7 +60,8 @@ class Words(Prose):
     folds_case = True
 
     def join_lines(self, text: str) -> str:
-        return join_broken_words(text, super().join_lines(text))
+        joined = super().join_lines(text)
+        return joined if self.language.format_1 else join_broken_words(text, joined)
 
     def split(self, piece: str, last: bool) -> list[str]:
         """The pattern is slow, so the commonest kinds of piece are told without it."""
@@ -64,9 +71,11 @@ class Words(Prose):
             return [piece[:-1], piece[-1]]
         if (plain := _PLAIN.fullmatch(piece)) and piece[len(plain[1]) :].lower() not in _DOTTED:
             return [*plain[1], plain[2], *plain[3]]
-        return _pattern().findall(piece)
+        return _pattern(self.language.format_1).findall(piece)
 
     def tidy(self, token: str) -> str:
         if token.isascii():
             return '"' if token in ("``", "''") else token
+        if self.language.format_1:
+            return unicodedata.normalize("NFC", token).translate(_PLAIN_MARKS)
         return without_soft_hyphens(token).translate(_PLAIN_MARKS)
