@@ -7,6 +7,7 @@ import numpy as np
 from foretype.errors import require
 from foretype.query.completing import as_typed
 from foretype.query.context import Context, Ranking
+from foretype.query.lower_case import in_typists_case
 from foretype.query.names import with_names_continued
 from foretype.results import Outlook, Suggestion
 from foretype.text.cursor import Cursor
@@ -87,6 +88,8 @@ def write_choices(
     texts = []
     for forms, gaps in zip(choices, _gaps(vocabulary, cursor, choices, gap is None), strict=True):
         shown = tokenizer.shown(forms[0])
+        if habits and shown[0].isupper():
+            shown = in_typists_case(vocabulary, text, cursor, shown)
         for place in range(1, len(forms)):
             shown += gaps[place] + tokenizer.shown(forms[place])
         if habits:

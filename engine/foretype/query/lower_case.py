@@ -1,0 +1,41 @@
+"""When a typist's lower-case letters win over a capital that a suggestion would give them."""
+
+import re
+
+from foretype.text.cursor import Cursor
+from foretype.text.spelling.contexts import WIDEST
+from foretype.text.vocabulary import Vocabulary
+
+_LOOK_BACK = 300  # characters
+_PRONOUN = re.compile(r"(?<!\S)[iI](?= |['’]\w|$)")
+
+
+def in_typists_case(vocabulary: Vocabulary, text: str, cursor: Cursor, form: str) -> str:
+    """The form without its capitals, if it seems that they were left out on purpose.
+
+    A word that is typed in full is offered only for its capitals, so it keeps them.
+    """
+    prefix, lowered = cursor.prefix, vocabulary.tokenizer.language.lower(form)
+    if not prefix:
+        wanted = _PRONOUN.match(form) and _drops_capitals(vocabulary, text, cursor)
+    elif prefix[0].islower() and form[0].isupper() and len(form) > len(prefix):
+        wanted = _is_ordinary(vocabulary, cursor, form) or _drops_capitals(vocabulary, text, cursor)
+    else:
+        wanted = False
+    return lowered if wanted else form
+
+
+def _is_ordinary(vocabulary: Vocabulary, cursor: Cursor, form: str) -> bool:
+    """Whether the capital is only the user's, from another place, and continues no name."""
+    before = cursor.words()[-WIDEST:]
+    if (word := vocabulary.id_of(form)) < 0 or (before and before[-1].istitle()):
+        return False
+    return vocabulary.form_after(vocabulary.tokenizer.normalise_all(before), word).islower()
+
+
+def _drops_capitals(vocabulary: Vocabulary, text: str, cursor: Cursor) -> bool:
+    """Whether the last `I` lacks its capital or, with none in sight, the sentence does."""
+    pronouns = _PRONOUN.findall(text, max(cursor.start - _LOOK_BACK, 0), cursor.start)
+    if pronouns and (word := vocabulary.find("i")) >= 0 and vocabulary.form(word) == "I":
+        return bool(pronouns[-1] == "i")
+    return cursor.whole and bool(cursor.tokens) and cursor.tokens[0].text.islower()
