@@ -9,7 +9,7 @@ import numpy as np
 from foretype.lm.base import LanguageModel
 from foretype.query.completing import completes, is_acronym
 from foretype.query.manners.offering import manners_at
-from foretype.query.manners.rule import CONTEXT_WORDS, MOST_WITHHELD
+from foretype.query.manners.rule import CONTEXT_WORDS, MOST_WITHHELD, Written
 from foretype.results import Suggestion
 from foretype.support.arrays import Floats, Ints, best
 from foretype.text.cursor import Cursor, read_cursor
@@ -35,6 +35,8 @@ class Context:
 
     `personal.context` has the other, which adds the text's new words and the user's memory.
     """
+
+    remembered: Written | None = None  # what the user's memory holds
 
     def __init__(self, model: LanguageModel) -> None:
         self.model = model

@@ -16,7 +16,7 @@ from foretype.text.vocabulary import FIRST_WORD, START_ID, UNKNOWN_ID, Vocabular
 def choose_vocabulary(
     stream: Stream, tokenizer: Tokenizer, min_count: int = 1, size: int | None = None
 ) -> tuple[Vocabulary, Ints]:
-    """The lexicon, and the stream in its ids, with `<unk>` for the words left out."""
+    """The vocabulary, and the stream in its ids, with `<unk>` for the words left out."""
     for name, value in (("min_count", min_count), ("vocab_size", 1 if size is None else size)):
         require(isinstance(value, int) and value >= 1, f"{name} must be 1 or more, not {value!r}.")
     uses = count_ids(stream.ids, len(stream.spellings))

@@ -71,6 +71,7 @@ def test_it_is_built_from_the_parts_that_are_present(monkeypatch):
     assert [part.name for part in model.lm.parts.values()] == [
         "chat",
         "class n-gram (150)",
+        "words → class (150)",
         "web counts",
     ]
     assert model.suggest("Thank ")[0].text == "you"

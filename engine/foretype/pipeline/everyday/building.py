@@ -6,15 +6,13 @@ import numpy as np
 
 from foretype.formats.sphinx import SphinxTrigram
 from foretype.lm.base import Component
-from foretype.mixture import components
 from foretype.mixture.caches import word_caches
 from foretype.mixture.clustering import Neighbours
+from foretype.mixture.components import MEDIUM, WORD, View
 from foretype.mixture.model import Mixture, by_name
 from foretype.mixture.tuned import tuned_gate
-from foretype.ngram.counting import OrderCounts
-from foretype.ngram.estimation import estimate
 from foretype.ngram.model import NGramModel
-from foretype.ngram.smoothing import KneserNey, WittenBell
+from foretype.ngram.smoothing import KneserNey
 from foretype.pipeline.everyday import EVERYDAY
 from foretype.pipeline.everyday.edition import has_speech, weights_name
 from foretype.pipeline.everyday.names import (
@@ -26,6 +24,7 @@ from foretype.pipeline.everyday.names import (
 from foretype.pipeline.everyday.scowl import scowl_words
 from foretype.pipeline.everyday.spam import without_spam
 from foretype.pipeline.everyday.spelling import choose_words
+from foretype.pipeline.everyday.web import web_counts
 from foretype.pipeline.training_text import TrainingText
 from foretype.query.evaluation import encode_stream, spelling_ids
 from foretype.results import Progress, Report
@@ -37,33 +36,16 @@ from foretype.text.spelling.table import Exceptions
 from foretype.text.spelling_training import learn_spelling
 from foretype.text.stream import Stream
 from foretype.text.tokenizers import tokenizer_named
-from foretype.text.vocabulary import START_ID, UNKNOWN_ID, Vocabulary
+from foretype.text.vocabulary import UNKNOWN_ID, Vocabulary
 
 _UNKNOWN_WORDS = 10_000_000  # that share <unk>; IRSTLM assumes as many
 _CHAT_SHARE = 0.3
 _LEAST_FOR_A_SPELLING = 3  # uses; a chat has many slips of the shift key
-
-
-def _web_counts(
-    vocabulary: Vocabulary, words: dict[str, int], listed: list[tuple[str, str, int]]
-) -> NGramModel:
-    """The lists have different scales, so each is scaled until its rarest entry counts once."""
-    vocab_size = vocabulary.size
-    ids, counts = vocabulary.find_all(list(words)), np.array(list(words.values()))
-    unigrams = np.zeros(vocab_size, np.int64)
-    unigrams[ids[ids > START_ID]] = counts[ids > START_ID] // counts.min()
-    firsts, seconds, together = zip(*listed, strict=True)
-    first, second = vocabulary.find_all(firsts).astype(np.int64), vocabulary.find_all(seconds)
-    known = (first > START_ID) & (second > START_ID)
-    keys, rows = np.unique((first * vocab_size + second)[known], return_index=True)
-    pairs = np.array(together)[known][rows] // min(together)
-    counted = [
-        OrderCounts.pack(np.arange(vocab_size), vocab_size, unigrams, unigrams),
-        OrderCounts.pack(keys, vocab_size, pairs, pairs),
-    ]
-    return NGramModel(
-        "web counts", vocabulary, estimate(counted, WittenBell(), vocab_size - 1), WittenBell()
-    )
+_CLASSES = MEDIUM.target
+_CLASS_VIEWS = (
+    MEDIUM,
+    View("words → class (150)", ((1, _CLASSES), (1, WORD), (2, _CLASSES), (2, WORD)), _CLASSES),
+)
 
 
 def everyday_parts(report: Report, with_speech: bool) -> tuple[Vocabulary, list[Component]]:
@@ -102,18 +84,17 @@ def _chat_and_web(
     vocabulary.polite = True
     mended = vocabulary.find_all([corrections.get(token, token) for token in chat.tokens])
     text = TrainingText("chat", vocabulary, gather(np.maximum(mended, UNKNOWN_ID), ids))
-    return text, _web_counts(vocabulary, dictionary, without_spam(pairs)), names
+    return text, web_counts(vocabulary, dictionary, without_spam(pairs)), names
 
 
 def _class_parts(text: TrainingText, chat: NGramModel, web: NGramModel) -> list[Component]:
     """Without the speech model, word classes carry the chat's grammar over to rarer words."""
-    count = components.MEDIUM.target
-    classes = Neighbours(text.vocabulary, text.ids).cluster(count, seed=count)
+    classes = Neighbours(text.vocabulary, text.ids).cluster(_CLASSES, seed=_CLASSES)
     unigrams = _CHAT_SHARE * chat.unigrams + (1 - _CHAT_SHARE) * web.unigrams
-    part = components.MEDIUM.train(text.ids, {count: classes}, unigrams)
+    parts = [view.train(text.ids, {_CLASSES: classes}, unigrams) for view in _CLASS_VIEWS]
     # Within a class, a word is as likely as in general English, and not only as in the chat.
-    part.emission = unigrams / np.maximum(np.bincount(classes, unigrams), 1e-12).take(classes)
-    return [part]
+    emission = unigrams / np.maximum(np.bincount(classes, unigrams), 1e-12).take(classes)
+    return [replace(part, emission=emission) for part in parts]
 
 
 def _chat_speller(stream: Stream, vocabulary: Vocabulary, names: dict[str, str]) -> Speller:

@@ -5,7 +5,7 @@ from importlib.util import find_spec
 
 from foretype.mixture.tuned import WEIGHTS
 
-_RECIPE = 7  # raise it when a change to the building must reach the cached copies
+_BUILD_VERSION = 9  # raise it when a change to the building must reach the cached copies
 
 
 def has_speech() -> bool:
@@ -20,4 +20,4 @@ def weights_name(speech: bool) -> str:
 
 def stamp() -> str:
     """A cached `everyday` with another stamp is built again."""
-    return f"{weights_name(has_speech())} {_RECIPE} {zlib.crc32(WEIGHTS.read_bytes()):08x}"
+    return f"{weights_name(has_speech())} {_BUILD_VERSION} {zlib.crc32(WEIGHTS.read_bytes()):08x}"

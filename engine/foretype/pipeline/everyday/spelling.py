@@ -1,13 +1,13 @@
 """Chooses the words that the default model may volunteer: no obscenities, no misspellings.
 
 The dictionary is sound but British, and has few names. The speech model's list has both spellings,
-names, and a few slips. The chat has slang, and many slips.
+names, and a few typos. The chat has slang, and many typos.
 """
 
 import re
 from collections.abc import Collection, Mapping
 
-from foretype.text.sources import is_obscene
+from foretype.text.word_lists import is_obscene
 
 _CHAT_ONLY = 12  # uses that make a word of something that no list has
 _NAMED = 3  # uses that make a word of a name or an acronym
@@ -70,8 +70,8 @@ def _spoken_words(sound: set[str], pairs: Collection[str], spoken: Mapping[str, 
         if not plain.isalpha() or "'" in (word[0], word[-1]):
             continue
         rival = lookalikes.commonest(word) if word == plain and len(word) > 3 else None
-        slip = rival and spoken[rival] >= _COMMONER_IN_SPEECH * spoken[word]
-        if not slip and (spoken[word] > _OFTEN_SPOKEN or not _is_garbled(word, pairs)):
+        typo = rival and spoken[rival] >= _COMMONER_IN_SPEECH * spoken[word]
+        if not typo and (spoken[word] > _OFTEN_SPOKEN or not _is_garbled(word, pairs)):
             words.add(word)
     return words
 
@@ -82,21 +82,21 @@ def _is_garbled(word: str, pairs: Collection[str]) -> bool:
 
 
 class _Lookalikes:
-    """Finds a word one slip away or, for a long one, a word with the same consonants."""
+    """Finds a word one typo away or, for a long one, a word with the same consonants."""
 
     def __init__(self, uses: Mapping[str, float]) -> None:
         self._uses = uses
         rarest_first = sorted(filter(str.isalpha, uses), key=lambda word: (uses[word], word))
-        self._by_slip = {each: word for word in rarest_first for each in _shortened(word)}
+        self._by_typo = {each: word for word in rarest_first for each in _shortened(word)}
         self._by_sound = {_UNSTRESSED.sub("", word): word for word in rarest_first if len(word) > 7}
 
     def commonest(self, word: str, by_sound_only: bool = False) -> str | None:
-        found = [] if by_sound_only else [self._by_slip.get(each) for each in _shortened(word)]
+        found = [] if by_sound_only else [self._by_typo.get(each) for each in _shortened(word)]
         if len(word) > 7:
             found.append(self._by_sound.get(_UNSTRESSED.sub("", word)))
         return max(filter(None, found), key=self._uses.__getitem__, default=None)
 
 
 def _shortened(word: str) -> list[str]:
-    """Words that differ by one slip share a spelling with at most one letter dropped."""
+    """Words that differ by one typo share a spelling with at most one letter dropped."""
     return [word[:place] + word[place + 1 :] for place in range(len(word) + 1)]

@@ -1,0 +1,33 @@
+"""A bigram model from lists of the web's common words and pairs."""
+
+import numpy as np
+
+from foretype.ngram.estimation import from_probabilities
+from foretype.ngram.model import NGramModel
+from foretype.ngram.smoothing import ArpaBackoff
+from foretype.ngram.trie import NGramTable
+from foretype.pipeline.everyday.spam import Pair
+from foretype.text.vocabulary import START_ID, Vocabulary
+
+# The unlisted pairs after a word are taken to weigh this many of the rarest listed pair, for each
+# listed one and for one more.
+_UNLISTED = 2
+
+
+def web_counts(vocabulary: Vocabulary, words: dict[str, int], listed: list[Pair]) -> NGramModel:
+    """It backs off: a listed pair's count is so large that it needs no help from its word's."""
+    size = vocabulary.size
+    ids, counts = vocabulary.find_all(list(words)), np.array(list(words.values()))
+    unigrams = np.zeros(size)
+    unigrams[ids[ids > START_ID]] = counts[ids > START_ID]
+    firsts, seconds, together = zip(*listed, strict=True)
+    first, second = vocabulary.find_all(firsts).astype(np.int64), vocabulary.find_all(seconds)
+    known = (first > START_ID) & (second > START_ID)
+    keys, rows = np.unique((first * size + second)[known], return_index=True)
+    pairs, contexts = np.array(together)[known][rows] / min(together), keys // size
+    totals = np.bincount(contexts, pairs + _UNLISTED) + _UNLISTED
+    levels = from_probabilities(
+        [NGramTable(np.arange(size), size), NGramTable(keys, size)],
+        [unigrams / unigrams.sum(), pairs / totals.take(contexts)],
+    )
+    return NGramModel("web counts", vocabulary, levels, ArpaBackoff())
