@@ -16,17 +16,19 @@ class Lines(Widget):
     """
 
     ALLOW_SELECT = False
-    _lines: list[Text]
+    _lines: list[Text] | None
     _base: Style  # `rich_style`, which is worked out anew at each use
 
     def draw(self, width: int) -> list[Text]:
         raise NotImplementedError
 
     def render_lines(self, crop: Region) -> list[Strip]:
-        self._lines, self._base = self.draw(max(self.size.width, _NARROWEST)), self.rich_style
+        self._lines = None  # Textual asks for no line that it has cached
         return super().render_lines(crop)
 
     def render_line(self, y: int) -> Strip:
+        if self._lines is None:
+            self._lines, self._base = self.draw(max(self.size.width, _NARROWEST)), self.rich_style
         style, width = self._base, self.size.width
         if y >= len(self._lines):
             return Strip.blank(width, style)

@@ -9,7 +9,7 @@ from foretype_tui.write.editor import Editor
 from foretype_tui.write.panels import Meter, TokenTable
 
 _RECENT_TOKENS = 60
-_PAUSE = 0.25  # seconds after a key in which nothing else is scored
+_PAUSE = 1.0  # seconds after a key in which nothing else is scored: more than between words
 _SLICE = 0.004  # seconds of idle scoring at a time
 
 

@@ -63,7 +63,9 @@ class RunningScore:
         self._splice(first, last, [_Block(end - start, self._blocks[last].ends_sentence)])
         for block in self._blocks[first : self._index(end + MEMORY_SPAN) + 1]:
             block.current = False
-        if end - start <= _LONGEST_SENTENCE:
+        if 0 < end - start <= 2 * _BLOCK:  # halves would cost twice, and join at the next key
+            self._score_block(first)
+        elif end - start <= _LONGEST_SENTENCE:
             self.cover(start, end)
 
     def cover(self, start: int, end: int) -> None:
@@ -138,6 +140,10 @@ class RunningScore:
     def _score(self, offset: int) -> int:
         while self._halve(index := self._index(offset)):
             pass
+        self._score_block(index)
+        return index
+
+    def _score_block(self, index: int) -> None:
         from foretype.query import scoring  # with NumPy, which the app starts without
 
         start, block = self._starts[index], self._blocks[index]
@@ -148,7 +154,6 @@ class RunningScore:
             before=self._text[max(start - MEMORY_SPAN, 0) : start],
         )
         block.tokens, block.logprob, block.current = score.tokens, score.logprob, True
-        return index
 
     def _halve(self, index: int) -> bool:
         start, block = self._starts[index], self._blocks[index]
