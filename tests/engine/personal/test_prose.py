@@ -45,6 +45,14 @@ def test_a_script_is_not_prose():
 # What stands between ⟦ and ⟧ is not prose.
 MARKED = [
     ("text", "See ⟦https://a.org/b?c=d⟧ or write to ⟦jo.b@c.org⟧ about `it`."),
+    (
+        "text",
+        "Title\n~~~~~\nRun:\n⟦```sh\nls -l\n```⟧\nor\n⟦#+BEGIN_SRC sh\nls\n\n#+END_SRC⟧\nDone.",
+    ),
+    (
+        "markdown",
+        "⟦    x = 1⟧\n\n⟦$$\ne = m c^2\n$$⟧\n$$ is money\n⟦$$x$$⟧\nSee ⟦<a href='open⟧\nif a <b or",
+    ),
     ("markdown", "Run ⟦`ls -l`⟧, ⟦``a ` b``⟧ and ⟦`git\nlog`⟧ now.\n\nThen ⟦`unclosed⟧\nmore"),
     ("markdown", "A\n⟦```py\nx = 1\n\n~~~\n```⟧\nB\n⟦~~~~\n~~~\nopen to the end⟧"),
     ("markdown", "- item\n\n⟦    ```\n    x\n    ```⟧\n\n    more of the item"),
@@ -77,7 +85,7 @@ def test_the_cursor_at_a_spans_edges():
     assert "".join("p" if prose else "-" for prose in found) == "ppp---ppp---"
 
 
-@pytest.mark.parametrize("kind", ["markdown", "mail", "commit"])
+@pytest.mark.parametrize("kind", ["text", "markdown", "mail", "commit"])
 def test_edits_give_what_a_fresh_reading_gives(kind):
     pieces = ["\n", "\n\n", "\n```\n", "`", "    ", "# ", "> ", "- ", "word " * 60, "To: a"]
     rng, prose, text = random.Random(1), NonProse(kind), ""

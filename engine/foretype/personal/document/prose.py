@@ -43,7 +43,10 @@ _FENCE = (
     r"(?:\n.*+)*?(?:\n[ \t>]*(?P=fence)(?P=mark)*[ \t\r]*$|\Z)"
 )
 _FRONT_MATTER = r"\A(?P<rule>---|\+\+\+)\r?\n[\w-]+ *[:=].*(?:\n.*+)*?(?:\n(?P=rule)\r?$|\Z)"
-_INDENTED = r"^(?:(?<=\n\n)|(?<=\n\r\n))(?P<indented>(?: {4}|\t).*(?:(?:\r?\n)+(?: {4}|\t).*)*+)"
+_INDENTED = r"^(?:\A|(?<=\n\n)|(?<=\n\r\n))(?P<indented>(?: {4}|\t).*(?:(?:\r?\n)+(?: {4}|\t).*)*+)"
+_MATH = r"^ {0,3}\$\$(?:.*\$\$|[ \t\r]*$(?s:.*?)(?:\$\$|\Z))"
+# In plain text, a row of tildes is more often an underline than a fence.
+_SOURCE = rf"(?= *```[^`]){_FENCE}|^[ \t]*(?i:#\+begin_(?:src|example)\b(?s:.*?)(?:#\+end_\w+|\Z))"
 _HTML_BLOCK = (
     r"^ {0,3}(?:<!--(?s:.*?)(?:-->|\Z)|<(?P<tag>pre|script|style)\b(?s:.*?)(?:</(?P=tag)>|\Z))"
 )
@@ -62,7 +65,7 @@ _LINK = (
     r"!?\[[^\[\]]{0,300}+\](?:\((?:[^()\n]|\([^()\n]*+\))*+\)?|\[[^\[\]\n]*+\]?)"
     r"|\[\[[^\[\]\n]*+\]{0,2}|^ {0,3}\[(?!\^)[^\[\]\n]++\]:.*"
 )
-_TAG = r"</?[a-zA-Z][^<>\n]{0,300}+>|<!--.{0,300}?-->"
+_TAG = r"</?[a-zA-Z][^<>\n]{0,300}+>|<[a-zA-Z]\w*+ [\w-]++=[^<>\n]{0,300}+|<!--.{0,300}?-->"
 _QUOTED = r"^[ \t]*>.*|^On .{0,200} wrote:\r?$"
 _TRAILER = r"^[A-Z][a-z]+(?:-[A-Za-z]+)+: .*"  # Signed-off-by: …
 # Most prose has none of these signs, and looking for them is far quicker than matching.
@@ -96,15 +99,18 @@ class NonProse:
         comment = re.escape(comment)
         blocks, inline = {
             None: ([rf"\A{_REST}"], []),
-            "text": ([], []),
-            "markdown": ([_FRONT_MATTER, _FENCE, _INDENTED, _HTML_BLOCK], [_CODE, _LINK, _TAG]),
+            "text": ([_SOURCE], []),
+            "markdown": (
+                [_FRONT_MATTER, _FENCE, _INDENTED, _MATH, _HTML_BLOCK],
+                [_CODE, _LINK, _TAG],
+            ),
             "mail": ([_HEADERS, _QUOTED, _SIGNATURE_OR_FORWARD, _DIFF, _FENCE], [_CODE]),
             "commit": (
                 [f"^{comment}(?:{SCISSORS}{_REST}|.*)", _DIFF, _FENCE, _INDENTED, _TRAILER],
                 [_CODE],
             ),
         }[kind]
-        self._block = re.compile("|".join(blocks), re.MULTILINE) if blocks else None
+        self._block = re.compile("|".join(blocks), re.MULTILINE)
         self._inline = [*inline, _ADDRESS]
         self._blocks: list[Span] = []
         self._read = 0  # the blocks that begin before this offset are known
@@ -143,7 +149,7 @@ class NonProse:
         return [match.span() for match in pattern.finditer(text, start, end)]
 
     def _read_blocks(self, text: str, end: int) -> None:
-        if self._block is None or end < self._read - _REACH:
+        if end < self._read - _REACH:
             return
         # A line can join the block before it, and a file's first lines decide what it opens with.
         position = text.rfind("\n", 0, self._read) + 1 if self._read > _REACH else 0
