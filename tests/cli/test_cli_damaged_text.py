@@ -39,3 +39,20 @@ def test_python_warns_and_the_advice_works():
     model = foretype.train("notes/a.txt", encoding="utf-8", report=told.append)
     assert "café" in model.vocabulary
     assert any("Line 21" in progress.message for progress in told)
+
+
+@pytest.mark.parametrize("source", ["notes/a.txt", "notes"])
+def test_a_cached_model_repeats_the_note(cli, source):
+    first, again = (cli("suggest", "the ca", "-m", source).err for _ in range(2))
+    assert "line 21" in first
+    assert "--encoding utf-8" in first
+    assert again == first
+    assert cli("suggest", "the ca", "-m", source, "--encoding", "utf-8").rows[0][0] == "café"
+
+
+def test_a_cached_model_counts_the_notes_that_it_leaves_out(cli):
+    for number in range(9):
+        Path(f"notes/{number}.txt").write_bytes(DAMAGED)
+    first, again = (cli("suggest", "the ca", "-m", "notes").err for _ in range(2))
+    assert (first.count("line 21"), again.count("line 21")) == (10, 3)
+    assert "7 more notes" in again

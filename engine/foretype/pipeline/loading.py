@@ -16,7 +16,7 @@ from foretype.ngram.smoothing import check_order
 from foretype.pipeline.blending import blend
 from foretype.pipeline.cache import cached, label_and_stamp, tidy
 from foretype.pipeline.everyday import EVERYDAY
-from foretype.results import Parameter, Report, silent
+from foretype.results import Parameter, Progress, Report, silent
 from foretype.support.permissions import any_private
 
 if TYPE_CHECKING:
@@ -145,17 +145,25 @@ def _load_text(
 ) -> Model:
     from foretype.text.sources import SourceReader
 
+    doubts: list[str] = []
+
+    def noting(progress: Progress) -> None:
+        if progress.doubts_encoding:
+            doubts.append(progress.message)
+        report(progress)
+
     def build() -> LanguageModel:
         from foretype.pipeline.training import train
 
-        return train(name, **options, encoding=encoding, field=field, report=report).lm
+        return train(name, **options, encoding=encoding, field=field, report=noting).lm
 
     reader = SourceReader(name, encoding, field)
     [corpus] = reader.corpora
     if corpus.stamp is None:
         return Model(build())
     label, stamp = label_and_stamp(corpus.key, corpus.stamp, corpus.personal, options)
-    model = cached(label, stamp, build, cache, report)
+    model = cached(label, stamp, build, cache, report, doubts)
+    model.vocabulary.polite = reader.is_everyday  # it shares its file with `chitchat`
     model.vocabulary.private = reader.is_private()  # a folder's permissions are not in its stamp
     return Model(model)
 

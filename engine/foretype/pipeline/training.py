@@ -73,6 +73,7 @@ def train(
         check_fits(len(stream.ids), order, mixture)
         text = TrainingText(reader.name, *choose_vocabulary(stream, rules, min_count, vocab_size))
         text.vocabulary.private = reader.is_private()
+        text.vocabulary.polite = reader.is_everyday
         del stream
         if rules.separator and _is_unspaced(text.vocabulary):
             report(

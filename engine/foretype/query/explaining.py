@@ -1,9 +1,14 @@
 """Answers "why this number?" from the same calculation that gives the number."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from itertools import islice
 
 from foretype.errors import require
 from foretype.query.context import Context
+from foretype.query.manners.offering import OwnWriting
+from foretype.query.manners.retokenized import manners_after
+from foretype.query.manners.rule import MOST_WITHHELD
 from foretype.query.scoring import marked_tokens, score_tokens
 from foretype.query.suggestions import check_count
 from foretype.results import Explanation, Follower, Token
@@ -27,6 +32,9 @@ def explain(context: Context, text: str, index: int | None, before: str = "") ->
         steps, parts, _ = context.model.breakdown(ids)
         padding = context.model.order - 1
         padded = [START] * padding + [token.token for token in chain.tokens]
+        written = f"{before}\n\n{text}"
+        alone = _may_show(context, [], written)
+        here = _may_show(context, padded[: padding + place], written)
         return Explanation(
             token=chain.tokens[place].token,
             prob=steps[-1].prob if steps else sum(part.weight * part.prob for part in parts),
@@ -35,9 +43,9 @@ def explain(context: Context, text: str, index: int | None, before: str = "") ->
             position=padding + place,
             context=tuple(padded[place : place + padding]),
             steps=list(steps),
-            parts=list(parts),
+            parts=[replace(part, classmates=[*filter(alone, part.classmates)]) for part in parts],
             chain=chain,
-            followers=_followers(context, ids[:-1], _FOLLOWERS),
+            followers=_followers(context, ids[:-1], _FOLLOWERS, here),
         )
 
 
@@ -56,23 +64,44 @@ def _locate(sentences: Sequence[Sequence[Token]], index: int | None) -> tuple[in
 
 def followers(context: Context, tokens: Iterable[object], k: int) -> list[Follower]:
     check_count(k)
+    words = _listed(tokens)
     with context.current():
-        return _followers(context, history_of(context, tokens), k)
+        may_show = _may_show(context, words, context.tokenizer.separator.join(words))
+        return _followers(context, history_of(context, words), k, may_show)
 
 
 def history_of(context: Context, tokens: Iterable[object]) -> Ints:
+    return context.stream("", context.context_ids(_listed(tokens)))
+
+
+def _listed(tokens: Iterable[object]) -> list[str]:
     require(not isinstance(tokens, str), "A context is a list of tokens, such as ['I', 'am'].")
-    return context.stream("", context.context_ids(map(str, tokens)))
+    return list(map(str, tokens))
 
 
-def _followers(context: Context, history: Ints, k: int) -> list[Follower]:
+def _may_show(context: Context, before: Sequence[str], text: str) -> Callable[[str], bool]:
+    """Whether a word that the user did not ask about may be listed after these tokens."""
+    if not context.vocabulary.polite:
+        return lambda form: True
+    written = OwnWriting(context.vocabulary, text, context.remembered)
+    manners = manners_after(context.tokenizer, before, written)
+    return lambda form: manners.allows(context.tokenizer.normalise(form))
+
+
+def _followers(
+    context: Context, history: Ints, k: int, may_show: Callable[[str], bool]
+) -> list[Follower]:
     probs = context.model.next_distribution(history).over(range(context.size))
     probs[:END_ID] = 0
     counts = context.counts_after(history)
-    shown = [word for word in best(probs, 2 * k) if not context.is_forgotten(word)]
+    shown = (
+        word
+        for word in best(probs, 2 * k + MOST_WITHHELD * context.vocabulary.polite)
+        if not context.is_forgotten(word) and may_show(context.form(word))
+    )
     return [
         Follower(
             context.form(word), probs.item(word), None if counts is None else counts.get(word, 0)
         )
-        for word in shown[:k]
+        for word in islice(shown, k)
     ]

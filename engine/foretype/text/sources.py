@@ -115,6 +115,7 @@ class SourceReader:
                 "A source is a path, a corpus name, texts or token lists, "
                 f"not {type(source).__name__}."
             )
+        self.is_everyday = bool(names) and all(name == "everyday" for name in names)
         with _as_source_errors():
             self.corpora = [
                 foretype_corpora.open_corpus(

@@ -4,7 +4,8 @@ import re
 from collections.abc import Sequence
 from functools import cached_property
 
-from foretype.query.manners.rule import CONTEXT_WORDS, Manners, Written
+from foretype.query.manners.retokenized import CONTEXT_TOKENS, manners_after
+from foretype.query.manners.rule import Manners, Written
 from foretype.text.cursor import Cursor
 from foretype.text.vocabulary import Vocabulary
 
@@ -43,7 +44,6 @@ def manners_at(
     """None for a model of the user's own choosing, which is not censored."""
     if not vocabulary.polite:
         return None
-    before = [
-        vocabulary.tokenizer.normalise(token.text) for token in cursor.tokens[-CONTEXT_WORDS:]
-    ]
-    return Manners(before, OwnWriting(vocabulary, text[: cursor.start], remembered), cursor.prefix)
+    before = [token.text for token in cursor.tokens[-CONTEXT_TOKENS:]]
+    written = OwnWriting(vocabulary, text[: cursor.start], remembered)
+    return manners_after(vocabulary.tokenizer, before, written, cursor.prefix)

@@ -6,7 +6,8 @@ from itertools import pairwise
 import numpy as np
 
 from foretype.query.manners.offering import OwnWriting
-from foretype.query.manners.rule import CONTEXT_WORDS, Manners
+from foretype.query.manners.retokenized import CONTEXT_TOKENS, manners_after
+from foretype.query.manners.rule import Manners
 from foretype.query.sampling.drawn import Drawn
 from foretype.support.arrays import Flags
 from foretype.text.vocabulary import Vocabulary
@@ -22,9 +23,8 @@ class PoliteSampling:
         self._written = OwnWriting(self._vocabulary, "\0".join(texts))
 
     def _after(self, ids: Sequence[int]) -> Manners:
-        return Manners(
-            [self._vocabulary.token(word) for word in ids[-CONTEXT_WORDS:]], self._written
-        )
+        tokens = [self._vocabulary.token(word) for word in ids[-CONTEXT_TOKENS:]]
+        return manners_after(self._vocabulary.tokenizer, tokens, self._written)
 
     def refused(self, ids: Sequence[int], words: Iterable[int]) -> list[int]:
         """Those of the words that may not follow the ids."""

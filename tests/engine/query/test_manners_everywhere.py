@@ -1,0 +1,68 @@
+"""Manners hold for every list that `everyday` gives, and under each of its options."""
+
+import re
+
+import pytest
+
+import foretype
+from foretype.query.manners.retokenized import manners_after
+from foretype.text.tokenizers import tokenizer_named
+
+RUDE = re.compile(r"\b(hell|sexy?|kill(ed|ing|s)?|stupid|dumb|sucks?|terrorists?)\b", re.I)
+
+
+def tokens(followers):
+    return [each.token.lower() for each in followers]
+
+
+def test_followers_leave_out_what_is_never_volunteered(everyday):
+    for model in (everyday, everyday.plain, foretype.Predictor(everyday)):
+        for context in (["what", "the"], ["go", "to"], ["that", "is", "so"], ["trying", "to"]):
+            listed = tokens(model.followers(context, 300))
+            assert len(listed) == 300
+            assert not RUDE.search(" ".join(listed))
+        assert "terrorists" not in tokens(model.explain("Muslims are here").followers)
+        assert "good" not in tokens(model.followers(["Women", "are"], 30))
+
+
+def test_followers_keep_their_probabilities_and_what_the_user_wrote(everyday):
+    for each in everyday.followers(["what", "the"]):
+        assert each.prob == pytest.approx(everyday.prob(each.token, ["what", "the"]))
+    assert "hell" in tokens(everyday.explain("what the hell").followers)
+    predictor = foretype.Predictor(everyday)
+    predictor.learn("It was hell.")
+    assert "hell" in tokens(predictor.followers(["what", "the"], 30))
+
+
+def test_the_followers_of_an_own_corpus_are_not_censored():
+    assert tokens(foretype.train(["go to hell"]).followers(["go", "to"], 1)) == ["hell"]
+
+
+def test_everyday_with_a_smaller_vocabulary_has_manners_and_its_chat_has_none():
+    for name, rude in [("chitchat", True), ("everyday", False), ("chitchat", True)]:
+        model = foretype.load(name, order=2, min_count=3)
+        offered = " ".join(each.text for each in model.suggest("That is so stu", 20))
+        assert bool(RUDE.search(offered)) == rude
+
+
+def test_everyday_with_another_tokenizer_has_manners():
+    model = foretype.train("everyday", order=2, tokenizer="whitespace", vocab_size=20_000)
+    offered = [each.text for text in ("It su", "so stu", "Kil") for each in model.suggest(text, 30)]
+    offered += [each.text for each in model.generate(count=1000, seed=1)]
+    assert "stuff" in offered
+    assert not RUDE.search(" ".join(offered))
+
+
+@pytest.mark.parametrize(
+    ("tokenizer", "before", "withheld", "allowed"),
+    [
+        ("whitespace", ["Go", "to"], ["Hell!"], ["Helsinki!"]),
+        ("whitespace", ['"Muslims', "are"], ["Peaceful."], ["not", "</s>"]),
+        ("nltk", ["Women", "ca", "n't"], ["drive"], ["be"]),
+        ("characters", [*"Go to he"], [*"ll."], [*"llo."]),
+    ],
+)
+def test_other_tokens_are_judged_as_the_words_that_they_spell(tokenizer, before, withheld, allowed):
+    manners = manners_after(tokenizer_named(tokenizer), before, lambda words: False)
+    assert not manners.allows_all(withheld)
+    assert manners.allows_all(allowed)
