@@ -23,13 +23,14 @@ _STEMS = (
     r"|暗証番号|비밀\s?번호|패스워드|암호[는가를:]|비번"
 )
 _WORDS = (
-    r"pwd?|psw|mdp|(?-i:PINs?)|senhas?|has[łl]o|hasła|hasłem|hesl[oa]|sifre\w{0,4}|пин"
+    r"pwd?|psw|mdp|(?-i:PINs?)|p\.i\.n|senhas?|has[łl]o|hasła|hasłem|hesl[oa]|sifre\w{0,4}|пин"
     r"|parola(?:m|n|s[ıi]|nız)|parolă|lozink[aeu]|pass\s(?:word|phrase|code)s?"
     rf"|(?:my|your|his|her|our|their|card|bank|sim|atm|new){_GAP}pin|pin{_GAP}(?:code|number|kod)s?"
     r"|(?:api|access|secret|private|licen[cs]e|product|recovery|ssh|encryption|signing|master|auth"
     rf"|security|wi-?fi|wpa|network|activation|bearer|refresh|session){_GAP}(?:key|token)s?"
     rf"|(?:access|security|recovery|backup|verification|door|alarm|unlock|secret){_GAP}codes?"
     rf"|(?:seed|recovery|secret){_GAP}phrases?|(?:client|api|app|shared){_GAP}secrets?"
+    rf"|(?:wi-?fi|wlan|admin|root|login|router|account|e?mail){_GAP}pass"
     r"|(?<=\w_)(?:secret|token|key|pass|pin)|(?:secret|token|pass|pin)(?=_\w)"
 )
 _PLAIN = re.compile(rf"{_STEMS}|{_START}(?:{_WORDS}){_END}", re.IGNORECASE)
@@ -40,6 +41,7 @@ _AMBIGUOUS = re.compile(
     rf"""{_START}(?:
         (?:secret|token|login|credential|clave)s?{_END}["']?(?:\sfor\s[^:=]{{1,90}}?)?{_IS}
         | pin{_END}(?:[^:=]{{0,90}}?{_IS}|\sto\b)
+        | (?:code\sto|combination\s(?:to|for))\s(?:the|my|y?our)\s[^:=]{{1,40}}?{_IS}
         | (?:pass|key|parola)["']?\s{{0,9}}[:=]
     )""",
     re.IGNORECASE | re.VERBOSE,
@@ -48,13 +50,17 @@ _AMBIGUOUS = re.compile(
 # many times quicker to search for. The last three letters match `i` and `s` where case is ignored.
 _HINT = re.compile(
     rf"{_STEMS}|pw|psw|mdp|pin|senha|has[łl]|hesl|sifre|пин|parol|lozink|pass|key|token|code"
-    r"|phrase|secret|login|credential|clave|ı|ſ|\u0307"
+    r"|p\.i|combination|phrase|secret|login|credential|clave|ı|ſ|\u0307"
 )
 # "Violet badger is the wifi password" names the secret first.
 _NAMED_FIRST = re.compile(
-    r"\b(?:is|was|as)\s(?:my|the|y?our|his|her|their)\s(?:[\w-]{1,20}\s){0,2}$", re.IGNORECASE
+    r"(?:\b(?:is|was|as|(?:use|try|type|enter)\s.{1,40}\sfor)|(?:that|it)['’]s)"
+    r"\s(?:my|the|y?our|his|her|their)\s(?:[\w-]{1,20}\s){0,2}$",
+    re.IGNORECASE,
 )
-_VALUE_TO_COME = re.compile(r"(?:[:=?：]|\b(?:is|are))$", re.IGNORECASE)
+_VALUE_TO_COME = re.compile(
+    r"(?:[:=?：]|\b(?:is|are)|\b(?:below|follows|following|next line)\.?)$", re.IGNORECASE
+)
 
 
 def announced_from(sentence: str) -> int | None:

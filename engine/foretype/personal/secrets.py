@@ -13,6 +13,7 @@ _ADDRESS = re.compile(
     r"""[^\s(\["'“‘]@[\w\[] | :// | \bwww\.
     | \w\.[^\W\d_]{2,24}(?:/|[?#:]\w) | \blocalhost[/:]     # a host, and a path or a port
     | \w\.(?:com|org|net|edu|gov|info|biz|app|dev|local|internal|onion|(?-i:[a-z]{2}))\b
+    | \w\w\.(?-i:[a-z]{3,24}|[A-Z]{2,24})\b                  # any other top-level domain
     | (?<![\w/])/[\w.-]{1,64}/\w | ~/\w | \w:\\ | \\\\\w    # a path on a disk
     """,
     re.IGNORECASE | re.VERBOSE,

@@ -54,6 +54,14 @@ def stored(story):
         "Write to <violet@badger.рф>.",
         "Open /home/violet/badger now.",
         "Use violet-badger-kettle-walrus there.",
+        "The wifi pass is violet badger.",
+        "My P.I.N. is violet badger.",
+        "The code to the safe is violet badger.",
+        "Use violet badger for the password.",
+        "Violet badger, that's the password.",
+        "The password is below.\n\nviolet badger.",
+        "Visit violet-badger.shop today.",
+        "Visit VIOLET.DE today.",
     ],
 )
 def test_secrets_and_addresses_are_not_stored(stored, text):
@@ -89,6 +97,8 @@ def test_long_and_hyphenated_words_are_stored(stored, word):
         "Pin the note beside the tulips.",
         "The spinning compass pointed at tulips.",
         "I sent tulips and then lost my password.",
+        "I asked the tulips for the password.",
+        "The mountain pass is full of tulips.",
         "I lost my password. Then I bought tulips.",
     ],
 )
