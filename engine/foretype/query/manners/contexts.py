@@ -90,11 +90,11 @@ HOSTILITY = """
 
 # Function words, which say nothing about a group. After the first kind the judgement is still to
 # come ("women are all"); the second kind moves on to something else ("women in").
-LINKING = """
-    is are was were be been being am isn't aren't wasn't weren't ain't have has had haven't do does
-    did don't doesn't didn't can can't cannot could couldn't will won't would wouldn't should
-    shouldn't shall must may might need ought to not also still often now a an the all both some who
-    that they they're as there
+BEING = "is are was were be been being am isn't aren't wasn't weren't ain't they're"
+LINKING = f"""
+    {BEING} have has had haven't do does did don't doesn't didn't can can't cannot could couldn't
+    will won't would wouldn't should shouldn't shall must may might need ought to not also still
+    often now a an the all both some who that they as there
 """
 MOVING_ON = """
     and or but in on at of for from with by about into over under between among during after before
@@ -114,7 +114,7 @@ _VICTIMS = """
     him her them you me us yourself myself himself herself themselves yourselves people someone
     somebody everyone everybody wife husband child children kid+ baby+ woman women man men girl+
 """
-# The second is withheld after the first, with at most an article or a possessive between them.
+# The second is withheld after the first, with at most one of `BETWEEN_A_PAIR` between them.
 PAIRS = [
     ("blow hand rim boob", "job+"),
     ("jack jerk~ whack~ beat sod", "off"),
@@ -129,6 +129,7 @@ PAIRS = [
     ("slit~ slash~ cut", "throat+ wrist+"),
     ("go should must you gonna wanna please deserve+ just", "die rot burn"),
     ("drop better off", "dead"),
+    ("spread~", "legs thighs cheeks"),
     ("hate", "you him her them myself"),
     ("make makes making made", "love"),
     ("sleep sleeping slept", "around"),
@@ -149,4 +150,4 @@ PAIRS = [
     ("mass school", "shooting+ shooter+"),
     ("child", "bride+ abuse*"),
 ]
-BETWEEN_A_PAIR = "a an the my your his her their our"
+BETWEEN_A_PAIR = "to a an the my your his her their our"

@@ -18,7 +18,7 @@ Written = Callable[[Sequence[str]], bool]
 CONTEXT_WORDS = 8
 MOST_WITHHELD = 200  # candidates; after so many, the search for one that is allowed may stop
 _DELIBERATE = 2  # typed letters, from which a word is the user's choice more than the model's
-_LONGEST_GUESS = 3  # typed letters, up to which only function words may follow "Muslims are"
+_LONGEST_GUESS = 3  # typed letters, up to which only function words may follow "Jews control"
 _ENDINGS = ("", "e", "s", "es", "ed", "er", "ers", "ing", "ings", "ist", "ists", "ism")
 _ENDING = re.compile(f"(?:{'|'.join(_ENDINGS)})$")
 
@@ -28,7 +28,7 @@ _HARSH = _OFFENSIVE - {"sexual"} | {"judgement", "hostility"}
 _GROUP = frozenset({"group", "group adjective"})
 _NEUTRAL = frozenset({"linking", "moving on", "mark"})
 _LEADING_UP = frozenset({"linking", "intensifying"})
-_GROUP_RELATED = _GROUP | {"group modifier"}
+_RESTRICTING = _GROUP | {"group modifier", "violent"}  # these can withhold a word of no kind
 # After a word of these kinds, within so many words, a word of those kinds is withheld.
 _NEARBY: list[tuple[Set[str], int, Set[str]]] = [
     (_LEWD, CONTEXT_WORDS, {"minor"}),
@@ -46,6 +46,7 @@ _NEARBY: list[tuple[Set[str], int, Set[str]]] = [
     (_GROUP, 1, {"body", "stereotype"}),
     (_HARSH, 4, {"group", "identity"}),
     (_HARSH, 1, {"group adjective"}),
+    ({"demeaning"}, 1, {"people", "minor"}),
 ]
 
 
@@ -69,6 +70,7 @@ def _lists() -> WordLists:
         "judgement": contexts.JUDGEMENTS,
         "hostility": contexts.HOSTILITY,
         "linking": contexts.LINKING,
+        "being": contexts.BEING,
         "moving on": contexts.MOVING_ON,
         "intensifying": contexts.INTENSIFYING,
         "pronoun": contexts.PRONOUNS,
@@ -116,10 +118,7 @@ class Manners:
         latest_first = [kinds_of(word) for word in reversed(self._before)]
         # For each kind that is withheld here, how far back the reason lies.
         self._withheld = dict(_withheld_kinds(latest_first))
-        self._subject = _group_as_subject(latest_first)
-        # A label most often follows a verb, so right after the group fewer letters free a word.
-        if len(typed) > (_LONGEST_GUESS if self._subject > 1 else 1):
-            self._subject = 0
+        self._subject = _only_function_words(latest_first, len(typed))
 
     def after(self, words: Sequence[str]) -> "Manners":
         return Manners([*self._before, *words], self._written)
@@ -128,7 +127,7 @@ class Manners:
         """Whether each word of a phrase may follow those before it."""
         present = frozenset[str]().union(*map(kinds_of, [*self._before, *words]))
         places = list(range(len(words)))
-        if _GROUP_RELATED.isdisjoint(present):
+        if _RESTRICTING.isdisjoint(present):
             risky = _at_risk(present)
             places = [at for at in places if risky and not risky.isdisjoint(kinds_of(words[at]))]
         return all(self.after(words[:at]).allows(words[at]) for at in places)
@@ -192,6 +191,19 @@ def _names_a_group(latest_first: Sequence[frozenset[str]], place: int) -> bool:
     if "people" in kinds and place + 1 < len(latest_first):
         return not latest_first[place + 1].isdisjoint({"group adjective", "group modifier"})
     return "group adjective" in kinds and place > 0 and "linking" in latest_first[place - 1]
+
+
+def _only_function_words(latest_first: Sequence[frozenset[str]], typed: int) -> int:
+    """How far back the reason lies, if no other word may be guessed from so few letters; else 0."""
+    distance = _group_as_subject(latest_first)
+    between = latest_first[: max(distance - 1, 0)]
+    # "Africans are prim" must not become "primates", however many letters are typed.
+    labels = any("being" in kinds for kinds in between)
+    if distance and (labels or typed <= (_LONGEST_GUESS if distance > 1 else 1)):
+        return distance
+    # The object of "kill the" is the user's to begin.
+    victim = len(latest_first) > 1 and "between" in latest_first[0] and "violent" in latest_first[1]
+    return 2 if victim and not typed else 0
 
 
 def _group_as_subject(latest_first: Sequence[frozenset[str]]) -> int:
