@@ -23,7 +23,6 @@ CHITCHAT = "chitchat"
 Batch = foretype_corpora.Batch
 Decoded = foretype_corpora.Decoded
 Entry = foretype_corpora.Entry
-is_obscene = foretype_corpora.is_obscene
 english_words = foretype_corpora.english_words
 english_pairs = foretype_corpora.english_pairs
 english_trigram_file = foretype_corpora.english_trigram_file
