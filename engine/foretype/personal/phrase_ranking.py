@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from foretype.personal.prediction import Candidate, Prediction
 from foretype.personal.store import UserStore
 from foretype.personal.vocabulary import OpenVocabulary, ids_of
+from foretype.query.completing import keeps
 from foretype.results import Suggestion
 from foretype.text.cursor import Cursor
 from foretype.text.vocabulary import END_ID, last_sentence
@@ -27,7 +28,8 @@ def stock_phrases(
     """Each with its place in the list, to be inserted in turn."""
     found: dict[str, tuple[int, float]] = {}
     for rest, count, begun in store.phrases.endings(text, cursor):
-        if rest in found or not store.is_allowed(text[begun : cursor.start] + rest):
+        fits = rest not in found and keeps(cursor.prefix, rest, words.closed.tokenizer.language)
+        if not fits or not store.is_allowed(text[begun : cursor.start] + rest):
             continue
         prob, chance = _chances(store, words, prediction, rest, count)
         if "\n" in text[begun:]:  # the line above says more than any count

@@ -101,7 +101,10 @@ class Predictions:
         return token if fit and word >= FIRST_WORD else ""
 
     def completes(self, prediction: Prediction, cursor: Cursor, word: int) -> bool:
-        if self._offerable(word).startswith(cursor.prefix):
+        typed = cursor.prefix
+        if typed.istitle() and typed.isascii() and typed[0] != "I":  # Turkish lowers I otherwise
+            typed = typed.lower()
+        if self._offerable(word).startswith(typed):
             return True
         return completes(self.words.closed, cursor, self.form(prediction, word))
 

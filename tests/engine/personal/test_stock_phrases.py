@@ -67,6 +67,7 @@ def test_a_phrase_is_only_a_hash_until_its_third_use_and_then_comes_whole(model,
         ("H", "Hi Tom,"),
     ]:
         assert offered(model, path, text)[0] == offered(model, path, text, 1)[0] == rest
+    assert SIGN_OFF not in offered(model, path, "BE")
     assert exported(path)["phrases"][SIGN_OFF] == 3
 
 
