@@ -29,6 +29,7 @@ class PersonalContext(Context):
     def __init__(self, personal: PersonalModel) -> None:
         super().__init__(personal.mixture)
         self._personal = personal
+        self.remembered = personal.remembers
         self.head = ""  # the text last ranked, up to its half-typed word
         self._reset()
 

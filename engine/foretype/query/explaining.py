@@ -83,7 +83,7 @@ def _may_show(context: Context, before: Sequence[str], text: str) -> Callable[[s
     """Whether a word that the user did not ask about may be listed after these tokens."""
     if not context.vocabulary.polite:
         return lambda form: True
-    written = OwnWriting(context.vocabulary, text)
+    written = OwnWriting(context.vocabulary, text, context.remembered)
     manners = manners_after(context.tokenizer, before, written)
     return lambda form: manners.allows(context.tokenizer.normalise(form))
 

@@ -29,6 +29,9 @@ def test_followers_keep_their_probabilities_and_what_the_user_wrote(everyday):
     for each in everyday.followers(["what", "the"]):
         assert each.prob == pytest.approx(everyday.prob(each.token, ["what", "the"]))
     assert "hell" in tokens(everyday.explain("what the hell").followers)
+    predictor = foretype.Predictor(everyday)
+    predictor.learn("It was hell.")
+    assert "hell" in tokens(predictor.followers(["what", "the"], 30))
 
 
 def test_the_followers_of_an_own_corpus_are_not_censored():
