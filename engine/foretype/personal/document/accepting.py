@@ -84,7 +84,8 @@ def replaced_end(text: str, cursor: int, suggestion: Suggestion, typed_from: int
     """Inside a word, a suggestion replaces all of it: `inform|tion` becomes `information`.
 
     The latest run of typing began at `typed_from`. If it began the word, then the letters after
-    the cursor are another word, which stays: `bi|cat` becomes `big cat`.
+    the cursor are another word, which stays: `bi|cat` becomes `big cat`. So does the ending
+    of a possessive: `frie|d's` becomes `friend's`.
     """
     end = cursor
     if suggestion.start < cursor:
@@ -92,7 +93,10 @@ def replaced_end(text: str, cursor: int, suggestion: Suggestion, typed_from: int
             _is_letter(text[end + 1 : end + 2]) and text[end] in _APOSTROPHES
         ):
             end += 1
-    same_word = text[suggestion.start : end].casefold() == suggestion.text.casefold()
+    old, new = _folded(text[suggestion.start : end]), _folded(suggestion.text)
+    if end - 2 > cursor and old.endswith("'s") and "'" not in new and not new.endswith("s"):
+        end, old = end - 2, old[:-2]
+    same_word = old == new
     return end if same_word or typed_from > suggestion.start else cursor
 
 
@@ -110,6 +114,8 @@ def accept(
     end = replaced_end(text, cursor, suggestion, typed_from)
     left = after_first_word(cursor, suggestion) if one_word else ""
     new = new.removesuffix(left)
+    if "’" in text[cursor:end]:
+        new = new.replace("'", "’")
     attaches = new[0] == "\n" or tokenizer.attaches(new[0])
     if start == end and spacing is Spacing.ADDED and attaches:
         start -= 1
@@ -172,6 +178,10 @@ def _is_open(before: str, mark: str) -> bool:
 
 def _paragraph(text: str, end: int) -> str:
     return text[max(end - _LONGEST_QUOTATION, 0) : end].rpartition("\n\n")[2]
+
+
+def _folded(word: str) -> str:
+    return word.casefold().replace("’", "'")
 
 
 def _is_letter(character: str) -> bool:
