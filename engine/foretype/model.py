@@ -18,8 +18,6 @@ from foretype.formats.native import save
 from foretype.formats.restoring import restore
 from foretype.lm.base import LanguageModel, State
 from foretype.mixture import MIXTURE
-from foretype.mixture.adapting import adapting
-from foretype.mixture.blending import Blend
 from foretype.query import explaining, scoring, suggestions
 from foretype.query.context import Context
 from foretype.results import (
@@ -106,6 +104,8 @@ class Model(Queries):
     @property
     def weights(self) -> list[float]:
         """Of a blend's models, in the order given. Any other model has the one weight 1."""
+        from foretype.mixture.blending import Blend
+
         return self.lm.weights if isinstance(self.lm, Blend) else [1.0]
 
     @cached_property
@@ -171,6 +171,7 @@ class Model(Queries):
 
         `neural` mixes in a pretrained network, as it does for a `Predictor`.
         """
+        from foretype.mixture.adapting import adapting
         from foretype.neural.loading import mixed_with
         from foretype.query.evaluation import evaluate
         from foretype.text.sources import SourceReader

@@ -6,7 +6,6 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from foretype.errors import require
-from foretype.mixture import blending
 from foretype.model import Model
 from foretype.results import Report, silent
 
@@ -27,6 +26,8 @@ def blend(
     A model given without a weight has 1, and the weights are scaled to sum to 1. With held-out
     text to `tune` on, they are those that give it the lowest perplexity.
     """
+    from foretype.mixture import blending
+
     require(isinstance(weighted, Iterable), "Give a list of models to blend.")
     pairs = [each if isinstance(each, tuple | list) else (each, 1.0) for each in weighted]
     require(

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from foretype.lm.base import LanguageModel
+from foretype.lm.distribution import Distribution
 from foretype.query.completing import completes, is_acronym
 from foretype.query.manners.offering import manners_at
 from foretype.query.manners.rule import CONTEXT_WORDS, MOST_WITHHELD, Written
@@ -42,6 +43,7 @@ class Context:
         self.model = model
         self.vocabulary = model.vocabulary
         self.tokenizer = model.vocabulary.tokenizer
+        self._last: tuple[object, Distribution, list[str]] | None = None
 
     def current(self) -> AbstractContextManager[object]:
         """Every query runs inside this."""
@@ -79,9 +81,7 @@ class Context:
         needed = max(self.model.context_length, CONTEXT_WORDS * vocabulary.polite)
         cursor = read_cursor(self.tokenizer, text, needed)
         manners = manners_at(vocabulary, text, cursor)
-        history = history_at(vocabulary, cursor)
-        distribution = self.model.with_fallback.next_distribution(history)
-        before = [vocabulary.token(word) for word in history[-WIDEST:] if word != START_ID]
+        distribution, before = self._after(cursor)
         span = vocabulary.span(cursor.prefix)
         terms = distribution.terms(span)
         probs, orders = terms.probs(), terms.orders()
@@ -89,9 +89,10 @@ class Context:
         forms: dict[int, str] = {}
 
         def is_offered(place: int) -> bool:
-            polite = not manners or manners.allows(vocabulary.token(span[place]))
+            if manners and not manners.allows(vocabulary.token(span[place])):
+                return False
             forms[place] = vocabulary.form_after(before, span[place])
-            return polite and completes(vocabulary, cursor, forms[place])
+            return completes(vocabulary, cursor, forms[place])
 
         def prob_of(word: int) -> float:
             return float(distribution.over(range(word, word + 1))[0])
@@ -109,6 +110,15 @@ class Context:
             lambda: prob_of(END_ID),
             is_complete,
         )
+
+    def _after(self, cursor: Cursor) -> tuple[Distribution, list[str]]:
+        """What may come next, and the tokens that decide its spelling. A word's keys share them."""
+        key, last = (cursor.whole, cursor.words()), self._last
+        if last is None or last[0] != key:
+            history = history_at(self.vocabulary, cursor)
+            before = [self.vocabulary.token(word) for word in history[-WIDEST:] if word != START_ID]
+            last = self._last = key, self.model.with_fallback.next_distribution(history), before
+        return last[1:]
 
 
 def history_at(vocabulary: Vocabulary, cursor: Cursor) -> list[int]:

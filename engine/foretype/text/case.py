@@ -24,6 +24,8 @@ def follow(typed: str, form: str, language: Language) -> str:
     if typed.islower():
         return form
     shouted = typed.isupper() and sum(map(str.isalpha, typed)) > 1
+    if not shouted and typed.isascii() and form.startswith((typed, language.lower(typed))):
+        return typed + form[len(typed) :]
     start = ""
     for own, letter in zip(typed, form, strict=False):
         raised = language.upper(letter) if own.isupper() or shouted else letter
