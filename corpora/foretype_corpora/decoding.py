@@ -49,7 +49,8 @@ def decode(
     known = bool(encoding or marked or declared)
     guessed = damaged = None
     text, bad = _attempt(data, codec)
-    if not known and _JIS_ESCAPE in data and data.isascii():
+    # One byte is found many times faster than three.
+    if not known and _JIS_ESCAPE[0] in data and _JIS_ESCAPE in data and data.isascii():
         bad = data.index(_JIS_ESCAPE)
     # Exports leave a stray NUL in text; binary data is full of them.
     if b"\0" in data and text.count("\0") > max(1, len(text) // 100):
