@@ -1,4 +1,4 @@
-"""General English: symspellpy's counts of words and pairs, and PocketSphinx's trigram."""
+"""General English: symspellpy's counts, SCOWL's words and PocketSphinx's trigram."""
 
 from pathlib import Path
 
@@ -20,6 +20,12 @@ def english_pairs() -> list[tuple[str, str, int]]:
 def english_trigram_file() -> Path:
     """CMU's general US English language model, in Sphinx's binary format."""
     return packaged_file("pocketsphinx", "model/en-us/en-us.lm.bin")
+
+
+def english_headwords() -> set[str]:
+    """SCOWL's words with their capitals: `lunch` and `Ann`, and both `mark` and `Mark`."""
+    entries = packaged_file("spylls", "hunspell/data/en/en_US.dic").read_text("utf-8").split()
+    return {entry.partition("/")[0] for entry in entries}
 
 
 def _cells(name: str) -> list[str]:

@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 
 from foretype_corpora.authors import Message
+from foretype_corpora.english import english_headwords
 from foretype_corpora.formats.chats.words import message, unstyled
 
 _DIRECTION_MARKS = "\u200e\u200f\u061c\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"
@@ -37,7 +39,9 @@ _ANDROID_NOTICE = re.compile(
     r"| <[^<>\n]+ [^<>\n]+>\s*\Z",
     re.MULTILINE,
 )
+_MINUTES = re.compile(r"(?::| h | min )\d\d|(?:\.\d\d){1,2}(?=\D*$)")
 _HEAD_LENGTH = 20_000
+_FEWEST_FOR_A_PACE = 4  # entries
 
 
 def is_chat(text: str, name: str) -> bool:
@@ -58,7 +62,28 @@ def is_chat(text: str, name: str) -> bool:
         and 5 * len(names) >= 4 * len(senders)
         and 4 * len(entries) >= lines
         and len(set(names)) <= max(4, len(names) // 2)
+        and not _is_diary(head, names)
     )
+
+
+def _is_diary(head: str, labels: list[str]) -> bool:
+    """Its entries are hours apart, and they open with `Lunch:` where a chat's open with `Ann:`."""
+    stamps = list(_ENTRY.finditer(head))
+    hours = [_MINUTES.sub("", stamp[0]) for stamp in stamps]
+    same_hour = sum(earlier == later for earlier, later in pairwise(hours))
+    if 2 * same_hour >= max(len(hours) - 1, 1):
+        return False
+    words = english_headwords()
+    firsts = [label.lstrip("~").split()[0] for label in labels]
+    # A word that English lacks may be either, and only a longer text's pace tells.
+    topics = [
+        word
+        for word in firsts
+        if word.isalpha()
+        and word.capitalize() not in words
+        and (word.lower() in words or len(hours) >= _FEWEST_FOR_A_PACE)
+    ]
+    return 2 * len(topics) > len(labels)
 
 
 def _is_name(sender: str) -> bool:
