@@ -1,10 +1,14 @@
-"""English word lists for the rules. They are apart from `sources`, which is slow to import."""
+"""Word lists for the rules. They are apart from `sources`, which is slow to import."""
 
 from functools import cache
 
 import foretype_corpora
 
 is_obscene = foretype_corpora.is_obscene
+
+
+def offensive_entries(language: str) -> list[str]:
+    return foretype_corpora.offensive_entries(language)
 
 
 @cache

@@ -3,10 +3,9 @@
 import re
 from collections.abc import Callable, Collection, Mapping
 
-from glin_profanity.data.dictionary import dictionary as public_lists
-
 from foretype.query.manners.rule import is_offensive, is_sexual
 from foretype.text.language import fold
+from foretype.text.word_lists import offensive_entries
 
 _LIST_NAMES = {
     "ar": "arabic", "cs": "czech", "da": "danish", "de": "german", "es": "spanish",
@@ -25,7 +24,7 @@ _ROOTS = {
     "es": r"""
         ^jod[aei]|^put[aoie](?!n|tiv)|mierd|^ca[gq]u?[aeo]|^ching|^pendej|^poll(as?|on)$
         |^foll[aeo](?![jtw])|^cojon|^zorras?$|^maric[ao]|^gilip|^cul(o|it|er|ia)|^tet(a|it|on)
-        |^bolud|pelotud|^cabron|^(h?ue|we)[bv]?on(es|a)?$|^sudaca|^mamon|^carajo|^eyacul
+        |^bolud|pelotud|^cabron|^garch|^(h?ue|we)[bv]?on(es|a)?$|^sudaca|^mamon|^carajo|^eyacul
         |^violad|^sex(o|ual|i)|^subnormal
     """,
     "fr": r"""
@@ -76,7 +75,7 @@ def offensive_words(
 
 def _listed(code: str, frequencies: Mapping[str, float]) -> set[str]:
     """Of a listed phrase, the rarest word counts, unless it is common."""
-    entries = public_lists.get_words(_LIST_NAMES[code]) if code in _LIST_NAMES else []
+    entries = offensive_entries(_LIST_NAMES[code]) if code in _LIST_NAMES else []
     words = set()
     for entry in entries:
         parts = entry.casefold().split()
