@@ -84,3 +84,23 @@ def test_a_busy_memory_holds_nothing_up(start, learned, lock):
     assert "error" not in client.reply()
     client.close()
     assert learned()["cook smiled"] == 1
+
+
+def test_the_line_end_that_emacs_adds_on_saving_finishes_nothing(start, learned):
+    client = start(initialize=False)
+    client.ask("initialize", capabilities={}, clientInfo={"name": "Eglot"})
+    text = client.open()
+    text.type("The cook smiled.\nFix the\n")
+    text.save()
+    client.close()
+    assert ("the cook" in learned(), "fix the" in learned()) == (True, False)
+
+
+def test_a_signature_is_finished_though_the_cursor_is_still_on_it(start, learned):
+    client = start()
+    text = client.open("\n", "reply.eml", "mail")  # as Neovim sends an empty file
+    text.cursor = 0
+    text.type("I will.\n\nThank you,\nThe Cook")
+    text.save()
+    client.close()
+    assert "the cook" in learned()

@@ -35,7 +35,9 @@ class Server(LanguageServer):
         self._model: BackgroundModel | None = None
         self._buffers: dict[str, Buffer] = {}
         self._said: set[str] = set()
+        self._in_emacs = False
         handlers: list[tuple[str, Callable[[Any], Any], object]] = [
+            (types.INITIALIZE, self._initialize, None),
             (types.TEXT_DOCUMENT_DID_OPEN, self._open, None),
             (types.TEXT_DOCUMENT_DID_CHANGE, self._change, None),
             (types.TEXT_DOCUMENT_DID_SAVE, self._save, types.SaveOptions(include_text=False)),
@@ -82,6 +84,9 @@ class Server(LanguageServer):
             self._said.add(message)
             self.window_show_message(types.ShowMessageParams(types.MessageType.Warning, message))
 
+    def _initialize(self, params: types.InitializeParams) -> None:
+        self._in_emacs = params.client_info is not None and params.client_info.name == "Eglot"
+
     def _open(self, params: types.DidOpenTextDocumentParams) -> None:
         uri = params.text_document.uri
         self._buffers.pop(uri, None)
@@ -98,7 +103,7 @@ class Server(LanguageServer):
 
     def _save(self, params: types.DidSaveTextDocumentParams) -> None:
         if self._model and (buffer := self._buffers.get(params.text_document.uri)):
-            self._model.learn(buffer.edits.take_unlearned())
+            self._model.learn(buffer.edits.take_unlearned(adds_line_end=self._in_emacs))
 
     def _close(self, params: types.DidCloseTextDocumentParams) -> None:
         self._buffers.pop(params.text_document.uri, None)

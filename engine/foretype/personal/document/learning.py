@@ -9,7 +9,7 @@ from foretype.text.tokenizers.base import Tokenizer
 
 _PARAGRAPH = re.compile(r"(?m)(?:^[^\S\n]*\S.*\n?)+")
 # A name under "Best regards," ends a mail, and needs no line end to be finished.
-_SIGNATURE = re.compile(r"\n.{0,40},[^\S\n]*\n(?:.{0,40}\n){0,3}(.{1,40})\Z")
+_SIGNATURE = re.compile(r"\n.{0,40},[^\S\n]*\n(?:.{0,40}\n){0,3}(.{1,40})\n?\Z")
 _SHORT_LINE = 55  # characters
 _LINE_END = re.compile(r"[^\S\n]*\n")
 

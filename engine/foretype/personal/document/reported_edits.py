@@ -49,10 +49,17 @@ class ReportedEdits:
         document.replace(start, end, text, typed)
         self.cursor = start + len(text)
 
-    def take_unlearned(self) -> str:
-        """At a save. A commit's subject has no full stop, and is finished once it is saved."""
-        is_commit = self._document.kind == "commit"
-        return self._document.take_unlearned(None if is_commit else self.cursor, ended=is_commit)
+    def take_unlearned(self, *, adds_line_end: bool = False) -> str:
+        """At a save. A commit's subject has no full stop, and is finished once it is saved.
+
+        If the editor `adds_line_end` to a text as it saves, that one finishes no sentence.
+        """
+        document, cursor = self._document, self.cursor
+        if document.kind == "commit":
+            return document.take_unlearned(ended=True)
+        if adds_line_end and cursor == len(document.text) and document.text.endswith("\n"):
+            cursor -= 1
+        return document.take_unlearned(cursor)
 
     def _undoes_deletion(self, start: int, text: str) -> bool:
         """Emacs brings back letter by letter what was deleted so, which looks like typing."""
