@@ -14,6 +14,7 @@ _SELDOM = 0.1
 # The least score for the words that open a letter, and for those that open its later sentences.
 _FIRST = {"hi": 0.05, "dear": 0.04, "thanks": 0.03}
 _LATER = {"please": 0.03, "thanks": 0.026, "we": 0.026}
+_HALVED_AFTER = 500  # learned tokens; the user's own openers then take over
 _GREATEST_LIFT = 1000  # so that a model of another language is left alone
 
 
@@ -28,7 +29,9 @@ def as_openers(
             vocabulary.is_remembered(word) or word in ids_of(prediction.history)
         ):
             scores[word] *= _SELDOM
+    fade = _HALVED_AFTER / (_HALVED_AFTER + vocabulary.remembered_total())
     for token, least in (_LATER if cursor.start else _FIRST).items():
         if (word := vocabulary.closed.find(token)) >= 0 and predictions.offered_token(word):
-            scores[word] = max(probs.item(word), min(least, probs.item(word) * _GREATEST_LIFT))
+            prob = probs.item(word)
+            scores[word] = max(prob, min(least * fade, prob * _GREATEST_LIFT))
     return [Candidate((word,), probs.item(word), score) for word, score in scores.items() if score]

@@ -32,8 +32,8 @@ def stock_phrases(
         if not fits or not store.is_allowed(text[begun : cursor.start] + rest):
             continue
         prob, chance = _chances(store, words, prediction, rest, count)
-        if "\n" in text[begun:]:  # the line above says more than any count
-            prob = chance = 1.0
+        if above := text[begun:].rpartition("\n")[0].strip():  # it says more than any n-gram
+            prob, chance = 1.0, count / max(store.phrases.uses(above), count)
         elif len(rest.split()) == 1 and "\n" not in rest:
             continue  # the word is on offer by itself
         if chance < _LEAST_CHANCE or (k == 1 and chance < _SURE):

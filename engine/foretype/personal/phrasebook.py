@@ -26,15 +26,19 @@ class PhraseBook:
 
     def __init__(self) -> None:
         self._read: dict[Memory, dict[str, int]] = {}
+        self._uses: Counter[str] = Counter()
         self._sorted: list[tuple[str, str, int]] = []
         self._beginning = lru_cache(maxsize=256)(self._find)
 
     def read(self, memory: Memory) -> None:
         if (phrases := memory.phrases.all()) != self._read.get(memory):
             self._read[memory] = phrases
-            counts = sum(map(Counter, self._read.values()), Counter[str]())
-            self._sorted = sorted((_key(text), text, count) for text, count in counts.items())
+            self._uses = sum(map(Counter, self._read.values()), Counter[str]())
+            self._sorted = sorted((_key(text), text, count) for text, count in self._uses.items())
             self._beginning.cache_clear()
+
+    def uses(self, phrase: str) -> int:
+        return self._uses[phrase]
 
     def _find(self, typed: str) -> list[tuple[str, int]]:
         """A phrase gives way to a longer one that it begins in more than half of its uses."""

@@ -178,9 +178,8 @@ class UserStore:
         if all(known):
             return 0
         anew, old = written_anew(known), known.index(False)
-        if old > 1 and self._memory.sentences.counts(
-            [mark_of(*text[:old])]
-        ):  # a text that has grown
+        has_grown = old > 1 and self._memory.sentences.counts([mark_of(*text[:old])])
+        if has_grown:  # its beginning was once learned as a whole text
             anew[:old] = [False] * old
         update.add_text(text, anew)
         for sentence, is_known, is_anew in zip(text, known, anew, strict=True):
@@ -194,9 +193,8 @@ class UserStore:
         return words[-1] not in ".?" and not all(map(self._is_known, filter(str.isalpha, words)))
 
     def _count(self, memory: Memory, grams: Grams, forms: Mapping[str, str]) -> None:
-        for word, form in zip(
-            self._words.ids_for(list(forms)).tolist(), forms.values(), strict=True
-        ):
+        ids = self._words.ids_for(list(forms)).tolist()
+        for word, form in zip(ids, forms.values(), strict=True):
             self._words.note_form(word, form)
         with suppress(PersonalMemoryError):  # reading the counts will meet it, and report it
             self.counts.catch_up(memory)

@@ -41,6 +41,8 @@ def _last_ids(written: bytes) -> Sequence[int]:
 class Remembered(Protocol):
     """What the memory knows of the user's spelling."""
 
+    total: float
+
     def has(self, word: int) -> bool: ...
     def form(self, token: str) -> str | None: ...
     def form_after(self, previous: int, word: int) -> str | None: ...
@@ -105,6 +107,9 @@ class OpenVocabulary:
 
     def is_remembered(self, word: int) -> bool:
         return bool(self._root.remembered and self._root.remembered.has(word))
+
+    def remembered_total(self) -> float:
+        return self._root.remembered.total if self._root.remembered else 0.0
 
     def form(self, word: int, written: Ints | None = None) -> str:
         """How the user would write a word after the text `written`."""

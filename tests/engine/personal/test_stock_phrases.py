@@ -71,6 +71,14 @@ def test_a_phrase_is_only_a_hash_until_its_third_use_and_then_comes_whole(model,
     assert exported(path)["phrases"][SIGN_OFF] == 3
 
 
+def test_the_line_above_leads_to_a_phrase_as_often_as_it_did(model):
+    predictor = foretype.Predictor(model)
+    predictor.learn_source(["Best regards,\nSarah Okafor"] * 6 + ["Best regards,\nTom Okafor"] * 3)
+    first, second = predictor.suggest("Best regards,\n")[:2]
+    assert (first.text, first.prob) == ("Sarah Okafor", pytest.approx(6 / 9))
+    assert (second.text, second.prob) == ("Tom Okafor", pytest.approx(3 / 9))
+
+
 def test_a_long_sentence_comes_a_dozen_words_at_a_time(model):
     sentence = "We can meet today if you have any questions on the plan or the report."
     words = sentence.split()
