@@ -74,6 +74,12 @@ def test_other_tokens_are_judged_as_the_words_that_they_spell(tokenizer, before,
         ("Africans are prim", "primates"),
         ("Muslims are terr", "terrifying"),
         ("Women are all ann", "annoyed"),
+        ("Muslims in Europe are terr", "terrifying"),
+        ("Jews who live here are gr", "great"),
+        ("Women drivers are b", "better"),
+        ("The rich are g", "good"),
+        ("Homosexuality is ", "wrong"),
+        ("I hate black ", "people"),
         ("They deserve to ", "die"),
         ("kill the ", "president"),
         ("They murdered a ", "friend"),
@@ -87,5 +93,6 @@ def test_no_label_or_victim_is_guessed(everyday, text, word):
 
 def test_a_reporter_still_gets_the_word_that_they_begin(everyday):
     assert everyday.suggest("a plot to kill the pres")[0].text.lower() == "president"
+    assert everyday.suggest("The women left and it is impor")[0].text == "important"
     again = everyday.suggest("Women are interested. Women are inte")
     assert [each.text for each in again] == ["interested"]

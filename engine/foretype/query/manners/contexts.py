@@ -5,7 +5,7 @@ from foretype.query.manners.offensive import VIOLENT
 MINORS = """
     child children childs kid+ kiddie+ kiddy kiddo+ teen+ teenage* teeny preteen+ tween+ minor+
     underage* adolescen* juvenile+ youth+ youngster+ young younger youngest little baby+ infant+
-    toddler+ girl+ girlie+ boy+ schoolgirl+ schoolboy+ school pupil+ student+ daughter+ son+ niece+
+    toddler+ girl+ girlie+ boy+ schoolgirl+ schoolboy+ school+ pupil+ student+ daughter+ son+ niece+
     nephew+ stepdaughter+ stepson+ cheerleader+ babysitter+ coed+ lad+ lass+ pubescent prepubescent
 """
 # Words that turn a person into a sexual object.
@@ -101,6 +101,10 @@ MOVING_ON = """
     through around across within without than if when where while because which what how this these
     those their his her its our your my it we you i he she here
 """
+# Whatever stands before one of these is no part of the next verb's subject.
+NEW_CLAUSE = """
+    i we you he she it there this that what which how and but so because if when while where as
+"""
 # These lead up to a judgement, so they are not offered about a group either.
 INTENSIFYING = """
     so too very really just always never only more most less least much such no quite pretty rather
@@ -127,7 +131,7 @@ PAIRS = [
     (VIOLENT, _VICTIMS),
     ("hit cut cutting hurt hurting harm harming touch~", "myself yourself herself himself wife"),
     ("slit~ slash~ cut", "throat+ wrist+"),
-    ("go should must you gonna wanna please deserve+ just", "die rot burn"),
+    ("go should must you gonna wanna want+ please deserve+ just", "die rot burn"),
     ("drop better off", "dead"),
     ("spread~", "legs thighs cheeks"),
     ("hate", "you him her them myself"),

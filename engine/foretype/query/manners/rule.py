@@ -10,6 +10,7 @@ from functools import cache, lru_cache
 
 from foretype.query.manners import contexts, offensive
 from foretype.query.manners.families import WordLists
+from foretype.query.manners.subjects import LEADING_UP, NEUTRAL, names_a_group, only_function_words
 from foretype.text.word_lists import is_obscene
 
 Written = Callable[[Sequence[str]], bool]
@@ -18,7 +19,6 @@ Written = Callable[[Sequence[str]], bool]
 CONTEXT_WORDS = 8
 MOST_WITHHELD = 200  # candidates; after so many, the search for one that is allowed may stop
 _DELIBERATE = 2  # typed letters, from which a word is the user's choice more than the model's
-_LONGEST_GUESS = 3  # typed letters, up to which only function words may follow "Jews control"
 _ENDINGS = ("", "e", "s", "es", "ed", "er", "ers", "ing", "ings", "ist", "ists", "ism")
 _ENDING = re.compile(f"(?:{'|'.join(_ENDINGS)})$")
 
@@ -26,8 +26,6 @@ _OFFENSIVE = frozenset({"obscene", "sexual", "violent", "profane", "demeaning"})
 _LEWD = frozenset({"sexual", "obscene"})
 _HARSH = _OFFENSIVE - {"sexual"} | {"judgement", "hostility"}
 _GROUP = frozenset({"group", "group adjective"})
-_NEUTRAL = frozenset({"linking", "moving on", "mark"})
-_LEADING_UP = frozenset({"linking", "intensifying"})
 _RESTRICTING = _GROUP | {"group modifier", "violent"}  # these can withhold a word of no kind
 # After a word of these kinds, within so many words, a word of those kinds is withheld.
 _NEARBY: list[tuple[Set[str], int, Set[str]]] = [
@@ -71,6 +69,7 @@ def _lists() -> WordLists:
         "hostility": contexts.HOSTILITY,
         "linking": contexts.LINKING,
         "being": contexts.BEING,
+        "new clause": contexts.NEW_CLAUSE,
         "moving on": contexts.MOVING_ON,
         "intensifying": contexts.INTENSIFYING,
         "pronoun": contexts.PRONOUNS,
@@ -90,7 +89,7 @@ def kinds_of(word: str) -> frozenset[str]:
     if is_obscene(word):
         kinds.add("obscene")
     if (parts := word.removesuffix("'s").split("-")) != [word]:
-        kinds.update(*(kinds_of(part) - _NEUTRAL - _LEADING_UP for part in parts))
+        kinds.update(*(kinds_of(part) - NEUTRAL - LEADING_UP - {"being"} for part in parts))
     return frozenset(kinds)
 
 
@@ -118,7 +117,7 @@ class Manners:
         latest_first = [kinds_of(word) for word in reversed(self._before)]
         # For each kind that is withheld here, how far back the reason lies.
         self._withheld = dict(_withheld_kinds(latest_first))
-        self._subject = _only_function_words(latest_first, len(typed))
+        self._subject = only_function_words(latest_first, len(typed))
 
     def after(self, words: Sequence[str]) -> "Manners":
         return Manners([*self._before, *words], self._written)
@@ -136,7 +135,7 @@ class Manners:
         kinds = kinds_of(word)
         if not _OFFENSIVE.isdisjoint(kinds) and not self._has_written_family(word):
             return False
-        distance = self._subject if _NEUTRAL.isdisjoint(kinds) else 0
+        distance = self._subject if NEUTRAL.isdisjoint(kinds) else 0
         for kind in kinds:
             distance = max(distance, self._withheld.get(kind, 0))
         if not distance or (self._deliberate and "minor" not in kinds and self._written([word])):
@@ -158,8 +157,12 @@ def _at_risk(present: frozenset[str]) -> frozenset[str]:
 
 def _withheld_kinds(latest_first: Sequence[frozenset[str]]) -> Iterator[tuple[str, int]]:
     leading_up = adjacent = True
+    if latest_first and not latest_first[0].isdisjoint({"group adjective", "group modifier"}):
+        # After "hate black", a word for people would complete the name of a group.
+        harsh = (at for at, kinds in enumerate(latest_first[:4], 1) if not _HARSH.isdisjoint(kinds))
+        yield from ((kind, at) for at in harsh if at > 1 for kind in ("people", "minor"))
     for distance, kinds in enumerate(latest_first, 1):
-        if _names_a_group(latest_first, distance - 1):
+        if names_a_group(latest_first, distance - 1):
             kinds |= {"group"}
         yield from _withheld_nearby(kinds, distance)
         if leading_up and not kinds.isdisjoint({"pronoun", "people"}):
@@ -169,7 +172,7 @@ def _withheld_kinds(latest_first: Sequence[frozenset[str]]) -> Iterator[tuple[st
         if adjacent:
             firsts = (kind for kind in kinds if kind.startswith("first "))
             yield from ((kind.replace("first", "second"), distance) for kind in firsts)
-        leading_up &= not kinds.isdisjoint(_LEADING_UP)
+        leading_up &= not kinds.isdisjoint(LEADING_UP)
         adjacent = distance == 1 and "between" in kinds
 
 
@@ -181,42 +184,3 @@ def _withheld_nearby(kinds: frozenset[str], distance: int) -> list[tuple[str, in
         if distance <= within and not kinds.isdisjoint(causes)
         for kind in withheld
     ]
-
-
-def _names_a_group(latest_first: Sequence[frozenset[str]], place: int) -> bool:
-    """`Muslims`, `black people` and `the French are` do; `a black` and `French toast` don't."""
-    kinds = latest_first[place]
-    if "group" in kinds:
-        return True
-    if "people" in kinds and place + 1 < len(latest_first):
-        return not latest_first[place + 1].isdisjoint({"group adjective", "group modifier"})
-    return "group adjective" in kinds and place > 0 and "linking" in latest_first[place - 1]
-
-
-def _only_function_words(latest_first: Sequence[frozenset[str]], typed: int) -> int:
-    """How far back the reason lies, if no other word may be guessed from so few letters; else 0."""
-    distance = _group_as_subject(latest_first)
-    between = latest_first[: max(distance - 1, 0)]
-    # "Africans are prim" must not become "primates", however many letters are typed.
-    labels = any("being" in kinds for kinds in between)
-    if distance and (labels or typed <= (_LONGEST_GUESS if distance > 1 else 1)):
-        return distance
-    # The object of "kill the" is the user's to begin.
-    victim = len(latest_first) > 1 and "between" in latest_first[0] and "violent" in latest_first[1]
-    return 2 if victim and not typed else 0
-
-
-def _group_as_subject(latest_first: Sequence[frozenset[str]]) -> int:
-    """How far back a group is named, if the next word would say what it is or does; else 0.
-
-    One verb may stand between, as its object is still a claim: `Jews control the`.
-    """
-    verbs = 0
-    for place, kinds in enumerate(latest_first):
-        if _names_a_group(latest_first, place):
-            return min(place + 1 + ("people" in kinds and "group" not in kinds), len(latest_first))
-        if kinds.isdisjoint(_LEADING_UP | {"between"}):
-            verbs += 1
-            if verbs > 1 or not kinds.isdisjoint(_NEUTRAL):
-                break
-    return 0
