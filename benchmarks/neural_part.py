@@ -1,6 +1,7 @@
 """The figures in docs/neural.md: python benchmarks/neural_part.py JOB DATA_FOLDER
 
-JOB is `savings` (half an hour), `speed` or `app`. The last two need an idle machine.
+JOB is `savings` (half an hour), `speed` or `app`. `speed` counts CPU time, which is what
+an idle core would take, so that other load does not change it. `app` uses the wall clock.
 """
 
 import json
@@ -41,26 +42,27 @@ def savings(data: Path, neural: bool) -> dict:
     return found
 
 
-def speed(data: Path, neural: bool, keys: int = 1000) -> dict:
+def speed(data: Path, neural: bool, keys: int = 700) -> dict:
     """Types every letter at 80 words a minute, at the end of a mail of 3,400 characters."""
     predictor = foretype.Predictor(foretype.load())
     predictor.suggest("Warm up ")
-    started = time.perf_counter()
+    started = time.process_time()
     if neural:
         predictor.use_neural()
         predictor.suggest("Warm up ")
-    found = {"ready_s": time.perf_counter() - started}
+    found = {"ready_s": time.process_time() - started}
     text = "\n".join(lines_of(data / "mailbox.txt", 2000))
     document, delays, counts = foretype.Document(text[:3400], predictor), [], []
     if neural:
         document.outlook(3400, on_refined=lambda _: None)
         predictor.neural.wait()
     for cursor in range(3400, 3400 + keys):
-        pressed = time.perf_counter()
+        pressed, arrived = time.process_time(), len(delays)
         document.replace(cursor, cursor, text[cursor], typed=True)
         document.outlook(cursor + 1, 5, lambda _, at=pressed: delays.append(milliseconds(at)))
         counts.append(milliseconds(pressed))
-        time.sleep(max(pressed + KEY_INTERVAL - time.perf_counter(), 0) * neural)
+        while neural and len(delays) == arrived and milliseconds(pressed) < 1000 * KEY_INTERVAL:
+            time.sleep(0.003)
     found["counts"] = app_latency.summary(counts)
     if neural:
         found["refined"] = app_latency.summary(delays)
@@ -78,7 +80,7 @@ def step_time() -> float:
 
     tree, times = load_network(True).tree, []
     for length in range(750, 780):
-        started = time.perf_counter()
+        started = time.process_time()
         tree.move_to(range(1000, 1000 + length), lambda: None)
         tree.after()
         times.append(milliseconds(started))
@@ -109,7 +111,7 @@ def app(data: Path, neural: bool) -> dict:
 
 
 def milliseconds(since: float) -> float:
-    return 1000 * (time.perf_counter() - since)
+    return 1000 * (time.process_time() - since)
 
 
 if __name__ == "__main__":

@@ -97,7 +97,7 @@ class Refiner:
         with context.current():  # the memory may have changed meanwhile, so the counts rank again
             ranker = NeuralRanker(self._personal, context, text, k)
             outlook = suggestions.outlook(context, text, k)
-            found = ranker.rank(expected)
+            found = suggestions.with_whole_phrases(ranker.rank(expected), ranker.counts)
         listed = {each.text.lower() for each in found}
         found += [each for each in outlook.suggestions if each.text.lower() not in listed]
         return replace(outlook, suggestions=found[:k])

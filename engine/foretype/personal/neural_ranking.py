@@ -42,7 +42,8 @@ class NeuralRanker:
         self, personal: PersonalModel, context: PersonalContext, text: str, k: int
     ) -> None:
         self._personal, self._context, self._text, self._k = personal, context, text, k
-        self._cursor, self._choices, *_ = context.rank(text, k)
+        self.counts = context.rank(text, k)
+        self._cursor, self._choices = self.counts.cursor, self.counts.choices
         self._prediction = context.prediction(text)
         self._token = context.tokenizer.normalise
         self._before = [*map(self._token, self._cursor.words())]

@@ -48,6 +48,13 @@ def test_text_in_capitals_is_left_to_the_counts(expecting, story):
     assert texts(predictor, text) == texts(foretype.Predictor(story), text)
 
 
+def test_a_sign_off_that_the_user_repeats_keeps_its_place(expecting):
+    predictor = expecting(" regards", " soup", "!")
+    for dish in ("soup", "bird", "whale", "ship"):
+        predictor.learn(f"I like the {dish}.\n\nBest regards,\nSarah Okafor")
+    assert "Best regards,\nSarah Okafor" in texts(predictor, "We saw the sea.\n\nBes")
+
+
 def test_it_does_not_go_on_with_a_typo(expecting):
     offered = texts(expecting(" the", " catp", "ain", "!"), "We saw the catp")
     assert offered[0] == "captain"
