@@ -57,6 +57,15 @@ def test_each_record_comes_with_its_own_bytes(save, monkeypatch, kind, end, code
     assert read(path) == ((mark + header).encode(codec), list(zip(raw, wanted, strict=True)))
 
 
+@pytest.mark.parametrize("size", range(30, 45))
+def test_a_stray_carriage_return_does_not_cut_a_line(save, monkeypatch, size):
+    monkeypatch.setattr(lines, "BATCH_BYTES", size)
+    stored = [*[b"It is.\n"] * 4, b"one\rtwo\rthree\n", b"twice\r\r\n", b"It is.\n", b"end\r"]
+    _, pairs = read(save("a.txt", b"".join(stored)))
+    assert [raw for raw, _ in pairs] == stored
+    assert [text.split() for _, text in pairs] == [raw.decode().split() for raw in stored]
+
+
 @pytest.mark.parametrize("pack", [bytes, gzip.compress, bz2.compress, lzma.compress])
 def test_a_pipe_may_be_compressed_and_records_may_lack_the_field(monkeypatch, pack):
     stored = [b'{"a": {"b": "It is here."}}\n', b'{"a": null}\n']

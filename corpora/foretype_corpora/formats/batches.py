@@ -3,7 +3,7 @@
 import re
 from collections import deque
 from collections.abc import Iterator
-from itertools import chain, islice
+from itertools import chain, islice, repeat
 from pathlib import Path
 
 from foretype_corpora.corpus import normalized
@@ -43,7 +43,33 @@ def split_records(
         return b"", _json_batches(blocks, field)
     if reader == "csv" or (reader is None and field is not None):
         return _table_batches(blocks, field)
+    ends = [line[-1:] for block in first for line in block.raw]
+    if ends.count(b"\n") >= ends.count(b"\r"):
+        blocks = _without_breaks_at_returns(blocks)
     return b"", (Batch(block.raw, _all_normalized(block.texts)) for block in blocks)
+
+
+def _without_breaks_at_returns(blocks: Iterator[Lines]) -> Iterator[Lines]:
+    """Among line feeds, a stray carriage return is part of its line, as for `wc` and `paste`."""
+    raw: list[bytes] = []  # the pieces of a line that has not ended
+    texts: list[str] = []
+    for block in blocks:
+        if not raw and not any(map(bytes.endswith, block.raw, repeat(b"\r"))):
+            yield block
+            continue
+        whole = Lines(block.first_line, [], [])
+        for piece, text in zip(block.raw, block.texts, strict=True):
+            raw.append(piece)
+            texts.append(text)
+            if not piece.endswith(b"\r"):
+                whole.raw.append(b"".join(raw))
+                whole.texts.append(" ".join(texts))
+                raw, texts = [], []
+        check_record_size(sum(map(len, raw)))
+        if whole.raw:
+            yield whole
+    if raw:
+        yield Lines(block.first_line, [b"".join(raw)], [" ".join(texts)])
 
 
 def _json_batches(blocks: Iterator[Lines], field: str | None) -> Iterator[Batch]:
