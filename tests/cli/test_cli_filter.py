@@ -102,6 +102,16 @@ def test_unknown_words_never_rank_as_good(cli, smoothing, general, against):
     assert result.out == f"{FAIR}\n{GOOD}\n"
 
 
+@pytest.mark.parametrize("nonsense", ["(xq) (zt) (vb).", "the (xq), the (zt)."])
+def test_punctuation_does_not_hide_unknown_words(cli, nonsense):
+    rare = [f"the (w{n}) (x{n}), the (y{n})." for n in range(300)]
+    model = foretype.train([*rare, Path("pets.txt").read_text()], min_count=2)
+    model.save("trap.foretype")
+    text = f"{nonsense}\n{FAIR}\n".encode()
+    result = cli("filter", "-", "--keep", "50%", "-m", "trap.foretype", stdin=text)
+    assert result.out == f"{FAIR}\n"
+
+
 FILES = {
     "a.txt": (b"\xef\xbb\xbf", b"%s  \r\n"),
     "a.jsonl": (b"", b'{ "id":1.50,"text" : "%s", "x":"\\u00e9\xc3\xa9"}\n'),

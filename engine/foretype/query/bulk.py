@@ -61,7 +61,6 @@ class TextTotals:
         self._text_starts = self._starts[run_heads(texts.sentence_texts)]
         self._count = texts.text_count
         self.tokens = self._of_sentences(lengths).astype(np.int64)
-        self.sentences = self._of_sentences(np.ones(len(lengths)))
 
     def token_logprobs(self, model: LanguageModel, ids: Ints) -> Floats:
         """`<s>` is not predicted, and gets 0."""

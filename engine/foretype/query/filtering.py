@@ -13,6 +13,7 @@ from foretype.lm.base import LanguageModel
 from foretype.query.bulk import TextTotals, map_encoded
 from foretype.support.arrays import Floats
 from foretype.text.batches import EncodedTexts
+from foretype.text.tokenizers.prose import is_word
 from foretype.text.vocabulary import END_ID, UNKNOWN_ID
 
 _UNKNOWN_WORDS = 10_000_000  # that share <unk> in a text that is mostly unknown
@@ -35,6 +36,7 @@ def filter_perplexities(
         "Give them the same --tokenizer.",
     )
     rarest = [_rarest_logprob(each) for each in models]
+    words = np.fromiter(map(is_word, model.vocabulary.tokens), bool)
 
     def rank(texts: EncodedTexts) -> Floats:
         totals = TextTotals(texts)
@@ -48,8 +50,10 @@ def filter_perplexities(
             logprobs -= other
             np.minimum(logprobs, -_LEAST_DIFFERENCE, out=logprobs, where=unknown)
         unknowns = totals.count(unknown)
-        mostly_unknown = 2 * unknowns >= totals.tokens - totals.sentences
-        surcharge = mostly_unknown * unknowns * np.log2(_UNKNOWN_WORDS)
+        # Known punctuation around nonsense is no reason to trust it, so only words count.
+        known = totals.count(words.take(texts.ids[0], mode="clip"))
+        share = unknowns / np.maximum(unknowns + known, 1)
+        surcharge = (share >= 0.5) * share * totals.tokens * np.log2(_UNKNOWN_WORDS)
         return totals.perplexity(totals.of(logprobs) - surcharge)
 
     return map_encoded(rank, models, batches)
