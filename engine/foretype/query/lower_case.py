@@ -7,6 +7,7 @@ from foretype.text.spelling.contexts import WIDEST
 from foretype.text.vocabulary import Vocabulary
 
 _LOOK_BACK = 300  # characters
+_FRAGMENT = 2  # tokens; so few in lower case may be a label or a search, and show no habit
 _PRONOUN = re.compile(r"(?<!\S)[iI](?= |['’]\w|$)")
 
 
@@ -38,4 +39,4 @@ def _drops_capitals(vocabulary: Vocabulary, text: str, cursor: Cursor) -> bool:
     pronouns = _PRONOUN.findall(text, max(cursor.start - _LOOK_BACK, 0), cursor.start)
     if pronouns and (word := vocabulary.find("i")) >= 0 and vocabulary.form(word) == "I":
         return bool(pronouns[-1] == "i")
-    return cursor.whole and bool(cursor.tokens) and cursor.tokens[0].text.islower()
+    return cursor.whole and len(cursor.tokens) > _FRAGMENT and cursor.tokens[0].text.islower()

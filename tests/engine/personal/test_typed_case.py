@@ -11,6 +11,7 @@ import foretype
         ("I live in irel", "Ireland"),
         ("So i live in irel", "ireland"),
         ("we live in irel", "ireland"),
+        ("in irel", "Ireland"),
         ("we live in Irel", "Ireland"),
         ("we live in ireland", "Ireland"),
         ("i was away. Now I live in irel", "Ireland"),
