@@ -14,6 +14,16 @@ Report = Callable[[str], None]
 
 
 @dataclass(frozen=True)
+class ReadOptions:
+    """How the user asked for a source to be read. Its `repr` goes into the source's stamp."""
+
+    report: Report = field(repr=False)
+    encoding: str | None
+    field: str | None
+    authors: Authors = EVERYONE
+
+
+@dataclass(frozen=True)
 class Corpus:
     """A source of text. Nothing is read until `texts` is iterated."""
 

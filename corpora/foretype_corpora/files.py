@@ -8,50 +8,40 @@ from collections.abc import Callable, Iterator
 from functools import cache
 from pathlib import Path
 
-from foretype_corpora.authors import Authors, Text
-from foretype_corpora.corpus import Corpus, Report, file_stamp
+from foretype_corpora.authors import Text
+from foretype_corpora.corpus import Corpus, ReadOptions, file_stamp
 from foretype_corpora.errors import CorpusError
 from foretype_corpora.filetypes import OPTIONAL_LIBRARIES, is_binary, is_hidden
 
 
-def open_path(
-    path: Path, encoding: str | None, field: str | None, report: Report, authors: Authors
-) -> Corpus:
+def open_path(path: Path, options: ReadOptions) -> Corpus:
     status = path.stat()
     key = str(path.resolve())
     name = path.name if path.name.strip(".") else Path(key).name or key
     if stat.S_ISDIR(status.st_mode):
-        return _open_folder(path.absolute(), name, encoding, field, report, authors)
+        return _open_folder(path.absolute(), name, options)
     if not stat.S_ISREG(status.st_mode):
-        return _open_pipe(path, name, key, encoding, field, report, authors)
+        return _open_pipe(path, name, key, options)
     path = path.absolute()
 
     def read() -> Iterator[Text]:
         from foretype_corpora.formats.reading import read_source
 
-        return read_source(name, _opener(path), encoding, field, report, authors)
+        return read_source(name, _opener(path), options)
 
-    stamp = f"{file_stamp(status)} {name} {encoding} {field!r} {authors} {_installed()}"
-    return Corpus(name, key, stamp, status.st_size, personal=True, read=read, authors=authors)
+    stamp = f"{file_stamp(status)} {name} {options} {_installed()}"
+    return Corpus(
+        name, key, stamp, status.st_size, personal=True, read=read, authors=options.authors
+    )
 
 
-def open_standard_input(
-    encoding: str | None, field: str | None, report: Report, authors: Authors
-) -> Corpus:
+def open_standard_input(options: ReadOptions) -> Corpus:
     if sys.stdin is None:
         raise CorpusError("Standard input is closed. Pipe text in, or give a file.")
-    return _open_pipe(None, "standard input", "-", encoding, field, report, authors)
+    return _open_pipe(None, "standard input", "-", options)
 
 
-def _open_pipe(
-    path: Path | None,
-    name: str,
-    key: str,
-    encoding: str | None,
-    field: str | None,
-    report: Report,
-    authors: Authors,
-) -> Corpus:
+def _open_pipe(path: Path | None, name: str, key: str, options: ReadOptions) -> Corpus:
     @cache  # a pipe can be read only once, and a corpus any number of times
     def content() -> bytes:
         from foretype_corpora.formats.limits import drain
@@ -64,38 +54,28 @@ def _open_pipe(
     def read() -> Iterator[Text]:
         from foretype_corpora.formats.reading import read_source
 
-        return read_source(name, lambda: io.BytesIO(content()), encoding, field, report, authors)
+        return read_source(name, lambda: io.BytesIO(content()), options)
 
-    return Corpus(name, key, None, 0, personal=True, read=read, authors=authors)
+    return Corpus(name, key, None, 0, personal=True, read=read, authors=options.authors)
 
 
-def _open_folder(
-    folder: Path,
-    name: str,
-    encoding: str | None,
-    field: str | None,
-    report: Report,
-    authors: Authors,
-) -> Corpus:
+def _open_folder(folder: Path, name: str, options: ReadOptions) -> Corpus:
     from hashlib import blake2b
 
     paths = list(_walk(folder))
     found = {label: path.stat() for label, path in paths if _may_be_text(label, path)}
     listing = [(label, file_stamp(status)) for label, status in found.items()]
-    stamp = blake2b(
-        ascii((listing, encoding, field, authors, _installed())).encode(), digest_size=16
-    ).hexdigest()
+    stamp = blake2b(ascii((listing, options, _installed())).encode(), digest_size=16).hexdigest()
     size = sum(status.st_size for status in found.values())
 
     def read() -> Iterator[Text]:
         from foretype_corpora.formats.reading import read_folder
 
         files = [(label, _opener(path)) for label, path in paths]
-        return read_folder(name, files, encoding, field, report, authors)
+        return read_folder(name, files, options)
 
-    return Corpus(
-        name, str(folder.resolve()), stamp, size, personal=True, read=read, authors=authors
-    )
+    key = str(folder.resolve())
+    return Corpus(name, key, stamp, size, personal=True, read=read, authors=options.authors)
 
 
 def _installed() -> list[str]:

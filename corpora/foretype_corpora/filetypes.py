@@ -2,7 +2,7 @@
 
 import re
 
-# To add a file type, write formats/NAME.py with `read(item) -> Iterator[str]` and list it here.
+# To add a file type, write formats/NAME.py with `read(item) -> Iterator[Text]` and list it here.
 READERS = {
     "plain": (".txt", ".text"),
     "markdown": (".md", ".markdown", ".mdown", ".mkd"),

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from foretype_corpora.authors import Authors
-from foretype_corpora.corpus import Corpus, Report
+from foretype_corpora.corpus import Corpus, ReadOptions, Report
 from foretype_corpora.decoding import codec_name
 from foretype_corpora.errors import CorpusError
 from foretype_corpora.named import is_named, names, open_named
@@ -33,18 +33,17 @@ def open_corpus(
     report = report or (lambda note: None)
     encoding = None if encoding is None else codec_name(encoding)
     authors = Authors((author,) if isinstance(author, str) else tuple(author or ()), own)
+    options = ReadOptions(report, encoding, field, authors)
     spelled = os.fspath(source)
     if not spelled:
         raise CorpusError("The source is blank. Give a file, a folder or a corpus name.")
     if source == "-":
-        return open_standard_input(encoding, field, report, authors)
+        return open_standard_input(options)
     try:
         if isinstance(source, str) and is_named(source) and not Path(source).is_file():
             return open_named(source, authors, report)
         path = Path(spelled)
-        return open_path(
-            path if path.exists() else path.expanduser(), encoding, field, report, authors
-        )
+        return open_path(path if path.exists() else path.expanduser(), options)
     except (FileNotFoundError, NotADirectoryError, RuntimeError) as error:
         # RuntimeError is expanduser's word for "~nobody".
         raise CorpusError(f"No file or corpus is named {spelled!r}. {_hint(spelled)}") from error

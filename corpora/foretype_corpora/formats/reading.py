@@ -10,8 +10,8 @@ from importlib import import_module
 from pathlib import PurePosixPath
 from typing import IO
 
-from foretype_corpora.authors import EVERYONE, Authors, Text
-from foretype_corpora.corpus import Report
+from foretype_corpora.authors import Text
+from foretype_corpora.corpus import ReadOptions, Report
 from foretype_corpora.errors import CorpusError, NotTextError, TooLargeError
 from foretype_corpora.filetypes import OPTIONAL_LIBRARIES, is_binary, is_hidden, reader_for, suffix
 from foretype_corpora.formats.exports import Opener, clutter
@@ -24,33 +24,19 @@ Files = Iterable[tuple[str, Opener]]
 _PASSED_OVER = ("hidden", "binary", "non-message", "unreadable")
 
 
-def read_source(
-    name: str,
-    opener: Opener,
-    encoding: str | None,
-    field: str | None,
-    report: Report,
-    authors: Authors = EVERYONE,
-) -> Iterator[Text]:
+def read_source(name: str, opener: Opener, options: ReadOptions) -> Iterator[Text]:
     """The texts of a file on disk or of a pipe."""
     with named_errors(name), opener() as stream:
         allowance = Allowance(stream.seek(0, io.SEEK_END))
         stream.seek(0)
-        yield from read_item(Item(name, stream, encoding, field, report, allowance, authors))
+        yield from read_item(Item(name=name, stream=stream, allowance=allowance, **vars(options)))
 
 
-def read_folder(
-    name: str,
-    files: Files,
-    encoding: str | None,
-    field: str | None,
-    report: Report,
-    authors: Authors,
-) -> Iterator[Text]:
+def read_folder(name: str, files: Files, options: ReadOptions) -> Iterator[Text]:
     def read(label: str, opener: Opener) -> Iterator[Text]:
-        return read_source(label, opener, encoding, field, report, authors)
+        return read_source(label, opener, options)
 
-    return _named(name, _read_each(files, read, report))
+    return _named(name, _read_each(files, read, options.report))
 
 
 def read_members(archive: Item, files: list[tuple[str, Opener]]) -> Iterator[Text]:

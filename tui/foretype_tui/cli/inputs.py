@@ -75,13 +75,14 @@ def _is_table(text: str, options: dict[str, Any]) -> bool:
 def _column(table: str, field: str) -> str:
     from foretype_corpora import CorpusError
     from foretype_corpora.authors import EVERYONE
+    from foretype_corpora.corpus import ReadOptions
     from foretype_corpora.formats.reading import read_source
 
     def opener() -> io.BytesIO:
         return io.BytesIO(table.encode())
 
     try:
-        texts = read_source("standard input", opener, "utf-8", field, output.note)
+        texts = read_source("standard input", opener, ReadOptions(output.note, "utf-8", field))
         return "\n\n".join(EVERYONE.keep(texts))
     except CorpusError as error:
         raise foretype.SourceError(str(error)) from error
