@@ -19,3 +19,9 @@ KOREAN = "저는 김치를 먹습니다.\n" * 20_000 + "plain line\n" * 400_000 
 def test_text_that_resembles_something_else_is_kept(tmp_path, name, data, kept):
     (tmp_path / name).write_bytes(data)
     assert kept in "".join(open_corpus(tmp_path / name).texts())
+
+
+@pytest.mark.parametrize("name", ["a.md", "a.rst", "a.org"])
+def test_a_link_takes_no_chinese_sentence_with_it(save, paragraphs, name):
+    path = save(name, "请看 https://example.com/a?b=1，然后告诉我你的想法。")
+    assert paragraphs(path) == ["请看，然后告诉我你的想法。"]

@@ -9,9 +9,10 @@ from pathlib import Path
 from foretype_corpora.corpus import normalized
 from foretype_corpora.errors import CorpusError
 from foretype_corpora.filetypes import READERS, is_binary, reader_for, suffix
+from foretype_corpora.formats.cleaning import valid_text
 from foretype_corpora.formats.columns import SAMPLE_ROWS
 from foretype_corpora.formats.csv import read_table
-from foretype_corpora.formats.fields import choose_field, valid_text
+from foretype_corpora.formats.fields import choose_field
 from foretype_corpora.formats.jsonl import line_values
 from foretype_corpora.formats.limits import check_record_size
 from foretype_corpora.formats.lines import BATCH_BYTES, Lines

@@ -55,13 +55,14 @@ def read(item: Item) -> Iterator[Text]:
     lines = (line for part in parts(item) for line in io.StringIO(part))
     opening = next(lines, "")
     # Discord's tables may hold more links than words, which would mislead the choice of column.
-    discord = _DISCORD.match(opening) if item.field is None else None
-    table = read_table(chain([opening], lines), discord[1] if discord else item.field)
+    discord = _DISCORD.match(opening)
+    field = discord[1] if discord and item.field is None else item.field
+    table = read_table(chain([opening], lines), field)
     names = [name.casefold() for name in table.header]
     author = next(
         (names.index(name) for name in author_columns(item.authors) if name in names), None
     )
-    reader = reader_for_keys(dict.fromkeys(table.header)) if _DISCORD.match(opening) else None
+    reader = reader_for_keys(dict.fromkeys(table.header)) if discord else None
     for _, row in table.rows:
         text: Text | None = table.text(row)
         if text and reader:

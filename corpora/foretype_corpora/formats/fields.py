@@ -9,8 +9,6 @@ from foretype_corpora.formats.columns import choose_column, count_words, is_text
 
 # A number, a date, a hash or a serial such as "msg-0042", but not "sentence1".
 _ID = re.compile(r"[\d\W_]+|(?:\D*\d){3}.*|(?=.*\d)[\da-fA-F-]{8,}")
-# JSON can spell a NUL, or half of a surrogate pair.
-_NOT_TEXT = re.compile("[\0\ud800-\udfff]")
 _FEWEST_ENTRIES = 3
 
 
@@ -48,10 +46,6 @@ def choose_field(sample: Sequence[object], field: str | None) -> Field | None:
         return None
     names = list(columns)
     return Field(names[choose_column(names, list(columns.values()), field)], without_ids=True)
-
-
-def valid_text(text: str) -> str:
-    return text if text.isascii() and "\0" not in text else _NOT_TEXT.sub("", text)
 
 
 def _strings(record: object, without_ids: bool) -> Iterator[tuple[str, str]]:

@@ -8,8 +8,9 @@ from itertools import chain, islice
 from foretype_corpora.authors import Message, Text
 from foretype_corpora.errors import CorpusError
 from foretype_corpora.formats.chats.services import Reader, chat_reader, messages_in
+from foretype_corpora.formats.cleaning import valid_text
 from foretype_corpora.formats.columns import SAMPLE_ROWS, author_columns, is_text_name
-from foretype_corpora.formats.fields import choose_field, valid_text
+from foretype_corpora.formats.fields import choose_field
 from foretype_corpora.formats.item import Item
 from foretype_corpora.formats.plain import parts
 

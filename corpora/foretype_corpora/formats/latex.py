@@ -10,22 +10,19 @@ from foretype_corpora.formats.archives import unpacking
 from foretype_corpora.formats.item import Item
 from foretype_corpora.formats.signatures import unreadable
 
-# Each macro's arguments, in the parser's notation: "*" and "[" are optional, and "{" is not.
-_HEADINGS = dict.fromkeys(
-    [
-        "title",
-        "part",
-        "chapter",
-        "section",
-        "subsection",
-        "subsubsection",
-        "paragraph",
-        "subparagraph",
-        "caption",
-        "frametitle",
-    ],
-    "*[{",
+_HEADING_MACROS = (
+    *("title", "part", "chapter", "section", "subsection", "subsubsection", "paragraph"),
+    *("subparagraph", "caption", "frametitle"),
 )
+_UNREAD_MACROS = (
+    *("cite", "citep", "citet", "citeauthor", "citeyear", "parencite", "textcite", "autocite"),
+    *("footcite", "nocite", "ref", "eqref", "pageref", "autoref", "cref", "Cref", "label", "index"),
+    *("url", "texttt", "includegraphics", "input", "include", "bibliography", "bibliographystyle"),
+    *("usepackage", "documentclass", "pagestyle", "thispagestyle", "author", "date", "thanks"),
+    *("vspace", "hspace", "color", "cline", "graphicspath"),
+)
+# Each macro's arguments, in the parser's notation: "*" and "[" are optional, and "{" is not.
+_HEADINGS = dict.fromkeys(_HEADING_MACROS, "*[{")
 _NOTES = {"footnote": "[{", "footnotetext": "[{", "marginpar": "[{"}
 _LAST_ARGUMENT = {
     **dict.fromkeys(["mbox", "textsf", "textup", "textnormal", "enquote"], "{"),
@@ -38,48 +35,7 @@ _LAST_ARGUMENT = {
     "parbox": "[{{",
 }
 _UNREAD = {
-    **dict.fromkeys(
-        [
-            "cite",
-            "citep",
-            "citet",
-            "citeauthor",
-            "citeyear",
-            "parencite",
-            "textcite",
-            "autocite",
-            "footcite",
-            "nocite",
-            "ref",
-            "eqref",
-            "pageref",
-            "autoref",
-            "cref",
-            "Cref",
-            "label",
-            "index",
-            "url",
-            "texttt",
-            "includegraphics",
-            "input",
-            "include",
-            "bibliography",
-            "bibliographystyle",
-            "usepackage",
-            "documentclass",
-            "pagestyle",
-            "thispagestyle",
-            "author",
-            "date",
-            "thanks",
-            "vspace",
-            "hspace",
-            "color",
-            "cline",
-            "graphicspath",
-        ],
-        "*[[{",
-    ),
+    **dict.fromkeys(_UNREAD_MACROS, "*[[{"),
     **dict.fromkeys(["setlength", "setcounter", "addtocounter"], "{{"),
     "maketitle": "",
     "addcontentsline": "{{{",

@@ -8,12 +8,12 @@ from markdown_it import MarkdownIt
 from mdit_py_plugins.footnote import footnote_plugin
 
 from foretype_corpora.errors import CorpusError
+from foretype_corpora.formats.cleaning import without_links
 from foretype_corpora.formats.item import Item
 from foretype_corpora.formats.limits import MAX_MARKDOWN_NESTING
 from foretype_corpora.formats.markup import UNREAD, html_prose
 
-# A task's box and a bare address, neither of which CommonMark marks up.
-_LEFTOVERS = re.compile(r"^\[[ xX]\] | ?https?://\S*[\w/]", re.MULTILINE)
+_TASK_BOX = re.compile(r"^\[[ xX]\] ", re.MULTILINE)  # CommonMark leaves it as text
 _FRONT_MATTER = re.compile(r"(?s)(---|\+\+\+) *\n(.*?)\n(?:\1|\.\.\.) *(?:\n|\Z)")
 _SETTING = re.compile(r"""["']?[\w$.-]+(?: [\w-]+)?["']? ?(?::(?: |$)|=)""")
 # Each of these hides all that follows it, up to its closing tag.
@@ -38,7 +38,7 @@ def read(item: Item) -> Iterator[str]:
         raise CorpusError("Its lists or quotations are nested too deeply. Rename it to .txt.")
     # Going through HTML treats the tags that Markdown files hold like those of any page.
     page = _PARSER.renderer.render(tokens, _PARSER.options, references)
-    yield _LEFTOVERS.sub("", html_prose(page))
+    yield without_links(_TASK_BOX.sub("", html_prose(page)))
 
 
 def _without_front_matter(text: str) -> str:

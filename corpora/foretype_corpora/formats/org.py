@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import orgparse
 
 from foretype_corpora.formats.archives import unpacking
+from foretype_corpora.formats.cleaning import without_links
 from foretype_corpora.formats.item import Item
 
 # The library parses the outline, and leaves the markup inside an entry as it is.
@@ -18,7 +19,7 @@ _NOT_PROSE = re.compile(
 _ITEM = re.compile(r"^[ \t]*(?:(?:[-+*]|\d+[.)]) +(?:\[[ X-]\] )?|\[fn:[\w-]+\] )", re.MULTILINE)
 _INLINE = re.compile(
     r" ?(?:\[\[[^\[\]]+\]\]|[<\[]\d{4}-\d\d-\d\d[^<>\[\]\n]*[>\]]|\[fn:[\w-]+\]|\[\d*[/%]\d*\]"
-    r"|<<[^<>\n]+>>|https?://\S*[\w/]|\\\\$|(?<![\w=~])([=~])(?=\S)[^\n]{0,200}?\S\1(?!\w))",
+    r"|<<[^<>\n]+>>|\\\\$|(?<![\w=~])([=~])(?=\S)[^\n]{0,200}?\S\1(?!\w))",
     re.MULTILINE,
 )
 _LINK = re.compile(r"\[\[[^\[\]]+\]\[([^\[\]]+)\]\]")
@@ -42,5 +43,5 @@ def _prose(text: str) -> str:
     text = re.sub(r"(?m)^[ \t]*\|.*", lambda row: row[0].replace("|", "\n\n"), text)
     text = _LINK.sub(r"\1", text)
     text = _EMPHASIS.sub(r"\2", _EMPHASIS.sub(r"\2", text))  # one may be inside another
-    text = _INLINE.sub("", text)
+    text = without_links(_INLINE.sub("", text))
     return "\n".join(line.strip() for line in text.split("\n"))

@@ -11,7 +11,7 @@ from pypdf.errors import DependencyError, FileNotDecryptedError, PyPdfError
 
 from foretype_corpora.errors import CorpusError
 from foretype_corpora.formats.archives import unpacking
-from foretype_corpora.formats.fields import valid_text
+from foretype_corpora.formats.cleaning import valid_text
 from foretype_corpora.formats.item import Item
 
 # Without a handler, each flaw that the library mends would be printed over the user's screen.

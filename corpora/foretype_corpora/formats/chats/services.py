@@ -6,13 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import chain, islice
 
 from foretype_corpora.authors import Message, Text
-from foretype_corpora.formats.chats.words import (
-    Record,
-    message,
-    string_at,
-    unstyled,
-    without_links,
-)
+from foretype_corpora.formats.chats.words import Record, cleaned, message, string_at, unstyled
 from foretype_corpora.formats.columns import SAMPLE_ROWS
 
 Reader = Callable[[Record], Text | None]
@@ -87,7 +81,7 @@ def discord_row(record: Record) -> Message | None:
 
 def discord_package(record: Record) -> str:
     """Discord's data package holds only its owner's messages."""
-    return without_links(_discord_words(string_at(record, "Contents")))
+    return cleaned(_discord_words(string_at(record, "Contents")))
 
 
 def _discord_words(text: str) -> str:
@@ -121,7 +115,7 @@ def tweet(record: Record) -> str | None:
     )
     if text.startswith("RT @"):
         return None
-    return without_links(html.unescape(_REPLYING_TO.sub("", text)))
+    return cleaned(html.unescape(_REPLYING_TO.sub("", text)))
 
 
 def direct_message(record: Record) -> Message | None:

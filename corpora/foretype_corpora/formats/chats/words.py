@@ -4,11 +4,10 @@ import re
 from typing import Any
 
 from foretype_corpora.authors import Message
-from foretype_corpora.formats.fields import valid_text
+from foretype_corpora.formats.cleaning import valid_text, without_links
 
 Record = dict[str, Any]
 
-_LINK = re.compile(r" ?\bhttps?://\S*[\w/=]")
 _CODE = re.compile(r"```.*?```| ?`[^`\n]+`", re.DOTALL)
 _QUOTED = re.compile(r"^>>> (?s:.*)|^> .*", re.MULTILINE)
 _STYLED = re.compile(r"(?<![^\W_])(\*{1,3}|_{1,2}|~{1,2}|\|\|)(?=\w)([^\n]{0,300}?\S)\1(?![^\W_])")
@@ -16,14 +15,14 @@ _STYLED = re.compile(r"(?<![^\W_])(\*{1,3}|_{1,2}|~{1,2}|\|\|)(?=\w)([^\n]{0,300
 
 def message(text: str, account: object, *names: object) -> Message | None:
     """None if the message has no words left."""
-    if not (text := without_links(text)):
+    if not (text := cleaned(text)):
         return None
     known = tuple(name for name in names if name and isinstance(name, str))
     return Message(text, str(account or next(iter(known), "unknown")), known)
 
 
-def without_links(text: str) -> str:
-    return _LINK.sub("", valid_text(text)).strip()
+def cleaned(text: str) -> str:
+    return without_links(valid_text(text)).strip()
 
 
 def unstyled(text: str) -> str:
