@@ -18,7 +18,7 @@ def in_typists_case(vocabulary: Vocabulary, text: str, cursor: Cursor, form: str
     """
     prefix, lowered = cursor.prefix, vocabulary.tokenizer.language.lower(form)
     if not prefix:
-        wanted = _PRONOUN.match(form) and _drops_capitals(vocabulary, text, cursor)
+        wanted = bool(_PRONOUN.match(form)) and _last_pronoun(vocabulary, text, cursor) == "i"
     elif prefix[0].islower() and form[0].isupper() and len(form) > len(prefix):
         wanted = _is_ordinary(vocabulary, cursor, form) or _drops_capitals(vocabulary, text, cursor)
     else:
@@ -36,7 +36,13 @@ def _is_ordinary(vocabulary: Vocabulary, cursor: Cursor, form: str) -> bool:
 
 def _drops_capitals(vocabulary: Vocabulary, text: str, cursor: Cursor) -> bool:
     """Whether the last `I` lacks its capital or, with none in sight, the sentence does."""
-    pronouns = _PRONOUN.findall(text, max(cursor.start - _LOOK_BACK, 0), cursor.start)
-    if pronouns and (word := vocabulary.find("i")) >= 0 and vocabulary.form(word) == "I":
-        return bool(pronouns[-1] == "i")
+    if pronoun := _last_pronoun(vocabulary, text, cursor):
+        return pronoun == "i"
     return cursor.whole and len(cursor.tokens) > _FRAGMENT and cursor.tokens[0].text.islower()
+
+
+def _last_pronoun(vocabulary: Vocabulary, text: str, cursor: Cursor) -> str | None:
+    """The last `I` or `i`, if the model's language writes that word with a capital."""
+    found = _PRONOUN.findall(text, max(cursor.start - _LOOK_BACK, 0), cursor.start)
+    english = found and (word := vocabulary.find("i")) >= 0 and vocabulary.form(word) == "I"
+    return found[-1] if english else None
