@@ -10,8 +10,8 @@ from .named import Entry as Entry
 from .named import catalogue as catalogue
 from .named import is_named as is_named
 from .obscenity import is_obscene as is_obscene
-from .profanity import offensive_entries as offensive_entries
 from .opening import open_corpus as open_corpus
+from .profanity import offensive_entries as offensive_entries
 from .records import Batch as Batch
 from .records import Records as Records
 from .records import open_records as open_records
