@@ -74,6 +74,7 @@ def train(
         text = TrainingText(reader.name, *choose_vocabulary(stream, rules, min_count, vocab_size))
         text.vocabulary.private = reader.is_private()
         text.vocabulary.polite = reader.is_everyday
+        text.vocabulary.verse = reader.is_verse
         del stream
         if rules.separator and _is_unspaced(text.vocabulary):
             report(

@@ -9,18 +9,21 @@ from foretype.text.language_names import Languages, language_codes, language_nam
 from foretype.text.sources import SourceReader
 from foretype.text.tokenizers import tokenizer_named
 from foretype.text.tokenizers.base import Tokenizer
+from foretype.text.verse import is_in_stanzas
 
 
 class LanguageReader(SourceReader):
     """It looks at the start of its text first, though the source may be read only once."""
 
     _begun: Iterator[str] | None = None
+    is_verse = False  # known once the tokenizer is chosen
 
     def tokenizer(self, chosen: str | None, language: Languages | None) -> Tokenizer:
         """With the record of the language that is named, if any, and what the text adds to it."""
         tokenizer, codes = tokenizer_named(self.tokenizer_name(chosen)), language_codes(language)
         record = language_named(codes) if codes else any_language()
         sample = self._start() if tokenizer.prose and not self.has_token_lists else ""
+        self.is_verse = is_in_stanzas(sample)
         return tokenizer.for_language(learn_language(record, sample))
 
     def _start(self) -> str:

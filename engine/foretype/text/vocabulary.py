@@ -50,6 +50,7 @@ class _OnDemand(dict[int, str]):
 class Vocabulary:
     private = False  # its words come from a file that not everyone may read, so neither may a copy
     polite = False  # its words are offered only as `manners` allows
+    verse = False  # its text was set in stanzas
     _own: Ints = np.zeros(0, np.int32)  # in a polite blend, the ids of the other models' words
 
     def __init__(self, tokenizer: Tokenizer, size: int, tokens: Ints, forms: Ints) -> None:
@@ -85,6 +86,7 @@ class Vocabulary:
         united = cls.of(tokenizer or vocabularies[0].tokenizer, forms, changed)
         united.speller = Speller.union([vocabulary.speller for vocabulary in vocabularies])
         united.private = any(vocabulary.private for vocabulary in vocabularies)
+        united.verse = all(vocabulary.verse for vocabulary in vocabularies)
         united.polite = any(vocabulary.polite for vocabulary in vocabularies)
         if united.polite:
             own = [
@@ -180,6 +182,7 @@ class Vocabulary:
             "spelling": self.speller.state(),
             "private": self.private,
             "polite": self.polite,
+            "verse": self.verse,
             "own": self._own,
         }
 
@@ -191,6 +194,7 @@ class Vocabulary:
         # The first release stored none of these.
         vocabulary.private = state.get("private", cls.private)
         vocabulary.polite = state.get("polite", cls.polite)
+        vocabulary.verse = state.get("verse", cls.verse)
         vocabulary._own = state.get("own", cls._own)
         if "spelling" in state:
             vocabulary.speller = Speller.restore(state["spelling"])

@@ -2,6 +2,7 @@
 
 import random
 import re
+import textwrap
 from pathlib import Path
 
 import pytest
@@ -117,6 +118,20 @@ def test_verse_comes_in_lines(text, arpa, tmp_path):
         model.export(tmp_path / "verse.arpa")
         model = foretype.load(tmp_path / "verse.arpa")
     assert [len(poem.splitlines()) for poem in texts(model, count=20, sentences=4)] == [4] * 20
+
+
+@pytest.mark.parametrize("form", [str, str.lower, lambda text: text.replace("\n", " \r\n")])
+def test_stanzas_come_in_lines_though_every_line_has_a_stop(form, tmp_path):
+    stopped = re.sub(r"(?<=\w)[,;.]?\n", ".\n", VERSE)
+    (tmp_path / "verse.txt").write_bytes(form(stopped).encode())
+    foretype.train(tmp_path / "verse.txt", 2).save(tmp_path / "verse.foretype")
+    model = foretype.load(tmp_path / "verse.foretype")
+    assert [len(poem.splitlines()) for poem in texts(model, count=20, sentences=4)] == [4] * 20
+
+
+def test_narrow_prose_is_not_taken_for_stanzas():
+    paragraph = textwrap.fill(re.sub(r"[,;.]?\s*\n\s*", ". ", VERSE.lower()), 40)
+    assert not foretype.train([f"{paragraph}\n\n{paragraph}"]).lm.vocabulary.verse
 
 
 def test_prose_comes_in_paragraphs(story):

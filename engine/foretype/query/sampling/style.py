@@ -39,7 +39,8 @@ class Style:
     def in_lines(self) -> bool:
         """Whether it is line ends that end the sentences, as in verse, lyrics or a list."""
         stops, pauses = self._endings
-        return stops <= _FEW_STOPS or (pauses > _MANY_PAUSES and not self.uses_stops)
+        seldom_stops = stops <= _FEW_STOPS or (pauses > _MANY_PAUSES and not self.uses_stops)
+        return seldom_stops or self._model.vocabulary.verse
 
     @property
     def uses_stops(self) -> bool:
