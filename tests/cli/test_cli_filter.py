@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 import foretype
+from foretype.text.records import RecordReader
 from foretype_corpora.formats import lines
 
 GOOD, FAIR = "the cat sat near a", "near the dog the fox ran"
@@ -143,6 +144,15 @@ def test_several_tables_share_one_header(kept, cli, codec):
     assert kept("parts", "--keep", "100%").decode(codec) == f"id,text\n1,{GOOD}\n2,{GOOD}"
     Path("parts/3.csv").write_bytes(f"text,id\n{GOOD},3".encode(codec))
     assert "another header" in cli("filter", "parts", "--keep", "50%", "-m", "pets.txt").error
+
+
+@pytest.mark.parametrize("codec", ["utf-16-le", "UTF-16BE", "utf_32_le"])
+def test_files_are_joined_in_their_encoding_however_it_is_spelled(codec):
+    for name in ("a.txt", "b.txt"):
+        Path(name).write_bytes(GOOD.encode(codec))
+    reader = RecordReader(["a.txt", "b.txt"], codec)
+    joined = b"".join(reader.join(batch.raw) for batch in reader.batches())
+    assert joined.decode(codec) == f"{GOOD}\n{GOOD}"
 
 
 def test_blank_lines_take_no_part_of_the_share(kept):

@@ -62,11 +62,12 @@ class RecordReader:
 
     def join(self, records: list[bytes]) -> bytes:
         """A file's last record may lack a line end, and gets one only if another follows."""
-        wide = (codec for codec in _WIDE_CODECS if self.header.startswith("\ufeff".encode(codec)))
-        codec = next(wide, self._encoding if self._encoding in _WIDE_CODECS else "utf-8")
-        ends = "\n".encode(codec), "\r".encode(codec)
         if len(self.sources) == 1 or not records:
             return b"".join(records)
+        marked = (codec for codec in _WIDE_CODECS if self.header.startswith("\ufeff".encode(codec)))
+        named = codecs.lookup(self._encoding or "utf-8").name
+        codec = next(marked, named if named in _WIDE_CODECS else "utf-8")
+        ends = "\n".encode(codec), "\r".encode(codec)
         # A batch is from one file, so only its last record can be open.
         lead, self._ended = b"" if self._ended else ends[0], records[-1].endswith(ends)
         return b"".join([lead, *records])
