@@ -157,6 +157,15 @@ async def test_the_command_repeats_a_blend(writing, tiny_corpus, tmp_path):
         assert printed_by(screen.command.command) == texts(screen.orders[1])
 
 
+async def test_the_command_repeats_a_lambda_for_each_order(writing, tiny_corpus):
+    async with writing() as user:
+        method = {"smoothing": "jelinek-mercer", "parameter": (0.9, 0.6, 0.2)}
+        await user.app.load_model([str(tiny_corpus)], **method)
+        screen = await show(user, "generate")
+        await press(user, "m")
+        assert printed_by(screen.command.command) == texts(screen.single)
+
+
 async def test_orders_stand_side_by_side(writing, tiny_corpus):
     async with writing() as user:
         await user.app.load_model([str(tiny_corpus)])

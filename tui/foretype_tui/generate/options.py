@@ -8,6 +8,7 @@ from typing import Any
 
 from foretype.errors import OptionError, require
 from foretype_tui.answers import read_whole
+from foretype_tui.display import parameter_text
 
 Values = Mapping[str, Any]  # by the options' names, which are those of `Model.generate`
 
@@ -138,6 +139,8 @@ def repeat_command(specs: Sequence[str], options: Values, values: Values) -> str
         flag = "-n" if name == "count" else "--" + name.replace("_", "-")
         if value is True:
             words.append(flag)
+        elif name == "parameter" and value is not None:
+            words += [flag, parameter_text(value)]
         elif value is not None:
             for each in value if isinstance(value, tuple) else [value]:
                 words += [flag, str(each)]
