@@ -5,6 +5,7 @@ import pytest
 
 import foretype
 from app.playing import burst, press, show
+from foretype_tui.compare.experiment import source_of
 
 
 @pytest.fixture(scope="module")
@@ -51,6 +52,22 @@ async def test_one_key_makes_a_cell_the_live_model(writing, corpus):
         assert user.app.live.model.score("We sat").perplexity == same.score("We sat").perplexity
         assert user.app.text == "I would"
         assert screen.result is not None
+
+
+async def test_the_corpus_is_read_in_the_live_models_language(writing, corpus):
+    async with writing() as user:
+        await user.app.load_model([str(corpus)], language="tr")
+        screen = await show(user, "compare")
+        await press(user, "n", "1\n\n")
+        assert screen.result.model(screen.result.best).tokenizer.normalise("I") == "ı"
+        await press(user, "u")
+        assert user.app.live.model.order == 1
+        assert user.app.live.model.tokenizer.normalise("I") == "ı"
+
+
+def test_another_languages_everyday_is_not_compared_on_english(tiny_model):
+    assert source_of(tiny_model, ["everyday"], {"language": "de"})["source"] == ""
+    assert source_of(tiny_model, ["everyday"], {"language": "en"})["source"] == "everyday"
 
 
 async def test_the_split_the_orders_and_the_mixture_can_be_set(writing, corpus):

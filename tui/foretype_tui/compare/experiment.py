@@ -9,7 +9,7 @@ import foretype
 from foretype import Comparison, Model, NeuralSource
 from foretype.results import Report
 
-_READING = ("tokenizer", "min_count", "vocab_size", "encoding", "field")
+_READING = ("tokenizer", "language", "min_count", "vocab_size", "encoding", "field")
 
 
 @dataclass(frozen=True)
@@ -52,9 +52,10 @@ class Experiment:
 
 
 def source_of(model: Model, specs: list[str], options: Mapping[str, Any]) -> dict[str, Any]:
-    """The text that a model came from. A blend or a saved model has none to count again."""
+    """The text that a model came from. A blend, a saved model or a word list has none."""
     saved = model.smoothing == "arpa" or foretype.format_by_name(Path(specs[0]))
-    if saved or len(specs) > 1 or model.smoothing == "blend":
+    word_list = specs[0] == "everyday" and options.get("language") not in (None, "en")
+    if saved or word_list or len(specs) > 1 or model.smoothing == "blend":
         return {"source": "", "options": {}}
     reading = {name: options[name] for name in _READING if options.get(name) is not None}
     return {"source": specs[0], "options": reading}

@@ -222,7 +222,7 @@ stops helping on held-out text. Using a model trains it again on the whole corpu
             return f"{self.key_for('compare.cancel')} cancels. The other screens still work."
         if not self.experiment.source:
             key = self.key_for("compare.corpus")
-            return f"A saved model or a blend has no text to count. Press {key} to name a corpus."
+            return f"This model has no text to count. Press {key} to name a corpus."
         models = len(self.experiment.methods) * self.experiment.highest
         return (
             f"Press {self.key_for('compare.run')} to train {models} models on one split. "
