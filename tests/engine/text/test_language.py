@@ -1,4 +1,5 @@
 import random
+from itertools import combinations
 
 import pytest
 
@@ -67,6 +68,36 @@ def test_german_abbreviations_and_ordinals_end_no_sentence(language):
 )
 def test_other_languages_have_abbreviations_too(language, text):
     assert sentences(foretype.train([text], language=language), text) == [text]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Wir kommen evtl. morgen, z. B. am Abend.",
+        "Das ist u. a. teuer bzw. knapp, d. h. inkl. allem usw. zu viel.",
+        "Это так, т. е. верно.",
+        "It weighs 5 lbs. at most, incl. the box.",
+    ],
+)
+def test_an_english_model_knows_an_abbreviation_by_its_shape(text):
+    model = foretype.train(["The cat and the dog."])
+    assert sentences(model, f"{text} Yes.") == [text, "Yes."]
+    assert len(tokenizer_named("words").for_language(Language(format_1=True)).sentences(text)) > 1
+
+
+@pytest.mark.parametrize(
+    "text", ["Try plan b. Then go.", "Send the pdf. Then go.", "So do i. see you", "A girl. a boy."]
+)
+def test_a_short_english_word_still_ends_a_sentence(text):
+    assert len(tokenizer_named("words").sentences(text)) == 2
+
+
+def test_many_tokens_are_normalised_as_each_would_be():
+    words = tokenizer_named("words")
+    tokens = ["Été", "donʼt", "e\u0301te\u0301", "It’s", "\xad", "ab\xadc", "``", "İki", "…"]
+    for size in (0, 1, 2):
+        for some in combinations(tokens, size):
+            assert words.normalise_all(list(some)) == list(map(words.normalise, some))
 
 
 def test_english_text_teaches_no_ordinals_or_abbreviations():

@@ -23,6 +23,8 @@ _ANY_CLOSERS = _CLOSERS + "“‘«"  # these close a quotation in German, and o
 _WORD_EDGES = (Edge.LOOSE, Edge.LOOSE), (Edge.WEAK, Edge.LOOSE)
 _LEADS_ON = re.compile(rf"(?i:{TITLES}|e\.g|i\.e)\.")
 _MAY_LEAD_ON = re.compile(rf"(?i:{ABBREVIATIONS}|p)\.|(?:[^\W\d_]{{1,2}}\.){{2,}}|.*(?:\.\.|…)")
+# A lone small letter is seldom a word, nor is what has no vowel or ends as `evtl.` and `usw.` do.
+_SHORTENED = re.compile(r"(?:[^\W\d_i]|[b-df-hj-np-tv-xz]{2,5}|[a-z]{1,4}[bcdfgkmnpstvz][lrw])\.")
 _NO_SPACE_BEFORE = frozenset(",.;:!?…)]}%»”’/、，。！？」』）،؛")
 _NO_SPACE_AFTER = frozenset([*"([{«“‘$£€#@/¿¡「『（、，。", "``"])
 QUOTES = frozenset([*"\"'`_", "__"])  # the same mark opens and closes
@@ -67,6 +69,9 @@ class Prose(Tokenizer):
     def edges(self, piece: str) -> tuple[Edge, Edge]:
         if (first := piece[:1]).isalnum() and piece[-1] not in self._may_end:
             return _WORD_EDGES[first.islower() or first.isdigit()]
+        if piece[-1:] == "." and not piece.isascii() and len(piece) > 2 and piece[:-1].isalpha():
+            # The patterns below are slow, and none is for such a word.
+            return _WORD_EDGES[first.islower()][0], self._abbreviation_tails.get(piece, Edge.FIRM)
         stops, format_1 = self.language.stops, self.language.format_1
         inner = piece.lstrip(_OPENERS if format_1 else _ANY_OPENERS)
         head = _head(inner)
@@ -79,10 +84,11 @@ class Prose(Tokenizer):
             return head, Edge.WEAK
         initial = body[1:] == "." and body[0].isupper() and body != "I."
         if initial and (body.isascii() or not format_1):
-            return head, Edge.LOOSE
+            return head if format_1 else Edge.WEAK, Edge.LOOSE  # it may be the end of `z. B.`
         if _MAY_LEAD_ON.fullmatch(body):
             return head, Edge.WEAK
-        return head, self._abbreviation_tails.get(body, Edge.FIRM)
+        shortened = not format_1 and _SHORTENED.fullmatch(body) and body.islower()
+        return head, self._abbreviation_tails.get(body, Edge.WEAK if shortened else Edge.FIRM)
 
     @cached_property
     def _may_end(self) -> frozenset[str]:
