@@ -18,14 +18,15 @@ _LONGEST_ABBREVIATION = 5
 _MOSTLY = 0.75
 _DOTLESS_SHARE = 0.1  # Turkish has about one ı for two i
 _ENOUGH_APOSTROPHES = 300
+_SHORT_WORD = re.compile(rf"(?<![\w.'’-]){_WORD}\Z")
 _WITH_APOSTROPHE = re.compile(rf"(?<![\w'’])({_WORD})['’]({_WORD})")
 
 
 def learn_language(language: Language, sample: str) -> Language:
     """English text teaches nothing, as the tokenizer's own rules were made for it."""
-    language = language.with_alphabet_of(sample)
-    start = re.findall(_WORD, sample[: SAMPLE // 4].lower())
-    if sum(word in _ENGLISH for word in start) >= _ENGLISH_SHARE * len(start):
+    language = language.with_alphabet_of(sample[: SAMPLE // 4])
+    start = re.findall(_WORD, sample[: SAMPLE // 8].lower())
+    if sum(map(_ENGLISH.__contains__, start)) >= _ENGLISH_SHARE * len(start):
         return language
     has_dotless = sample.count("ı") > _DOTLESS_SHARE * sample.count("i")
     if has_dotless and not language.codes:
@@ -48,22 +49,24 @@ def _abbreviations(sample: str, uses: Counter[str]) -> list[str]:
 
     Punkt's test is of this kind, but it needs many uses of a word, and NLTK is slow to import.
     """
-    openings = re.findall(r"(?m)^\W*(\w)", sample)
+    openings = re.findall(r"\n\W*(\w)", f"\n{sample}")
     if sum(map(str.islower, openings)) > (1 - _MOSTLY) * len(openings):
         return []  # where sentences begin in lower case, a small letter shows nothing
     dotted: Counter[str] = Counter()
     going_on = set()
-    pattern = rf"(?<![\w.'’-])([^\W\d_]{{1,{_LONGEST_ABBREVIATION}}})\.(?= (\w\.?)|,)"
-    for word, following in re.findall(pattern, sample):
-        dotted[word] += 1
-        if not following.isupper() or following.endswith("."):
-            going_on.add(word)
+    for stop in re.finditer(r"\.(?= (\w\.?)|,)", sample):
+        if word := _SHORT_WORD.search(sample, stop.start() - _LONGEST_ABBREVIATION, stop.start()):
+            dotted[word[0]] += 1
+            if not stop[1] or not stop[1].isupper() or stop[1].endswith("."):
+                going_on.add(word[0])
     return [word for word in going_on if dotted[word] >= _MOSTLY * uses[word]]
 
 
 def _has_ordinals(sample: str, uses: Counter[str]) -> bool:
     """Whether `3.` means "third": what follows such numbers does not look like a new sentence."""
-    following = re.findall(rf"(?<=[^\W\d] )\d\d?\. ({_WORD})", sample)
+    following = re.findall(rf" (?<=[^\W\d] )\d\d?\. ({_WORD})", sample)
+    if not following:
+        return False
     openers = set(re.findall(rf"(?m)(?:^|\D[.!?] )({_WORD})", sample))
     inside = [w for w in following if w.islower() or not (uses[w.lower()] or w in openers)]
     return len(inside) > _MOSTLY * len(following)
@@ -71,6 +74,8 @@ def _has_ordinals(sample: str, uses: Counter[str]) -> bool:
 
 def _elisions(sample: str, uses: Counter[str]) -> tuple[str, ...] | None:
     """Beginnings such as `l'`, which often join a vowel. A short text can't list them."""
+    if sample.count("'") + sample.count("’") < _ENOUGH_APOSTROPHES:
+        return None
     pairs = _WITH_APOSTROPHE.findall(sample)
     joined = Counter(head for head, tail in pairs if causes_elision(tail) and head.islower())
     found = (f"{head}'" for head, count in joined.items() if 3 * count >= uses[head])

@@ -100,27 +100,23 @@ class Splitter:
         return tokens, opening
 
     def _learn(self, missing: Ints) -> None:
-        pieces: Iterable[str] = map(self._pieces.__getitem__, (missing >> 1).tolist())
-        split = self._split_with_gaps if self._with_gaps else self._tokenizer.split
-        if not self._with_gaps:
-            pieces = map(str.lstrip, pieces, repeat(KEPT_SPACES))
+        pieces = map(self._pieces.__getitem__, (missing >> 1).tolist())
+        split, with_gaps = self._tokenizer.split, self._with_gaps
         tokens: list[str] = []  # flat, because a list for each piece keeps the collector busy
         starts = []
-        for split_up in map(split, pieces, (missing & 1).astype(bool).tolist()):
+        for piece, last in zip(pieces, (missing & 1).astype(bool).tolist(), strict=True):
             starts.append(len(tokens))
-            tokens += split_up
+            own = split(bare := piece.lstrip(KEPT_SPACES), last)
+            if with_gaps and (len(own) > 1 or bare is not piece):
+                # Each token begins with its gap, unless that is a space.
+                tokens.append(piece.removesuffix(bare) + own[0])
+                tokens += map(_NO_GAP.__add__, own[1:])
+            else:
+                tokens += own
         self._lengths[missing] = np.diff(starts, append=len(tokens))
         self._starts[missing] = np.add(starts, len(self._tokens))
         numbers = np.fromiter(map(self.numbering.__getitem__, tokens), np.int32)
         self._tokens = np.concatenate([self._tokens, numbers])
-
-    def _split_with_gaps(self, piece: str, last: bool) -> list[str]:
-        """Each token begins with its gap, unless that is a space."""
-        bare = piece.lstrip(KEPT_SPACES)
-        tokens = self._tokenizer.split(bare, last)
-        if len(tokens) == 1 and bare is piece:
-            return tokens
-        return [piece.removesuffix(bare) + tokens[0], *[_NO_GAP + each for each in tokens[1:]]]
 
     def without_gaps(self, stream: Stream) -> Stream:
         if not self._with_gaps:

@@ -80,11 +80,6 @@ class Tokenizer:
     def normalise_all(self, tokens: list[str]) -> list[str]:
         if not self.folds_case and unicodedata.is_normalized("NFC", " ".join(tokens)):
             return tokens
-        if self.folds_case and tokens:
-            tidy = (
-                each if each.isalpha() and each.isascii() else self.tidy(each) for each in tokens
-            )
-            return self.language.lower("\0".join(tidy)).split("\0")  # no token holds a NUL
         return list(map(self.normalise, tokens))
 
     def typed_prefix(self, text: str, sentence: Sequence[Token]) -> int:

@@ -67,7 +67,7 @@ class Words(Prose):
         """The pattern is slow, so the commonest kinds of piece are told without it."""
         if piece.isalpha():
             return [piece]
-        if piece[-1] in ",;" and piece[:-1].isalpha():
+        if piece[-1] in ",;:.!?" and piece[:-1].isalpha() and piece.lower() not in _DOTTED:
             return [piece[:-1], piece[-1]]
         if (plain := _PLAIN.fullmatch(piece)) and piece[len(plain[1]) :].lower() not in _DOTTED:
             return [*plain[1], plain[2], *plain[3]]
@@ -78,4 +78,14 @@ class Words(Prose):
             return '"' if token in ("``", "''") else token
         if self.language.format_1:
             return unicodedata.normalize("NFC", token).translate(_PLAIN_MARKS)
-        return without_soft_hyphens(token).translate(_PLAIN_MARKS)
+        token = without_soft_hyphens(token)
+        return token if token.isalpha() and "ʼ" not in token else token.translate(_PLAIN_MARKS)
+
+    def normalise_all(self, tokens: list[str]) -> list[str]:
+        joined = "\0".join(tokens)  # no token holds a NUL
+        # Letters alone need no tidying, unless they are decomposed or one is the apostrophe ʼ.
+        if "ʼ" in joined or not unicodedata.is_normalized("NFC", joined):
+            tidy = list(map(self.tidy, tokens))
+        else:
+            tidy = [each if each.isalpha() else self.tidy(each) for each in tokens]
+        return self.language.lower("\0".join(tidy)).split("\0") if tokens else []
