@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from foretype.text.language import Language
 
 _DEFAULT = Language(lowering={"İ": "i"})
-_OPENING = frozenset("\"'([{«“‘„*_-¿¡") | {"--", "—", "__"}
+_OPENING = frozenset("\"'([{«»‹›“‘„‚*_-–¿¡") | {"--", "—", "__"}
 _LONGEST_MINOR_WORD = 4  # letters; a title leaves `of` and `with` in lower case
 _NEVER = -1000
 

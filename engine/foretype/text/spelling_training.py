@@ -6,7 +6,8 @@ from itertools import count
 import numpy as np
 
 from foretype.support.arrays import Flags, Floats, Ints
-from foretype.text.case import heading_score, is_evidence, lower
+from foretype.text.case import heading_score, is_evidence
+from foretype.text.language import Language
 from foretype.text.spelling.contexts import WIDEST, Contexts, compact
 from foretype.text.spelling.speller import Speller, gap_keys
 from foretype.text.spelling.table import Exceptions, outvoted
@@ -42,7 +43,8 @@ def learn_spelling(stream: Stream, vocabulary: Vocabulary, words: Ints, least: i
     for place in (words == UNKNOWN_ID).nonzero()[0].tolist():
         spellings[place] = tokens[place]
     contexts = Contexts(vocabulary.tokenizer, tokens, ids, first)
-    speller = _learn_forms(contexts, spellings, vocabulary.forms[words].tolist(), least)
+    usual = vocabulary.forms[words].tolist()
+    speller = _learn_forms(vocabulary.tokenizer.language, contexts, spellings, usual, least)
     actual = contexts.gaps_by_rule if stream.gaps is None else stream.gaps[used].take(ids)
     speller.gaps = _learn_gaps(contexts, actual, least)
     return speller
@@ -60,15 +62,17 @@ def _learn_gaps(contexts: Contexts, actual: Ints, least: int) -> list[Exceptions
     return tables
 
 
-def _learn_forms(contexts: Contexts, spellings: list[str], usual: list[str], least: int) -> Speller:
+def _learn_forms(
+    language: Language, contexts: Contexts, spellings: list[str], usual: list[str], least: int
+) -> Speller:
     numbers: dict[str, int] = defaultdict(count(1).__next__)
     inside, leading = np.zeros((2, len(spellings)), np.int32)
     weights = np.full(len(spellings), CAPITAL_WEIGHT)
     for place, (spelling, form) in enumerate(zip(spellings, usual, strict=True)):
         if spelling != form and (spelling := without_soft_hyphens(spelling)) != form:
             inside[place] = leading[place] = numbers[spelling]
-            if (plain := lower(spelling)) == spelling:
-                weights[place] = CAPITAL_WEIGHT if form == lower(form) else 1
+            if (plain := language.lower(spelling)) == spelling:
+                weights[place] = CAPITAL_WEIGHT if form == language.lower(form) else 1
             elif form.islower():
                 weights[place] = 0  # the whole text chose the usual form, and these lost
                 if not is_evidence(spelling, leading=True):
@@ -88,7 +92,7 @@ def _learn_forms(contexts: Contexts, spellings: list[str], usual: list[str], lea
         if width < WIDEST:
             Exceptions(tables[-1].keys, tables[-1].values >> 1).correct(keys, expected)
             votes = np.ones(len(ids))
-    return _with_used_variants(["", *numbers], tables)
+    return Speller(language, _keep_used_variants(["", *numbers], tables), tables)
 
 
 def _in_headings(spellings: list[str], contexts: Contexts) -> Flags:
@@ -98,8 +102,9 @@ def _in_headings(spellings: list[str], contexts: Contexts) -> Flags:
     return headings.repeat(np.diff(starts, append=len(scores)))
 
 
-def _with_used_variants(variants: list[str], tables: list[Exceptions]) -> Speller:
+def _keep_used_variants(variants: list[str], tables: list[Exceptions]) -> list[str]:
+    """Also renumbers the tables' values to match."""
     used = np.unique(np.concatenate([[0], *(table.values >> 1 for table in tables)]))
     for table in tables:
         table.values = 2 * used.searchsorted(table.values >> 1).astype(np.int32) + table.values % 2
-    return Speller([variants[place] for place in used.tolist()], tables)
+    return [variants[place] for place in used.tolist()]

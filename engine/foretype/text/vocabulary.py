@@ -57,7 +57,7 @@ class Vocabulary:
         self.tokenizer = tokenizer
         self.fold = tokenizer.language.fold  # the order of the ids rests on it
         self.size = size
-        self.speller = Speller()
+        self.speller = Speller(tokenizer.language)
         self._packed_tokens, self._packed_forms = tokens, forms
         self._lone_tokens, self._lone_forms = _OnDemand(tokens), _OnDemand(forms)
         self._look_ups = 0
@@ -84,7 +84,8 @@ class Vocabulary:
             forms.update(zip(vocabulary.tokens, vocabulary.forms, strict=True))
         changed = {token: form for token, form in forms.items() if form != token}
         united = cls.of(tokenizer or vocabularies[0].tokenizer, forms, changed)
-        united.speller = Speller.union([vocabulary.speller for vocabulary in vocabularies])
+        spellers = [vocabulary.speller for vocabulary in vocabularies]
+        united.speller = Speller.union(united.tokenizer.language, spellers)
         united.private = any(vocabulary.private for vocabulary in vocabularies)
         united.verse = all(vocabulary.verse for vocabulary in vocabularies)
         united.polite = any(vocabulary.polite for vocabulary in vocabularies)
@@ -197,7 +198,7 @@ class Vocabulary:
         vocabulary.verse = state.get("verse", cls.verse)
         vocabulary._own = state.get("own", cls._own)
         if "spelling" in state:
-            vocabulary.speller = Speller.restore(state["spelling"])
+            vocabulary.speller = Speller.restore(language, state["spelling"])
         return vocabulary
 
 

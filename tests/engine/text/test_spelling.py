@@ -44,6 +44,22 @@ def test_a_model_repeats_its_source_exactly(sentences, tmp_path):
         assert all(sentence.text[t.start : t.end] == t.token for t in sentence.score.tokens[:-1])
 
 
+def test_a_turkish_capital_keeps_its_dots(tmp_path):
+    sentences = ["Işık çok güzel.", "Bu ışık parlak.", "O ışık söndü.", "İyi bir ışık yandı."]
+    sentences += ["Dün Ayşe Işık ile geldi.", "Sonra Ayşe Işık ile gitti.", "Şu ışık sarı."]
+    trained = foretype.train([" ".join(sentences)], language="tr", order=6)
+    trained.save(tmp_path / "saved.foretype")
+    for model in trained, foretype.load(tmp_path / "saved.foretype"):
+        assert said(model) == set(sentences)
+        assert (first(model, "Dün Ayşe "), first(model, "Bu ")) == ("Işık", "ışık")
+
+
+@pytest.mark.parametrize("marks", ["»«", "«»", "„“", "‚‘", "›‹"])
+def test_a_capital_after_an_opening_quote_is_the_sentences(marks):
+    model = foretype.train(["{}Komm doch her{}, sagte er.".format(*marks)])
+    assert first(model, "er sagte ko") == "komm"
+
+
 def test_a_prompt_and_a_blend_keep_the_spelling():
     files = foretype.train(["Open notes.txt in the US today. They told us to tell us."], order=6)
     assert files.generate("Open notes", seed=1)[0].text == "Open notes.txt in the US today."
@@ -78,7 +94,7 @@ def test_without_evidence_a_batch_is_spaced_by_the_rules():
     dice, forms = random.Random(1), ["1", "2s", *"\"'(),.$_", "--", "``", "''"]
     sentences = [dice.choices(range(len(forms) - 2), k=dice.randint(1, 9)) for _ in range(500)]
     starts = np.array([place == 0 for each in sentences for place in range(len(each))])
-    spelled = Speller().spell(WORDS, forms, np.concatenate(sentences), starts)
+    spelled = Speller(WORDS.language).spell(WORDS, forms, np.concatenate(sentences), starts)
     expected = [WORDS.write([forms[word] for word in each]) for each in sentences]
     assert joined(*spelled, np.array(list(map(len, sentences)))) == expected
 

@@ -10,7 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from foretype.support.arrays import Flags, Ints
-from foretype.text.case import capitalise, lower
+from foretype.text.case import capitalise
+from foretype.text.language import Language
 from foretype.text.spelling.contexts import WIDEST, Contexts, keys_of
 from foretype.text.spelling.table import Exceptions
 from foretype.text.tokenizers.base import GAPS, Tokenizer
@@ -27,6 +28,7 @@ class Speller:
     was learned from a heading. A value of `gaps` is a place in `GAPS`.
     """
 
+    language: Language
     variants: list[str] = field(default_factory=lambda: [""])
     forms: list[Exceptions] = field(default_factory=list)  # by the number of tokens before
     gaps: list[Exceptions] = field(default_factory=list)  # by a pair of kinds, then as `forms`
@@ -51,7 +53,7 @@ class Speller:
 
     @cached_property
     def _varying(self) -> frozenset[str]:
-        return frozenset(plain_marks(lower("\n".join(self.variants))).split("\n"))
+        return frozenset(plain_marks(self.language.lower("\n".join(self.variants))).split("\n"))
 
     def gaps_in(self, contexts: Contexts) -> Ints:
         """The gap before each token, as a place in `GAPS`."""
@@ -66,7 +68,7 @@ class Speller:
     ) -> tuple[Ints, Strings]:
         """The gap before each token and its spelling. `ids` index the usual `forms`."""
         if tokenizer.folds_case:  # forms are tidy already, so only their case is left to fold
-            tokens: Sequence[str] = lower("\0".join(forms)).split("\0")[: len(forms)]
+            tokens: Sequence[str] = self.language.lower("\0".join(forms)).split("\0")[: len(forms)]
         else:
             tokens, forms = forms, list(map(tokenizer.shown, forms))
         contexts = Contexts(tokenizer, tokens, ids, first)
@@ -79,7 +81,7 @@ class Speller:
         spelled[unusual] = self._variants.take(variants[unusual])
         if tokenizer.folds_case:
             leading = _first_words(contexts)
-            spelled[leading] = [capitalise(form, tokenizer.language) for form in spelled[leading]]
+            spelled[leading] = [capitalise(form, self.language) for form in spelled[leading]]
         return self.gaps_in(contexts), spelled
 
     @cached_property
@@ -87,10 +89,10 @@ class Speller:
         return np.array(self.variants, object)
 
     @classmethod
-    def union(cls, spellers: Sequence["Speller"]) -> "Speller":
+    def union(cls, language: Language, spellers: Sequence["Speller"]) -> "Speller":
         """Where several know a context, the first decides."""
         learned = [speller for speller in spellers if speller.forms]
-        united, offsets = cls(), []
+        united, offsets = cls(language), []
         for speller in learned:
             offsets.append(len(united.variants) - 1)
             united.variants += speller.variants[1:]
@@ -111,10 +113,10 @@ class Speller:
         }
 
     @classmethod
-    def restore(cls, state: dict[str, Any]) -> "Speller":
+    def restore(cls, language: Language, state: dict[str, Any]) -> "Speller":
         variants = state["variants"].tobytes().decode(errors="surrogatepass").split("\0")
         forms, gaps = ([Exceptions(*table) for table in state[key]] for key in ("forms", "gaps"))
-        return cls(variants, forms, gaps)
+        return cls(language, variants, forms, gaps)
 
 
 def gap_keys(contexts: Contexts) -> list[Ints]:
