@@ -204,3 +204,18 @@ def test_a_sign_off_leaves_the_paragraph_above_it_wrapped(width, greeting, sign_
 )
 def test_a_wrapped_first_sentence_is_one_before_it_has_a_stop(text, sentences):
     assert len(typed("words", text)) == sentences
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "यह एक बहुत लंबा वाक्य है जो कई पंक्तियों में फैला हुआ है और जिसे संपादक ने तोड़ दिया है।",
+        "یہ ایک بہت لمبا جملہ ہے جو کئی سطروں میں پھیلا ہوا ہے اور جسے مدیر نے توڑ دیا ہے۔",
+        "Սա շատ երկար նախադասություն է, որը տարածվում է մի քանի տողերի վրա և որը կոտրված է։",
+    ],
+)
+def test_a_wrapped_paragraph_is_joined_whatever_its_stops(sentence):
+    wrapped = textwrap.fill(" ".join([sentence] * 4), 60)
+    found = foretype.train([wrapped], order=3).tokenizer.sentences(wrapped)
+    texts = [wrapped[each[0].start : each[-1].end].replace("\n", " ") for each in found]
+    assert texts == [sentence] * 4

@@ -59,7 +59,7 @@ class Prose(Tokenizer):
         self._spaced = lru_cache(maxsize=None)(self._space)
 
     def join_lines(self, text: str) -> str:
-        return join_wrapped_lines(text)
+        return join_wrapped_lines(text, self.language.stops)
 
     def space_pieces(self, text: str) -> str:
         if text.isascii() and not any(control in text for control in "\x1c\x1d\x1e\x1f"):

@@ -1,9 +1,9 @@
 """Tells hard-wrapped paragraphs from text that has a sentence or a message on each line."""
 
 import re
+from functools import cache
 from itertools import pairwise
 
-_STOP_INSIDE = re.compile(r"[.!?…][\"'’”)\]]* +\S|。.")
 _LIST_ITEM = re.compile(r"(?:[-*+•#>|]+|\d+[.)])\s")
 _OPENERS, _CLOSERS = "\"'‘“([ ", "\"'’”)]-—_* \r"
 _NARROWEST, _USUAL, _WIDEST = 30, 55, 135
@@ -12,17 +12,18 @@ _FIRST_SENTENCE = 4  # lines
 _FULL = 0.8  # of the width; people who wrap by hand leave ragged edges
 
 
-def join_wrapped_lines(text: str) -> str:
+def join_wrapped_lines(text: str, stops: str) -> str:
     """Replaces each line end that only wrapping explains with a space, so offsets stay."""
     if "\n" not in text:
         return text
     paragraphs = text.replace("\r\n", " \n").split("\n\n")
     return "\n\n".join(
-        _join_blocks(paragraph) if "\n" in paragraph else paragraph for paragraph in paragraphs
+        _join_blocks(paragraph, stops) if "\n" in paragraph else paragraph
+        for paragraph in paragraphs
     )
 
 
-def _join_blocks(text: str) -> str:
+def _join_blocks(text: str, stops: str) -> str:
     """Lines of nothing but spaces separate paragraphs too."""
     blocks: list[list[str]] = [[]]
     for line in text.split("\n"):
@@ -30,17 +31,17 @@ def _join_blocks(text: str) -> str:
             blocks[-1].append(line)
         else:
             blocks += [[line], []]
-    return "\n".join(_join_paragraph(lines) for lines in blocks if lines)
+    return "\n".join(_join_paragraph(lines, stops) for lines in blocks if lines)
 
 
-def _join_paragraph(lines: list[str]) -> str:
+def _join_paragraph(lines: list[str], stops: str) -> str:
     lengths = [len(line.rstrip()) for line in lines]
     # A long link may stick out of a wrapped paragraph.
     width = sorted(lengths)[len(lengths) * 9 // 10]
     if not _NARROWEST <= width <= _WIDEST:
         return "\n".join(lines)
-    last = _last_of_body(lines, lengths, width)
-    has_stop = _is_closed(lines[last]) or any(map(_STOP_INSIDE.search, lines))
+    last = _last_of_body(lines, lengths, width, stops)
+    has_stop = _is_closed(lines[last], stops) or any(map(_stop_inside(stops).search, lines))
     if not has_stop and not _runs_on(lines, width):
         return "\n".join(lines)
     # Only edited prose is given the benefit of a ragged edge. Chat has to be full to the column.
@@ -52,7 +53,7 @@ def _join_paragraph(lines: list[str]) -> str:
         following = following.lstrip()
         full = length + 1 + len(following.partition(" ")[0].rstrip()) >= least
         item = _LIST_ITEM.match(following)
-        if len(ends) < last and not item and not _is_closed(line):
+        if len(ends) < last and not item and not _is_closed(line, stops):
             # A greeting, a heading or a sign-off is short for a reason of its own.
             set_apart = edited and following[0].isupper() and (not ends or line.rstrip()[-1] == ",")
             unfinished += full or not set_apart
@@ -69,13 +70,13 @@ def _join_paragraph(lines: list[str]) -> str:
     return "".join(line + end for line, end in zip(lines, [*ends, ""], strict=True))
 
 
-def _last_of_body(lines: list[str], lengths: list[int], width: int) -> int:
+def _last_of_body(lines: list[str], lengths: list[int], width: int, stops: str) -> int:
     """Short lines after a stop, such as a sign-off and a name, say nothing about wrapping."""
     last = len(lines) - 1
     for index in range(last - 1, 0, -1):
         if lengths[index + 1] >= _FULL * width:
             break
-        if _is_closed(lines[index]):
+        if _is_closed(lines[index], stops):
             last = index
     return last
 
@@ -90,5 +91,11 @@ def _runs_on(lines: list[str], width: int) -> bool:
     )
 
 
-def _is_closed(line: str) -> bool:
-    return line.rstrip(_CLOSERS).endswith((".", "!", "?", ":", "…", "。"))
+def _is_closed(line: str, stops: str) -> bool:
+    end = line.rstrip(_CLOSERS)[-1:]
+    return bool(end) and (end in stops or end == ":")
+
+
+@cache
+def _stop_inside(stops: str) -> re.Pattern[str]:
+    return re.compile(rf"[{re.escape(stops)}][\"'’”)\]]* +\S|。.")
