@@ -6,6 +6,7 @@ from .english import english_pairs as english_pairs
 from .english import english_trigram_file as english_trigram_file
 from .english import english_words as english_words
 from .errors import CorpusError as CorpusError
+from .files import text_files as text_files
 from .named import Entry as Entry
 from .named import catalogue as catalogue
 from .named import is_named as is_named

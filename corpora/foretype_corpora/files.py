@@ -9,7 +9,7 @@ from functools import cache
 from pathlib import Path
 
 from foretype_corpora.authors import Text
-from foretype_corpora.corpus import Corpus, ReadOptions, file_stamp
+from foretype_corpora.corpus import Corpus, ReadOptions, Report, file_stamp
 from foretype_corpora.errors import CorpusError
 from foretype_corpora.filetypes import OPTIONAL_LIBRARIES, is_binary, is_hidden
 
@@ -76,6 +76,15 @@ def _open_folder(folder: Path, name: str, options: ReadOptions) -> Corpus:
 
     key = str(folder.resolve())
     return Corpus(name, key, stamp, size, personal=True, read=read, authors=options.authors)
+
+
+def text_files(folder: Path, report: Report) -> list[Path]:
+    """The files of a folder that may hold text, in the order in which a corpus reads them."""
+    paths = list(_walk(folder))
+    kept = [path for label, path in paths if _may_be_text(label, path)]
+    if passed := len(paths) - len(kept):
+        report(f"Passed over {passed:,} of {len(paths):,} files as hidden, binary or unreadable")
+    return kept
 
 
 def _installed() -> list[str]:

@@ -194,3 +194,12 @@ def test_export_fits_and_saves_a_blend(cli):
     assert ".foretype" in cli("export", "both.arpa", *models).error
     assert "two" in cli("export", "one.foretype", "-m", "sam.txt", "--tune", "dev.txt").error
     assert "input" in cli("export", "both.foretype", "-m", "both.foretype:2", *models).error
+
+
+def test_a_folder_gives_the_files_that_training_reads(cli, tmp_path):
+    (folder := tmp_path / "notes").mkdir()
+    for name in "a.txt", "a.txt~", "picture.png":
+        (folder / name).write_text(f"{GOOD}\n")
+    result = cli("filter", str(folder), "--keep", "100%", "-m", "pets.txt")
+    assert result.out == f"{GOOD}\n"
+    assert "Passed over 2 of 3 files" in result.err

@@ -7,7 +7,7 @@ from pathlib import Path
 from foretype.errors import SourceError
 from foretype.results import Report, silent
 from foretype.text.batches import in_batches
-from foretype.text.sources import Batch, SourceReader, open_records
+from foretype.text.sources import Batch, SourceReader, open_records, text_files
 
 _WIDE_CODECS = ("utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be")
 
@@ -32,7 +32,7 @@ class RecordReader:
             if corpus.key == "-" or not corpus.personal or corpus.key.startswith("git:"):
                 self.sources.append(name)
             else:
-                self.sources += _files(Path(name).expanduser())
+                self.sources += text_files(Path(name).expanduser(), report)
 
     def batches(self, one_header: bool = False) -> Iterator[Batch]:
         """With `one_header`, a source that would not fit under the first one's is refused."""
@@ -75,11 +75,3 @@ class RecordReader:
 
 def _bare(header: bytes) -> bytes:
     return header.removeprefix(codecs.BOM_UTF8).rstrip(b"\r\n")
-
-
-def _files(path: Path) -> list[Path]:
-    if not path.is_dir():
-        return [path]
-    shown = (each for each in sorted(path.iterdir()) if not each.name.startswith("."))
-    inside = (each for each in shown if each.is_file() or (each.is_dir() and not each.is_symlink()))
-    return [file for each in inside for file in _files(each)]

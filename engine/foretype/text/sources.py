@@ -71,6 +71,13 @@ def open_records(
         yield records
 
 
+def text_files(path: Path, report: Report) -> list[Path]:
+    """A file stands for itself, and a folder for its files."""
+    if not path.is_dir():
+        return [path]
+    return foretype_corpora.text_files(path, lambda note: report(Progress(note)))
+
+
 def split_indices(count: int, ratio: Sequence[float], striped: bool) -> tuple[Sequence[int], ...]:
     with _as_source_errors():
         return foretype_corpora.split_indices(count, ratio, striped)
