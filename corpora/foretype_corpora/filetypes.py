@@ -52,6 +52,13 @@ def reader_for(name: str) -> str | None:
     return next((reader for reader, suffixes in READERS.items() if ending in suffixes), None)
 
 
+def unpacked_name(name: str) -> str | None:
+    """The name of the file inside a compressed one, or None if the name is not of that kind."""
+    if reader_for(name) != "compressed":
+        return None
+    return name.rpartition("/")[2].rpartition(".")[0] + ".tar" * (suffix(name) == ".tgz")
+
+
 def is_binary(name: str) -> bool:
     return suffix(name) in _BINARY
 

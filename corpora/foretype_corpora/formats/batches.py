@@ -4,11 +4,10 @@ import re
 from collections import deque
 from collections.abc import Iterator
 from itertools import chain, islice, repeat
-from pathlib import Path
 
 from foretype_corpora.corpus import normalized
 from foretype_corpora.errors import CorpusError
-from foretype_corpora.filetypes import READERS, is_binary, reader_for, suffix
+from foretype_corpora.filetypes import is_binary, reader_for, suffix, unpacked_name
 from foretype_corpora.formats.cleaning import valid_text
 from foretype_corpora.formats.columns import SAMPLE_ROWS
 from foretype_corpora.formats.csv import read_table
@@ -23,8 +22,7 @@ _JSON_OBJECT = re.compile(r'\s*\{\s*".*\}\s*$')
 
 
 def line_reader(name: str) -> str | None:
-    if suffix(name) in READERS["compressed"]:
-        name = Path(name.lower().replace(".tgz", ".tar.gz")).stem
+    name = unpacked_name(name) or name
     if is_binary(name) or reader_for(name) not in _LINE_BASED:
         raise CorpusError(
             f"A {suffix(name)} file is not made of lines or records. Give text, CSV or JSON Lines."

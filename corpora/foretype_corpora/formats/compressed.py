@@ -4,12 +4,11 @@ import bz2
 import gzip
 import lzma
 from collections.abc import Iterator
-from pathlib import PurePosixPath
 from tempfile import SpooledTemporaryFile
 from typing import IO, cast
 
 from foretype_corpora.authors import Text
-from foretype_corpora.filetypes import READERS, suffix
+from foretype_corpora.filetypes import unpacked_name
 from foretype_corpora.formats.archives import unpacking
 from foretype_corpora.formats.item import Item
 from foretype_corpora.formats.reading import read_inner
@@ -32,6 +31,4 @@ def read(item: Item) -> Iterator[Text]:
                 item.allowance.spend(len(block))
                 unpacked.write(block)
         unpacked.seek(0)
-        name = item.name.lower().replace(".tgz", ".tar.gz")
-        inner = PurePosixPath(name).stem if suffix(name) in READERS["compressed"] else ""
-        yield from read_inner(item, inner, unpacked)
+        yield from read_inner(item, unpacked_name(item.name) or "", unpacked)
