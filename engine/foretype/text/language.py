@@ -9,8 +9,6 @@ from dataclasses import dataclass, field, fields, replace
 from functools import cache, cached_property
 from typing import Any
 
-# Unicode's SpecialCasing.txt has these for Turkish and Azerbaijani.
-DOTLESS_I = {"I": "ı", "İ": "i"}
 _FEWEST_LETTERS, _MOST_LETTERS = 20, 80  # of one script; a typo is tried with each of them
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _BLOCK = 128  # code points; an alphabet's plain letters lie within one such block

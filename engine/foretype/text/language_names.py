@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from foretype.errors import require
-from foretype.text.language import DOTLESS_I, Language, any_language
+from foretype.text.language import Language, any_language
 
 Languages = str | Sequence[str]
 """One code, several with commas between them, or a list of codes."""
@@ -42,7 +42,7 @@ def _code(name: str) -> str:
 def language_named(codes: Sequence[str]) -> Language:
     """Abbreviations come from the Moses lists, for the languages that have one."""
     language = replace(any_language(), codes=tuple(codes))
-    if _WITH_DOTLESS_I.issuperset(codes):
+    if codes and _WITH_DOTLESS_I.issuperset(codes):
         language = with_dotless_i(language)
     if "el" in codes:  # Unicode normalises the Greek question mark to a semicolon
         language = replace(language, stops=language.stops + ";")
@@ -55,7 +55,8 @@ def language_named(codes: Sequence[str]) -> Language:
 
 
 def with_dotless_i(language: Language) -> Language:
-    return replace(language, lowering=DOTLESS_I, raising={"i": "İ"})
+    """Unicode's SpecialCasing.txt has these for Turkish and Azerbaijani."""
+    return replace(language, lowering={"I": "ı", "İ": "i"}, raising={"i": "İ"})
 
 
 def _moses_entries(codes: Sequence[str]) -> list[str]:

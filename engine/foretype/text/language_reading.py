@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from itertools import chain
 
-from foretype.text.language import any_language
 from foretype.text.language_learning import SAMPLE, learn_language
 from foretype.text.language_names import Languages, language_codes, language_named
 from foretype.text.sources import SourceReader
@@ -21,7 +20,7 @@ class LanguageReader(SourceReader):
     def tokenizer(self, chosen: str | None, language: Languages | None) -> Tokenizer:
         """With the record of the language that is named, if any, and what the text adds to it."""
         tokenizer, codes = tokenizer_named(self.tokenizer_name(chosen)), language_codes(language)
-        record = language_named(codes) if codes else any_language()
+        record = language_named(codes)
         sample = self._start() if tokenizer.prose and not self.has_token_lists else ""
         self.is_verse = is_in_stanzas(sample)
         return tokenizer.for_language(learn_language(record, sample))

@@ -188,7 +188,7 @@ def test_a_model_file_keeps_its_language(tmp_path):
 
 def test_a_model_without_a_record_keeps_its_order_of_ids_and_blends(monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr("foretype.text.language_reading.any_language", Language)
+        patch.setattr("foretype.text.language_reading.language_named", lambda _: Language())
         state = foretype.train(["łan zupa mak lody ćma"]).lm.state()
     del state["lexicon"]["language"]
     old = foretype.Model(restore(state))
