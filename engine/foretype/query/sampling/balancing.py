@@ -17,7 +17,7 @@ _CLOSERS = sorted(set(_CLOSER_OF.values()))
 
 
 class Pairs:
-    """`balanced`, for ids. A closing mark that the vocabulary lacks gets an id beyond it."""
+    """Applies `balanced` to ids. A closing mark that the vocabulary lacks gets an id beyond it."""
 
     def __init__(self, vocabulary: Vocabulary, before: Sequence[str]) -> None:
         self._vocabulary, self._before = vocabulary, before
@@ -38,7 +38,10 @@ class Pairs:
         return complete
 
     def mend(self, drawn: Drawn, most: int | None) -> Drawn:
-        """One of over `most` tokens was cut short, and must not come to fit by losing a mark."""
+        """Balances each sentence of up to `most` tokens.
+
+        A longer one was cut off. It stays too long, as losing a mark could make it seem to fit.
+        """
         if not (mended := self._mended(drawn, ~self._survey(drawn)[0])):
             return drawn
         rows = [row.tolist() for row in drawn.rows()]
@@ -53,7 +56,11 @@ class Pairs:
         return known if known > 0 else self._vocabulary.size + _CLOSERS.index(mark)
 
     def _survey(self, drawn: Drawn) -> tuple[Flags, Flags]:
-        """Settles most sentences at once: those of unnested pairs, and those with an odd mark."""
+        """Marks the sentences that are surely balanced, and those that surely are not.
+
+        The first have only unnested pairs, and the second an odd number of marks. The few that are
+        in neither group need `balanced` to decide.
+        """
         if self._open and self._ids:
             return np.zeros(len(drawn), bool), np.zeros(len(drawn), bool)
         closers = np.zeros(self._vocabulary.size, np.int32)  # 0 for a token that is no mark
@@ -68,7 +75,7 @@ class Pairs:
         paired = (closers[marks[first]] == marks[second]) & (places[second] > places[first] + 1)
         simple = ~odd
         simple[owners[first[~paired]]] = False
-        possessive = owners[marks == self._ids.get("'", -1)]  # or so it may be
+        possessive = owners[marks == self._ids.get("'", -1)]  # `'` need not be a quote
         simple[possessive] = odd[possessive] = False
         return simple, odd
 

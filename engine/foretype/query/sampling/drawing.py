@@ -1,4 +1,4 @@
-"""Draws ways to finish a sentence: all in step where the options allow, else one at a time."""
+"""Draws ways to finish a sentence: many at once where the options allow, else one at a time."""
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
@@ -10,12 +10,12 @@ from foretype.query.sampling.including import contains, lead_up_to
 from foretype.query.sampling.options import pick
 from foretype.query.sampling.request import LONGEST
 from foretype.query.sampling.sampler import Sampler
-from foretype.query.sampling.unseen import Prefix, Step, take_out
+from foretype.query.sampling.unseen import Branch, Prefix, take_out
 from foretype.support.arrays import Ints
 from foretype.text.vocabulary import END_ID, START_ID
 
-WORTH_A_BATCH = 64
-_RAMBLING = 30  # tokens
+LEAST_IN_BULK = 64  # sentences; fewer are drawn faster one at a time
+_RAMBLING = 30  # tokens, after which a high temperature no longer holds back `</s>`
 _ALPHABET = 1000  # a smaller vocabulary, unless it is of prose, is one of letters or symbols
 
 
@@ -28,7 +28,7 @@ def loop_length(sampler: Sampler) -> int:
 
 
 class SentenceSampler:
-    """A sentence that has not ended after `most` tokens is given one more, which marks it."""
+    """A sentence stops at `most` + 1 tokens, so that its length shows that it did not end."""
 
     def __init__(
         self, sampler: Sampler, history: list[int], targets: list[list[int]], most: int | None
@@ -37,18 +37,15 @@ class SentenceSampler:
         self._cut = LONGEST if most is None else min(most + 1, LONGEST)
         self._context = loop_length(sampler) - 1
         # Spread over a whole vocabulary, a high temperature leaves `</s>` almost no chance.
-        hot = (
-            sampler.options.smoothed
-            and sampler.options.temperature > 1
-            and not sampler.options.certain
-        )
+        options = sampler.options
+        hot = options.smoothed and options.temperature > 1 and not options.certain
         self._rambling = min(_RAMBLING, self._cut // 2) if hot else LONGEST
         # Once it is set, `</s>` is withheld from a shorter sentence, which is a last resort.
         self.least: int | None = None
         self.unseen: Prefix | None = None  # once it is set, no sentence comes twice
 
     @property
-    def in_step(self) -> bool:
+    def in_bulk(self) -> bool:
         steered = self._targets or self.unseen or self.least is not None
         return self._sampler.unshaped and not steered
 
@@ -57,12 +54,13 @@ class SentenceSampler:
         return self.unseen is not None and not self.unseen.left
 
     def draw(self, count: int) -> Drawn:
-        if count >= WORTH_A_BATCH and self.in_step:
-            return self._draw_together(count)
+        if count >= LEAST_IN_BULK and self.in_bulk:
+            return self._draw_in_bulk(count)
         drawn = [self._draw_one() for _ in range(count) if not self.exhausted]
         return Drawn.of([ids for ids in drawn if ids is not None])
 
     def _through_targets(self) -> list[int] | None:
+        """The history, carried on through each phrase to include. None if one did not fit."""
         ids = list(self._history)
         for done, place in enumerate(self._sampler.random.permutation(len(self._targets)).tolist()):
             if not contains(ids, target := self._targets[place]):
@@ -78,23 +76,24 @@ class SentenceSampler:
         if (ids := self._through_targets()) is None:
             return None
         given, prefix = len(self._history), self.unseen
-        path: list[Step] = []
+        path: list[Branch] = []
+        # The tokens that have followed each context in this sentence.
         taken: defaultdict[tuple[int, ...], list[int]] = defaultdict(list)
         for end in range(given, len(ids)):
             taken[tuple(ids[:end][-self._context :])].append(ids[end])
         while (length := len(ids) - given) < self._cut:
-            ways = taken[tuple(ids[-self._context :])]
-            banned = [END_ID] * (length < (self.least or 0)) + self._looping(ids, ways)
-            if prefix is None and length >= self._rambling and END_ID not in banned:
-                word = END_ID if self._would_end(ids) else self._sampler.draw(ids, banned)
-            elif prefix is None:
-                word = self._sampler.draw(ids, banned)
-            else:
+            followers = taken[tuple(ids[-self._context :])]
+            banned = [END_ID] * (length < (self.least or 0)) + self._looping(ids, followers)
+            if prefix is not None:
                 word = self._draw_unseen(ids, banned, prefix, path)
                 prefix = prefix.children.setdefault(word, Prefix())
+            elif length >= self._rambling and END_ID not in banned and self._would_end(ids):
+                word = END_ID
+            else:
+                word = self._sampler.draw(ids, banned)
             if word == END_ID:
                 break
-            ways.append(word)
+            followers.append(word)
             ids.append(word)
         if prefix is not None:
             take_out(prefix, path)
@@ -105,19 +104,21 @@ class SentenceSampler:
         distribution = self._sampler.model.with_fallback.next_distribution(ids)
         return self._sampler.random.random() < distribution.over(range(END_ID, END_ID + 1)).item()
 
-    def _looping(self, ids: Sequence[int], ways: list[int]) -> list[int]:
-        """Where likely tokens are favoured, a context met again has to be left by another way."""
-        if not ways or not self._sampler.options.sharpened:
+    def _looping(self, ids: Sequence[int], followers: list[int]) -> list[int]:
+        """The tokens to ban against a loop: those that followed this context before."""
+        if not followers or not self._sampler.options.sharpened:
             return []
         words, _ = next(self._sampler.model.counts.neighbours(ids))
         # The corpus itself may say a thing twice.
-        forced = len(words) == 1 and ways.count(words[0]) < 2 and not self._sampler.options.smoothed
-        return [] if forced else ways
+        forced = (
+            len(words) == 1 and followers.count(words[0]) < 2 and not self._sampler.options.smoothed
+        )
+        return [] if forced else followers
 
     def _draw_unseen(
-        self, ids: Sequence[int], banned: list[int], prefix: Prefix, path: list[Step]
+        self, ids: Sequence[int], banned: list[int], prefix: Prefix, path: list[Branch]
     ) -> int:
-        """The batch turns down what is impolite, so no token needs to be judged here."""
+        """An impolite sentence is turned down later, so no token needs to be judged here."""
         words, weights = self._sampler.choices(ids, banned)
         probs = prefix.discount(words, weights)
         place = pick(probs, self._sampler.random.random())
@@ -125,7 +126,7 @@ class SentenceSampler:
         path.append((prefix, float(weights[place] / weights.sum()), float(probs.sum())))
         return int(words[place])
 
-    def _draw_together(self, count: int) -> Drawn:
+    def _draw_in_bulk(self, count: int) -> Drawn:
         sampler = self._sampler
         states = np.full(count, -1)
         draw: Callable[[Ints], Ints]

@@ -4,9 +4,9 @@ import numpy as np
 
 from foretype.errors import GenerationError
 from foretype.query.sampling.balancing import MARKS
-from foretype.query.sampling.batch import Batch
 from foretype.query.sampling.including import contains
 from foretype.query.sampling.prompt import Prompt
+from foretype.query.sampling.rejection import RejectionSampler
 from foretype.query.sampling.request import Request
 from foretype.query.sampling.sampler import Sampler, as_phrases
 from foretype.query.sampling.style import Style
@@ -27,12 +27,12 @@ def generate(sampler: Sampler, text: str, request: Request) -> list[Sentence]:
     if distinct is None:
         distinct = not (request.plain and sampler.unshaped)
     style = Style(prompt)
-    batches = _batches(sampler, prompt, style, request, distinct)
+    sources = _sources(sampler, prompt, style, request, distinct)
     if request.sentences == 1:
-        return [prompt.sentence(each, sampler.seed) for each in batches[0].make(request.count)]
+        return [prompt.sentence(each, sampler.seed) for each in sources[0].make(request.count)]
 
     def paragraphs(count: int) -> list[Sentence]:
-        rows = zip(*(each.make(count) for each in batches), strict=True)
+        rows = zip(*(each.make(count) for each in sources), strict=True)
         return [prompt.paragraph(row, style.separator_after, sampler.seed) for row in rows]
 
     made = paragraphs(request.count)
@@ -47,9 +47,9 @@ def generate(sampler: Sampler, text: str, request: Request) -> list[Sentence]:
     return [*different.values(), *made][: request.count]
 
 
-def _batches(
+def _sources(
     sampler: Sampler, prompt: Prompt, style: Style, request: Request, distinct: bool
-) -> list[Batch]:
+) -> list[RejectionSampler]:
     """One for each place in a paragraph. They share out the words to include and the room."""
     targets, places = _targets(sampler, request, prompt), request.sentences
     room = request.max_characters
@@ -62,7 +62,7 @@ def _batches(
         room = max(room - len(prompt.text) - (places - 1), 0) // places
     seen: set[str] | None = set() if distinct else None
     return [
-        Batch(
+        RejectionSampler(
             sampler,
             each,
             style,

@@ -69,7 +69,7 @@ def _walk_backward(sampler: Sampler, target: Sequence[int], steps: int) -> list[
 def _smoothest(
     sampler: Sampler, history: list[int], joins: Sequence[tuple[tuple[int, ...], tuple[int, ...]]]
 ) -> int:
-    """One of the joins across which the model finds the longest n-grams."""
+    """The index of a join across which the model finds the longest n-grams; ties are random."""
     order = sampler.model.order
     context_length = max(order - 1, 1)
     ids: list[int] = []

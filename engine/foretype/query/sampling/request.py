@@ -8,6 +8,13 @@ from foretype.errors import require
 
 LONGEST = 1000  # tokens; a text without sentence ends would never stop
 MOST_SENTENCES = 1_000_000
+_RANGES = {
+    "count": (1, MOST_SENTENCES),
+    "sentences": (1, 1000),
+    "min_length": (0, LONGEST),
+    "max_length": (1, MOST_SENTENCES),
+    "max_characters": (1, MOST_SENTENCES),
+}
 _LIMITS = ("min_length", "max_length", "max_characters")
 
 
@@ -23,13 +30,12 @@ class Request:
     distinct: bool | None
 
     def __post_init__(self) -> None:
-        for name in ("count", "sentences", *_LIMITS):
+        for name, (least, most) in _RANGES.items():
             value = getattr(self, name)
-            most = {"sentences": 1000, "min_length": LONGEST}.get(name, MOST_SENTENCES)
             require(
                 (value is None and name in _LIMITS)
-                or (isinstance(value, int) and (name != "min_length") <= value <= most),
-                f"{name.replace('_', '-')} must be from 1 to {most:,}, not {value!r}.",
+                or (isinstance(value, int) and least <= value <= most),
+                f"{name.replace('_', '-')} must be from {least} to {most:,}, not {value!r}.",
             )
         require(
             self.count * self.sentences <= MOST_SENTENCES,
@@ -62,6 +68,6 @@ class Fault(Enum):
         "Every sentence drawn says something that {name} does not volunteer. "
         "Change the prompt or the words to include."
     )
-    # These two give way when there is nothing better.
+    # These two are accepted when there is nothing better, so they need no message.
     STYLE = "style"
     DUPLICATE = "duplicate"

@@ -21,11 +21,14 @@ class Prefix:
 
 
 # A prefix, the chance of the token drawn after it, and the chance left to all the other tokens.
-Step = tuple[Prefix, float, float]
+Branch = tuple[Prefix, float, float]
 
 
-def take_out(last: Prefix, path: Sequence[Step]) -> None:
-    """Sums what is left, where subtracting what is gone would never reach exactly 0."""
+def take_out(last: Prefix, path: Sequence[Branch]) -> None:
+    """Removes the sentence that ends at `last`, and updates each prefix on the way to it.
+
+    What is left is summed afresh, because subtracting what is gone would never reach exactly 0.
+    """
     last.left = left = 0.0
     for prefix, prob, others in reversed(path):
         prefix.left = left = others + prob * left

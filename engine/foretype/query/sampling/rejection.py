@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from foretype.errors import GenerationError
-from foretype.query.sampling.drawing import WORTH_A_BATCH, SentenceSampler, loop_length
+from foretype.query.sampling.drawing import LEAST_IN_BULK, SentenceSampler, loop_length
 from foretype.query.sampling.drawn import Drawn
 from foretype.query.sampling.including import contains
 from foretype.query.sampling.prompt import Prompt, Written
@@ -16,15 +16,15 @@ from foretype.query.sampling.style import Style
 from foretype.query.sampling.unseen import Prefix
 from foretype.support.arrays import Flags, Ints
 
-_TRIES = 400  # sentences in a row that are drawn in vain, before something has to give
-_TOKENS_WASTED = 15_000
-_TRIES_FOR_STYLE = 60
-_CHEAPER_IN_STEP = 30  # times
-_MOST_SPARE = 5000
+# After so many sentences or tokens in a row are turned down, a requirement is relaxed.
+_MOST_REJECTED, _MOST_REJECTED_TOKENS = 400, 15_000
+_MOST_REJECTED_FOR_STYLE = 60
+_COST_IN_BULK = 1 / 30  # of a sentence, against one that is drawn alone
+_MOST_SPARE = 5000  # sentences that one round draws beyond those wanted
 
 
-class Batch:
-    """`seen` holds the texts that may not come again, and `width` is the room in characters."""
+class RejectionSampler:
+    """`seen` holds the texts that may not come again, or is None if they may."""
 
     def __init__(
         self,
@@ -34,14 +34,14 @@ class Batch:
         request: Request,
         targets: list[list[int]],
         seen: set[str] | None,
-        width: int | None,
+        max_characters: int | None,
     ) -> None:
         self._sampler, self._prompt, self._request = sampler, prompt, request
-        self._targets, self._seen, self._width = targets, seen, width
+        self._targets, self._seen, self._max_characters = targets, seen, max_characters
         self._style = style
         plain = request.plain and sampler.unshaped and seen is None
-        self._polished = not plain and not sampler.options.smoothed
-        self._judges_quotes = self._polished and not style.misplaces_a_quote(prompt.text)
+        self._minds_marks = not plain and not sampler.options.smoothed
+        self._minds_quotes = self._minds_marks and not style.misplaces_a_quote(prompt.text)
         given = len(prompt.history) - 1
         self._least = max((request.min_length or 0) - given, 0 if given else 1)
         self._most = None if request.max_length is None else request.max_length - given
@@ -52,48 +52,56 @@ class Batch:
                 f"and the greatest length is {request.max_length}. Raise it."
             )
         # Each token takes a character or more.
-        limits = [limit for limit in (self._most, width) if limit is not None]
+        limits = [limit for limit in (self._most, max_characters) if limit is not None]
         self._source = SentenceSampler(sampler, prompt.history, targets, min(limits, default=None))
-        self._fussy = not sampler.options.certain
+        self._minds_style = not sampler.options.certain
         self._faults: Counter[Fault] = Counter()  # since the last sentence that was kept
 
     def make(self, count: int) -> list[Written]:
         made: list[Written] = []
         tried = 0
-        fruitless = wasted = 0.0
+        rejected = rejected_tokens = 0.0
         while wanted := count - len(made):
             amount = self._amount(wanted, tried, len(made))
-            cost = 1 / _CHEAPER_IN_STEP if amount >= WORTH_A_BATCH and self._source.in_step else 1
+            cost = _COST_IN_BULK if amount >= LEAST_IN_BULK and self._source.in_bulk else 1
             drawn = self._source.draw(amount)
             tried += amount
-            if kept := self._sift(drawn, wanted):
+            if kept := self._accepted(drawn, wanted):
                 made += kept
-                fruitless = wasted = 0
+                rejected = rejected_tokens = 0
                 self._faults.clear()
                 continue
-            fruitless += amount * cost
-            wasted += len(drawn.words) * cost
-            stuck = fruitless > _TRIES or wasted > _TOKENS_WASTED or self._source.exhausted
-            if self._give_way(stuck or (self._sampler.options.certain and fruitless > 10)):
-                fruitless = wasted = 0
+            rejected += amount * cost
+            rejected_tokens += len(drawn.words) * cost
+            stuck = (
+                self._source.exhausted
+                or rejected > (10 if self._sampler.options.certain else _MOST_REJECTED)
+                or rejected_tokens > _MOST_REJECTED_TOKENS
+            )
+            if self._relax(stuck):
+                rejected = rejected_tokens = 0
                 tried = len(made)
                 self._faults.clear()
         return made
 
     def _amount(self, wanted: int, tried: int, kept: int) -> int:
-        """Each round in step has a cost of its own, so it draws enough to make up for losses."""
+        """How many to draw. A round in bulk has a fixed cost, so it allows for rejections."""
         expected = wanted * (tried + 1) // (kept + 1)
-        if not self._source.in_step:
+        if not self._source.in_bulk:
             return min(expected, max(wanted, 8))
-        spare = expected // 8 + 8 if expected >= WORTH_A_BATCH else 0
+        spare = expected // 8 + 8 if expected >= LEAST_IN_BULK else 0
         return min(expected + spare, wanted + _MOST_SPARE)
 
-    def _give_way(self, stuck: bool) -> bool:
-        """After a round in vain, changes how it draws or what it accepts, if it is time to."""
+    def _relax(self, stuck: bool) -> bool:
+        """After a round that kept nothing, takes the next remedy that is due, if any.
+
+        In order: stop minding style; draw without replacement; allow duplicates; withhold `</s>`
+        from short sentences. When none is left, the commonest fault is the error.
+        """
         faults, source = self._faults, self._source
-        if faults[Fault.STYLE] > (0 if stuck else _TRIES_FOR_STYLE):
-            self._fussy = False
-            source.unseen = source.unseen and Prefix()
+        if faults[Fault.STYLE] > (0 if stuck else _MOST_REJECTED_FOR_STYLE):
+            self._minds_style = False
+            source.unseen = source.unseen and Prefix()  # those turned down may come again
         elif faults[Fault.DUPLICATE] > 2 and not source.unseen and not self._targets:
             source.unseen = Prefix()
         elif not stuck:
@@ -108,16 +116,21 @@ class Batch:
             raise GenerationError(fault.value.format(name=name, **vars(self._request)))
         return True
 
-    def _sift(self, drawn: Drawn, wanted: int) -> list[Written]:
+    def _accepted(self, drawn: Drawn, wanted: int) -> list[Written]:
         # A smoothed sentence seldom has its pairs, and drawing again would favour the short ones.
-        if self._fussy and not self._sampler.options.smoothed:
+        if self._minds_style and not self._sampler.options.smoothed:
             drawn = self._keep(drawn, Fault.STYLE, self._prompt.pairs.complete(drawn))
         else:
             drawn = self._prompt.pairs.mend(drawn, self._most)
         for fault, passes in self._checks():
             if len(drawn):
                 drawn = self._keep(drawn, fault, passes(drawn))
-        if all_pass := self._seen is None and self._width is None and not self._polished:
+        # Writing is slow, so if no check needs the text, only those wanted are written.
+        if (
+            all_pass := self._seen is None
+            and self._max_characters is None
+            and not self._minds_marks
+        ):
             drawn = drawn.only(np.arange(len(drawn)) < wanted)
         if not len(drawn):
             return []
@@ -136,9 +149,9 @@ class Batch:
         return kept
 
     def _fault_in(self, text: str) -> Fault | None:
-        if self._width is not None and len(text) > self._width:
+        if self._max_characters is not None and len(text) > self._max_characters:
             return Fault.WIDE
-        if self._judges_quotes and self._fussy and self._style.misplaces_a_quote(text):
+        if self._minds_quotes and self._minds_style and self._style.misplaces_a_quote(text):
             return Fault.STYLE
         return Fault.DUPLICATE if self._seen and text in self._seen else None
 
@@ -158,12 +171,12 @@ class Batch:
         if self._targets and sampler.avoided_phrases:
             yield Fault.AVOIDED, _each(self._avoids_phrases)
         yield Fault.IMPOLITE, lambda drawn: sampler.manners.allows(prompt.history, drawn)
-        if not self._fussy:
+        if not self._minds_style:
             return
         if self._request.original:
             yield Fault.STYLE, prompt.surely_new
         in_paragraph = self._request.sentences > 1 and not self._style.in_lines
-        if in_paragraph or (self._polished and self._style.uses_stops):
+        if in_paragraph or (self._minds_marks and self._style.uses_stops):
             yield Fault.STYLE, _each(self._style.has_stop)
         if prompt.text.endswith(" "):
             yield Fault.STYLE, _each(self._starts_apart)
