@@ -273,3 +273,8 @@ def test_a_line_that_is_said_twice_is_kept_twice(save, paragraphs):
     needs_library("srt")
     cues = "".join(f"{n}\n00:00:0{n},000 --> 00:00:0{n + 1},000\nNo.\n\n" for n in (1, 2))
     assert paragraphs(save("a.srt", cues)) == ["No.\nNo."]
+
+
+def test_a_books_ruby_is_not_read_into_its_words(save, paragraphs):
+    page = "<p><ruby>漢字<rp>(</rp><rt>かんじ</rt><rp>)</rp></ruby>です。</p>"
+    assert paragraphs(save("a.epub", epub(**{"O/a.html": page})))[-1] == "漢字です。"

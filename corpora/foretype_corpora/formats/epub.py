@@ -14,6 +14,7 @@ from foretype_corpora.formats.item import Item
 from foretype_corpora.formats.markup import html_prose
 from foretype_corpora.formats.zip import open_zip
 
+_RUBY = ("rt", "rp")  # the readings that Japanese books print above a word
 _DAMAGED = "Not an EPUB book, or a damaged one."
 
 
@@ -22,7 +23,7 @@ def read(item: Item) -> Iterator[str]:
         chapters = _chapters(book)
         if not _encrypted(book).isdisjoint(chapters):
             raise CorpusError("The book is locked with DRM. Give a copy that is not.")
-        texts = [html_prose(decode_page(book.read(name), item)) for name in chapters]
+        texts = [html_prose(decode_page(book.read(name), item), _RUBY) for name in chapters]
     return without_boilerplate(["\n\n".join(texts)])
 
 
