@@ -25,3 +25,9 @@ def test_text_that_resembles_something_else_is_kept(tmp_path, name, data, kept):
 def test_a_link_takes_no_chinese_sentence_with_it(save, paragraphs, name):
     path = save(name, "请看 https://example.com/a?b=1，然后告诉我你的想法。")
     assert paragraphs(path) == ["请看，然后告诉我你的想法。"]
+
+
+@pytest.mark.parametrize("name", ["a.html", "a.md", "a.rst", "a.tex"])
+def test_french_keeps_its_spaces_beside_marks_and_no_others(save, paragraphs, name):
+    path = save(name, "Il\xa0dit \xa0ceci\xa0: «\u202foui\u202f», et toi\xa0?")
+    assert paragraphs(path) == ["Il dit ceci\xa0: «\u202foui\u202f», et toi\xa0?"]

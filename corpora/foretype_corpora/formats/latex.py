@@ -7,6 +7,7 @@ from typing import Any
 from pylatexenc import latex2text, latexwalker, macrospec
 
 from foretype_corpora.formats.archives import unpacking
+from foretype_corpora.formats.cleaning import single_spaced
 from foretype_corpora.formats.item import Item
 from foretype_corpora.formats.signatures import unreadable
 
@@ -63,9 +64,8 @@ def read(item: Item) -> Iterator[str]:
         text = latex2text.LatexNodes2Text(
             _meanings(notes), math_mode="remove", strict_latex_spaces=True
         ).nodelist_to_text(nodes)
-    lines = (" ".join(line.split()) for line in _BREAK.join([text, *notes]).split("\n"))
     # A citation or a formula leaves a gap before the stop that follows it.
-    yield re.sub(r" ?\(\)| (?=[.,](?:\s|$))", "", "\n".join(lines))
+    yield re.sub(r" ?\(\)| (?=[.,](?:\s|$))", "", single_spaced(_BREAK.join([text, *notes])))
 
 
 def _kept(found: re.Match[str]) -> str:

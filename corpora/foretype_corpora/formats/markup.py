@@ -4,6 +4,8 @@ import re
 from collections.abc import Collection
 from html.parser import HTMLParser
 
+from foretype_corpora.formats.cleaning import single_spaced
+
 UNREAD = frozenset(
     {"script", "style", "title", "template", "noscript", "svg", "nav", "select", "pre", "code"}
 )
@@ -18,8 +20,7 @@ def html_prose(markup: str, unread: Collection[str] = ()) -> str:
     parser = _Prose(UNREAD.union(unread))
     parser.feed(markup)
     parser.close()
-    lines = (" ".join(line.split()) for line in "".join(parser.pieces).split("\n"))
-    return re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).strip()
+    return re.sub(r"\n{3,}", "\n\n", single_spaced("".join(parser.pieces))).strip()
 
 
 class _Prose(HTMLParser):

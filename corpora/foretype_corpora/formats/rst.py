@@ -8,7 +8,7 @@ from docutils import nodes
 from docutils.core import publish_doctree
 
 from foretype_corpora.formats.archives import unpacking
-from foretype_corpora.formats.cleaning import without_links
+from foretype_corpora.formats.cleaning import single_spaced, without_links
 from foretype_corpora.formats.item import Item
 
 _SETTINGS = {
@@ -37,8 +37,8 @@ _NO_PROSE = re.compile(
 
 def read(item: Item) -> Iterator[str]:
     with unpacking("Its reStructuredText can't be parsed.", LookupError, AssertionError):
-        lines = (" ".join(line.split()) for line in _prose(item.text()).split("\n"))
-    yield without_links("\n".join(lines))
+        text = _prose(item.text())
+    yield without_links(single_spaced(text))
 
 
 def _prose(source: str) -> str:

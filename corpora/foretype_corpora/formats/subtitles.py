@@ -9,6 +9,7 @@ import webvtt
 from webvtt.errors import MalformedCaptionError, MalformedFileError
 
 from foretype_corpora.errors import CorpusError
+from foretype_corpora.formats.cleaning import single_spaced
 from foretype_corpora.formats.item import Item
 
 Cue = tuple[float, float, str]  # its start and end in seconds, and its text
@@ -54,7 +55,7 @@ def _speech(cues: Iterable[Cue]) -> Iterator[str]:
         if start - last_end > _PAUSE:
             yield ""
         spoken = _SOUND.sub("", html.unescape(_TAG.sub("", text)))
-        lines = [" ".join(line.split()) for line in spoken.split("\n") if line.strip()]
+        lines = [line for line in single_spaced(spoken).split("\n") if line]
         # Captions that scroll start each cue with the line that ended the one before.
         scrolls = start - last_end < _INSTANT and (len(lines) > 1 or end - start < _INSTANT)
         for number, line in enumerate(lines):
