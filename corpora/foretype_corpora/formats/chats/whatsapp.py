@@ -75,13 +75,16 @@ def _is_diary(head: str, labels: list[str]) -> bool:
         return False
     words = english_headwords()
     firsts = [label.lstrip("~").split()[0] for label in labels]
-    # A word that English lacks may be either, and only a longer text's pace tells.
+    # A word that English lacks may be either. A phone shows itself by seconds or an opening notice.
+    from_phone = len(re.findall(r"\d+", stamps[0][0])) > 5 or not _SENDER.match(
+        head, stamps[0].end()
+    )
     topics = [
         word
         for word in firsts
         if word.isalpha()
         and word.capitalize() not in words
-        and (word.lower() in words or len(hours) >= _FEWEST_FOR_A_PACE)
+        and (word.lower() in words or (len(hours) >= _FEWEST_FOR_A_PACE and not from_phone))
     ]
     return 2 * len(topics) > len(labels)
 
