@@ -32,6 +32,7 @@ _BINARY = (
     *(".rtf", ".doc", ".ods", ".odg", ".pages", ".numbers", ".xls", ".xlsx", ".ppt", ".pptx"),
     *(".mobi", ".azw", ".azw3", ".fb2", ".djvu", ".ps", ".eps", ".xps", ".wpd", ".bib", ".sty"),
     *(".msg", ".pst", ".ost", ".olm", ".msf", ".vcf", ".vcard", ".ics", ".ass", ".ssa", ".ttml"),
+    *(".sbv", ".ipynb"),
     *(".opus", ".ogg", ".m4a", ".webm", ".tgs", ".7z", ".rar", ".zst"),
     *(".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".heic", ".mp3", ".wav", ".mp4", ".mov"),
     *(".mkv", ".iso", ".dmg", ".exe", ".so", ".pyc", ".jar", ".whl", ".foretype"),

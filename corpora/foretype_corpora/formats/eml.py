@@ -17,6 +17,7 @@ from foretype_corpora.formats.item import Item, as_text
 from foretype_corpora.formats.limits import MAX_MAIL_NESTING
 from foretype_corpora.formats.markup import html_prose
 
+_FIELD = r"[^\W\d][^:：\n]{0,20}[:：]"
 # Nothing below one of these lines is the sender's own.
 _END = re.compile(
     r"""^(?:--\ *$
@@ -26,13 +27,17 @@ _END = re.compile(
     |(?:_{10,}\n+)?\*?(?:From|Von|De)\ ?:\*?[ ]
         (?:.*\n+\*?(?:Sent|Gesendet|Envoyé|Enviado)
         |.*@.*\n+\*?(?:Date|To)|(?:.*\n){2,3}\*?Subject)\ ?:
-    |Sent\ from\ my\ .{1,30}$|Get\ Outlook\ for\ )""",
+    # In any language: a rule or a sender's address, then a date, and two more fields.
+    |(?:(?:_{10,}|-{4,}[^-\n]+-{4,})\ *\n+|(?=.*(?:<|mailto:)[^\s@]{1,64}@)){_FIELD}.*\n
+        {_FIELD}(?=.*20\d\d)(?=.*\d[:.]\d\d).*(?:\n{_FIELD}.*){2}
+    |Sent\ from\ my\ .{1,30}$|Get\ Outlook\ for\ )""".replace("{_FIELD}", _FIELD),
     re.IGNORECASE | re.MULTILINE | re.VERBOSE,
 )
 # "On Monday, Ann wrote:" may be wrapped. In any language it has a year or an address, and a colon.
 _ATTRIBUTION = re.compile(
     r"^(?>On .*?(?:\b20\d\d\b|\d[:/]\d|@)).*(?:\n.*)??wrote: *$"
-    r"|^(?=.*: *\n+>)(?=.*(?:\b20\d\d\b|@|wrote)).*",
+    r"|^(?=.*: *\n+>)(?=.*(?:\b20\d\d\b|@|wrote)).*"
+    r"|^(?=.*:\s*\Z)(?=.*\b20\d\d\b)(?=.*@).*",  # its quotation was in HTML, and is gone
     re.MULTILINE,
 )
 _QUOTED = re.compile(r"^ *>.*", re.MULTILINE)

@@ -14,6 +14,10 @@ from foretype_corpora.formats.limits import MAX_MARKDOWN_NESTING
 from foretype_corpora.formats.markup import UNREAD, html_prose
 
 _TASK_BOX = re.compile(r"^\[[ xX]\] ", re.MULTILINE)  # CommonMark leaves it as text
+# Notes apps add `![[picture.png]]`, `[[page|shown words]]` and a callout's `[!note]`.
+_NOTE_MARKS = re.compile(
+    r"!\[\[[^\[\]\n]+\]\]|\[\[(?:[^\[\]|\n]+\|)?([^\[\]\n]+)\]\]|^\[!\w+\][+-]? ?", re.MULTILINE
+)
 _FRONT_MATTER = re.compile(r"(?s)(---|\+\+\+) *\n(.*?)\n(?:\1|\.\.\.) *(?:\n|\Z)")
 _SETTING = re.compile(r"""["']?[\w$.-]+(?: [\w-]+)?["']? ?(?::(?: |$)|=)""")
 # Each of these hides all that follows it, up to its closing tag.
@@ -38,7 +42,7 @@ def read(item: Item) -> Iterator[str]:
         raise CorpusError("Its lists or quotations are nested too deeply. Rename it to .txt.")
     # Going through HTML treats the tags that Markdown files hold like those of any page.
     page = _PARSER.renderer.render(tokens, _PARSER.options, references)
-    yield without_links(_TASK_BOX.sub("", html_prose(page)))
+    yield without_links(_NOTE_MARKS.sub(r"\1", _TASK_BOX.sub("", html_prose(page))))
 
 
 def _without_front_matter(text: str) -> str:
