@@ -2,7 +2,8 @@
 
 import re
 from functools import cache
-from itertools import pairwise
+from itertools import groupby
+from operator import add
 
 _LIST_ITEM = re.compile(r"(?:[-*+•#>|]+|\d+[.)])\s")
 _OPENERS, _CLOSERS = "\"'‘“([ ", "\"'’”)]-—_* \r"
@@ -25,17 +26,17 @@ def join_wrapped_lines(text: str, stops: str) -> str:
 
 def _join_blocks(text: str, stops: str) -> str:
     """Lines of nothing but spaces separate paragraphs too."""
-    blocks: list[list[str]] = [[]]
-    for line in text.split("\n"):
-        if line.strip():
-            blocks[-1].append(line)
-        else:
-            blocks += [[line], []]
-    return "\n".join(_join_paragraph(lines, stops) for lines in blocks if lines)
+    lines = text.split("\n")
+    if all(map(str.strip, lines)):
+        return _join_paragraph(lines, stops)
+    blocks = groupby(lines, lambda line: bool(line.strip()))
+    return "\n".join(
+        _join_paragraph([*block], stops) if filled else "\n".join(block) for filled, block in blocks
+    )
 
 
 def _join_paragraph(lines: list[str], stops: str) -> str:
-    lengths = [len(line.rstrip()) for line in lines]
+    lengths = [*map(len, map(str.rstrip, lines))]
     # A long link may stick out of a wrapped paragraph.
     width = sorted(lengths)[len(lengths) * 9 // 10]
     if not _NARROWEST <= width <= _WIDEST:
@@ -49,14 +50,15 @@ def _join_paragraph(lines: list[str], stops: str) -> str:
     least = _FULL * width if edited else width
     ends: list[str] = []
     unfinished = wrapped = 0
-    for length, (line, following) in zip(lengths, pairwise(lines), strict=False):
+    for length, line, following in zip(lengths, lines, lines[1:], strict=False):
         following = following.lstrip()
-        full = length + 1 + len(following.partition(" ")[0].rstrip()) >= least
+        full = length >= least or length + 1 + len(following.partition(" ")[0].rstrip()) >= least
         item = _LIST_ITEM.match(following)
         if len(ends) < last and not item and not _is_closed(line, stops):
             # A greeting, a heading or a sign-off is short for a reason of its own.
-            set_apart = edited and following[0].isupper() and (not ends or line.rstrip()[-1] == ",")
-            unfinished += full or not set_apart
+            unfinished += full or not (
+                edited and following[0].isupper() and (not ends or line.rstrip()[-1] == ",")
+            )
             wrapped += full
         ends.append(" " if full and not item else "\n")
     # In a line-per-sentence text, most long lines end with a stop; in a wrapped one, few do.
@@ -67,7 +69,7 @@ def _join_paragraph(lines: list[str], stops: str) -> str:
         return "\n".join(lines)
     if not edited and wrapped < 3 and width < _USUAL and lines[0].lstrip()[:1].islower():
         return "\n".join(lines)  # so few short lines may be full by chance
-    return "".join(line + end for line, end in zip(lines, [*ends, ""], strict=True))
+    return "".join(map(add, lines, [*ends, ""]))
 
 
 def _last_of_body(lines: list[str], lengths: list[int], width: int, stops: str) -> int:
