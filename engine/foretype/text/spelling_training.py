@@ -5,7 +5,7 @@ from itertools import count
 
 import numpy as np
 
-from foretype.support.arrays import Flags, Floats, Ints
+from foretype.support.arrays import Flags, Floats, Ints, distinct
 from foretype.text.case import heading_score, is_evidence
 from foretype.text.language import Language
 from foretype.text.spelling.contexts import WIDEST, Contexts, compact
@@ -104,7 +104,7 @@ def _in_headings(spellings: list[str], contexts: Contexts) -> Flags:
 
 def _keep_used_variants(variants: list[str], tables: list[Exceptions]) -> list[str]:
     """Also renumbers the tables' values to match."""
-    used = np.unique(np.concatenate([[0], *(table.values >> 1 for table in tables)]))
+    used = distinct(np.concatenate([[0], *(table.values >> 1 for table in tables)]))
     for table in tables:
         table.values = 2 * used.searchsorted(table.values >> 1).astype(np.int32) + table.values % 2
     return [variants[place] for place in used.tolist()]

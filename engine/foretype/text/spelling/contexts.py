@@ -37,7 +37,8 @@ class Contexts:
         self, tokenizer: Tokenizer, tokens: Sequence[str], ids: Ints, first: Flags
     ) -> None:
         self.ids, self.first = ids, first
-        hashes = np.fromiter(map(_hash, tokens), np.uint64, len(tokens))
+        encoded = "\0".join(tokens).encode(errors="surrogatepass").split(b"\0")
+        hashes = np.fromiter(map(xxh3_64_intdigest, encoded), np.uint64, len(tokens))
         kinds = np.full(len(tokens), _WORD, np.uint64)
         attaches, joins, quote, opens = np.zeros((4, len(tokens)), bool)
         for at in (~np.fromiter(map(str.isalpha, tokens), bool)).nonzero()[0].tolist():
