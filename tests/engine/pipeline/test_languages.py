@@ -46,6 +46,11 @@ def test_a_listed_word_is_offered_as_it_is_spelled(load, language, text, first):
     assert offers(load(language), text)[0] == first
 
 
+def test_french_is_offered_no_pieces_of_elisions(load):
+    assert not {"qu", "qu'tu", "qu'ça", "aujourdhui"} & set(load("fr").vocabulary)
+    assert {"quelqu'un", "aujourd'hui"} <= set(load("fr").vocabulary)
+
+
 def test_a_noun_gets_its_capital_once_seen(load):
     predictor = foretype.Predictor(load("de"))
     assert "teil" in offers(predictor, "Das ist ein tei")

@@ -7,7 +7,7 @@ from pathlib import Path
 from foretype.errors import require
 from foretype.text.language_names import ENGLISH
 
-_RECIPE = 3  # raise it when a change to the building must reach the cached copies
+_RECIPE = 4  # raise it when a change to the building must reach the cached copies
 _PACKAGES = ("wordfreq", "simplemma", "spellchecker", "glin_profanity")
 _LISTED_AS = {"hr": "sh", "bs": "sh", "sr": "sh", "no": "nb", "tl": "fil"}
 _UNSPACED = ("ja", "zh")

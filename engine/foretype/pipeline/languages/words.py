@@ -8,7 +8,7 @@ import wordfreq
 
 from foretype.pipeline.languages.dictionary import Dictionary
 from foretype.query.manners.other_languages import offensive_words
-from foretype.text.language import Language, script_of
+from foretype.text.language import Language, causes_elision, script_of
 from foretype.text.language_names import ENGLISH, language_named
 from foretype.text.tokenizers import tokenizer_named
 
@@ -51,11 +51,13 @@ def _is_letters(word: str) -> bool:
 
 
 def _slips(language: Language, listed: Mapping[str, float], dictionary: Dictionary) -> set[str]:
-    """What is rare and in no dictionary, and `etre` beside `être`."""
+    """What is rare and in no dictionary, and `etre` or `aujourdhui` beside the right spelling."""
     if not dictionary:
         return set()
     vetted = {
-        language.fold(word): listed[word] for word in reversed([*listed]) if word in dictionary
+        language.fold(word).replace("'", ""): listed[word]
+        for word in reversed([*listed])
+        if word in dictionary
     }
     return {
         word
@@ -72,4 +74,7 @@ def _fragments(
     if code == "ko":
         return {word for word in listed if len(word) == 1 or listed[word] > _PARTICLE}
     heads = (each[:-1] for each in elisions)
-    return {head for head in heads if len(head) == 1 or head not in dictionary}
+    cut = {h for h in heads if len(h) == 1 or h.endswith("qu") or h not in dictionary}
+    # It cuts only before a vowel, so what it leaves whole is slurred speech, such as `qu'tu`.
+    parts = (word.partition("'") for word in listed if "'" in word)
+    return cut | {f"{h}'{tail}" for h, _, tail in parts if h in cut and not causes_elision(tail)}
