@@ -2,7 +2,8 @@
 
 import os
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
+from itertools import islice
 
 import numpy as np
 
@@ -16,6 +17,7 @@ from foretype.support.arrays import Floats, Ints
 from foretype.text.vocabulary import END_ID, START_ID, UNKNOWN_ID, Vocabulary
 
 _TRIES = 12  # at drawing by rejection; then the whole distribution is worked out
+_REMEMBERED = 2**23  # tokens, were every context followed by the whole vocabulary
 
 
 def as_phrases(vocabulary: Vocabulary, words: Iterable[str]) -> dict[str, list[int]]:
@@ -46,6 +48,9 @@ class Sampler:
         ]
         self.avoided = {ids[0] for ids in phrases if len(ids) == 1}
         self.avoided_phrases = [ids for ids in phrases if len(ids) > 1]
+        self._nearest = lru_cache(_REMEMBERED // model.vocabulary.size + 1)(
+            lambda context, backward: next(model.counts.neighbours(context, backward))
+        )
 
     def choices(
         self, ids: Sequence[int], banned: Collection[int] = (), backward: bool = False
@@ -64,13 +69,19 @@ class Sampler:
             probs[[UNKNOWN_ID, START_ID, *banned]] = 0
             if probs.max() > 0:
                 return self._every_word, probs
-        for words, weights in self.model.counts.neighbours(ids, backward):
+        for words, weights in self._neighbours(ids, backward):
             if banned:
                 allowed = ~np.isin(words, banned)
                 words, weights = words[allowed], weights[allowed]
             if weights.any():
                 return words, weights
         raise GenerationError("Every word that could come next is to be avoided. Avoid fewer.")
+
+    def _neighbours(self, ids: Sequence[int], backward: bool) -> Iterator[tuple[Ints, Floats]]:
+        """Drawing again and again meets the same contexts, so the first answer is remembered."""
+        width = max(self.model.order - 1, 1)
+        yield self._nearest(tuple(ids[:width] if backward else ids[-width:]), backward)
+        yield from islice(self.model.counts.neighbours(ids, backward), 1, None)
 
     def _completing_a_phrase(self, ids: Sequence[int], backward: bool) -> Iterator[int]:
         for phrase in self.avoided_phrases:
