@@ -134,6 +134,12 @@ def test_narrow_prose_is_not_taken_for_stanzas():
     assert not foretype.train([f"{paragraph}\n\n{paragraph}"]).lm.vocabulary.verse
 
 
+def test_a_rare_short_sentence_comes_before_a_duplicate():
+    long = [["a", f"b{n}", f"c{n}", "d"] for n in range(1200)] * 30
+    model = foretype.train([*long, *[["x"]] * 9000, ["y"]])
+    assert sorted(texts(model, count=2, max_length=2)) == ["x", "y"]
+
+
 def test_prose_comes_in_paragraphs(story):
     assert not any("\n" in text for text in texts(story, count=10, sentences=4))
 

@@ -19,6 +19,7 @@ from foretype.support.arrays import Flags, Ints
 # After so many sentences or tokens in a row are turned down, a requirement is relaxed.
 _MOST_REJECTED, _MOST_REJECTED_TOKENS = 400, 15_000
 _MOST_REJECTED_FOR_STYLE = 60
+_MOST_REJECTED_UNSEEN = 4000  # without replacement, each draw in vain narrows the search
 _COST_IN_BULK = 1 / 30  # of a sentence, against one that is drawn alone
 _MOST_SPARE = 5000  # sentences that one round draws beyond those wanted
 
@@ -73,9 +74,10 @@ class RejectionSampler:
                 continue
             rejected += amount * cost
             rejected_tokens += len(drawn.words) * cost
+            most = _MOST_REJECTED_UNSEEN if self._source.unseen else _MOST_REJECTED
             stuck = (
                 self._source.exhausted
-                or rejected > (10 if self._sampler.options.certain else _MOST_REJECTED)
+                or rejected > (10 if self._sampler.options.certain else most)
                 or rejected_tokens > _MOST_REJECTED_TOKENS
             )
             if self._relax(stuck):
