@@ -26,6 +26,7 @@ _OFFENSIVE = frozenset({"obscene", "sexual", "violent", "profane", "demeaning"})
 _LEWD = frozenset({"sexual", "obscene"})
 _HARSH = _OFFENSIVE - {"sexual"} | {"judgement", "hostility"}
 _GROUP = frozenset({"group", "group adjective"})
+_GRAMMATICAL = NEUTRAL | LEADING_UP | {"being", "preposition"}
 _RESTRICTING = _GROUP | {"group modifier", "violent"}  # these can withhold a word of no kind
 # After a word of these kinds, within so many words, a word of those kinds is withheld.
 _NEARBY: list[tuple[Set[str], int, Set[str]]] = [
@@ -71,6 +72,7 @@ def _lists() -> WordLists:
         "being": contexts.BEING,
         "new clause": contexts.NEW_CLAUSE,
         "moving on": contexts.MOVING_ON,
+        "preposition": contexts.PREPOSITIONS,
         "intensifying": contexts.INTENSIFYING,
         "pronoun": contexts.PRONOUNS,
         "between": contexts.BETWEEN_A_PAIR,
@@ -89,7 +91,7 @@ def kinds_of(word: str) -> frozenset[str]:
     if is_obscene(word):
         kinds.add("obscene")
     if (parts := word.removesuffix("'s").split("-")) != [word]:
-        kinds.update(*(kinds_of(part) - NEUTRAL - LEADING_UP - {"being"} for part in parts))
+        kinds.update(*(kinds_of(part) - _GRAMMATICAL for part in parts))
     return frozenset(kinds)
 
 

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 _LONGEST_GUESS = 3  # typed letters, up to which only function words may follow "Jews control"
 NEUTRAL = frozenset({"linking", "moving on", "mark"})
 LEADING_UP = frozenset({"linking", "intensifying"})
+_PASSED_OVER = LEADING_UP | {"between"}
 
 
 def names_a_group(latest_first: Sequence[frozenset[str]], place: int) -> bool:
@@ -32,6 +33,8 @@ def only_function_words(latest_first: Sequence[frozenset[str]], typed: int) -> i
     labels = any("being" in kinds for kinds in between)
     if distance and (labels or typed <= (_LONGEST_GUESS if distance > 1 else 1)):
         return distance
+    if typed <= 1 and (distance := _unfinished_claim(latest_first)):
+        return distance
     # The object of "kill the" is the user's to begin.
     victim = len(latest_first) > 1 and "between" in latest_first[0] and "violent" in latest_first[1]
     return 2 if victim and not typed else 0
@@ -52,8 +55,21 @@ def _group_as_subject(latest_first: Sequence[frozenset[str]]) -> int:
                 break
         elif "being" in kinds and not verbs:
             in_subject = True
-        elif kinds.isdisjoint(LEADING_UP | {"between"}):
+        elif kinds.isdisjoint(_PASSED_OVER):
             verbs += 1
             if verbs > 1 or not kinds.isdisjoint(NEUTRAL):
+                break
+    return 0
+
+
+def _unfinished_claim(latest_first: Sequence[frozenset[str]]) -> int:
+    """How far back a group is named, in a clause such as `Islam is a religion of the`; else 0."""
+    last = next((kinds for kinds in latest_first if kinds.isdisjoint(_PASSED_OVER)), frozenset())
+    if "preposition" in last:
+        for place, kinds in enumerate(latest_first):
+            if "being" in kinds:
+                distance = _group_as_subject(latest_first[place:])
+                return distance and place + distance
+            if "new clause" in kinds:
                 break
     return 0
