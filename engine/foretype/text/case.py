@@ -21,7 +21,7 @@ def capitalise(form: str, language: Language = _DEFAULT) -> str:
 
 def follow(typed: str, form: str, language: Language) -> str:
     """A form with the capitals that the user has typed so far. A typed `İ` stays as it is."""
-    if typed.islower():
+    if typed.islower() or form.startswith(typed):  # `NASA` is no shout, so `NASA's` keeps its `s`
         return form
     shouted = typed.isupper() and sum(map(str.isalpha, typed)) > 1
     if not shouted and typed.isascii() and form.startswith((typed, language.lower(typed))):

@@ -61,6 +61,11 @@ def test_a_beginning_is_not_complete(suggester, text):
     assert not suggester.outlook(text).complete
 
 
+def test_an_acronym_keeps_its_small_ending_unless_the_sentence_is_shouted(suggester):
+    assert "NASA's" in [each.text for each in suggester.suggest("I work at NASA")]
+    assert "NASA'S" in [each.text for each in suggester.suggest("I WORK AT NASA")]
+
+
 def test_an_acronym_is_not_the_start_of_a_shouted_word(suggester):
     assert "UKRAINE" not in [each.text for each in suggester.suggest("I live in the UK")]
     assert suggester.outlook("I live in the UK").complete
