@@ -15,19 +15,28 @@ def any_private(sources: Iterable[str | os.PathLike[str]]) -> bool:
     return any(_is_private(0 if source == "-" else Path(source)) for source in sources)
 
 
-def _is_private(source: Path | int) -> bool:
+def _is_private(source: Path | int, *, outermost: bool = True) -> bool:
     try:
         mode = os.stat(source).st_mode  # noqa: PTH116 (it may be a descriptor)
     except OSError:  # what can't be reached is not read either
         return False
+    if not (stat.S_ISREG(mode) or stat.S_ISDIR(mode)):
+        return False
+    if isinstance(source, Path) and (outermost or source.is_symlink()) and _is_shut_in(source):
+        return True
     if isinstance(source, Path) and stat.S_ISDIR(mode):
         inside = (
             path
             for path in source.iterdir()
             if not path.name.startswith(".") and not (path.is_symlink() and path.is_dir())
         )
-        return mode & 0o055 != 0o055 or any(map(_is_private, inside))
-    return stat.S_ISREG(mode) and mode & 0o044 != 0o044
+        return mode & 0o055 != 0o055 or any(_is_private(path, outermost=False) for path in inside)
+    return mode & 0o044 != 0o044
+
+
+def _is_shut_in(path: Path) -> bool:
+    """Whether some user may not enter one of the folders above it."""
+    return any(folder.stat().st_mode & 0o011 != 0o011 for folder in path.resolve().parents)
 
 
 def copy_metadata(old: Path, new: Path, mode: int) -> bool:

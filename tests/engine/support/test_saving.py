@@ -4,6 +4,8 @@ import pickle
 import struct
 import subprocess
 import sys
+import tempfile
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -43,6 +45,14 @@ def usual_umask():
     before = os.umask(0o022)
     yield
     os.umask(before)
+
+
+@pytest.fixture
+def tmp_path():
+    """One that anyone may enter. Inside pytest's own, every file is private."""
+    with tempfile.TemporaryDirectory(dir="/tmp") as name:
+        Path(name).chmod(0o755)
+        yield Path(name).resolve()
 
 
 @pytest.fixture
@@ -137,6 +147,20 @@ def test_a_model_is_no_more_readable_than_its_text(note, story, tmp_path, given,
             path.touch()
         write(path)
         assert mode(path) == expected, number
+
+
+@pytest.mark.parametrize(("above", "expected"), [(0o700, 0o600), (0o750, 0o600), (0o711, 0o644)])
+def test_a_text_in_a_closed_folder_is_private_however_it_is_reached(
+    note, tmp_path, above, expected
+):
+    (inner := note.parent / "inner").mkdir()
+    (text := note.rename(inner / note.name)).chmod(0o644)
+    note.parent.chmod(above)
+    (links := tmp_path / "links").mkdir()
+    (link := links / "link.txt").symlink_to(text)
+    for number, source in enumerate([text, inner, link, links]):
+        foretype.train(source).save(path := tmp_path / f"{number}.foretype")
+        assert mode(path) == expected, source
 
 
 def test_a_model_file_that_was_made_private_exports_privately(story, tmp_path):
