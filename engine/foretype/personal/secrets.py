@@ -24,6 +24,11 @@ _DIGIT_RUN = re.compile(r"\b[A-Z]{2}\d\d(?: ?[A-Z\d]{2,4}){3,}|\d(?:[ .()/-]{0,2
 _HARMLESS = re.compile(
     r"[$#]?[A-Za-z]{0,2}\d{1,4}(?:[.,:/-]\d{1,3})?(?i:st|nd|rd|th|am|pm|[a-z%]|-[a-z]+)?"
 )
+# H1N1, IPv6, 5G and IPv6-only: too short for a key, and with no word in it, unlike `bob42`.
+_SHORT_NAME = re.compile(r"(?![^-]*[a-z]{3}|(?:\D*\d){3})[A-Za-z\d]{2,5}(?:-[a-z]{1,9})?")
+# Two of those in a row are a postcode, or the groups of a code.
+_GROUP = r"\b(?=[A-Za-z]{0,4}\d)(?=\d{0,4}[A-Za-z])[A-Za-z\d]{3,5}\b"
+_GROUPED_CODE = re.compile(rf"{_GROUP}(?: {_GROUP})+")
 _ODD_INSIDE = re.compile(
     r"\w[!#$%^&*+=~_|\\?]+\w|[a-z][A-Z]+[a-z]+[A-Z]+[a-z]+[A-Z]|[a-z][A-Z]{3}[a-z]"
 )
@@ -39,7 +44,7 @@ _GENERATED_PHRASE = re.compile(r"[a-z]{4,}(?:-[a-z]{4,}){3,}")  # no "of", "the"
 
 def secret_spans(text: str) -> list[tuple[int, int]]:
     """Where they stand, in ascending order of start."""
-    spans = [found.span() for found in _DIGIT_RUN.finditer(text)]
+    spans = [found.span() for run in (_DIGIT_RUN, _GROUPED_CODE) for found in run.finditer(text)]
     return sorted([*spans, *_pieces(text, _UNSPACED, _is_address), *_pieces(text, _PIECE, _is_odd)])
 
 
@@ -70,6 +75,8 @@ def _is_odd(written: str) -> bool:
     piece = piece.strip(_WRAPPING).removesuffix("'s")
     if len(piece) > _LONGEST_PIECE:
         return True
+    if _SHORT_NAME.fullmatch(piece):
+        return False
     parts = re.split("[-/]", piece)
     numbered = [part for part in parts if any(map(str.isdigit, part))]
     # A name may hold one short number: COVID-19, SARS-CoV-2, 20-year-old.

@@ -76,6 +76,11 @@ def test_secrets_and_addresses_are_not_stored(stored, text):
         "state-of-the-art",
         "COVID-19",
         "SARS-CoV-2",
+        "H1N1",
+        "IPv6",
+        "IPv6-only",
+        "HbA1c",
+        "5G",
         "20-year-old",
         "Kraftfahrzeughaftpflichtversicherung",
         "Donaudampfschifffahrtsgesellschaftskapitän",
@@ -113,6 +118,15 @@ def test_random_keys_are_not_taken_for_long_words(letters):
     chance = random.Random(1)
     keys = ["".join(chance.choices(letters, k=32)) for _ in range(500)]
     assert sum(not secret_spans(key) for key in keys) <= 15
+
+
+@pytest.mark.parametrize(
+    "code", ["bob42", "hunter2", "xK9mQ2", "A1B2 C3D4", "SW1A 1AA", "X7KQ-PLMN"]
+)
+def test_a_short_password_or_a_code_in_groups_is_not_taken_for_a_name(stored, code):
+    kept = stored(f"The narwhal wrote {code} there.")
+    assert "narwhal" in kept
+    assert not [part for part in code.lower().split() if part in kept]
 
 
 def test_a_password_typed_on_the_next_line_is_not_stored(story):
