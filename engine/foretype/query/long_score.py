@@ -18,7 +18,7 @@ from foretype.text.tokenizers.base import END, START, Tokenizer, as_text
 from foretype.text.vocabulary import END_ID, START_ID, sentence_blocks
 
 _BLOCK = 1 << 15
-_RESPELLED = as_text(START), as_text(END)
+_ESCAPED_MARKERS = as_text(START), as_text(END)
 
 
 @dataclass(frozen=True)
@@ -36,15 +36,18 @@ class LongScore:
 
 
 def score_long(model: LanguageModel, text: str) -> LongScore | None:
-    """None for a text with no tokens, or with a marker inside a sentence, which is respelled."""
+    """None for a text with no tokens."""
     tokenizer = model.vocabulary.tokenizer
     stream = read_texts([text], tokenizer)
-    marked = [at for at, each in enumerate(stream.spellings) if each in _RESPELLED]
-    if not len(stream.ids) or np.isin(stream.ids, marked).any():
+    if not len(stream.ids):
         return None
     joined = tokenizer.join_lines(text)
-    places = _places_by_length(stream, joined) or _places_by_rule(tokenizer, joined)
+    starts, ends = _places_by_length(stream, joined) or _places_by_rule(tokenizer, joined)
     ids, unknown = read_ids(model, stream)
+    # The stream escapes a marker inside a sentence, but a score shows it as it was written.
+    for number in [at for at, each in enumerate(stream.spellings) if each in _ESCAPED_MARKERS]:
+        for at in np.flatnonzero(stream.ids == number)[:1]:
+            stream.spellings[number] = joined[starts[at] : ends[at]]
     logprobs: Floats = np.empty(len(ids))
     orders = np.empty(len(ids), np.uint8)
 
@@ -58,7 +61,7 @@ def score_long(model: LanguageModel, text: str) -> LongScore | None:
     count = int(np.count_nonzero(ids != START_ID))
     zero = first_zero(model, ids, stream) if total == -math.inf else None
     totals = Score([], perplexity(total, count), 0.0 - total / count, total, zero)
-    arrays = stream.ids, logprobs, orders, unknown, *places
+    arrays = stream.ids, logprobs, orders, unknown, starts, ends
     return LongScore(totals, count, stream.spellings, arrays)
 
 

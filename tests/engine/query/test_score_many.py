@@ -112,10 +112,10 @@ def test_scores_show_as_rows(story):
 def test_a_long_text_in_arrays_agrees_with_score(story_text, tokenizer, smoothing, monkeypatch):
     model = foretype.train([story_text], smoothing=smoothing, tokenizer=tokenizer)
     monkeypatch.setattr(long_score, "_BLOCK", 20)
-    for text in [story_text, *random_texts(80)]:
+    for text in [story_text, r"I <s> like \<s> </s> \</s> soup", *random_texts(80)]:
         found, expected = long_score.score_long(model.lm, text), model.score(text)
         if found is None:
-            assert "s>" in text or not expected.tokens
+            assert not expected.tokens
             continue
         assert (found.tokens, found.totals.zero) == (len(expected.tokens), expected.zero)
         assert found.totals.entropy == pytest.approx(expected.entropy)
