@@ -28,6 +28,8 @@ def in_typists_case(vocabulary: Vocabulary, text: str, cursor: Cursor, form: str
 
 def _is_ordinary(vocabulary: Vocabulary, cursor: Cursor, form: str) -> bool:
     """Whether the capital is only the user's, from another place, and continues no name."""
+    if any(code != "en" for code in vocabulary.tokenizer.language.codes):
+        return False  # a word list only guesses at case, as between German `Teil` and `teil`
     before = cursor.words()[-WIDEST:]
     if (word := vocabulary.id_of(form)) < 0 or (before and before[-1].istitle()):
         return False
