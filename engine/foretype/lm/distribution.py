@@ -28,17 +28,16 @@ class TermSum:
             self._listed.append((order, places, probs))
 
     def probs(self) -> Floats:
-        size, probs = len(self.words), None
+        probs, filled = np.empty(len(self.words)), 0
         for vector, weight in self._vectors.values():
-            part = vector[self.words.start : self.words.stop] * weight
-            if probs is not None:
-                probs[: len(part)] += part
-            elif len(part) < size:
-                probs = np.concatenate([part, np.zeros(size - len(part))])
-            else:
-                probs = part
-        if probs is None:
-            probs = np.zeros(size)
+            part = vector[self.words.start : self.words.stop]
+            if filled:
+                probs[: len(part)] += part * weight
+            else:  # written in place, which spares two passes over the vocabulary
+                np.multiply(part, weight, out=probs[: (filled := len(part))])
+                probs[filled:] = 0
+        if not filled:
+            probs[:] = 0
         for _, places, listed in self._listed:
             np.add.at(probs, places, listed)
         return probs

@@ -3,6 +3,7 @@
 import json
 import sqlite3
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
@@ -40,7 +41,7 @@ def add_counts(db: sqlite3.Connection, grams: Grams, written: Written) -> None:
     # A spelling is stored only with its pair.
     pairs, votes = (second << 32 | word)[first == 0], written.votes
     previous, word, form, count = votes[np.isin(votes[:, 0] << 32 | votes[:, 1], pairs)].T
-    values = summed([ids[previous], ids[word], form], count).ravel().tolist()
+    values: list[Any] = summed([ids[previous], ids[word], form], count).ravel().tolist()
     values[2::4] = map(written.spellings.__getitem__, values[2::4])
     _insert(
         db,

@@ -20,7 +20,8 @@ class Tally:
     def counts(self, texts: Iterable[str]) -> dict[str, int]:
         """Those of the texts that have been counted."""
         by_hash = {self._hashed(text): text for text in texts}
-        hashes, found = sorted(by_hash), []
+        hashes = sorted(by_hash)
+        found: list[tuple[int, int]] = []
         for start in range(0, len(hashes), _AT_ONCE):
             some = hashes[start : start + _AT_ONCE]
             query = f"SELECT * FROM {self._table} WHERE hash IN ({','.join('?' * len(some))})"

@@ -133,11 +133,14 @@ class OpenVocabulary:
         At each step, this text comes before the memory.
         """
         root, known = self._root, word < self.closed.size
-        before = _last_ids(written[-WIDEST:].tobytes())
         usual, varies = self._usual_form(word)
+        respelled = word in self._spelled_otherwise or word in root._spelled_otherwise
+        if usual.islower() and not (varies or respelled or self.is_remembered(word)):
+            return usual  # no one has written it in any other way
+        before = _last_ids(written[-WIDEST:].tobytes())
         modelled = self._modelled_form(before, word) or usual if varies else usual
         uses = _NO_TEXT
-        if modelled != usual or word in self._spelled_otherwise or word in root._spelled_otherwise:
+        if modelled != usual or respelled:
             uses = (ids_of(written) == word).nonzero()[0]
             uses = uses[written[uses] != word]
         if before and before[-1] != START_ID:
