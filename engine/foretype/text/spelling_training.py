@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from itertools import count
+from operator import itemgetter
 
 import numpy as np
 
@@ -79,9 +80,9 @@ def _learn_forms(
                     leading[place] = 0 if plain == form else numbers[plain]
     ids = contexts.ids
     actual = np.where(contexts.first, leading.take(ids), inside.take(ids))
-    heading = _in_headings(spellings, contexts)
     # Capitals in a heading or at a sentence's start say nothing of a word in general.
-    capital = np.fromiter((each[0].isupper() for each in spellings), bool).take(ids)
+    capital = np.fromiter(map(str.isupper, map(itemgetter(0), spellings)), bool).take(ids)
+    heading = _in_headings(spellings, contexts, capital)
     votes: Floats = weights.take(ids) * ~(capital & (heading | contexts.first))
     expected, tables = np.zeros(len(ids), np.int32), []
     for width, keys in enumerate(contexts.keys):
@@ -95,11 +96,16 @@ def _learn_forms(
     return Speller(language, _keep_used_variants(["", *numbers], tables), tables)
 
 
-def _in_headings(spellings: list[str], contexts: Contexts) -> Flags:
-    scores = np.fromiter(map(heading_score, spellings), np.int64).take(contexts.ids)
+def _in_headings(spellings: list[str], contexts: Contexts, capital: Flags) -> Flags:
+    """Only the sentences that have a capital are judged."""
     starts = contexts.first.nonzero()[0]
-    headings: Flags = np.add.reduceat(scores, starts) >= 0
-    return headings.repeat(np.diff(starts, append=len(scores)))
+    lengths = np.diff(starts, append=len(capital))
+    judged = np.logical_or.reduceat(capital, starts).repeat(lengths)
+    used, _ = compact(contexts.ids[judged], len(spellings))
+    scores = np.zeros(len(spellings), np.int64)
+    scores[used] = [heading_score(spellings[place]) for place in used]
+    headings: Flags = np.add.reduceat(scores.take(contexts.ids), starts) >= 0
+    return headings.repeat(lengths)
 
 
 def _keep_used_variants(variants: list[str], tables: list[Exceptions]) -> list[str]:
