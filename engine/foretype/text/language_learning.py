@@ -28,6 +28,8 @@ def learn_language(language: Language, sample: str) -> Language:
     start = re.findall(_WORD, sample[: SAMPLE // 8].lower())
     if sum(map(_ENGLISH.__contains__, start)) >= _ENGLISH_SHARE * len(start):
         return language
+    if 2 * sum(map(str.islower, start)) < len(start):
+        return language  # a script without capitals does not show where a sentence goes on
     has_dotless = sample.count("ı") > _DOTLESS_SHARE * sample.count("i")
     if has_dotless and not language.codes:
         language = with_dotless_i(language)

@@ -100,6 +100,13 @@ def test_many_tokens_are_normalised_as_each_would_be():
             assert words.normalise_all(list(some)) == list(map(words.normalise, some))
 
 
+@pytest.mark.parametrize("text", ["좋아요. 내일 봐요.", "זה טוב. הוא בא."])
+def test_a_script_without_capitals_teaches_no_abbreviations(text):
+    model = foretype.train([text])
+    assert offers(model, text.partition(".")[0] + ". ") == offers(model, "")
+    assert not model.tokenizer.language.abbreviations
+
+
 def test_english_text_teaches_no_ordinals_or_abbreviations():
     text = "She left at 5. Tom stayed. Thanks. please call me."
     assert len(sentences(foretype.train([text]), text)) == 4
