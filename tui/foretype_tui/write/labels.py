@@ -32,7 +32,8 @@ def subject(commit: CommitMessage) -> str:
 
 
 def context(outlook: Outlook, text: str, order: int) -> str:
+    if order == 1:
+        return "in any context"
     tokens = outlook.context
     words = " ".join(text[tokens[0].start : tokens[-1].end].split("\n")) if tokens else ""
-    words = "anything" if order == 1 else words
     return f"after “{words}”" if words else "at a sentence's start"
