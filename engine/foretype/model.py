@@ -18,21 +18,9 @@ from foretype.formats.native import save
 from foretype.formats.restoring import restore
 from foretype.lm.base import LanguageModel, State
 from foretype.mixture import MIXTURE
-from foretype.query import explaining, scoring, suggestions
+from foretype.query import scoring, suggestions
 from foretype.query.context import Context
-from foretype.results import (
-    Evaluation,
-    Explanation,
-    Follower,
-    Outlook,
-    Parameter,
-    Report,
-    Score,
-    Scores,
-    Sentence,
-    Suggestion,
-    silent,
-)
+from foretype.results import Outlook, Parameter, Report, Score, Suggestion, silent
 from foretype.tabular import Rows
 from foretype.text.tokenizers.base import START, UNKNOWN, Tokenizer
 from foretype.text.vocabulary import START_ID, UNKNOWN_ID
@@ -41,6 +29,9 @@ if TYPE_CHECKING:
     from foretype.neural.fetching import NeuralSource
     from foretype.query.sampling.walk import Walk
     from foretype.query.table import Table
+    from foretype.results.evaluations import Evaluation, Scores
+    from foretype.results.explanations import Explanation, Follower
+    from foretype.results.samples import Sentence
     from foretype.text.sources import Source
 
 
@@ -69,11 +60,15 @@ class Queries(ABC):
 
     def explain(self, text: str, index: int | None = None) -> Explanation:
         """Where the probability of `score(text).tokens[index]` comes from."""
-        return explaining.explain(self.scoring_context(), text, index)
+        from foretype.query.explaining import explain
+
+        return explain(self.scoring_context(), text, index)
 
     def followers(self, context: Iterable[object], k: int = 10) -> list[Follower]:
         """The likeliest tokens after a context, `</s>` among them."""
-        return Rows(explaining.followers(self.scoring_context(), context, k))
+        from foretype.query.explaining import followers
+
+        return Rows(followers(self.scoring_context(), context, k))
 
 
 class Model(Queries):
@@ -132,7 +127,9 @@ class Model(Queries):
 
     def prob(self, token: object, context: Iterable[object] = ()) -> float:
         """P(token | context). The context is a list of tokens, and may hold `<s>`."""
-        history = explaining.history_of(self._context, context)
+        from foretype.query.explaining import history_of
+
+        history = history_of(self._context, context)
         if token == UNKNOWN:  # all unknown words together, where a score has one word's share
             return float(self.lm.next_distribution(history).over(range(UNKNOWN_ID + 1))[0])
         ids = np.append(history, self._context.context_ids([str(token)]))

@@ -2,15 +2,18 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 import numpy as np
 
 from foretype.lm.counts import TrainingCounts
 from foretype.lm.distribution import Distribution
-from foretype.results import Parameter, Part, Step
+from foretype.results import Parameter
 from foretype.support.arrays import Flags, Floats, Ints, blocks, in_parallel
 from foretype.text.vocabulary import START_ID, Vocabulary
+
+if TYPE_CHECKING:
+    from foretype.results.explanations import Part, Step
 
 History = Sequence[int] | Ints
 State = dict[str, Any]
@@ -40,8 +43,8 @@ class Candidates(NamedTuple):
 class Breakdown(NamedTuple):
     """How one token's probability comes about: by order, by part, or by word class."""
 
-    steps: Sequence[Step] = ()
-    parts: Sequence[Part] = ()
+    steps: Sequence["Step"] = ()
+    parts: Sequence["Part"] = ()
     classmates: Sequence[int] = ()
 
 

@@ -21,7 +21,7 @@ from foretype.mixture import MIXTURE
 from foretype.mixture.caches import EMPTY
 from foretype.mixture.gate import Gate, feature_names
 from foretype.mixture.scores import ComponentScores
-from foretype.results import Parameter, Part
+from foretype.results import Parameter
 from foretype.support.arrays import Flags, Floats, Ints, keep_freed_memory
 from foretype.text.vocabulary import UNKNOWN_ID, Vocabulary, known
 
@@ -135,6 +135,8 @@ class Mixture(LanguageModel):
 
     def breakdown(self, ids: Ints) -> Breakdown:
         """A part that is itself a mixture lists its own parts."""
+        from foretype.results.explanations import Part
+
         size = self.vocabulary.size
         scores = ComponentScores.of(self._parts, ids, size, len(ids) - 1)
         weights = self.weights_for(scores.features, scores.inactive)[:, 0]

@@ -26,7 +26,6 @@ from foretype.ngram.kinds import Additive, Smoothing
 from foretype.ngram.level import Level, Terms, matches
 from foretype.ngram.likely import likely_words
 from foretype.ngram.smoothing import ArpaBackoff, FallbackMLE, check_order, smoothing_named
-from foretype.ngram.steps import step
 from foretype.ngram.windows import Windows, distinct_windows
 from foretype.results import Parameter
 from foretype.support.arrays import BLOCK, Flags, Floats, Ints, in_parallel
@@ -160,6 +159,8 @@ class NGramModel(LanguageModel):
         return likely_words(levels, self.unigrams, self.smoothing, floors)
 
     def breakdown(self, ids: Ints) -> Breakdown:
+        from foretype.ngram.steps import step  # only explaining pays for it
+
         window = np.array(last_sentence(ids[-self.order :].tolist()))
         words = tuple(map(self.vocabulary.form, window.tolist()))
         terms = self.terms_by_order(window)

@@ -5,7 +5,7 @@ from typing import Literal
 
 from foretype.ngram.kinds import Operands, Smoothing
 from foretype.ngram.level import Level, Terms
-from foretype.results import Step
+from foretype.results.explanations import Step
 from foretype.text.tokenizers.base import START
 
 

@@ -17,7 +17,8 @@ from foretype.pipeline.methods import check_smoothing
 from foretype.pipeline.training_text import TrainingText
 from foretype.pipeline.tuning import tuned
 from foretype.query.evaluation import evaluate
-from foretype.results import Evaluation, Parameter, Progress, Report, silent
+from foretype.results import Parameter, Progress, Report, silent
+from foretype.results.evaluations import Evaluation
 from foretype.support.capacity import check_fits
 from foretype.tabular import Rows, Tabular
 from foretype.text.language_names import Languages

@@ -7,7 +7,7 @@ import numpy as np
 
 from foretype.errors import require
 from foretype.lm.base import LanguageModel
-from foretype.results import Scores
+from foretype.results.evaluations import Scores
 from foretype.support.arrays import BLOCK, Flags, Floats, Ints, in_parallel, run_heads
 from foretype.text.batches import EncodedTexts, Encoder, cut_texts, in_batches
 from foretype.text.vocabulary import START_ID, UNKNOWN_ID, sentence_blocks

@@ -8,7 +8,8 @@ import numpy as np
 from foretype.lm.base import LanguageModel, TokenProbs
 from foretype.query.accuracy import top_accuracy
 from foretype.query.scoring import perplexity
-from foretype.results import Evaluation, Progress, Report, silent
+from foretype.results import Progress, Report, silent
+from foretype.results.evaluations import Evaluation
 from foretype.support.arrays import BLOCK, Flags, Floats, Ints, blocks, gather, in_parallel
 from foretype.text.stream import Stream
 from foretype.text.vocabulary import (

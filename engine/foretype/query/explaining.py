@@ -11,7 +11,8 @@ from foretype.query.manners.retokenized import manners_after
 from foretype.query.manners.rule import MOST_WITHHELD
 from foretype.query.scoring import marked_tokens, score_tokens
 from foretype.query.suggestions import check_count
-from foretype.results import Explanation, Follower, Token
+from foretype.results import Token
+from foretype.results.explanations import Explanation, Follower
 from foretype.support.arrays import Ints, best
 from foretype.text.tokenizers.base import START
 from foretype.text.vocabulary import END_ID, UNKNOWN_ID

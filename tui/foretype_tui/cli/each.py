@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 
 import msgspec
 
-from foretype.results import Scores
+from foretype.results.evaluations import Scores
 from foretype.text.sources import Batch
 from foretype_tui.cli import output
 from foretype_tui.display import number, visible

@@ -2,7 +2,8 @@
 
 import math
 
-from foretype.results import Evaluation, Score, TokenScore
+from foretype.results import Score, TokenScore
+from foretype.results.evaluations import Evaluation
 from foretype_tui.cli import output, screen
 from foretype_tui.display import bar, number, order_found, percent, token_label
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from rich.text import Text
 
-from foretype.results import Explanation, Part, Step
+from foretype.results.explanations import Explanation, Part, Step
 from foretype_tui.display import bar, figure, order_name, percent, token_label, visible, words
 from foretype_tui.explain.notes import counted_as, unknown_share
 from foretype_tui.widgets.lines import fitted

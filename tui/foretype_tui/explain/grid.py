@@ -9,7 +9,7 @@ from textual.content import Content
 
 from foretype import Model, Table
 from foretype.errors import Error
-from foretype.results import Explanation
+from foretype.results.explanations import Explanation
 from foretype_tui.display import token_label
 from foretype_tui.grid import CAPTIONS, cell_text, unknown_note
 from foretype_tui.widgets.lines import fitted

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from foretype.results import Explanation, Part
+from foretype.results.explanations import Explanation, Part
 
 _FRACTIONS = {10**7: "one ten-millionth"}
 

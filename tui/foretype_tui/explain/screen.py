@@ -11,7 +11,8 @@ import foretype
 from foretype import Model, Predictor
 from foretype.errors import Error, require
 from foretype.personal.document.passage import Passage
-from foretype.results import Explanation, Report
+from foretype.results import Report
+from foretype.results.explanations import Explanation
 from foretype_tui.display import conditional, figure, number, order_name, percent, visible, words
 from foretype_tui.explain.derivation import Derivation
 from foretype_tui.explain.grid import BigramGrid, Grid, grid_around

@@ -2,7 +2,8 @@
 
 from rich.text import Text
 
-from foretype.results import Explanation, Score
+from foretype.results import Score
+from foretype.results.explanations import Explanation
 from foretype_tui.display import conditional, number, power_of_two, token_label, words
 from foretype_tui.widgets.lines import spread
 from foretype_tui.widgets.pane import Page, Pane, clickable

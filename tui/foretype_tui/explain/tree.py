@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from rich.text import Text
 
-from foretype.results import Follower
+from foretype.results.explanations import Follower
 from foretype_tui.display import bar, percent, token_label
 from foretype_tui.widgets.lines import spread
 from foretype_tui.widgets.pane import Page, Pane, clickable

@@ -10,7 +10,8 @@ from textual.containers import Container, Vertical
 from textual.content import Content
 
 from foretype.errors import Error
-from foretype.results import Report, Sentence
+from foretype.results import Report
+from foretype.results.samples import Sentence
 from foretype_tui.display import order_name
 from foretype_tui.generate.batches import ORDERS, Batch, BatchSampler
 from foretype_tui.generate.bindings import VIEWS

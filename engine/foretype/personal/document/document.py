@@ -17,12 +17,13 @@ from foretype.personal.document.masking import MaskedText
 from foretype.personal.document.passage import Passage
 from foretype.personal.document.prose import Kind, NonProse, Span
 from foretype.personal.document.running_score import MEMORY_SPAN, RunningScore
-from foretype.results import Explanation, Outlook, Suggestion, Token
+from foretype.results import Outlook, Suggestion, Token
 from foretype.text.tokenizers import tokenizer_named
 
 if TYPE_CHECKING:
     from foretype.model import Queries
     from foretype.query.context import Context
+    from foretype.results.explanations import Explanation
     from foretype.text.tokenizers.base import Tokenizer
 
 _WINDOW_STEP = 2_000  # the text given to the model keeps its start, so that caches stay valid

@@ -7,11 +7,12 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Self
 
 from foretype.personal.document.running_score import MEMORY_SPAN
-from foretype.results import Explanation, Token
+from foretype.results import Token
 
 if TYPE_CHECKING:
     from foretype.model import Model, Queries
     from foretype.query.context import Context
+    from foretype.results.explanations import Explanation
 
 _REACH = 10_000  # characters on each side of the cursor
 

@@ -10,7 +10,7 @@ from foretype.query.sampling.rejection import RejectionSampler
 from foretype.query.sampling.request import Request
 from foretype.query.sampling.sampler import Sampler, as_phrases
 from foretype.query.sampling.style import Style
-from foretype.results import Sentence
+from foretype.results.samples import Sentence
 from foretype.text.vocabulary import END_ID, START_ID, UNKNOWN_ID
 
 _TRIES_FOR_PARAGRAPHS = 8  # rounds in a row that bring no new one

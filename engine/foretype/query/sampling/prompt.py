@@ -13,7 +13,8 @@ from foretype.query.sampling.balancing import Pairs
 from foretype.query.sampling.drawn import Drawn
 from foretype.query.scoring import end_after, score_tokens
 from foretype.query.suggestions import known_gap
-from foretype.results import Score, Sentence, Token
+from foretype.results import Score, Token
+from foretype.results.samples import Sentence
 from foretype.support.arrays import Flags, Ints, ranges
 from foretype.text.cursor import read_cursor
 from foretype.text.habits import last_apostrophe, with_apostrophe

@@ -7,7 +7,8 @@ from foretype.query.sampling.drawn import Drawn
 from foretype.query.sampling.options import pick
 from foretype.query.sampling.prompt import Prompt
 from foretype.query.sampling.sampler import Sampler
-from foretype.results import Draw, Follower, Sentence
+from foretype.results.explanations import Follower
+from foretype.results.samples import Draw, Sentence
 from foretype.support.arrays import best
 from foretype.text.vocabulary import END_ID
 
