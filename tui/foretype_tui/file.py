@@ -29,7 +29,6 @@ class TextFile:
     path: Path
     text: str = ""
     encoding: str = "utf-8"
-    bom: bytes = b""
     data: bytes | None = None  # as last read or written; None while there is no file
     guessed: str | None = None  # what to tell the user, if the encoding is only a guess
     opened: "foretype.Decoded | None" = None  # knows how the unedited text was stored
@@ -47,7 +46,7 @@ class TextFile:
         except (Error, OSError) as error:
             raise FileError(f"Can't open {path}: {_reason(error)}") from error
         guessed = decoded.guessed and f"{path.name}: {decoded.guessed}"
-        return cls(path, decoded.text, decoded.encoding, decoded.bom, data, guessed, decoded)
+        return cls(path, decoded.text, decoded.encoding, data, guessed, decoded)
 
     def save(self, text: str, *, overwrite: bool = False) -> Self:
         """Write `text`, and return the file as it now is."""
@@ -72,7 +71,7 @@ class TextFile:
 
     def as_utf8(self) -> Self:
         opened = self.opened and replace(self.opened, encoding="utf-8", bom=b"", data=b"")
-        return replace(self, encoding="utf-8", bom=b"", guessed=None, opened=opened)
+        return replace(self, encoding="utf-8", guessed=None, opened=opened)
 
     def renamed(self, path: Path) -> Self:
         path = path.absolute()
