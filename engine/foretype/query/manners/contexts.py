@@ -101,8 +101,8 @@ MOVING_ON = """
     through around across within without than if when where while because which what how this these
     those their his her its our your my it we you i he she here
 """
-# A claim goes on after one of these: "women are good at".
-PREPOSITIONS = "of for about with at on than"
+# A claim goes on after one of these: "women are known for". After "at" or "on", a place is usual.
+PREPOSITIONS = "of for about than"
 # Whatever stands before one of these is no part of the next verb's subject.
 NEW_CLAUSE = """
     i we you he she it there this that what which how and but so because if when while where as
