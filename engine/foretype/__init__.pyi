@@ -24,7 +24,6 @@ from .pipeline.blending import blend as blend
 from .pipeline.comparing import Comparison as Comparison
 from .pipeline.comparing import Row as Row
 from .pipeline.comparing import compare as compare
-from .pipeline.comparing import split as split
 from .pipeline.listing import CountOfCounts as CountOfCounts
 from .pipeline.listing import Listing as Listing
 from .pipeline.listing import NGram as NGram
@@ -32,6 +31,7 @@ from .pipeline.listing import ngrams as ngrams
 from .pipeline.loading import load as load
 from .pipeline.loading import load_blend as load_blend
 from .pipeline.methods import SMOOTHING as SMOOTHING
+from .pipeline.splitting import split as split
 from .pipeline.training import train as train
 from .query.sampling.walk import Walk as Walk
 from .query.scoring import perplexity as perplexity

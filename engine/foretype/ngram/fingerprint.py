@@ -143,7 +143,9 @@ def _sentence_hashes(ids: Ints) -> tuple[Ints, Ints, Ints]:
 
 
 def _hashes(ids: Ints) -> tuple[Ints, Ints, Flags, Ints]:
-    """Hashes of the sentences and of the window at each place; whole windows; sentence starts."""
+    """Each sentence's hash, the hash of the window at each place, the places whose window lies
+    inside one sentence, and where the sentences start.
+    """
     sentences, windows, starts = _sentence_hashes(ids)
     whole = ids != END_ID
     whole[-1] = False

@@ -15,8 +15,9 @@ def likely_words(
 ) -> Candidates:
     """`levels` come longest first, each with its context for every row, down to the bigrams.
 
-    P(w | h) = share + weight × lower reaches a floor only if the share is large enough by itself,
-    or `lower` also reaches the floor. So each order lists its large shares, and passes it on.
+    A row's candidates include every word whose probability reaches the row's floor.
+    P(w | h) = share + weight × lower does so only if the share is large enough by itself, or if
+    `lower` reaches the floor too. So each order lists its large shares, and asks the next lower.
     """
     found = []
     for level, contexts in levels:

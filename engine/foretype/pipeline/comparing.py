@@ -14,6 +14,7 @@ from foretype.neural.loading import mixed_with
 from foretype.ngram.model import NGramModel
 from foretype.ngram.smoothing import METHODS, MLE, check_order
 from foretype.pipeline.methods import check_smoothing
+from foretype.pipeline.splitting import split_stream
 from foretype.pipeline.training_text import TrainingText
 from foretype.pipeline.tuning import tuned
 from foretype.query.evaluation import evaluate
@@ -24,9 +25,8 @@ from foretype.tabular import Rows, Tabular
 from foretype.text.language_names import Languages
 from foretype.text.language_reading import LanguageReader
 from foretype.text.selection import choose_vocabulary
-from foretype.text.sources import Source, SourceReader, split_indices
+from foretype.text.sources import Source, SourceReader
 from foretype.text.stream import Stream
-from foretype.text.tokenizers.base import Tokenizer
 
 _NEURAL_SAMPLE = 2000  # tokens; the network scores about a hundred a second
 _TRAINING_SAMPLE = 300_000  # tokens; more would move the training perplexity by under 1%
@@ -73,40 +73,6 @@ def _model(row: Row, counted: NGramModel, mixtures: dict[int, LanguageModel]) ->
     return counted.reestimate(row.order, row.smoothing, row.parameter)
 
 
-def _parts(
-    reader: LanguageReader,
-    tokenizer: str | None,
-    language: Languages | None,
-    ratio: Sequence[float] | None,
-    striped: bool,
-) -> tuple[Tokenizer, list[Stream]]:
-    rules = reader.tokenizer(tokenizer, language)
-    stream = reader.stream(rules)
-    if ratio is None:
-        return rules, [stream]
-    parts = split_indices(len(stream.sentence_starts()), ratio, striped)
-    return rules, [stream.select(part) for part in parts]
-
-
-def split(
-    source: Source,
-    ratio: Sequence[float] = (80, 10, 10),
-    *,
-    striped: bool = False,
-    tokenizer: str | None = None,
-    language: Languages | None = None,
-    encoding: str | None = None,
-    field: str | None = None,
-    report: Report = silent,
-) -> tuple[list[list[str]], ...]:
-    """A source's sentences as token lists, divided in a ratio: in runs, or `striped`."""
-    rules, parts = _parts(
-        LanguageReader(source, encoding, field, report), tokenizer, language, ratio, striped
-    )
-    counted = rules.normalise_all(parts[0].spellings)
-    return tuple(Stream(part.ids, counted).token_lists() for part in parts)
-
-
 def compare(
     source: Source,
     *,
@@ -141,10 +107,11 @@ def compare(
         None if each is None else SourceReader(each, encoding, field, report)
         for each in (dev, test)
     ]
-    shares = [share for share, own in zip(ratio, [None, *given], strict=True) if own is None]
-    rules, (train, *cut) = _parts(
-        reader, tokenizer, language, None if all(given) else shares, striped
-    )
+    rules = reader.tokenizer(tokenizer, language)
+    train = reader.stream(rules)
+    if not all(given):
+        shares = [share for share, own in zip(ratio, [None, *given], strict=True) if own is None]
+        train, *cut = split_stream(train, shares, striped)
     dev_part, test_part = (own.stream(rules) if own else cut.pop(0) for own in given)
     check_fits(len(train.ids), orders[-1], MIXTURE in methods)
     text = TrainingText(reader.name, *choose_vocabulary(train, rules, min_count, vocab_size))
@@ -163,7 +130,7 @@ def compare(
 
                 # Its weights come from a slice of train, so that dev judges it fairly.
                 model = mixtures[order] = train_mixture(
-                    text, order, None, partial(_as, stage, report)
+                    text, order, None, partial(_report_within, stage, report)
                 )
                 parameter = None
             else:
@@ -196,5 +163,5 @@ def _neural_trial(
     return NeuralTrial(alone.tokens, alone.perplexity_known, mixed.perplexity_known)
 
 
-def _as(stage: Progress, report: Report, detail: Progress) -> None:
+def _report_within(stage: Progress, report: Report, detail: Progress) -> None:
     report(Progress(f"{stage.message}: {detail.message.lower()}", stage.fraction))

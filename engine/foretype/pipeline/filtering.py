@@ -31,16 +31,16 @@ class Kept(NamedTuple):
 
 
 def score_records(model: Model, batches: Iterable[Batch]) -> Iterator[tuple[Batch, Scores]]:
-    return _beside(batches, lambda texts: score_batches(model.lm, texts))
+    return _with_results(batches, lambda texts: score_batches(model.lm, texts))
 
 
 def rank_records(model: Model, batches: Iterable[Batch], against: Model | None = None) -> Ranked:
     other = against.lm if against else None
-    ranked = _beside(batches, lambda texts: filter_perplexities(model.lm, texts, other))
+    ranked = _with_results(batches, lambda texts: filter_perplexities(model.lm, texts, other))
     return ((batch.raw, perplexities) for batch, perplexities in ranked)
 
 
-def _beside(
+def _with_results(
     batches: Iterable[Batch], score: Callable[[Iterator[Sequence[str]]], Iterator[Result]]
 ) -> Iterator[tuple[Batch, Result]]:
     """Each batch with its result. `tee` would hold on to dozens of batches that are done with."""

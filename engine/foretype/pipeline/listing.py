@@ -76,8 +76,8 @@ def ngrams(
     def column(positions: Ints, place: int) -> Ints:
         return ids[positions - np.minimum(n - 1 - place, depths[positions])]
 
-    kinds = _kinds(ids, vocabulary.size, n, depths)[ends]
-    counts = np.bincount(kinds)
+    numbers = _ngram_numbers(ids, vocabulary.size, n, depths)[ends]
+    counts = np.bincount(numbers)
     seen, total = int(np.count_nonzero(counts)), len(ends)
     if context is not None:
         markers = [START_ID] * context.count(START)
@@ -90,19 +90,19 @@ def ngrams(
         require(padded or not markers, "Only padded n-grams hold <s>. Add --padded.")
         for place, word in enumerate(wanted):
             matching = column(ends, place) == word
-            ends, kinds = ends[matching], kinds[matching]
+            ends, numbers = ends[matching], numbers[matching]
     if not in_order:
         first = np.full(len(counts), -1)
-        first[kinds[::-1]] = np.arange(len(kinds))[::-1]
+        first[numbers[::-1]] = np.arange(len(numbers))[::-1]
         chosen = np.sort(first[first >= 0])
-        chosen = chosen[np.argsort(-counts[kinds[chosen]], kind="stable")]
-        ends, kinds = ends[chosen], kinds[chosen]
-    ends, kinds = ends[:limit], kinds[:limit]
+        chosen = chosen[np.argsort(-counts[numbers[chosen]], kind="stable")]
+        ends, numbers = ends[chosen], numbers[chosen]
+    ends, numbers = ends[:limit], numbers[:limit]
     forms = vocabulary.forms
     rows = zip(*(forms[column(ends, place)].tolist() for place in range(n)), strict=True)
     types = vocabulary.size - FIRST_WORD + int((ids == 0).any())
     possible = sum(types**length for length in range(n)) * (types + 1) if padded else types**n
-    listed = Rows(map(NGram, rows, counts[kinds].tolist()))
+    listed = Rows(map(NGram, rows, counts[numbers].tolist()))
     tokens = len(ids) - 2 * len(starts)
     return Listing(
         listed, tokens, types, total, seen, possible, _count_of_counts(counts, possible - seen)
@@ -117,13 +117,13 @@ def _count_of_counts(counts: Ints, unseen: int) -> list[CountOfCounts]:
     )
 
 
-def _kinds(ids: Ints, width: int, n: int, depths: Ints) -> Ints:
+def _ngram_numbers(ids: Ints, width: int, n: int, depths: Ints) -> Ints:
     """A number for the padded n-gram that ends at each position; equal n-grams get the same."""
     entries: Ints = ids.astype(np.int64)
-    kinds, used = entries, width
+    numbers, used = entries, width
     tables = [level.table for level in count_ngrams(ids, width, n)]
     for depth, table in enumerate(tables[1:], 1):
         entries = np.append(len(table), table.find(entries[:-1], ids[1:]))
-        kinds = np.where(depths >= depth, entries + used, kinds)
+        numbers = np.where(depths >= depth, entries + used, numbers)
         used += len(table)
-    return kinds
+    return numbers

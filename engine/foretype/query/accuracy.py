@@ -9,7 +9,7 @@ from foretype.text.vocabulary import END_ID, FIRST_WORD, START_ID, sentence_bloc
 
 _TOP = 5
 _BLOCK = 1 << 15
-_FLOORS = (0.06, 0.02, 0.005, 0.001)
+_FLOORS = (0.06, 0.02, 0.005, 0.001)  # probabilities; each is tried on what is still undecided
 _ROUNDING = 1e-12
 
 
@@ -39,7 +39,7 @@ def top_accuracy(model: LanguageModel, ids: Ints, report: Report) -> tuple[float
 
 
 def _ranks_in_bulk(model: LanguageModel, ids: Ints) -> tuple[Ints, Ints]:
-    """How many words come before each token, up to five, and the positions where that is open.
+    """How many words outrank each token, up to five, and the positions where that is undecided.
 
     Only the words that may be above a floor are scored. A position is settled once five of them
     beat its token, or once the token itself is above the floor, as then none was overlooked.

@@ -14,10 +14,9 @@ from foretype.query.bulk import TextTotals, map_encoded
 from foretype.support.arrays import Floats
 from foretype.text.batches import EncodedTexts
 from foretype.text.tokenizers.prose import is_word
-from foretype.text.vocabulary import END_ID, UNKNOWN_ID
+from foretype.text.vocabulary import END_ID, UNKNOWN_ID, UNKNOWN_WORDS
 
-_UNKNOWN_WORDS = 10_000_000  # that share <unk> in a text that is mostly unknown
-_LEAST_DIFFERENCE = 3.0  # bits by which an unknown word counts for the other model
+_LEAST_DIFFERENCE = 3.0  # bits; an unknown word is at least so much likelier under `against`
 
 
 def filter_perplexities(
@@ -53,7 +52,7 @@ def filter_perplexities(
         # Known punctuation around nonsense is no reason to trust it, so only words count.
         known = totals.count(words.take(texts.ids[0], mode="clip"))
         share = unknowns / np.maximum(unknowns + known, 1)
-        surcharge = (share >= 0.5) * share * totals.tokens * np.log2(_UNKNOWN_WORDS)
+        surcharge = (share >= 0.5) * share * totals.tokens * np.log2(UNKNOWN_WORDS)
         return totals.perplexity(totals.of(logprobs) - surcharge)
 
     return map_encoded(rank, models, batches)

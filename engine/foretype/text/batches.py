@@ -72,7 +72,8 @@ class Encoder:
             cut = cut_at_spaces(special.encode())
             index.numbers(cut, cut.hashes())
         self._splitter = Splitter(self._tokenizer, index.pieces) if self._tokenizer.prose else None
-        # The id of each spelling. The last two serve the negated markers inside a sentence.
+        # The id of each spelling. `Framer` numbers a marker inside a sentence −2 or −1, so the ids
+        # of those two stay at the end.
         self._ids = [each.find_all([as_text(END), as_text(START)]) for each in self._vocabularies]
 
     def encode(self, cut: CutTexts) -> EncodedTexts:

@@ -24,7 +24,7 @@ class RecordReader:
     ) -> None:
         self._encoding, self._field, self._report = encoding, field, report
         self.header = b""  # the byte-order mark and header rows that go before the first batch
-        self._settled = False
+        self._has_header = False  # until a source has given a record
         self._ended = True  # what `join` last gave ends with a line end
         self.sources: list[Path | str] = []
         for name in names:
@@ -35,7 +35,7 @@ class RecordReader:
                 self.sources += text_files(Path(name).expanduser(), report)
 
     def batches(self, one_header: bool = False) -> Iterator[Batch]:
-        """With `one_header`, a source that would not fit under the first one's is refused."""
+        """With `one_header`, a source whose header differs from the first one's is refused."""
         for source in self.sources:
             if isinstance(source, str) and source != "-":
                 self._take_header(source, b"", one_header)
@@ -45,15 +45,17 @@ class RecordReader:
                     yield Batch([f"{line}\n".encode() for line in batch], batch)
                 continue
             with open_records(source, self._encoding, self._field, self._report) as records:
-                if not self._settled:
+                if not self._has_header:
                     self.header = records.header or self.header
-                for each in records.batches:  # a file with no records can't be a misfit
+                for (
+                    each
+                ) in records.batches:  # a file without records may have any header
                     self._take_header(records.name, records.header, one_header)
                     yield each
 
     def _take_header(self, name: str, header: bytes, one_header: bool) -> None:
-        if not self._settled:
-            self.header, self._settled = header, True
+        if not self._has_header:
+            self.header, self._has_header = header, True
         elif one_header and _bare(header) != _bare(self.header):
             raise SourceError(
                 f"{name} has another header or encoding than the first source, so their records "
@@ -68,7 +70,7 @@ class RecordReader:
         named = codecs.lookup(self._encoding or "utf-8").name
         codec = next(marked, named if named in _WIDE_CODECS else "utf-8")
         ends = "\n".encode(codec), "\r".encode(codec)
-        # A batch is from one file, so only its last record can be open.
+        # A batch is from one file, so only its last record can lack a line end.
         lead, self._ended = b"" if self._ended else ends[0], records[-1].endswith(ends)
         return b"".join([lead, *records])
 

@@ -18,6 +18,7 @@ from foretype.text.tokenizers.base import END, START, UNKNOWN, Tokenizer, as_tex
 
 SPECIALS = (UNKNOWN, START, END)
 UNKNOWN_ID, START_ID, END_ID, FIRST_WORD = range(4)
+UNKNOWN_WORDS = 10_000_000  # that are taken to share <unk>, as in IRSTLM
 
 _AFTER_EVERYTHING = "\U0010ffff"
 _FEW = 64  # look-ups; until then, bisection is cheaper than building a dictionary

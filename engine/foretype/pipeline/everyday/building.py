@@ -36,9 +36,8 @@ from foretype.text.spelling.table import Exceptions
 from foretype.text.spelling_training import learn_spelling
 from foretype.text.stream import Stream
 from foretype.text.tokenizers import tokenizer_named
-from foretype.text.vocabulary import UNKNOWN_ID, Vocabulary
+from foretype.text.vocabulary import UNKNOWN_ID, UNKNOWN_WORDS, Vocabulary
 
-_UNKNOWN_WORDS = 10_000_000  # that share <unk>; IRSTLM assumes as many
 _CHAT_SHARE = 0.3
 _LEAST_FOR_A_SPELLING = 3  # uses; a chat has many slips of the shift key
 _CLASSES = MEDIUM.target
@@ -128,5 +127,5 @@ def build_everyday(report: Report) -> Mixture:
         tuned_gate(weights),
         caches=by_name(word_caches()),
         adapting_gate=tuned_gate(f"{weights} adapting"),
-        unknown_words=_UNKNOWN_WORDS,
+        unknown_words=UNKNOWN_WORDS,
     )

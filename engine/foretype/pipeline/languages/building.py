@@ -20,9 +20,8 @@ from foretype.text.language import Language
 from foretype.text.language_names import language_named
 from foretype.text.tokenizers import tokenizer_named
 from foretype.text.tokenizers.base import END
-from foretype.text.vocabulary import UNKNOWN_ID, Vocabulary
+from foretype.text.vocabulary import UNKNOWN_ID, UNKNOWN_WORDS, Vocabulary
 
-_UNKNOWN_WORDS = 10_000_000  # that share <unk>, as in `everyday`
 _COMMONEST = 5000  # words
 _ORDINARY = 1e-4  # an abbreviation that is so common a word in another language may end a sentence
 # The lists have no punctuation, so rough rates stand in. A full stop and a comma rank as a common
@@ -54,7 +53,7 @@ def build_word_list(code: str, report: Report) -> LanguageModel:
         vocabulary,
         {words.name: words},
         Gate.fixed({words.name: 1.0}),
-        unknown_words=_UNKNOWN_WORDS,
+        unknown_words=UNKNOWN_WORDS,
     )
 
 
