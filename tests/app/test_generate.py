@@ -254,6 +254,18 @@ async def test_copy_save_explain_and_send(writing, tmp_path):
         assert (user.app.current_mode, user.app.text) == ("write", batch[1])
 
 
+async def test_saved_verses_are_set_apart(writing, tmp_path):
+    verse, saved = tmp_path / "verse.txt", tmp_path / "saved.txt"
+    verse.write_text("the sea is wide\nthe night is long\nmy boat is small\n")
+    async with writing() as user:
+        await user.app.load_model([str(verse)])
+        screen = await show(user, "generate")
+        await press(user, "r", "2\n")
+        await press(user, "s", f"{saved}\n")
+        assert saved.read_text().removesuffix("\n").split("\n\n") == texts(screen.single)
+        assert saved.read_text().splitlines() == printed_by(screen.command.command)
+
+
 async def test_a_slow_batch_blocks_no_key_and_is_dropped_when_stale(writing, tiny_corpus):
     model, release = foretype.train(tiny_corpus), threading.Event()
     generate = model.generate

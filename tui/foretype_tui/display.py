@@ -77,6 +77,11 @@ def parameter_text(parameter: float | Sequence[float] | None) -> str:
     return ",".join(f"{value:g}" for value in values)
 
 
+def set_apart(texts: Sequence[str]) -> str:
+    """A text on each line, with blank lines between them if any has several lines itself."""
+    return ("\n\n" if any("\n" in text for text in texts) else "\n").join(texts)
+
+
 def words(tokens: Sequence[str]) -> str:
     return " ".join(map(token_label, tokens))
 

@@ -8,7 +8,7 @@ from textual.binding import BindingType
 import foretype
 from foretype.errors import Error, require
 from foretype_tui.answers import read_path
-from foretype_tui.display import visible
+from foretype_tui.display import set_apart, visible
 from foretype_tui.generate import bindings
 from foretype_tui.generate.options import OPTIONS
 from foretype_tui.generate.view import GenerateView
@@ -151,7 +151,7 @@ class GenerateScreen(GenerateView):
         path = read_path(name)
         require(not os.path.lexists(path), f"{name} is there already. Give another name.")
         try:
-            foretype.write_atomically(path, [f"{text}\n".encode() for text in texts])
+            foretype.write_atomically(path, [f"{set_apart(texts)}\n".encode()])
         except OSError as error:
             raise Error(f"Can't write {name}: {error.strerror}. Give another name.") from error
         self.app.say(f"Saved to {name}.")

@@ -7,7 +7,7 @@ import click
 from foretype_tui.cli import inputs, options, output, screen
 from foretype_tui.cli.options import Whole
 from foretype_tui.cli.parsing import Command
-from foretype_tui.display import number
+from foretype_tui.display import number, set_apart
 
 if TYPE_CHECKING:
     from foretype import Sentence
@@ -53,9 +53,7 @@ def command(words: tuple[str, ...], as_json: bool, repeats: bool, **choice: Any)
     if output.on_terminal():
         screen.table(["perplexity", ""], map(_row, made), "><")
     else:
-        # A blank line sets apart results that have several lines each.
-        gap = "\n" * any("\n" in each.text for each in made)
-        output.write_lines([*(each.text + gap for each in made[:-1]), made[-1].text])
+        output.write_lines([set_apart([each.text for each in made])])
     output.note(f"Repeat with --seed {made[0].seed}")
 
 
