@@ -127,18 +127,14 @@ class RejectionSampler:
         for fault, passes in self._checks():
             if len(drawn):
                 drawn = self._keep(drawn, fault, passes(drawn))
-        # Writing is slow, so if no check needs the text, only those wanted are written.
-        if (
-            all_pass := self._seen is None
-            and self._max_characters is None
-            and not self._minds_marks
-        ):
+        checks_text = self._minds_marks or (self._seen, self._max_characters) != (None, None)
+        if not checks_text:  # writing is slow, so only those that are wanted are written
             drawn = drawn.only(np.arange(len(drawn)) < wanted)
         if not len(drawn):
             return []
         texts = self._prompt.write_drawn(drawn)
         written = list(zip(drawn.rows(), texts, self._prompt.recited(drawn), strict=True))
-        if all_pass:
+        if not checks_text:
             return written
         kept: list[Written] = []
         for each in written:
