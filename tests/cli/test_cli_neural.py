@@ -20,7 +20,8 @@ def network(tmp_path):
 def fetched(monkeypatch):
     """The default network is absent, and a download is only noted."""
     fetched = []
-    monkeypatch.setattr(foretype, "neural_download", lambda _: foretype.Download("a/b", 271))
+    download = foretype.Download("a/b", 271)
+    monkeypatch.setattr(foretype, "neural_download", lambda *_, **__: download)
     monkeypatch.setattr(foretype, "fetch_network", lambda source, _: fetched.append(source))
     return fetched
 

@@ -25,10 +25,11 @@ class Download:
     """What a user is to agree to."""
 
     name: str
-    megabytes: int
+    megabytes: int | None  # None if the hub was not asked
 
     def __str__(self) -> str:
-        return f"{self.name} ({self.megabytes:,} MB) from the Hugging Face hub"
+        size = "" if self.megabytes is None else f" ({self.megabytes:,} MB)"
+        return f"{self.name}{size} from the Hugging Face hub"
 
     @property
     def advice(self) -> str:
@@ -41,15 +42,15 @@ def has_neural_extra() -> bool:
     return all(map(find_spec, _LIBRARIES))
 
 
-def neural_download(source: NeuralSource = True) -> Download | None:
+def neural_download(source: NeuralSource = True, *, ask_size: bool = False) -> Download | None:
     """What using a network would download, or None if it is on this machine.
 
-    The hub is asked only for the size of a network other than the default.
+    Only with `ask_size` is the hub contacted, for the size of a network other than the default.
     """
     if _on_disk(name := _name(source)):
         return None
-    if name == DEFAULT:
-        return Download(name, _DEFAULT_MEGABYTES)
+    if name == DEFAULT or not ask_size:
+        return Download(name, _DEFAULT_MEGABYTES if name == DEFAULT else None)
     from huggingface_hub import get_hf_file_metadata, hf_hub_url
 
     try:
@@ -66,7 +67,7 @@ def fetch_network(source: NeuralSource = True, report: Report = silent) -> Path:
     from huggingface_hub import hf_hub_download
     from tqdm import tqdm
 
-    report(Progress(f"Downloading {neural_download(source)}"))
+    report(Progress(f"Downloading {neural_download(source, ask_size=True)}"))
     cancelled: list[Exception] = []
 
     class Reporting(tqdm):  # type: ignore[misc]

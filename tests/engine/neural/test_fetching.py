@@ -14,7 +14,7 @@ from foretype.neural import fetching
 
 USE = """
 import foretype
-print(foretype.neural_download("some/tiny"))
+print(foretype.neural_download("some/tiny", ask_size=True))
 predictor = foretype.Predictor(foretype.train(["the old ship"]), neural="some/tiny", report=print)
 print(predictor.suggest("the old sh")[0].text)
 """
@@ -45,20 +45,27 @@ def hub(tiny):
         server.shutdown()
 
 
+def run(code, address, home):
+    kept = {name: value for name, value in os.environ.items() if not name.startswith("HF_")}
+    env = kept | {"HF_ENDPOINT": address, "HF_HOME": str(home), "NO_PROXY": "127.0.0.1"}
+    return subprocess.check_output([sys.executable, "-c", code], env=env, text=True)
+
+
+def test_the_hub_is_not_contacted_to_say_that_a_network_is_missing(hub, tmp_path):
+    address, asked = hub
+    code = "import foretype; print(foretype.neural_download('some/tiny').advice)"
+    assert "run: foretype download some/tiny" in run(code, address, tmp_path)
+    assert not asked
+
+
 def test_a_download_shows_its_progress_and_is_never_repeated(hub, tmp_path):
     address, asked = hub
-    kept = {name: value for name, value in os.environ.items() if not name.startswith("HF_")}
-    env = kept | {"HF_ENDPOINT": address, "HF_HOME": str(tmp_path), "NO_PROXY": "127.0.0.1"}
-
-    def use():
-        return subprocess.check_output([sys.executable, "-c", USE], env=env, text=True)
-
-    first = use()
+    first = run(USE, address, tmp_path)
     assert first.startswith("some/tiny (0 MB) from the Hugging Face hub")
     assert "Downloading some/tiny', fraction=1" in first
     assert set(asked) == {"config.json", "tokenizer.json", "model.safetensors"}
     asked.clear()
-    second = use().splitlines()
+    second = run(USE, address, tmp_path).splitlines()
     assert (second[0], second[-1][:4], asked) == ("None", "ship", [])
 
 

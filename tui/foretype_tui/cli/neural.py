@@ -56,9 +56,10 @@ def for_the_app(values: dict[str, Any]) -> NeuralSource:
 
 def agrees_to_fetch(source: NeuralSource) -> bool:
     """True at once if there is nothing to download."""
-    if (download := foretype.neural_download(source)) is None:
+    can_ask = sys.stdin.isatty() and sys.stderr.isatty()
+    if (download := foretype.neural_download(source, ask_size=can_ask)) is None:
         return True
-    if not (sys.stdin.isatty() and sys.stderr.isatty()):
+    if not can_ask:
         raise Error(download.advice)
     if agreed := click.confirm(visible(f"Download {download}?"), err=True):
         with Reporter() as report:
