@@ -1,4 +1,4 @@
-"""Fetching a data package with NLTK's downloader: the only use of the network."""
+"""Fetching a data package with NLTK's downloader: this package's only use of the network."""
 
 import os
 from http.client import HTTPException
