@@ -40,7 +40,8 @@ def _score_lines(binary: Path, text: Path, part: int = 0, parts: int = 1) -> flo
         return sum(map(model.score, file.read(edges[part + 1] - edges[part]).splitlines()))
 
 
-def rows(name: str, text: Path, order: int, rounds: int):
+def rows(name: str, text: Path, unseen: Path, order: int, rounds: int):
+    """Trains on `text`, and scores `unseen`."""
     label = f"{name}, order {order}"
     arpa, binary, ours = (inputs.WORK / f"model.{kind}" for kind in ("arpa", "bin", "foretype"))
     peaks: list[int] = []
@@ -72,24 +73,24 @@ def rows(name: str, text: Path, order: int, rounds: int):
         f"model file: {label}", "KenLM binary", *sizes, "MB", f"opens in {opening * 1e3:.0f} ms"
     )
 
-    result = model.evaluate(text)
-    agree("perplexity", 10 ** (-_score_lines(binary, text) / result.tokens), result.perplexity)
+    result = model.evaluate(unseen)
+    agree("perplexity", 10 ** (-_score_lines(binary, unseen) / result.tokens), result.perplexity)
 
     def evaluate() -> None:
-        foretype.load(ours).evaluate(text)
+        foretype.load(ours).evaluate(unseen)
 
-    times = in_turns(lambda: _score_lines(binary, text), evaluate, rounds + 2)
+    times = in_turns(lambda: _score_lines(binary, unseen), evaluate, rounds + 2)
     yield Row(f"perplexity: {label}", "`kenlm` `score`", *times)
     with ProcessPoolExecutor(2) as pool:
 
         def on_two_cores() -> float:
-            return sum(pool.map(_score_lines, [binary] * 2, [text] * 2, [0, 1], [2, 2]))
+            return sum(pool.map(_score_lines, [binary] * 2, [unseen] * 2, [0, 1], [2, 2]))
 
         on_two_cores()
         times = in_turns(on_two_cores, evaluate, rounds + 2)
     yield Row(f"perplexity: {label}", "the same in two processes", *times)
 
-    with text.open(encoding="utf-8") as file:
+    with unseen.open(encoding="utf-8") as file:
         sentences = [line.strip() for line in file if line.count(" ") == 19][::7][:300]
     theirs = sum(score for line in sentences for score, _, _ in peer.full_scores(line))
     agree("sentences", theirs, sum(model.score(line).logprob for line in sentences) * math.log10(2))
@@ -101,6 +102,6 @@ def rows(name: str, text: Path, order: int, rounds: int):
     each = ([value / len(sentences) for value in values] for values in times)
     yield Row(f"20 tokens in detail: {label}", "`kenlm` `full_scores`", *each)
 
-    agree("ARPA", result.perplexity, foretype.load(arpa).evaluate(text).perplexity)
+    agree("ARPA", result.perplexity, foretype.load(arpa).evaluate(unseen).perplexity)
     times = in_turns(lambda: _open(arpa), lambda: foretype.load(arpa), rounds)
     yield Row(f"load ARPA: {label}", "`kenlm`", *times)

@@ -12,9 +12,8 @@ from timing import Row, in_turns, run, seconds
 def kenlm_rows(_):
     import against_kenlm
 
-    for order in (3, 5):
-        yield from against_kenlm.rows("Brown", inputs.brown(), order, 3)
-        yield from against_kenlm.rows("large", inputs.large(), order, 3)
+    yield from against_kenlm.rows("Brown", inputs.brown(), inputs.large(), 3, 3)
+    yield from against_kenlm.rows("large", inputs.large(), inputs.brown(), 3, 3)
 
 
 def filter_rows(_):
