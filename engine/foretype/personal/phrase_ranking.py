@@ -13,6 +13,7 @@ from foretype.text.vocabulary import END_ID, last_sentence
 _MOST = 2
 _LEAST_CHANCE = 0.05  # that a phrase is meant, once its next word is
 _SURE = 0.5  # then it goes before that word
+_LATELY = 1000  # characters, or about one mail
 _ORDER = 3  # of the memory's longest n-grams
 
 
@@ -30,6 +31,8 @@ def stock_phrases(
     for rest, count, begun in store.phrases.endings(text, cursor):
         fits = rest not in found and keeps(cursor.prefix, rest, words.closed.tokenizer.language)
         if not fits or not store.is_allowed(text[begun : cursor.start] + rest):
+            continue
+        if begun == len(text) and _is_out_of_place(rest, text):
             continue
         prob, chance = _chances(store, words, prediction, rest, count)
         if above := text[begun:].rpartition("\n")[0].strip():  # it says more than any n-gram
@@ -49,6 +52,12 @@ def stock_phrases(
         (place, Suggestion(rest, cursor.start, prob, _ORDER, "phrase"))
         for rest, (place, prob) in reversed(best)
     ]
+
+
+def _is_out_of_place(phrase: str, text: str) -> bool:
+    """Unless it is begun, no phrase is written again at once, and no sign-off opens a text."""
+    lately = text[-_LATELY:]
+    return phrase.partition("\n")[0] in lately if lately.strip() else "\n" in phrase
 
 
 def _chances(

@@ -60,7 +60,8 @@ class Spelled(NamedTuple):
         known = np.zeros(len(forms), bool)
         in_doubt = np.unique(spelling[doubtful]).tolist()
         known[in_doubt] = [in_model(tokens[each]) for each in in_doubt]
-        counted = np.bincount(spelling[tells & ~(doubtful & known[spelling])])
+        # A greeting or a signature opens with a name, so there the first capital tells too.
+        counted = np.bincount(spelling[(tells | doubtful) & ~(doubtful & known[spelling])])
         by_use = (-counted).argsort(kind="stable")[: np.count_nonzero(counted)][::-1].tolist()
         return Written({tokens[each]: forms[each] for each in by_use}, forms, votes, apostrophes)
 

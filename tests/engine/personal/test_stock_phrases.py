@@ -130,6 +130,22 @@ def test_a_name_used_once_in_each_mail_is_learned_by_the_second(model, path, way
     assert offered(model, path, "I met Ok")[0] == "Okafor"
 
 
+@pytest.mark.parametrize("way", WAYS)
+@pytest.mark.parametrize("line", ["Wanjiru", "Wanjiru Okafor", "Wanjiru,"])
+def test_a_name_that_only_opens_a_line_is_learned_with_its_capital(model, path, way, line):
+    write(model, path, [f"{body}\nBest regards,\n{line}\n" for body in BODIES[:2]], way)
+    assert offered(model, path, "I met wan")[0] == "Wanjiru"
+
+
+def test_a_phrase_is_not_volunteered_where_it_makes_no_sense(model, path):
+    write(model, path, MAILS)
+    assert "Hi Tom," in offered(model, path, "")
+    assert SIGN_OFF not in offered(model, path, "", 20)
+    assert "Hi Tom," not in offered(model, path, "Hi Tom,\n\n", 20)
+    assert SIGN_OFF not in offered(model, path, "Best regards,\n", 20)
+    assert offered(model, path, "Hi Tom,\n\nH")[0] == "Hi Tom,"
+
+
 def test_a_slip_needs_three_runs(model, path):
     write(model, path, ["I like teh plan.", "It is teh best."])
     assert "teh" not in exported(path)["words"]
