@@ -27,6 +27,11 @@ def word_parts(token: str) -> list[str]:
     return [stem, *(part for part in spaced.split() if len(part) > 2)]
 
 
+def underscored(word: str) -> list[str]:
+    """In format 1, marks of emphasis were part of a word, and so of a forgotten one's hash."""
+    return [f"_{word}_", f"_{word}", f"{word}_", f"__{word}__"]
+
+
 def forgotten_tokens(word: str) -> list[str]:
     require_text(word)
     tokenizer = tokenizer_named("words")

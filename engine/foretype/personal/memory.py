@@ -11,7 +11,13 @@ from foretype.errors import PersonalMemoryError
 from foretype.personal import schema
 from foretype.personal.adding import add_counts
 from foretype.personal.faults import expect, guarded
-from foretype.personal.forgetting import fold_any, forgotten_tokens, phrase_grams, word_parts
+from foretype.personal.forgetting import (
+    fold_any,
+    forgotten_tokens,
+    phrase_grams,
+    underscored,
+    word_parts,
+)
 from foretype.personal.grams import Grams
 from foretype.personal.phrase_tables import StoredPhrases, Tally
 from foretype.personal.written import Written
@@ -235,7 +241,9 @@ class Memory:
     def allow(self, word: str) -> bool:
         """Lets a forgotten word be offered and learned again. Says whether it was forgotten."""
         with self.writing():
-            marks = self._marks(forgotten_tokens(word))
+            tokens = forgotten_tokens(word)
+            marks = self._marks(tokens)
+            marks += [(self.hash(each),) for each in underscored(fold(" ".join(tokens)))]
             return self._db.executemany("DELETE FROM blocked WHERE hash = ?", marks).rowcount > 0
 
     def _marks(self, tokens: Sequence[str]) -> list[tuple[int]]:

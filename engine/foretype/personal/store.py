@@ -12,7 +12,13 @@ import numpy as np
 
 from foretype.errors import MemoryBusyError, PersonalMemoryError
 from foretype.personal.counts import UserCounts
-from foretype.personal.forgetting import fold_any, forgotten_tokens, runs_in, word_parts
+from foretype.personal.forgetting import (
+    fold_any,
+    forgotten_tokens,
+    runs_in,
+    underscored,
+    word_parts,
+)
 from foretype.personal.grams import Grams
 from foretype.personal.learning import CountUpdate, PendingWords, allowed_grams, mark_of
 from foretype.personal.memory import Memory
@@ -72,11 +78,16 @@ class UserStore:
         return self._target
 
     def _is_blocked(self, text: str) -> bool:
+        if not any(self._blocked.values()):
+            return False
+        texts = [text] if " " in text else [text, *word_parts(text)]
+        if " " not in text and not self._in_model(text):  # to forget `_the_` was to keep `the`
+            texts += underscored(text)
         return any(
             memory.hash(folded) in hashes
             for memory, hashes in self._blocked.items()
             if hashes
-            for each in (text, *([] if " " in text else word_parts(text)))
+            for each in texts
             for folded in {fold(each), fold_any(each)}
         )
 

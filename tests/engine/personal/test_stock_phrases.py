@@ -107,6 +107,19 @@ def test_forgetting_reaches_a_phrase_for_good(model, path, forgotten):
     assert offered(model, path, "Be")[0] == "Best regards,"
 
 
+def test_a_word_that_format_1_forgot_with_its_underscores_stays_forgotten(model, path):
+    with closing(foretype.Memory(path)) as memory, closing(sqlite3.connect(path)) as db, db:
+        hashes = [(memory.hash(each),) for each in ("_zorblax_", "_report_")]
+        db.executemany("INSERT INTO blocked VALUES (?)", hashes)
+    text = "I met _Zorblax_ and _Zorblax_ today."
+    write(model, path, [text])
+    assert b"zorblax" not in path.read_bytes().lower()
+    assert offered(model, path, "The rep")[0].startswith("report")
+    write(model, path, ["_Zorblax_"], foretype.Predictor.allow)
+    write(model, path, [text])
+    assert "Zorblax" in offered(model, path, "I met Zor")
+
+
 def test_clearing_reaches_phrases_and_their_hashes(model, path):
     write(model, path, MAILS)
     with closing(foretype.Memory(path)) as memory:
