@@ -40,7 +40,7 @@ class Guesser:
         """`counted` is the counts' distribution after `before`, and `offered` their best words."""
         network, gap = self._network, " " * before.endswith(" ")
         with network.lock:
-            network.read(network.pieces.encode(before.removesuffix(" ")), checkpoint)
+            network.read(network.pieces.before_a_word(before), checkpoint)
             if not self._latest or self._latest[0] != before or self._latest[1] is not counted:
                 words = self._classes.word_probs(network.tree.after(), counted, gap)
                 self._latest = before, counted, words

@@ -40,6 +40,15 @@ class Pieces:
     def encode(self, text: str) -> tuple[int, ...]:
         return tuple(self._tokenizer.encode(_encodable(text), **_AS_TEXT).ids)
 
+    def before_a_word(self, text: str) -> tuple[int, ...]:
+        """As the text is cut once a word follows: a last space joins it, and a line end is alone.
+
+        Two line ends are one piece only in front of a digit, so the network would expect one.
+        """
+        if not text[-1:].isspace():
+            return self.encode(text)
+        return self.encode(text[:-1]) + self.encode(text[-1].strip(" "))
+
     def decode(self, pieces: Sequence[int]) -> str:
         return self._tokenizer.decode(pieces)
 

@@ -94,10 +94,16 @@ class NeuralRanker:
         for guess in guesses:
             if not is_phrase(guess.text):
                 spellings[self._token(guess.text)].append(guess)
+        withheld = {
+            token: found[0].prob
+            for token, found in spellings.items()
+            if is_offensive(token) or self._personal.store.is_blocked(token)
+        }
         words = {}
         for token, found in spellings.items():
             word, form = self._id(token), self._form(token, found[0].text)
-            if (word >= 0 or self._is_a_sound_new_word(found[0])) and self._is_offered(form):
+            is_sound = word >= 0 or self._is_a_sound_new_word(found[0], withheld)
+            if is_sound and self._is_offered(form):
                 counted = self._prediction.probs.item(word) if word >= 0 else 0.0
                 neural = sum(guess.prob for guess in found)
                 prob = min(expected.weight * neural + (1 - expected.weight) * counted, 1.0)
@@ -119,18 +125,20 @@ class NeuralRanker:
             and self._may_follow([token])
         )
 
-    def _is_a_sound_new_word(self, guess: Guess) -> bool:
-        """The network would go on with a typo, or build on a word that is withheld."""
+    def _is_a_sound_new_word(self, guess: Guess, withheld: dict[str, float]) -> bool:
+        """The network would go on with a typo, or begin, build on or vary a withheld word."""
         token = self._token(guess.text)
         mistyped = any(kind == "correction" for *_, kind in self._choices) and guess.text.islower()
         cuts = range(_SHORTEST_STEM, len(token))
         stems = (stem for cut in cuts for stem in (token[:cut], token[-cut:]))
         return (
             guess.scored
-            and guess.prob > _LEAST_NEW_WORD
+            and guess.prob > max([_LEAST_NEW_WORD, *withheld.values()])
             and not mistyped
             and bool(_NEW_WORD.fullmatch(token))
             and not any(map(is_offensive, stems))
+            and not any(each.startswith(token) for each in withheld)
+            and not is_offensive(self._token(self._cursor.prefix))
         )
 
     def _phrases(

@@ -43,6 +43,11 @@ def test_later_pieces_make_a_word_that_the_counts_lack_with_its_capital(expectin
     assert texts(expecting(" saw", " Z", "an", "zibar", "!"), "We saw z")[0] == "Zanzibar"
 
 
+def test_after_a_blank_line_it_expects_what_follows_a_line_end(expecting):
+    predictor = expecting("ĊĊ", "1", "Ċ", "Zanzibar", "!")  # Ċ is the hub's line end
+    assert texts(predictor, "We saw the sea.\n\n")[0] == "Zanzibar"
+
+
 def test_text_in_capitals_is_left_to_the_counts(expecting, story):
     predictor, text = expecting(" SAW", " GRE", "!"), "THE COOK SAW "
     assert texts(predictor, text) == texts(foretype.Predictor(story), text)
@@ -66,6 +71,13 @@ def test_it_volunteers_nothing_offensive_whatever_the_counts_model(expecting, pi
     offered = texts(expecting(" saw", *pieces, "!"), "We saw ")
     assert offered
     assert "shit" not in " ".join(offered)
+
+
+def test_it_does_not_offer_the_beginning_of_a_withheld_word(expecting):
+    predictor = expecting(" saw", " Z", "an", "zibar", "!")
+    assert "Zan" in texts(predictor, "We saw Z", 20)
+    predictor.forget("Zanzibar")
+    assert "Zan" not in texts(predictor, "We saw Z", 20)
 
 
 def test_it_passes_no_judgement_on_a_group(expecting, everyday):
