@@ -1,24 +1,21 @@
-"""The personal memory as parts of a mixture: its words, its pairs and its triples."""
+"""Reads the memory's words, pairs and triples as arrays, and keeps what it has read."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
 
 from foretype.errors import MemoryBusyError, PersonalMemoryError
-from foretype.lm.base import Component, History, TokenProbs
-from foretype.lm.distribution import Distribution, Sparse
+from foretype.lm.distribution import Sparse
 from foretype.personal.memory import Memory
 from foretype.personal.vocabulary import OpenVocabulary
 from foretype.personal.written import FULL_VOTE
 from foretype.support.arrays import Floats, Ints
-from foretype.text.vocabulary import START_ID, UNKNOWN_ID
 
 _CONTEXTS_KEPT = 20_000
-_NOTHING = np.zeros(0, np.intp), np.zeros(0), 0.0
+NO_FOLLOWERS = np.zeros(0, np.intp), np.zeros(0), 0.0
 
 
 class UserCounts:
@@ -50,7 +47,7 @@ class UserCounts:
         table = self._ids[memory]
         listed, counted, tokens = memory.words_after(len(table) - 1)
         if not listed:
-            return _NOTHING[:2]
+            return NO_FOLLOWERS[:2]
         numbers, ids = (
             np.fromstring(listed, np.intp, sep=","),
             self._words.ids_for(tokens.split("\n")),
@@ -125,10 +122,10 @@ class UserCounts:
     def after(self, context: tuple[int, ...]) -> tuple[Ints, Floats, float]:
         """The words seen after a context, the share of each, and how often the context was seen."""
         if max(context) >= self._words.size:  # a word that only the text being read has
-            return _NOTHING
+            return NO_FOLLOWERS
         # A triple is stored only with the pair that ends it.
         if len(context) == 2 and not len(self.after(context[1:])[0]):
-            return _NOTHING
+            return NO_FOLLOWERS
         if context not in self._after:
             if len(self._after) > _CONTEXTS_KEPT:
                 self._after.clear()
@@ -157,70 +154,6 @@ class UserCounts:
                 self.failure = error  # damage can lie in a page that opening did not read
                 del self._ids[memory]
         if not sum(map(len, words)):
-            return _NOTHING
+            return NO_FOLLOWERS
         amounts = np.concatenate(counts)
         return np.concatenate(words), amounts / amounts.sum(), float(amounts.sum())
-
-
-@dataclass(eq=False)
-class RememberedWords(Component):
-    counts: UserCounts
-
-    name = "your words"
-    feature_names = ("total",)
-    can_be_inactive = open_vocabulary = True
-
-    @property
-    def context_length(self) -> int:
-        return 0
-
-    def token_probs(self, ids: Ints) -> TokenProbs:
-        counts, total = self.counts.counts, self.counts.total
-        probs = np.zeros(len(ids))
-        inside = ids < len(counts)
-        probs[inside] = counts[ids[inside]] / (total or 1)
-        return TokenProbs(probs, np.ones(len(ids), np.uint8), [np.full(len(ids), total)])
-
-    def next_distribution(self, history: History) -> Distribution:
-        return self.counts.words()
-
-
-@dataclass(eq=False)
-class RememberedAfter(Component):
-    name: str
-    counts: UserCounts
-    context: int
-
-    feature_names = ("total", "types")
-    can_be_inactive = open_vocabulary = True
-
-    @property
-    def context_length(self) -> int:
-        return self.context
-
-    def _after(self, history: list[int]) -> tuple[Ints, Floats, float]:
-        context = tuple(history[-self.context :])
-        usable = len(context) == self.context and START_ID not in context[1:]
-        return self.counts.after(context) if usable and UNKNOWN_ID not in context else _NOTHING
-
-    def token_probs(self, ids: Ints) -> TokenProbs:
-        tokens = ids.tolist()
-        probs, totals, types = np.zeros((3, len(ids)))
-        for place, token in enumerate(tokens if self.counts.total else ()):
-            words, shares, totals[place] = self._after(tokens[max(place - self.context, 0) : place])
-            if len(words):
-                probs[place], types[place] = shares @ (words == token), len(words)
-        orders = np.where(probs > 0, self.context + 1, 1).astype(np.uint8)
-        return TokenProbs(probs, orders, [totals, types])
-
-    def next_distribution(self, history: History) -> Distribution:
-        words, shares, total = self._after([int(word) for word in history[-self.context :]])
-        return Sparse(words, shares, self.context + 1, [total, len(words)])
-
-
-def remembered(counts: UserCounts) -> list[Component]:
-    return [
-        RememberedWords(counts),
-        RememberedAfter("your pairs", counts, 1),
-        RememberedAfter("your triples", counts, 2),
-    ]

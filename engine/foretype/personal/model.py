@@ -10,8 +10,7 @@ from foretype.lm.base import LanguageModel
 from foretype.mixture.adapting import adapting
 from foretype.mixture.model import MAIN, Mixture, by_name
 from foretype.mixture.tuned import tuned_gate
-from foretype.personal.counts import remembered
-from foretype.personal.new_words import RememberedNewWords
+from foretype.personal.components import remembered
 from foretype.personal.store import UserStore
 from foretype.personal.typos import PrefixIndex
 from foretype.personal.vocabulary import OpenVocabulary
@@ -30,8 +29,7 @@ class PersonalModel:
         self.lately_learned: Ints = np.zeros(0, np.intp)
         # Set once a neural part is loaded: `Refiner.refine`.
         self.refine: Callable[..., None] | None = None
-        memory_parts = [*remembered(self.store.counts), RememberedNewWords(self.store.counts, base)]
-        parts = {MAIN: adapting(base), **by_name(memory_parts)}
+        parts = {MAIN: adapting(base), **by_name(remembered(self.store.counts, base))}
         self.mixture = Mixture(base.name, base.vocabulary, parts, tuned_gate("memory"))
 
     def remembers(self, tokens: Sequence[str]) -> bool:
