@@ -64,6 +64,22 @@ async def test_typing_goes_on_when_the_network_dies_or_cannot_load(writing, netw
         await user.type("like ", "<tab>")
         assert user.app.text.startswith("I would like to")
         assert len([each for each in said if "has stopped" in each]) == 1
+        explain = await show(user, "explain")
+        assert explain.derivation.explanation.token == "to"
+        assert "neural" not in user.sees(explain.derivation)
+
+
+async def test_the_app_outlives_a_network_that_dies_in_explain(writing, network, monkeypatch):
+    async with writing() as user:
+        await turn_on(user, network)
+        explain = await show(user, "explain")
+        said = toasts(user.app, monkeypatch)
+        monkeypatch.setattr(Transformer, "run", lambda *given: 1 / 0)
+        explain.read("The old ship sailed.", 12)
+        await until(lambda: "has stopped" in " ".join([*said, user.sees(explain.derivation)]))
+        await show(user, "write")
+        await user.type("We go.")
+        assert user.app.text == "We go."
 
 
 async def test_explain_and_compare_include_it(writing, network, tiny_corpus):

@@ -6,7 +6,7 @@ from itertools import groupby
 from pathlib import Path
 from threading import RLock
 
-from foretype.errors import ModelFileError
+from foretype.errors import Error, ModelFileError
 from foretype.neural.classes import WordClasses
 from foretype.neural.linear import Matrix
 from foretype.neural.pieces import Pieces
@@ -40,10 +40,17 @@ class Network:
         """The distribution after each of some beginnings of the pieces, the shortest first."""
         for first, group in groupby(lengths, _first_read):
             some = list(group)
-            with self.lock:
-                self.read(pieces[: some[-1]], lambda: None)
-                rows = self.tree.along([length - first for length in some])
+            try:
+                with self.lock:
+                    self.read(pieces[: some[-1]], lambda: None)
+                    rows = self.tree.along([length - first for length in some])
+            except Exception as error:  # the runtime's own would end the app
+                raise Error(stopped_by(error)) from error
             yield from rows
+
+
+def stopped_by(error: Exception) -> str:
+    return f"The neural part has stopped ({str(error) or type(error).__name__})."
 
 
 def _first_read(length: int) -> int:

@@ -5,7 +5,7 @@ from concurrent.futures import CancelledError, ThreadPoolExecutor
 from dataclasses import replace
 
 from foretype.neural.guessing import Guesser
-from foretype.neural.network import Network
+from foretype.neural.network import Network, stopped_by
 from foretype.neural.part import with_neural
 from foretype.neural.window import BLOCK, recent
 from foretype.personal.context import PersonalContext
@@ -65,7 +65,7 @@ class Refiner:
             except CancelledError:
                 return
             except Exception as error:  # noqa: BLE001  (whatever it was, typing must go on)
-                self.problem = f"The neural part has stopped ({type(error).__name__}: {error})."
+                self.problem = stopped_by(error)
             else:
                 on_outlook(outlook)
 

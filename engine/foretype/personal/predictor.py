@@ -73,7 +73,9 @@ class Predictor(Queries):
         return super().outlook(text, k)
 
     def scoring_context(self) -> PersonalContext:
-        return self.neural.scoring_context() if self.neural else self.context()
+        if self.neural and not self.neural.problem:
+            return self.neural.scoring_context()
+        return self.context()
 
     @property
     def problem(self) -> str | None:
