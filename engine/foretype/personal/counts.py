@@ -34,25 +34,33 @@ class UserCounts:
 
     def open(self, memory: Memory) -> None:
         self._ids[memory] = np.zeros(1, np.intp)
-        self.count(*self._register(memory))
+        self.count(*self._register(memory, 0))
         self._after.clear()
+
+    def recount(self) -> None:
+        """Reads all the words again, after another program has learned or erased some."""
+        found = [self._register(memory, 0) for memory in self._ids]
+        self.counts, self.total = np.zeros(0), 0.0
+        for ids, counts in found:
+            self.count(ids, counts)
+        self.drop(None)
 
     def catch_up(self, memory: Memory) -> None:
         """Numbers the words that a memory has gained. Reading counts never does."""
         if memory in self._ids:
-            self._register(memory)
+            self._register(memory, len(self._ids[memory]) - 1)
 
-    def _register(self, memory: Memory) -> tuple[Ints, Floats]:
-        """The ids and counts of the memory's words that are new since the last call."""
+    def _register(self, memory: Memory, last_id: int) -> tuple[Ints, Floats]:
+        """The predictor's ids and the counts of the words that follow one of the memory's ids."""
         table = self._ids[memory]
-        listed, counted, tokens = memory.words_after(len(table) - 1)
+        listed, counted, tokens = memory.words_after(last_id)
         if not listed:
             return NO_FOLLOWERS[:2]
         numbers, ids = (
             np.fromstring(listed, np.intp, sep=","),
             self._words.ids_for(tokens.split("\n")),
         )
-        self._ids[memory] = np.pad(table, (0, numbers.max() + 1 - len(table)))
+        self._ids[memory] = np.pad(table, (0, max(numbers.max() + 1 - len(table), 0)))
         self._ids[memory][numbers] = ids
         return ids, np.fromstring(counted, sep=",")
 

@@ -129,7 +129,7 @@ class PendingWords:
 
     def admit(self, grams: Grams, forms: Mapping[str, str], sightings: Tally) -> Grams:
         """The counts that may be stored now, with those that a second sighting sets free."""
-        words, waiting = grams.words(), self._waiting.words().keys()
+        words, waiting = grams.words(), self.words().keys()
         once = {
             t for t, n in words.items() if n == 1 and t not in waiting and not self._is_known(t)
         }
@@ -141,6 +141,9 @@ class PendingWords:
         held = grams.holding(once | (waiting - words.keys()))
         self._waiting = NO_GRAMS.plus(grams.where(held))
         return grams.where(~held)
+
+    def words(self) -> Mapping[str, int]:
+        return self._waiting.words()
 
     def discard(self, tokens: Sequence[str]) -> None:
         self._waiting = self._waiting.where(~self._waiting.holding(tokens))

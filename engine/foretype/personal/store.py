@@ -60,6 +60,7 @@ class UserStore:
             return None
 
     def _open(self, memory: Memory) -> Memory:
+        self._revision = memory.revision()
         self._blocked[memory] = memory.blocked()
         self.phrases.read(memory)
         self.counts.open(memory)
@@ -114,8 +115,8 @@ class UserStore:
             with suppress(PersonalMemoryError):  # reading the counts will meet it, and report it
                 if (revision := memory.revision()) != seen:
                     self._refresh_blocked(memory)
-                    self.counts.drop(None)
-                    self.counts.catch_up(memory)
+                    self.counts.recount()
+                    self._count_words(self._pending.words())
                     self.phrases.read(memory)
                     self._revision = revision
         return self._revision != seen
@@ -209,7 +210,9 @@ class UserStore:
             self._words.note_form(word, form)
         with suppress(PersonalMemoryError):  # reading the counts will meet it, and report it
             self.counts.catch_up(memory)
-        words = grams.words()
+        self._count_words(grams.words())
+
+    def _count_words(self, words: Mapping[str, int]) -> None:
         self.counts.count(self._words.ids_for(list(words)), np.array(list(words.values()), float))
 
     def forget(self, word: str) -> None:

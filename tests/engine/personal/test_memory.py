@@ -241,3 +241,20 @@ def test_forgetting_a_word_as_a_user_may_give_it(run, path, given, word):
         predictor.learn(f"I saw {word} there. " * 2)
         predictor.forget(given)
     assert word.lower().encode() not in on_disk(path)
+
+
+def test_a_running_predictor_follows_what_another_program_learns_and_clears(tmp_path):
+    model, path = foretype.train(["the old ship"]), tmp_path / "memory.sqlite"
+    with closing(foretype.Predictor(model, path)) as running:
+
+        def offered(text):
+            return [each.text for each in running.suggest(text)]
+
+        running.learn("one quagga")  # which waits in RAM for its second use
+        with closing(foretype.Predictor(model, path)) as other:
+            other.learn("We met Zanzibari folk. They like Zanzibari food.")
+        assert "Zanzibari" in offered("the Za")
+        assert running.personal.remembers(["quagga"])
+        with closing(foretype.Memory(path)) as memory:
+            memory.clear()
+        assert "Zanzibari" not in offered("the Za")
