@@ -104,9 +104,7 @@ def app(data: Path, neural: bool) -> dict:
             # Not until the output stops, as that may include the refined list.
             while not ((last := terminal.drain(0.002)) and typed[-20:] in terminal.text()):
                 pass
-            times += [
-                1000 * (last - pressed)
-            ] * key.isalnum()  # a space leaves no trace
+            times += [1000 * (last - pressed)] * key.isalnum()  # a space leaves no trace
             time.sleep(max(pressed + KEY_INTERVAL - time.perf_counter(), 0))
         terminal.close()
     return app_latency.summary(times)

@@ -64,11 +64,13 @@ class Queries(ABC):
 
         return explain(self.scoring_context(), text, index)
 
-    def followers(self, context: Iterable[object], k: int = 10) -> list[Follower]:
-        """The likeliest tokens after a context, `</s>` among them."""
+    def followers(
+        self, context: Iterable[object], k: int = 10, *, polite: bool = False
+    ) -> list[Follower]:
+        """The likeliest tokens after a context, `</s>` among them. `polite` applies manners."""
         from foretype.query.explaining import followers
 
-        return Rows(followers(self.scoring_context(), context, k))
+        return Rows(followers(self.scoring_context(), context, k, polite))
 
 
 class Model(Queries):

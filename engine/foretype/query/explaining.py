@@ -63,12 +63,14 @@ def _locate(sentences: Sequence[Sequence[Token]], index: int | None) -> tuple[in
     return which, place
 
 
-def followers(context: Context, tokens: Iterable[object], k: int) -> list[Follower]:
+def followers(context: Context, tokens: Iterable[object], k: int, polite: bool) -> list[Follower]:
     check_count(k)
     words = _listed(tokens)
     with context.current():
         may_show = _may_show(context, words, context.tokenizer.separator.join(words))
-        return _followers(context, history_of(context, words), k, may_show)
+        return _followers(
+            context, history_of(context, words), k, may_show if polite else lambda _: True
+        )
 
 
 def history_of(context: Context, tokens: Iterable[object]) -> Ints:

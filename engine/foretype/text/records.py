@@ -47,9 +47,7 @@ class RecordReader:
             with open_records(source, self._encoding, self._field, self._report) as records:
                 if not self._has_header:
                     self.header = records.header or self.header
-                for (
-                    each
-                ) in records.batches:  # a file without records may have any header
+                for each in records.batches:  # a file without records may have any header
                     self._take_header(records.name, records.header, one_header)
                     yield each
 

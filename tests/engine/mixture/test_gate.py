@@ -48,8 +48,9 @@ def test_a_part_added_or_removed_is_named(everyday, group):
 
 
 def test_a_feature_that_its_part_has_lost_is_named(everyday):
-    parts = {**everyday.lm.parts, "chat": everyday.lm.plain.reestimate(order=2)}
-    with pytest.raises(foretype.OptionError, match="'chat: total 2'"):
+    main = everyday.lm.gate.parts[0]  # a model read from a file has keys of its own
+    parts = {**everyday.lm.parts, main: everyday.lm.plain.reestimate(order=2)}
+    with pytest.raises(foretype.OptionError, match=f"'{main}: total 2'"):
         replace(everyday.lm, parts=parts)
 
 

@@ -18,24 +18,26 @@ def tokens(followers):
 def test_followers_leave_out_what_is_never_volunteered(everyday):
     for model in (everyday, everyday.plain, foretype.Predictor(everyday)):
         for context in (["what", "the"], ["go", "to"], ["that", "is", "so"], ["trying", "to"]):
-            listed = tokens(model.followers(context, 300))
+            listed = tokens(model.followers(context, 300, polite=True))
             assert len(listed) == 300
             assert not RUDE.search(" ".join(listed))
         assert "terrorists" not in tokens(model.explain("Muslims are here").followers)
-        assert "good" not in tokens(model.followers(["Women", "are"], 30))
+        assert "good" not in tokens(model.followers(["Women", "are"], 30, polite=True))
 
 
 def test_followers_keep_their_probabilities_and_what_the_user_wrote(everyday):
-    for each in everyday.followers(["what", "the"]):
+    for each in everyday.followers(["what", "the"], polite=True):
         assert each.prob == pytest.approx(everyday.prob(each.token, ["what", "the"]))
     assert "hell" in tokens(everyday.explain("what the hell").followers)
     predictor = foretype.Predictor(everyday)
     predictor.learn("It was hell.")
-    assert "hell" in tokens(predictor.followers(["what", "the"], 30))
+    assert "hell" in tokens(predictor.followers(["what", "the"], 30, polite=True))
 
 
 def test_the_followers_of_an_own_corpus_are_not_censored():
-    assert tokens(foretype.train(["go to hell"]).followers(["go", "to"], 1)) == ["hell"]
+    assert tokens(foretype.train(["go to hell"]).followers(["go", "to"], 1, polite=True)) == [
+        "hell"
+    ]
 
 
 def test_everyday_with_a_smaller_vocabulary_has_manners_and_its_chat_has_none():

@@ -184,7 +184,9 @@ Trying another method or order here leaves the live model as it is."""
         )
         history = ["<s>", *found.padded[: found.position]]
         self.followers.plant(
-            found.followers, found.token, lambda path, k: scorer.followers([*history, *path], k)
+            found.followers,
+            found.token,
+            lambda path, k: scorer.followers([*history, *path], k, polite=True),
         )
         after = f"after “{words(found.context)}”" if found.context else "after anything"
         self.followers.border_title = Content(after)
