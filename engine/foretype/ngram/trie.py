@@ -37,8 +37,9 @@ class NGramTable:
         return places
 
     def find_one(self, context: int, word: int) -> int:
-        entries = self.after(context, range(word, word + 1))
-        return int(entries.start) if entries.start < entries.stop else len(self)
+        wanted, none = context * self.vocab_size + word, len(self)
+        place = int(self.keys.searchsorted(wanted << self.shift))
+        return place if place < none and self.keys.item(place) >> self.shift == wanted else none
 
     def bounds(self, contexts: Any) -> tuple[Any, Any]:
         """Where the entries after each context start and end."""
