@@ -43,11 +43,11 @@ class Smoothing:
     name: ClassVar[str]
     # As a textbook writes it, for the word w after the context h. h′ is h less its first word.
     formula: ClassVar[str] = (
-        "(C(h w) − d) / C(h) + λ(h) × P(w | h′), where λ(h) is all that d took after h, over C(h)"
+        "(C(h w) − d) / D(h) + what h passes down to w, for the discount d and the denominator D(h)"
     )
     default: ClassVar[Parameter | None] = None
     candidates: ClassVar[tuple[float, ...]] = ()  # the parameters that tuning tries
-    ceiling: ClassVar[float] = 0.0
+    ceiling: ClassVar[float] = 1e6  # the largest parameter that is accepted
     counts_contexts: ClassVar[bool] = False  # lower orders use continuation counts
     unseen_backoff_weight: ClassVar[float] = 1.0  # of a context that training never saw
 

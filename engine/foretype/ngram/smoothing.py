@@ -39,7 +39,6 @@ class Lidstone(Additive):
     formula = "(C(h w) + γ) / (C(h) + γ × V)"
     default: ClassVar[Parameter | None] = 0.1
     candidates: ClassVar[tuple[float, ...]] = _GAMMAS
-    ceiling = 1e6
 
     def denominators(self, totals: Floats, types: Ints, size: int) -> Floats:
         return totals + self.value * size
@@ -94,6 +93,9 @@ class WittenBell(Interpolated):
 
 class Absolute(Interpolated):
     name = "absolute"
+    formula = (
+        "(C(h w) − d) / C(h) + λ(h) × P(w | h′), where λ(h) is all that d took after h, over C(h)"
+    )
     default = 0.75
     candidates = (0.3, 0.5, 0.6, 0.7, 0.75, 0.8, 0.85, 0.9, 0.95, 1)
     ceiling = 1.0
@@ -107,7 +109,7 @@ class KneserNey(Interpolated):
 
     name = "kneser-ney"
     formula = (
-        f"{Interpolated.formula}. Below the highest order, C is the continuation count: "
+        f"{Absolute.formula}. Below the highest order, C is the continuation count: "
         "the number of different words seen before"
     )
     counts_contexts = True
