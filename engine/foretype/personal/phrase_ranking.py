@@ -6,6 +6,7 @@ from foretype.personal.prediction import Candidate, Prediction
 from foretype.personal.store import UserStore
 from foretype.personal.vocabulary import OpenVocabulary, ids_of
 from foretype.query.completing import keeps
+from foretype.query.suggestions import write_choices
 from foretype.results import Suggestion
 from foretype.text.cursor import Cursor
 from foretype.text.vocabulary import END_ID, last_sentence
@@ -46,6 +47,8 @@ def stock_phrases(
         # What has been begun is always listed, if the list has room for a choice.
         if begun < len(text) and k > 1:
             place = min(place, k - 1)
+        if begun == len(text):  # a suggestion begins with a space where one is missing
+            rest = write_choices(words.closed, text, cursor, [["x"]])[0][:-1] + rest
         found[rest] = place, prob * chance
     best = sorted(found.items(), key=lambda item: (item[1][0], -item[1][1]))[:_MOST]
     return [
@@ -55,9 +58,9 @@ def stock_phrases(
 
 
 def _is_out_of_place(phrase: str, text: str) -> bool:
-    """Unless it is begun, no phrase is written again at once, and no sign-off opens a text."""
-    lately = text[-_LATELY:]
-    return phrase.partition("\n")[0] in lately if lately.strip() else "\n" in phrase
+    """Unless it is begun, no phrase is written again at once, and a sign-off needs a new line."""
+    first, line_end, _ = phrase.partition("\n")
+    return first in text[-_LATELY:] or bool(line_end and not text.endswith("\n"))
 
 
 def _chances(

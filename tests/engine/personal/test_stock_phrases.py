@@ -156,7 +156,14 @@ def test_a_phrase_is_not_volunteered_where_it_makes_no_sense(model, path):
     assert SIGN_OFF not in offered(model, path, "", 20)
     assert "Hi Tom," not in offered(model, path, "Hi Tom,\n\n", 20)
     assert SIGN_OFF not in offered(model, path, "Best regards,\n", 20)
+    assert SIGN_OFF not in offered(model, path, "It is late. ", 20)
     assert offered(model, path, "Hi Tom,\n\nH")[0] == "Hi Tom,"
+
+
+@pytest.mark.parametrize(("text", "gap"), [("It is late.", " "), ("Is it?", " "), ("Bye. ", "")])
+def test_a_phrase_is_not_run_into_the_sentence_before(model, path, text, gap):
+    write(model, path, MAILS)
+    assert [each for each in offered(model, path, text, 20) if STOCK in each] == [gap + STOCK]
 
 
 def test_a_slip_needs_three_runs(model, path):
