@@ -111,8 +111,11 @@ class NeuralRanker:
         return words, {token: sum(g.prob for g in found) for token, found in spellings.items()}
 
     def _form(self, token: str, guessed: str) -> str:
-        """The network chooses capitals, except for someone who begins a sentence without one."""
-        if (word := self._id(token)) >= 0 and self._cursor.prefix and not self._before:
+        """The network chooses capitals, but it would follow `mon` with `monday`."""
+        if (word := self._id(token)) < 0 or not self._cursor.prefix:
+            return guessed
+        has_one_form = guessed.islower() and not self._context.vocabulary.speller.varies(token)
+        if has_one_form or not self._before:
             return self._context.words.form(word, self._prediction.history)
         return guessed
 

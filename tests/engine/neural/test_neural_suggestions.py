@@ -48,6 +48,10 @@ def test_after_a_blank_line_it_expects_what_follows_a_line_end(expecting):
     assert texts(predictor, "We saw the sea.\n\n")[0] == "Zanzibar"
 
 
+def test_a_name_begun_in_lower_case_gets_its_capital(expecting, everyday):
+    assert texts(expecting(" on", " monday", "!", model=everyday), "We met on mon")[0] == "Monday"
+
+
 def test_text_in_capitals_is_left_to_the_counts(expecting, story):
     predictor, text = expecting(" SAW", " GRE", "!"), "THE COOK SAW "
     assert texts(predictor, text) == texts(foretype.Predictor(story), text)
