@@ -24,6 +24,7 @@ _MOST_PHRASES = 2
 _SURE, _SURE_WHEN_BEGUN = 0.5, 0.85
 _LEAST_CHANCE = 0.08  # that the rest of a phrase follows its first word
 _LEAST_NEW_WORD = 1e-7  # a word that only the network knows is otherwise too often made up
+_FAR_LIKELIER = 20
 _TYPO_IN_A_NAME = 0.005
 _SHORTEST_STEM = 4  # letters
 
@@ -33,6 +34,12 @@ class _Candidate(NamedTuple):
     prob: float
     score: float
     kind: Kind
+
+
+def _is_a_fragment(word: Guess, guesses: list[Guess]) -> bool:
+    """As `isn` is, beside a far likelier `isn't`."""
+    likelier = (each.text for each in guesses if each.prob > _FAR_LIKELIER * word.prob)
+    return any(text.startswith(word.text) and not is_phrase(text) for text in likelier)
 
 
 class NeuralRanker:
@@ -102,7 +109,10 @@ class NeuralRanker:
         words = {}
         for token, found in spellings.items():
             word, form = self._id(token), self._form(token, found[0].text)
-            is_sound = word >= 0 or self._is_a_sound_new_word(found[0], withheld)
+            is_sound = word >= 0 or (
+                self._is_a_sound_new_word(found[0], withheld)
+                and not _is_a_fragment(found[0], guesses)
+            )
             if is_sound and self._is_offered(form):
                 counted = self._prediction.probs.item(word) if word >= 0 else 0.0
                 neural = sum(guess.prob for guess in found)

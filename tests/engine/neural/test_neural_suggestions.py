@@ -77,9 +77,9 @@ def test_it_volunteers_nothing_offensive_whatever_the_counts_model(expecting, pi
     assert "shit" not in " ".join(offered)
 
 
-def test_it_does_not_offer_the_beginning_of_a_withheld_word(expecting):
+def test_it_does_not_offer_the_beginning_of_a_likelier_or_withheld_word(expecting):
     predictor = expecting(" saw", " Z", "an", "zibar", "!")
-    assert "Zan" in texts(predictor, "We saw Z", 20)
+    assert "Zan" not in texts(predictor, "We saw Z", 20)
     predictor.forget("Zanzibar")
     assert "Zan" not in texts(predictor, "We saw Z", 20)
 
