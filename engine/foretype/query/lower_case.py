@@ -7,7 +7,6 @@ from foretype.text.spelling.contexts import WIDEST
 from foretype.text.vocabulary import Vocabulary
 
 _LOOK_BACK = 300  # characters
-_FRAGMENT = 2  # tokens; so few in lower case may be a label or a search, and show no habit
 _PRONOUN = re.compile(r"(?<!\S)[iI](?= |['’]\w|$)")
 
 
@@ -20,7 +19,8 @@ def in_typists_case(vocabulary: Vocabulary, text: str, cursor: Cursor, form: str
     if not prefix:
         wanted = bool(_PRONOUN.match(form)) and _last_pronoun(vocabulary, text, cursor) == "i"
     elif prefix[0].islower() and form[0].isupper() and len(form) > len(prefix):
-        wanted = _is_ordinary(vocabulary, cursor, form) or _drops_capitals(vocabulary, text, cursor)
+        ordinary = _is_ordinary(vocabulary, cursor, form)
+        wanted = ordinary or _last_pronoun(vocabulary, text, cursor) == "i"
     else:
         wanted = False
     return lowered if wanted else form
@@ -34,13 +34,6 @@ def _is_ordinary(vocabulary: Vocabulary, cursor: Cursor, form: str) -> bool:
     if (word := vocabulary.id_of(form)) < 0 or (before and before[-1].istitle()):
         return False
     return vocabulary.form_after(vocabulary.tokenizer.normalise_all(before), word).islower()
-
-
-def _drops_capitals(vocabulary: Vocabulary, text: str, cursor: Cursor) -> bool:
-    """Whether the last `I` lacks its capital or, with none in sight, the sentence does."""
-    if pronoun := _last_pronoun(vocabulary, text, cursor):
-        return pronoun == "i"
-    return cursor.whole and len(cursor.tokens) > _FRAGMENT and cursor.tokens[0].text.islower()
 
 
 def _last_pronoun(vocabulary: Vocabulary, text: str, cursor: Cursor) -> str | None:
