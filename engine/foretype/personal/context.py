@@ -109,7 +109,7 @@ class PersonalContext(Context):
             cursor, earlier = self._latest
             # Another letter of the same word changes nothing but the prefix.
             prefix = text[len(self.head) :]
-            after_word = self.head[-1:] == " " and self.head[-2:-1].isalpha()
+            after_word = self.head[-1:] == self.tokenizer.separator and self.head[-2:-1].isalpha()
             begun = self.head if after_word else cursor.prefix and self.head + cursor.prefix[0]
             if begun and prefix.isalpha() and text.startswith(begun):
                 return cursor._replace(prefix=prefix), earlier

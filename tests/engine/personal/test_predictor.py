@@ -151,3 +151,11 @@ def test_a_filtered_secret_does_not_set_explain_and_score_apart(story):
     predictor.learn("Use hunter2 there.")
     scored = 2 ** predictor.score("zzzq").tokens[0].logprob
     assert predictor.explain("zzzq").prob == pytest.approx(scored)
+
+
+@pytest.mark.parametrize("tokenizer", foretype.TOKENIZERS)
+def test_typing_key_by_key_gives_what_a_fresh_predictor_gives(story_text, tokenizer):
+    model, text = foretype.train([story_text], tokenizer=tokenizer), "I like the old ship. We saw"
+    typing = foretype.Predictor(model)
+    for end in range(len(text) + 1):
+        assert typing.suggest(text[:end]) == foretype.Predictor(model).suggest(text[:end])
