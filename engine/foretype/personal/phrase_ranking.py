@@ -58,9 +58,10 @@ def stock_phrases(
 
 
 def _is_out_of_place(phrase: str, text: str) -> bool:
-    """Unless it is begun, no phrase is written again at once, and a sign-off needs a new line."""
+    """Unless begun, no phrase comes again at once, and a greeting or sign-off opens a line."""
     first, line_end, _ = phrase.partition("\n")
-    return first in text[-_LATELY:] or bool(line_end and not text.endswith("\n"))
+    opens_a_line = text.endswith("\n") or not (text or line_end)  # no text opens with a sign-off
+    return first in text[-_LATELY:] or (not opens_a_line and bool(line_end or first[-1:] == ","))
 
 
 def _chances(

@@ -156,7 +156,7 @@ def test_a_phrase_is_not_volunteered_where_it_makes_no_sense(model, path):
     assert SIGN_OFF not in offered(model, path, "", 20)
     assert "Hi Tom," not in offered(model, path, "Hi Tom,\n\n", 20)
     assert SIGN_OFF not in offered(model, path, "Best regards,\n", 20)
-    assert SIGN_OFF not in offered(model, path, "It is late. ", 20)
+    assert {SIGN_OFF, "Hi Tom,"}.isdisjoint(offered(model, path, "It is late. ", 20))
     assert offered(model, path, "Hi Tom,\n\nH")[0] == "Hi Tom,"
 
 
