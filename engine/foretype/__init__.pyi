@@ -15,11 +15,11 @@ from .neural.fetching import has_neural_extra as has_neural_extra
 from .neural.fetching import neural_download as neural_download
 from .ngram.smoothing import MAX_ORDER as MAX_ORDER
 from .personal.document.document import Document as Document
-from .personal.erasing import erase as erase
-from .personal.memory import Memory as Memory
 from .personal.predictor import Predictor as Predictor
 from .personal.replay import Keystrokes as Keystrokes
 from .personal.replay import keystrokes as keystrokes
+from .personal.storage.erasing import erase as erase
+from .personal.storage.memory import Memory as Memory
 from .pipeline.blending import blend as blend
 from .pipeline.comparing import Comparison as Comparison
 from .pipeline.comparing import Row as Row

@@ -8,9 +8,9 @@ import numpy as np
 from foretype.errors import require_text
 from foretype.mixture.caches import HISTORY
 from foretype.personal.model import PersonalModel
-from foretype.personal.phrase_ranking import stock_phrases
-from foretype.personal.prediction import Prediction, Predictions
-from foretype.personal.ranking import Ranker
+from foretype.personal.ranking.prediction import Prediction, Predictions
+from foretype.personal.ranking.ranker import Ranker
+from foretype.personal.ranking.stock_phrases import stock_phrases
 from foretype.personal.vocabulary import OpenVocabulary, ids_of
 from foretype.query.context import Context, Ranking
 from foretype.query.manners.offering import manners_at

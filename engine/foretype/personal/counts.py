@@ -9,9 +9,9 @@ import numpy as np
 
 from foretype.errors import MemoryBusyError, PersonalMemoryError
 from foretype.lm.distribution import Sparse
-from foretype.personal.memory import Memory
+from foretype.personal.storage.memory import Memory
+from foretype.personal.storage.written import FULL_VOTE
 from foretype.personal.vocabulary import OpenVocabulary
-from foretype.personal.written import FULL_VOTE
 from foretype.support.arrays import Floats, Ints
 
 _CONTEXTS_KEPT = 20_000

@@ -8,10 +8,10 @@ from unicodedata import normalize
 
 import numpy as np
 
-from foretype.personal.grams import FIXED, NO_GRAMS, Grams
-from foretype.personal.phrase_tables import Tally
-from foretype.personal.phrases import Sentence, phrases_in
-from foretype.personal.written import Spelled
+from foretype.personal.storage.grams import FIXED, NO_GRAMS, Grams
+from foretype.personal.storage.phrase_tables import Tally
+from foretype.personal.storage.phrases import Sentence, phrases_in
+from foretype.personal.storage.written import Spelled
 from foretype.text.case import is_heading
 from foretype.text.tokenizers.base import UNKNOWN, Tokenizer, as_text
 from foretype.text.tokenizers.hyphenation import SOFT_HYPHEN

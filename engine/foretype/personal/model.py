@@ -11,8 +11,8 @@ from foretype.mixture.adapting import adapting
 from foretype.mixture.model import MAIN, Mixture, by_name
 from foretype.mixture.tuned import tuned_gate
 from foretype.personal.components import remembered
+from foretype.personal.ranking.typos import PrefixIndex
 from foretype.personal.store import UserStore
-from foretype.personal.typos import PrefixIndex
 from foretype.personal.vocabulary import OpenVocabulary
 from foretype.support.arrays import Ints
 

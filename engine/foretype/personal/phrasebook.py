@@ -7,8 +7,8 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
 
-from foretype.personal.memory import Memory
-from foretype.personal.phrases import MOST_WORDS
+from foretype.personal.storage.memory import Memory
+from foretype.personal.storage.phrases import MOST_WORDS
 from foretype.text.cursor import Cursor
 
 _CONSIDERED = 8  # of the phrases that begin alike, the commonest

@@ -12,18 +12,18 @@ import numpy as np
 
 from foretype.errors import MemoryBusyError, PersonalMemoryError
 from foretype.personal.counts import UserCounts
-from foretype.personal.forgetting import (
+from foretype.personal.learning import CountUpdate, PendingWords, allowed_grams, mark_of
+from foretype.personal.phrasebook import PhraseBook
+from foretype.personal.storage.forgetting import (
     fold_any,
     forgotten_tokens,
     runs_in,
     underscored,
     word_parts,
 )
-from foretype.personal.grams import Grams
-from foretype.personal.learning import CountUpdate, PendingWords, allowed_grams, mark_of
-from foretype.personal.memory import Memory
-from foretype.personal.phrasebook import PhraseBook
-from foretype.personal.phrases import Sentence, written_anew
+from foretype.personal.storage.grams import Grams
+from foretype.personal.storage.memory import Memory
+from foretype.personal.storage.phrases import Sentence, written_anew
 from foretype.personal.vocabulary import OpenVocabulary
 from foretype.results import Progress, Report
 from foretype.text.language import fold

@@ -11,7 +11,7 @@ import numpy as np
 
 from foretype.lm.base import LanguageModel
 from foretype.mixture.languages import word_list_share
-from foretype.personal.written import is_emphatic
+from foretype.personal.storage.written import is_emphatic
 from foretype.support.arrays import Floats, Ints
 from foretype.text.case import is_evidence, is_heading, is_opening
 from foretype.text.habits import with_apostrophe

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from foretype import paths
 from foretype.errors import MemoryBusyError, PersonalMemoryError
-from foretype.personal.memory import Memory
+from foretype.personal.storage.memory import Memory
 from foretype.pipeline import cache
 
 

@@ -8,19 +8,19 @@ from pathlib import Path
 from typing import Any
 
 from foretype.errors import PersonalMemoryError
-from foretype.personal import schema
-from foretype.personal.adding import add_counts
-from foretype.personal.faults import expect, guarded
-from foretype.personal.forgetting import (
+from foretype.personal.storage import schema
+from foretype.personal.storage.adding import add_counts
+from foretype.personal.storage.faults import expect, guarded
+from foretype.personal.storage.forgetting import (
     fold_any,
     forgotten_tokens,
     phrase_grams,
     underscored,
     word_parts,
 )
-from foretype.personal.grams import Grams
-from foretype.personal.phrase_tables import StoredPhrases, Tally
-from foretype.personal.written import Written
+from foretype.personal.storage.grams import Grams
+from foretype.personal.storage.phrase_tables import StoredPhrases, Tally
+from foretype.personal.storage.written import Written
 from foretype.pipeline import cache
 from foretype.support.atomic import make_private_folder
 from foretype.text.language import fold

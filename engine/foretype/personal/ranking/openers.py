@@ -3,7 +3,7 @@
 These act only until a letter is typed, and change no probability.
 """
 
-from foretype.personal.prediction import Candidate, Prediction, Predictions
+from foretype.personal.ranking.prediction import Candidate, Prediction, Predictions
 from foretype.personal.vocabulary import ids_of
 from foretype.text.cursor import Cursor
 

@@ -4,11 +4,11 @@ from bisect import insort
 
 import numpy as np
 
-from foretype.personal.corrections import Corrector
-from foretype.personal.openers import as_openers
-from foretype.personal.prediction import Candidate, Prediction, Predictions
-from foretype.personal.scripts import Scripts
-from foretype.personal.typos import PrefixIndex
+from foretype.personal.ranking.corrections import Corrector
+from foretype.personal.ranking.openers import as_openers
+from foretype.personal.ranking.prediction import Candidate, Prediction, Predictions
+from foretype.personal.ranking.scripts import Scripts
+from foretype.personal.ranking.typos import PrefixIndex
 from foretype.query.completing import is_acronym
 from foretype.query.manners.rule import MOST_WITHHELD, Manners, is_offensive
 from foretype.support.arrays import best

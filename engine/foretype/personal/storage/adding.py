@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from foretype.personal.faults import expect
-from foretype.personal.grams import Grams, summed
-from foretype.personal.written import Written
+from foretype.personal.storage.faults import expect
+from foretype.personal.storage.grams import Grams, summed
+from foretype.personal.storage.written import Written
 
 _ROWS_AT_ONCE = 200  # one statement for many rows takes half the time of one for each
 

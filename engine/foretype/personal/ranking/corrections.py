@@ -1,7 +1,7 @@
 """What to offer for a typo: a wrong letter, a dropped apostrophe, or a dropped space."""
 
-from foretype.personal.prediction import Candidate, Prediction, Predictions
-from foretype.personal.typos import PrefixIndex
+from foretype.personal.ranking.prediction import Candidate, Prediction, Predictions
+from foretype.personal.ranking.typos import PrefixIndex
 from foretype.support.arrays import best
 from foretype.text.cursor import Cursor
 

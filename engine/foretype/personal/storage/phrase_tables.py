@@ -4,9 +4,9 @@ import sqlite3
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 
-from foretype.personal.faults import expect, guarded
-from foretype.personal.forgetting import is_reached
-from foretype.personal.phrases import TIMES
+from foretype.personal.storage.faults import expect, guarded
+from foretype.personal.storage.forgetting import is_reached
+from foretype.personal.storage.phrases import TIMES
 
 _AT_ONCE = 500  # values in one query
 

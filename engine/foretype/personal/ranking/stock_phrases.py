@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from foretype.personal.prediction import Candidate, Prediction
+from foretype.personal.ranking.prediction import Candidate, Prediction
 from foretype.personal.store import UserStore
 from foretype.personal.vocabulary import OpenVocabulary, ids_of
 from foretype.query.completing import keeps

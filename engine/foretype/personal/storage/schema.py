@@ -2,7 +2,7 @@
 
 import sqlite3
 
-from foretype.personal.faults import expect
+from foretype.personal.storage.faults import expect
 
 APPLICATION = 0x46545950  # "FTYP"
 # The tables that each format added. To add one, list it under the newest format if that is not

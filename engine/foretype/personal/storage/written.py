@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from foretype.personal.grams import FIXED, summed
+from foretype.personal.storage.grams import FIXED, summed
 from foretype.support.arrays import Flags, Ints
 from foretype.text.case import is_evidence, is_opening
 from foretype.text.habits import last_apostrophe

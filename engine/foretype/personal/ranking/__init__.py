@@ -1,0 +1,1 @@
+"""Chooses the words, phrases and corrections to offer from a distribution."""
