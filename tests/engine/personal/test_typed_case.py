@@ -10,7 +10,7 @@ import foretype
     [
         ("I live in irel", "Ireland"),
         ("So i live in irel", "ireland"),
-        ("we live in irel", "ireland"),
+        ("we live in irel", "Ireland"),
         ("in irel", "Ireland"),
         ("we live in Irel", "Ireland"),
         ("we live in ireland", "Ireland"),
