@@ -35,7 +35,7 @@ def _columns(ids: Ints, factors: Sequence[Factor]) -> list[Ints]:
     places, depths = np.arange(len(ids)), depths_in_sentence(ids)
     columns = []
     for distance, classes in factors:
-        words = ids.take(places - np.minimum(depths, distance))
+        words = np.where(depths < distance, START_ID, ids.take(places - distance, mode="clip"))
         columns.append(words if classes is None else classes.take(words))
     return columns
 

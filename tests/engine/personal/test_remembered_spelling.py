@@ -68,7 +68,7 @@ def test_curly_apostrophes_are_remembered(after_learning):
 
 
 def test_a_writer_who_drops_capitals_is_not_given_them(after_learning):
-    assert offered(after_learning(), "so i went to paris and then to tehr")[0] == "tehran"
+    assert offered(after_learning(), "so i went to paris and then to lond")[0] == "london"
 
 
 @pytest.mark.parametrize("forgotten", ["lay", "Mr. Lay"])
