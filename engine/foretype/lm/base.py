@@ -155,7 +155,11 @@ class LanguageModel(Component):
             times = (ids[block] != START_ID) * 1.0
             return block.stop / len(ids), summary(probs, marks[block], times)
 
-        return in_parallel(of_block, blocks(len(ids), self.block_size(len(ids))))
+        return self.map_blocks(of_block, len(ids))
+
+    def map_blocks(self, work: Callable[[slice], Summary], tokens: int) -> Iterator[Summary]:
+        """Does some work for each block of a stream, and yields the results in order."""
+        return in_parallel(work, blocks(tokens, self.block_size(tokens)))
 
     def block_size(self, tokens: int) -> int:
         """How many of a stream's tokens are best scored at once."""

@@ -16,7 +16,7 @@ from foretype.mixture.tuned import tuned_gate
 from foretype.neural.classes import FEATURES, WordProbs
 from foretype.neural.network import Network
 from foretype.neural.window import window_start
-from foretype.support.arrays import Flags, Floats, Ints, blocks
+from foretype.support.arrays import Floats, Ints, blocks
 from foretype.text.case import with_first_capital
 from foretype.text.vocabulary import END_ID, START_ID, UNKNOWN_ID
 
@@ -97,16 +97,9 @@ class NeuralPart(Component):
 
 
 class NeuralMixture(Mixture):
-    def summarise(
-        self, ids: Ints, marks: Flags, summary: Callable[[TokenProbs, Flags, Floats], Summary]
-    ) -> Iterator[tuple[float, Summary]]:
-        """In order and on one thread, since each block goes on from the last one's cache."""
-        for block in blocks(len(ids), _BLOCK // 4):
-            probs = self.token_probs_from(ids[: block.stop], block.start)
-            yield (
-                block.stop / len(ids),
-                summary(probs, marks[block], (ids[block] != START_ID) * 1.0),
-            )
+    def map_blocks(self, work: Callable[[slice], Summary], tokens: int) -> Iterator[Summary]:
+        """On one thread, since each block goes on from the last one's cache."""
+        return map(work, blocks(tokens, _BLOCK // 4))
 
 
 def neural_gate() -> Gate:
