@@ -1,7 +1,7 @@
 """Kneser-Ney over any view of the context: words or their classes, next to each other or not."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -52,8 +52,7 @@ def _without_rare_contexts(
         live = np.bincount(owners, level.occurrences.take(level.table.count_rows())) > _RARE
         tables.append(table.subset(live, numbers))
         numbers = live.cumsum() - 1
-        rows = level.context_rows[np.append(live, True)]
-        pruned.append(replace(level.subset(live[owners], numbers), context_rows=rows))
+        pruned.append(level.subset(live[owners], live))
     return tables, pruned
 
 

@@ -143,10 +143,7 @@ def _share_rows(columns: Floats) -> tuple[Ints, Floats]:
 def _pruned(level: Level, survives: Flags, live_contexts: Flags | None) -> tuple[Level, Flags]:
     """The level without its dropped entries, and which of them remain."""
     live = survives.take(level.table.count_rows())
-    if live_contexts is None:
-        return level.subset(live, None), live
-    rows = level.context_rows[np.append(live_contexts, True)]
-    return replace(level.subset(live, live_contexts.cumsum() - 1), context_rows=rows), live
+    return level.subset(live, live_contexts), live
 
 
 def _backed_off(levels: list[Level], size: int) -> list[Level]:

@@ -94,11 +94,14 @@ class Level:
         start, end = self.table.bounds(context)
         return bool(start < end)
 
-    def subset(self, live: Flags, numbers: Ints | None) -> "Level":
-        """As `NGramTable.subset`."""
+    def subset(self, live: Flags, live_contexts: Flags | None) -> "Level":
+        """Only the `live` entries and, if some contexts were dropped, the `live_contexts`."""
         own_rows = () if self.table.shift else ("occurrences", "continuations", "discounted")
         counts = {name: getattr(self, name)[live] for name in own_rows}
-        return replace(self, table=self.table.subset(live, numbers), **counts)
+        numbers, rows = None, self.context_rows
+        if live_contexts is not None:
+            numbers, rows = live_contexts.cumsum() - 1, rows[np.append(live_contexts, True)]
+        return replace(self, table=self.table.subset(live, numbers), context_rows=rows, **counts)
 
     def passing_unseen(self) -> "Level":
         """The same level, but a context that was never seen passes all its probability down."""
