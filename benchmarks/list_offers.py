@@ -10,7 +10,7 @@ import sys
 from itertools import product
 
 import foretype
-from foretype.query.manners import contexts, offensive
+from foretype.manners import contexts, offensive
 from foretype.text import sources
 
 AS_A_SUBJECT = ["", "are ", "is ", "should ", "are all ", "should be ", "are a ", "have ", "can't "]

@@ -10,11 +10,11 @@ from pathlib import Path
 import numpy as np
 
 import foretype
+from foretype.memory.vocabulary import ids_of
 from foretype.mixture.fitting import fit_gate
 from foretype.mixture.scores import ComponentScores
 from foretype.neural.part import NEURAL, WEIGHTS
 from foretype.personal.replay import first_lines
-from foretype.personal.vocabulary import ids_of
 
 MEASURED, TUNED_ON = 5000, 1000  # words of each file
 

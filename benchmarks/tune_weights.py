@@ -12,6 +12,7 @@ from pathlib import Path
 import numpy as np
 
 import foretype
+from foretype.memory.vocabulary import OpenVocabulary, ids_of
 from foretype.mixture.caches import word_caches
 from foretype.mixture.fitting import fit_gate
 from foretype.mixture.gate import feature_names
@@ -19,7 +20,6 @@ from foretype.mixture.model import MAIN, by_name
 from foretype.mixture.scores import ComponentScores
 from foretype.mixture.tuned import WEIGHTS, tuned_gate
 from foretype.personal.replay import first_lines
-from foretype.personal.vocabulary import OpenVocabulary, ids_of
 from foretype.pipeline.everyday.building import everyday_parts
 from foretype.pipeline.everyday.edition import weights_name
 

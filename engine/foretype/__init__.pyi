@@ -1,4 +1,5 @@
 from . import paths as paths
+from .document.document import Document as Document
 from .errors import Error as Error
 from .errors import GenerationError as GenerationError
 from .errors import ModelFileError as ModelFileError
@@ -7,6 +8,8 @@ from .errors import PersonalMemoryError as PersonalMemoryError
 from .errors import SourceError as SourceError
 from .formats.sniffing import format_by_name as format_by_name
 from .formats.sniffing import format_of as format_of
+from .memory.erasing import erase as erase
+from .memory.memory import Memory as Memory
 from .model import Model as Model
 from .neural.fetching import Download as Download
 from .neural.fetching import NeuralSource as NeuralSource
@@ -14,12 +17,9 @@ from .neural.fetching import fetch_network as fetch_network
 from .neural.fetching import has_neural_extra as has_neural_extra
 from .neural.fetching import neural_download as neural_download
 from .ngram.smoothing import MAX_ORDER as MAX_ORDER
-from .personal.document.document import Document as Document
 from .personal.predictor import Predictor as Predictor
 from .personal.replay import Keystrokes as Keystrokes
 from .personal.replay import keystrokes as keystrokes
-from .personal.storage.erasing import erase as erase
-from .personal.storage.memory import Memory as Memory
 from .pipeline.blending import blend as blend
 from .pipeline.comparing import Comparison as Comparison
 from .pipeline.comparing import Row as Row
@@ -33,7 +33,6 @@ from .pipeline.loading import load_blend as load_blend
 from .pipeline.methods import SMOOTHING as SMOOTHING
 from .pipeline.splitting import split as split
 from .pipeline.training import train as train
-from .query.sampling.walk import Walk as Walk
 from .query.scoring import perplexity as perplexity
 from .query.table import Table as Table
 from .results import Outlook as Outlook
@@ -52,6 +51,7 @@ from .results.explanations import Part as Part
 from .results.explanations import Step as Step
 from .results.samples import Draw as Draw
 from .results.samples import Sentence as Sentence
+from .sampling.walk import Walk as Walk
 from .support.atomic import write_atomically as write_atomically
 from .text.sources import Decoded as Decoded
 from .text.sources import Entry as Entry

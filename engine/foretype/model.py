@@ -27,11 +27,11 @@ from foretype.text.vocabulary import START_ID, UNKNOWN_ID
 
 if TYPE_CHECKING:
     from foretype.neural.fetching import NeuralSource
-    from foretype.query.sampling.walk import Walk
     from foretype.query.table import Table
     from foretype.results.evaluations import Evaluation, Scores
     from foretype.results.explanations import Explanation, Follower
     from foretype.results.samples import Sentence
+    from foretype.sampling.walk import Walk
     from foretype.text.sources import Source
 
 
@@ -203,10 +203,10 @@ class Model(Queries):
 
         They are `distinct` unless no option but `smoothed` is set: then each is a fresh draw.
         """
-        from foretype.query.sampling.generation import generate
-        from foretype.query.sampling.options import SamplingOptions
-        from foretype.query.sampling.request import Request
-        from foretype.query.sampling.sampler import Sampler
+        from foretype.sampling.generation import generate
+        from foretype.sampling.options import SamplingOptions
+        from foretype.sampling.request import Request
+        from foretype.sampling.sampler import Sampler
 
         sampler = Sampler(
             self.lm, SamplingOptions(temperature, top_k, top_p, greedy, smoothed), avoid, seed
@@ -229,9 +229,9 @@ class Model(Queries):
         avoid: Iterable[str] = (),
     ) -> Walk:
         """Samples a token at a time, with the options of `generate` that shape one draw."""
-        from foretype.query.sampling.options import SamplingOptions
-        from foretype.query.sampling.sampler import Sampler
-        from foretype.query.sampling.walk import Walk
+        from foretype.sampling.options import SamplingOptions
+        from foretype.sampling.sampler import Sampler
+        from foretype.sampling.walk import Walk
 
         options = SamplingOptions(temperature, top_k, top_p, greedy, smoothed)
         return Walk(Sampler(self.lm, options, avoid, seed), prompt)

@@ -2,7 +2,7 @@ import pytest
 
 import foretype
 from app.playing import press, show, toasts
-from foretype.personal.document.passage import Passage
+from foretype.document.passage import Passage
 
 SAM = ["I am Sam", "Sam I am", "I do not like green eggs and ham"]
 METHODS = [name for name in foretype.SMOOTHING if name != "mixture"]

@@ -7,8 +7,8 @@ import pytest
 
 import foretype
 from app.playing import show
+from foretype.document.marks import TYPED, Marked
 from foretype.paths import drafts_folder, memory_file
-from foretype.personal.document.marks import TYPED, Marked
 from foretype_tui.write.drafts import Draft
 
 RUSSIAN = "Привет, как дела? Сегодня хорошая погода, и мы идём гулять в парк.\n"

@@ -7,8 +7,8 @@ import stat
 import pytest
 
 import foretype
+from foretype.document.marks import TYPED, Marked
 from foretype.paths import drafts_folder
-from foretype.personal.document.marks import TYPED, Marked
 from foretype_tui.file import LARGEST_FILE, TextFile
 from foretype_tui.write.drafts import Draft
 

@@ -6,7 +6,7 @@ import pytest
 
 import foretype
 from app.playing import until
-from foretype.personal.document.running_score import RunningScore
+from foretype.document.running_score import RunningScore
 from foretype.query import scoring
 
 WORDS = [

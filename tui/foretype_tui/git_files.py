@@ -4,7 +4,7 @@ import re
 import shutil
 from pathlib import Path
 
-from foretype.personal.document.prose import SCISSORS
+from foretype.document.prose import SCISSORS
 
 _MESSAGE = re.compile(
     r"\w+_EDITMSG|(MERGE|SQUASH)_MSG|EDIT_DESCRIPTION|REPLACE_EDITOBJ|git-rebase-todo"
@@ -40,7 +40,7 @@ def comment(message: str) -> str:
 
 def staged_words() -> list[str]:
     """The names in what is being committed. For `commit -a`, git gives its editor that index."""
-    from foretype.personal.document.commit import names_in
+    from foretype.document.commit import names_in
 
     staged = ["diff", "--cached", "--no-color", "--no-ext-diff", "--no-textconv"]
     paths = _output(*staged, "--name-only", "-z").split("\0")[:-1]

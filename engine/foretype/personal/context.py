@@ -6,15 +6,15 @@ from contextlib import contextmanager
 import numpy as np
 
 from foretype.errors import require_text
+from foretype.manners.offering import manners_at
+from foretype.memory.vocabulary import OpenVocabulary, ids_of
 from foretype.mixture.caches import HISTORY
 from foretype.personal.model import PersonalModel
-from foretype.personal.ranking.prediction import Prediction, Predictions
-from foretype.personal.ranking.ranker import Ranker
-from foretype.personal.ranking.stock_phrases import stock_phrases
-from foretype.personal.vocabulary import OpenVocabulary, ids_of
 from foretype.query.context import Context, Ranking
-from foretype.query.manners.offering import manners_at
 from foretype.results import Outlook
+from foretype.suggest.prediction import Prediction, Predictions
+from foretype.suggest.ranker import Ranker
+from foretype.suggest.stock_phrases import stock_phrases
 from foretype.support.arrays import Ints
 from foretype.text.cursor import Cursor, read_cursor
 from foretype.text.vocabulary import END_ID, START_ID

@@ -7,13 +7,13 @@ from threading import RLock
 import numpy as np
 
 from foretype.lm.base import LanguageModel
+from foretype.memory.components import remembered
+from foretype.memory.store import UserStore
+from foretype.memory.vocabulary import OpenVocabulary
 from foretype.mixture.adapting import adapting
 from foretype.mixture.model import MAIN, Mixture, by_name
 from foretype.mixture.tuned import tuned_gate
-from foretype.personal.components import remembered
-from foretype.personal.ranking.typos import PrefixIndex
-from foretype.personal.store import UserStore
-from foretype.personal.vocabulary import OpenVocabulary
+from foretype.suggest.typos import PrefixIndex
 from foretype.support.arrays import Ints
 
 

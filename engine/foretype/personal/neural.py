@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterable
 from concurrent.futures import CancelledError, ThreadPoolExecutor
 from dataclasses import replace
 
+from foretype.memory.learning import SECRET
 from foretype.neural.guessing import Guesser
 from foretype.neural.network import Network, stopped_by
 from foretype.neural.part import with_neural
 from foretype.neural.window import BLOCK, recent
 from foretype.personal.context import PersonalContext
-from foretype.personal.learning import SECRET
 from foretype.personal.model import PersonalModel
 from foretype.personal.neural_ranking import NeuralRanker
 from foretype.query import suggestions

@@ -4,6 +4,8 @@ import re
 from collections import defaultdict
 from typing import NamedTuple
 
+from foretype.manners.offering import manners_at
+from foretype.manners.rule import Manners, is_offensive
 from foretype.neural.guessing import Expectation
 from foretype.neural.lookahead import Guess, is_phrase
 from foretype.neural.pieces import MARKS
@@ -11,8 +13,6 @@ from foretype.personal.context import PersonalContext
 from foretype.personal.model import PersonalModel
 from foretype.query.completing import completes
 from foretype.query.context import Kind
-from foretype.query.manners.offering import manners_at
-from foretype.query.manners.rule import Manners, is_offensive
 from foretype.query.suggestions import write_choices
 from foretype.results import Suggestion
 

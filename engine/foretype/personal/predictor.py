@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from foretype.errors import PersonalMemoryError, require, require_text
+from foretype.memory.learning import CountUpdate, SecretFilter, mark_of
 from foretype.mixture.caches import HISTORY
 from foretype.model import Model, Queries
 from foretype.personal.context import PersonalContext
-from foretype.personal.learning import CountUpdate, SecretFilter, mark_of
 from foretype.personal.model import PersonalModel
 from foretype.results import Outlook, Report, Suggestion, silent
 from foretype.tabular import Rows

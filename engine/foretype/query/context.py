@@ -8,9 +8,9 @@ import numpy as np
 
 from foretype.lm.base import LanguageModel
 from foretype.lm.distribution import Distribution
+from foretype.manners.offering import manners_at
+from foretype.manners.rule import CONTEXT_WORDS, MOST_WITHHELD, Written
 from foretype.query.completing import completes, is_acronym
-from foretype.query.manners.offering import manners_at
-from foretype.query.manners.rule import CONTEXT_WORDS, MOST_WITHHELD, Written
 from foretype.results import Suggestion
 from foretype.support.arrays import Floats, Ints, best
 from foretype.text.cursor import Cursor, read_cursor

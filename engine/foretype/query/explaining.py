@@ -5,10 +5,10 @@ from dataclasses import replace
 from itertools import islice
 
 from foretype.errors import require
+from foretype.manners.offering import OwnWriting
+from foretype.manners.retokenized import manners_after
+from foretype.manners.rule import MOST_WITHHELD
 from foretype.query.context import Context
-from foretype.query.manners.offering import OwnWriting
-from foretype.query.manners.retokenized import manners_after
-from foretype.query.manners.rule import MOST_WITHHELD
 from foretype.query.scoring import marked_tokens, score_tokens
 from foretype.query.suggestions import check_count
 from foretype.results import Token

@@ -2,7 +2,7 @@
 
 import pytest
 
-from foretype.personal.document import accepting
+from foretype.document import accepting
 from foretype.results import Outlook, Suggestion
 from foretype.text.tokenizers import tokenizer_named
 

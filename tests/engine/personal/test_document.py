@@ -7,7 +7,7 @@ import sys
 import pytest
 
 import foretype
-from foretype.personal.document.accepting import Spacing
+from foretype.document.accepting import Spacing
 from foretype.results import Outlook, Suggestion
 
 PIECES = ["a", "b c", " ", "\n", "\n\n", "`", "\n```\n", "    ", "[a](b)", "www.a.org", "- "]

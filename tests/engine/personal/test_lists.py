@@ -6,8 +6,8 @@ import textwrap
 import pytest
 
 import foretype
-from foretype.personal.document import lists
-from foretype.personal.document.commit import CommitMessage, names_in
+from foretype.document import lists
+from foretype.document.commit import CommitMessage, names_in
 
 
 def after(action, marked, kind="markdown", **options):

@@ -3,7 +3,7 @@ import sqlite3
 import pytest
 
 import foretype
-from foretype.personal.storage import memory as storage
+from foretype.memory import memory as storage
 
 
 def stored(path):

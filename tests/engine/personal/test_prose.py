@@ -3,7 +3,7 @@ from pathlib import PurePosixPath
 
 import pytest
 
-from foretype.personal.document.prose import NonProse, kind_of
+from foretype.document.prose import NonProse, kind_of
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 import pytest
 
 import foretype
-from foretype.personal.document.reported_edits import ReportedEdits
+from foretype.document.reported_edits import ReportedEdits
 
 
 def keys(start, text):

@@ -6,8 +6,8 @@ from contextlib import closing
 import pytest
 
 import foretype
-from foretype.personal import announcements
-from foretype.personal.secrets import secret_spans
+from foretype.memory import announcements
+from foretype.memory.secrets import secret_spans
 
 
 @pytest.fixture

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 import foretype
+from foretype.manners.other_languages import offensive_words
 from foretype.pipeline.languages import catalogue
-from foretype.query.manners.other_languages import offensive_words
 
 pytest.importorskip("wordfreq")
 

@@ -3,9 +3,9 @@ import re
 import pytest
 
 import foretype
+from foretype.manners.families import WordLists
+from foretype.manners.rule import Manners, is_offensive
 from foretype.pipeline.everyday.spam import without_spam
-from foretype.query.manners.families import WordLists
-from foretype.query.manners.rule import Manners, is_offensive
 
 # Written apart from the lists that the rule uses.
 RUDE = re.compile(

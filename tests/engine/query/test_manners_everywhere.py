@@ -5,7 +5,7 @@ import re
 import pytest
 
 import foretype
-from foretype.query.manners.retokenized import manners_after
+from foretype.manners.retokenized import manners_after
 from foretype.text.tokenizers import tokenizer_named
 
 RUDE = re.compile(r"\b(hell|sexy?|kill(ed|ing|s)?|stupid|dumb|sucks?|terrorists?)\b", re.I)

@@ -12,7 +12,7 @@ from foretype.mixture.languages import multilingual
 from foretype.mixture.proposals import proposer_for
 from foretype.model import Model
 from foretype.ngram.smoothing import METHODS
-from foretype.query.sampling.options import SamplingOptions, pick
+from foretype.sampling.options import SamplingOptions, pick
 from foretype.text.vocabulary import Vocabulary
 
 SENTENCES, OTHERS = corpus(1, 150, 12), corpus(2, 60, 16)

@@ -9,8 +9,8 @@ from textual.content import Content
 
 import foretype
 from foretype import Model, Predictor
+from foretype.document.passage import Passage
 from foretype.errors import Error, require
-from foretype.personal.document.passage import Passage
 from foretype.results import Report
 from foretype.results.explanations import Explanation
 from foretype_tui.display import conditional, figure, number, order_name, percent, visible, words

@@ -3,7 +3,7 @@
 from lsprotocol import types
 
 from foretype import Suggestion
-from foretype.personal.document.accepting import Spacing, completion, default_choice
+from foretype.document.accepting import Spacing, completion, default_choice
 from foretype_tui.display import percent
 from foretype_tui.lsp.buffer import Buffer
 

@@ -10,9 +10,9 @@ from lsprotocol import types
 
 import foretype
 from foretype import Document, Outlook
-from foretype.personal.document.prose import kind_of
-from foretype.personal.document.refined import Refined
-from foretype.personal.document.reported_edits import ReportedEdits
+from foretype.document.prose import kind_of
+from foretype.document.refined import Refined
+from foretype.document.reported_edits import ReportedEdits
 from foretype_tui import git_files
 
 _CODECS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-le", 4)}

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Iterator
 
-from foretype.personal.document.accepting import default_choice, led_by
-from foretype.personal.document.document import Document
+from foretype.document.accepting import default_choice, led_by
+from foretype.document.document import Document
 from foretype.results import Outlook
 from foretype_tui.widgets.tints import UNDERLINE, Tints
 from foretype_tui.write.rows import StyledSpan

@@ -7,8 +7,8 @@ from rich.cells import cell_len
 from textual.geometry import Size
 from textual.widgets.text_area import DocumentBase, EditResult, Location, WrappedDocument
 
-from foretype.personal.document.document import Document
-from foretype.personal.document.marks import Marked
+from foretype.document.document import Document
+from foretype.document.marks import Marked
 from foretype_tui.display import visible
 
 

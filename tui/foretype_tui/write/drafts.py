@@ -14,9 +14,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import foretype
+from foretype.document.marks import OTHER, Marked
 from foretype.errors import Error
 from foretype.paths import drafts_folder
-from foretype.personal.document.marks import OTHER, Marked
 
 if TYPE_CHECKING:
     from filelock import BaseFileLock

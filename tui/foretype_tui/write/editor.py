@@ -13,9 +13,9 @@ from textual.strip import Strip
 from textual.widgets import TextArea
 from textual.widgets.text_area import DocumentNavigator, Edit, EditResult, Location, Selection
 
-from foretype.personal.document.document import Document
-from foretype.personal.document.marks import OTHER, TYPED, Marked
-from foretype.personal.document.prose import Span
+from foretype.document.document import Document
+from foretype.document.marks import OTHER, TYPED, Marked
+from foretype.document.prose import Span
 from foretype_tui.widgets.tints import MUTED
 from foretype_tui.write.document import ShownDocument, Wrapping
 from foretype_tui.write.rows import CURSOR, Drawn, Row, StyledSpan, letter_edges, rows_from, styled

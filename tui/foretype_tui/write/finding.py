@@ -10,8 +10,8 @@ from textual.containers import Horizontal
 from textual.events import Key, Paste
 from textual.widgets import Static
 
-from foretype.personal.document.prose import Span
-from foretype.personal.document.searching import matches_of, replaced
+from foretype.document.prose import Span
+from foretype.document.searching import matches_of, replaced
 from foretype_tui.answers import read_whole
 from foretype_tui.widgets.dialogs import Dialog, Field
 from foretype_tui.widgets.tints import BOLD, MUTED

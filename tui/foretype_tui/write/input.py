@@ -1,10 +1,10 @@
 """What keys do to the text: typing, taking suggestions and sampling, with a phone's spacing."""
 
-from foretype.personal.document import lists
-from foretype.personal.document.accepting import Replacement, Spacing, after_first_word
-from foretype.personal.document.commit import CommitMessage
-from foretype.personal.document.endings import sample_ending
-from foretype.personal.document.marks import OTHER
+from foretype.document import lists
+from foretype.document.accepting import Replacement, Spacing, after_first_word
+from foretype.document.commit import CommitMessage
+from foretype.document.endings import sample_ending
+from foretype.document.marks import OTHER
 from foretype.results import Suggestion
 from foretype_tui.live import LiveModel
 from foretype_tui.write.editor import Editor

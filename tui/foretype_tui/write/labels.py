@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from foretype.personal.document.commit import SUBJECT_COLUMNS, CommitMessage
+from foretype.document.commit import SUBJECT_COLUMNS, CommitMessage
 from foretype.results import Outlook
 
 _USES = {

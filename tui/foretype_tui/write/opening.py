@@ -1,8 +1,8 @@
 """Makes the `Document` of a file."""
 
-from foretype.personal.document.commit import CommitMessage
-from foretype.personal.document.document import Document
-from foretype.personal.document.prose import kind_of
+from foretype.document.commit import CommitMessage
+from foretype.document.document import Document
+from foretype.document.prose import kind_of
 from foretype_tui import git_files
 from foretype_tui.file import TextFile
 from foretype_tui.live import LiveModel

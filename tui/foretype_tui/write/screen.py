@@ -9,8 +9,8 @@ from textual.app import SystemCommand
 from textual.binding import Binding, BindingType
 from textual.events import Key, Paste
 
+from foretype.document.accepting import in_indent
 from foretype.errors import Error
-from foretype.personal.document.accepting import in_indent
 from foretype_tui.storage import PRIVATE
 from foretype_tui.widgets.dialogs import Choice, ChoiceDialog
 from foretype_tui.widgets.ordered import OrderedKeys

@@ -10,7 +10,7 @@ from textual.app import ComposeResult
 from textual.content import Content
 from textual.events import ScreenResume
 
-from foretype.personal.document.accepting import Spacing, completion, replaced_end
+from foretype.document.accepting import Spacing, completion, replaced_end
 from foretype.results import Outlook, Suggestion
 from foretype_tui import git_files
 from foretype_tui.base import BaseApp

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from foretype.query.manners.rule import is_sexual
+from foretype.manners.rule import is_sexual
 
 Pair = tuple[str, str, int]
 

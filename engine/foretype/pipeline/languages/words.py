@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 
 import wordfreq
 
+from foretype.manners.other_languages import offensive_words
 from foretype.pipeline.languages.dictionary import Dictionary
-from foretype.query.manners.other_languages import offensive_words
 from foretype.text.language import Language, causes_elision, script_of
 from foretype.text.language_names import ENGLISH, language_named
 from foretype.text.tokenizers import tokenizer_named

@@ -1,0 +1,145 @@
+"""A prompt, and how sampled ids are written after it."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property, partial
+from itertools import chain, pairwise, repeat
+
+import numpy as np
+
+from foretype.lm.base import LanguageModel
+from foretype.query.context import Context, history_at
+from foretype.query.scoring import end_after, score_tokens
+from foretype.query.suggestions import known_gap
+from foretype.results import Score, Token
+from foretype.results.samples import Sentence
+from foretype.sampling.balancing import Pairs
+from foretype.sampling.drawn import Drawn
+from foretype.support.arrays import Flags, Ints, ranges
+from foretype.text.cursor import read_cursor
+from foretype.text.habits import last_apostrophe, with_apostrophe
+from foretype.text.spelling.contexts import compact
+from foretype.text.spelling.speller import Strings, joined
+from foretype.text.tokenizers.base import GAPS
+from foretype.text.tokenizers.prose import is_word
+from foretype.text.vocabulary import END_ID, START_ID
+
+_WHOLE_SENTENCE = 1000  # tokens
+
+# The ids that finish a sentence, its whole text, and whether it is recited.
+Written = tuple[Ints, str, bool | None]
+
+
+class Prompt:
+    def __init__(self, model: LanguageModel, text: str) -> None:
+        self.model, self.text = model, text
+        self.cursor = read_cursor(model.vocabulary.tokenizer, text, _WHOLE_SENTENCE, complete=False)
+        self.history = history_at(model.vocabulary, self.cursor)
+        self._before = [model.vocabulary.tokenizer.normalise(word) for word in self.cursor.words()]
+        self.pairs = Pairs(model.vocabulary, self._before)
+        self.forms = self.pairs.forms
+
+    @cached_property
+    def blank(self) -> "Prompt":
+        """The prompt of a paragraph's later sentences."""
+        return Prompt(self.model, "") if self.text else self
+
+    def _spell(self, forms: list[str], ids: Ints, lengths: Ints) -> tuple[Ints, Strings]:
+        """Gaps and spellings for ways to finish this sentence, which are laid end to end."""
+        vocabulary, given = self.model.vocabulary, len(self._before)
+        starts = (lengths + given).cumsum() - lengths - given
+        own = ranges(starts + given, lengths) if given else slice(None)
+        framed = np.empty(len(ids) + given * len(lengths), np.intp)
+        framed[np.add.outer(starts, np.arange(given))] = len(forms) + np.arange(given)
+        framed[own] = ids
+        first = np.zeros(len(framed), bool)
+        first[starts[lengths + given > 0]] = True
+        gaps, spelled = vocabulary.speller.spell(
+            vocabulary.tokenizer, [*forms, *self._before], framed, first
+        )
+        if (gap := known_gap(vocabulary, self.text, self.cursor)) is not None:
+            gaps[(starts + given)[lengths > 0]] = GAPS.index(gap)
+        return gaps[own], spelled[own]
+
+    def _texts(self, forms: list[str], ids: Ints, lengths: Ints) -> list[str]:
+        texts = joined(*self._spell(forms, ids, lengths), lengths)
+        if not self.text:
+            return texts
+        folds_case = self.model.vocabulary.tokenizer.folds_case
+        apostrophe = last_apostrophe(self.text) if folds_case else None
+        return [self.text + with_apostrophe(text, apostrophe) for text in texts]
+
+    def write_drawn(self, drawn: Drawn) -> list[str]:
+        """The prompt with each of its endings."""
+        used, ids = compact(drawn.words, int(drawn.words.max(initial=0)) + 1)
+        return self._texts(self.forms(used), ids, drawn.lengths)
+
+    def sentence(self, written: Written, seed: int, ended: bool = True) -> Sentence:
+        ids, text, recited = written
+        return Sentence(text, recited, seed, _Scorer(self, text, ended, ids))
+
+    def paragraph(
+        self, parts: Sequence[Written], separator_after: Callable[[Ints], str], seed: int
+    ) -> Sentence:
+        """This prompt's sentence, and the sentences after it."""
+        _, text, recited = parts[0]
+        for (before, _, _), (_, following, _) in pairwise(parts):
+            text += separator_after(before) + following
+        if recited is not None:
+            recited = sum(len(ids) if copied else -len(ids) for ids, _, copied in parts) > 0
+        drawn = [ids for ids, _, _ in parts]
+        return Sentence(text, recited, seed, partial(self.score, text, True, *drawn))
+
+    def score(self, text: str, ended: bool, *parts: Ints) -> Score:
+        """Scores the tokens that were drawn, which reading the text again might cut otherwise."""
+        normalise = self.model.vocabulary.tokenizer.normalise
+        sentences = []
+        tokens, place = list(self.cursor.tokens), len(self.text)
+        for prompt, ids in zip(chain([self], repeat(self.blank)), parts, strict=False):
+            forms = self.forms(ids)
+            spelled = prompt._spell(forms, np.arange(len(forms)), np.array([len(forms)]))
+            for form, gap, spelling in zip(forms, *spelled, strict=True):
+                start = place + len(GAPS[gap])
+                place = start + len(spelling)
+                shown = text[start:place]
+                same = normalise(shown) == normalise(form)
+                tokens.append(Token(shown if same else form, start, place))
+            sentences.append([*tokens, end_after(tokens)] if ended else tokens)
+            tokens, place = [], place + 1
+        return score_tokens(Context(self.model), sentences)[0]
+
+    def recited(self, drawn: Drawn) -> Sequence[bool | None]:
+        marks = self.model.counts.recognise(_framed(self.history[1:], drawn), partly=True)
+        return [None] * len(drawn) if marks is None else list(marks.tolist())
+
+    def surely_new(self, drawn: Drawn) -> Flags:
+        """Marks those that are no piece of the corpus, even without the marks at their ends."""
+        cores = []
+        for row in drawn.rows():
+            ids = [*self.history[1:], *row.tolist()]
+            words = [at for at, form in enumerate(self.forms(ids)) if is_word(form)]
+            cores.append(ids[words[0] : words[-1] + 1] if words else ids)
+        return ~self.model.counts.may_contain(_framed([], Drawn.of(cores)))
+
+
+@dataclass(slots=True)
+class _Scorer:
+    """A batch makes one for each sentence, and a `partial` would be three objects to collect."""
+
+    prompt: Prompt
+    text: str
+    ended: bool
+    ids: Ints
+
+    def __call__(self) -> Score:
+        return self.prompt.score(self.text, self.ended, self.ids)
+
+
+def _framed(before: Sequence[int], drawn: Drawn) -> Ints:
+    """A stream of whole sentences, each of which starts with the same ids."""
+    given, lengths = [START_ID, *before], drawn.lengths
+    ends = (lengths + len(given) + 1).cumsum() - 1
+    ids = np.full(ends[-1] + 1, END_ID)
+    ids[np.add.outer(ends - lengths, np.arange(-len(given), 0))] = given
+    ids[ranges(ends - lengths, lengths)] = drawn.words
+    return ids

@@ -1,0 +1,136 @@
+"""One draw: the possible tokens, shaped by the options, and a roll of the dice."""
+
+import os
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from functools import cached_property, lru_cache
+from itertools import islice
+
+import numpy as np
+
+from foretype.errors import GenerationError, require
+from foretype.lm.base import LanguageModel
+from foretype.mixture.proposals import proposer_for
+from foretype.ngram.proposals import Proposer
+from foretype.sampling.options import SamplingOptions
+from foretype.sampling.polite import PoliteSampling
+from foretype.support.arrays import Floats, Ints
+from foretype.text.vocabulary import END_ID, START_ID, UNKNOWN_ID, Vocabulary
+
+_TRIES = 12  # at drawing by rejection; then the whole distribution is worked out
+_REMEMBERED = 2**23  # tokens, were every context followed by the whole vocabulary
+
+
+def as_phrases(vocabulary: Vocabulary, words: Iterable[str]) -> dict[str, list[int]]:
+    """The ids of each word or phrase, with −1 for an unknown token."""
+    phrases = {}
+    for text in [words] if isinstance(words, str) else words:
+        whole = vocabulary.id_of(text)
+        tokens = [token.text for found in vocabulary.tokenizer.sentences(text) for token in found]
+        require(tokens, f"{text!r} holds no word to include or avoid.")
+        phrases[text] = [whole] if whole > END_ID else vocabulary.encode(tokens)
+    return phrases
+
+
+class Sampler:
+    def __init__(
+        self, model: LanguageModel, options: SamplingOptions, avoid: Iterable[str], seed: int | None
+    ) -> None:
+        require(
+            seed is None or (isinstance(seed, int) and seed >= 0),
+            f"The seed must be a whole number, 0 or more, not {seed!r}.",
+        )
+        self.model, self.options = model, options
+        self.manners = PoliteSampling(model.vocabulary)
+        self.seed = int.from_bytes(os.urandom(3)) % 1_000_000 if seed is None else seed
+        self.random = np.random.default_rng(self.seed)
+        phrases = [
+            ids for ids in as_phrases(model.vocabulary, avoid).values() if min(ids) > UNKNOWN_ID
+        ]
+        self.avoided = {ids[0] for ids in phrases if len(ids) == 1}
+        self.avoided_phrases = [ids for ids in phrases if len(ids) > 1]
+        self._nearest = lru_cache(_REMEMBERED // model.vocabulary.size + 1)(
+            lambda context, backward: next(model.counts.neighbours(context, backward))
+        )
+
+    def choices(
+        self, ids: Sequence[int], banned: Collection[int] = (), backward: bool = False
+    ) -> tuple[Ints, Floats]:
+        """What may be drawn next to `ids`, as the options shape it."""
+        return self.options.shape(*self._allowed(ids, banned, backward))
+
+    def _allowed(
+        self, ids: Sequence[int], banned: Collection[int], backward: bool
+    ) -> tuple[Ints, Floats]:
+        """A shorter context serves when all the tokens after a longer one are banned."""
+        banned = [*banned, *self.avoided, *self._completing_a_phrase(ids, backward)]
+        if self.options.smoothed and not backward:
+            distribution = self.model.with_fallback.next_distribution(ids)
+            probs = distribution.over(range(self.model.vocabulary.size))
+            probs[[UNKNOWN_ID, START_ID, *banned]] = 0
+            if probs.max() > 0:
+                return self._every_word, probs
+        for words, weights in self._neighbours(ids, backward):
+            if banned:
+                allowed = ~np.isin(words, banned)
+                words, weights = words[allowed], weights[allowed]
+            if weights.any():
+                return words, weights
+        raise GenerationError("Every word that could come next is to be avoided. Avoid fewer.")
+
+    def _neighbours(self, ids: Sequence[int], backward: bool) -> Iterator[tuple[Ints, Floats]]:
+        """Drawing again and again meets the same contexts, so the first answer is remembered."""
+        width = max(self.model.order - 1, 1)
+        yield self._nearest(tuple(ids[:width] if backward else ids[-width:]), backward)
+        yield from islice(self.model.counts.neighbours(ids, backward), 1, None)
+
+    def _completing_a_phrase(self, ids: Sequence[int], backward: bool) -> Iterator[int]:
+        for phrase in self.avoided_phrases:
+            if backward and list(ids[: len(phrase) - 1]) == phrase[1:]:
+                yield phrase[0]
+            elif not backward and list(ids[1 - len(phrase) :]) == phrase[:-1]:
+                yield phrase[-1]
+
+    @cached_property
+    def _every_word(self) -> Ints:
+        return np.arange(self.model.vocabulary.size)
+
+    def draw(self, ids: Sequence[int], banned: Collection[int] = (), backward: bool = False) -> int:
+        """Drawing again after a refusal is cheaper than judging every token first."""
+        while True:
+            word = self.options.draw(*self._allowed(ids, banned, backward), self.random)
+            if not self.manners.refused([] if backward else ids, [word]):
+                return word
+            banned = [*banned, word]
+
+    def draw_smoothed(self, histories: Ints) -> Ints:
+        """A token from the model's full distribution, after each row."""
+        drawn, rows = np.zeros(len(histories), np.int64), np.arange(len(histories))
+        if self._proposer is not None:
+            propose = self._proposer(histories).draw
+            for _ in range(_TRIES):
+                drawn[rows] = propose(rows, self.random)
+                if not len(rows := rows[drawn[rows] < END_ID]):
+                    break
+        for row in rows.tolist():
+            drawn[row] = self.draw(histories[row].tolist())
+        return drawn
+
+    @cached_property
+    def _proposer(self) -> Proposer | None:
+        return proposer_for(self.model.with_fallback)
+
+    def polite_choices(self, ids: Sequence[int]) -> tuple[Ints, Floats]:
+        """`choices`, less the words that `draw` would refuse."""
+        banned: list[int] = []
+        while True:
+            words, weights = self.choices(ids, banned)
+            words, weights = words[weights > 0], weights[weights > 0]
+            if not (refused := self.manners.refused(ids, words.tolist())):
+                return words, weights
+            banned += refused
+
+    @property
+    def unshaped(self) -> bool:
+        """Whether tokens come as the model gives them, so that it can draw for a whole batch."""
+        plain = SamplingOptions(smoothed=self.options.smoothed)
+        return self.options == plain and not self.avoided and not self.avoided_phrases

@@ -1,0 +1,68 @@
+"""Sampling by hand: see the distribution, draw or choose a token, back up."""
+
+import numpy as np
+
+from foretype.errors import require
+from foretype.results.explanations import Follower
+from foretype.results.samples import Draw, Sentence
+from foretype.sampling.drawn import Drawn
+from foretype.sampling.options import pick
+from foretype.sampling.prompt import Prompt
+from foretype.sampling.sampler import Sampler
+from foretype.support.arrays import best
+from foretype.text.vocabulary import END_ID
+
+
+class Walk:
+    def __init__(self, sampler: Sampler, prompt: str) -> None:
+        self._sampler = sampler
+        self._vocabulary = sampler.model.vocabulary
+        self._prompt = Prompt(sampler.model, prompt)
+        sampler.manners.ask_for([prompt])
+        self._drawn: list[int] = []
+        self.seed = sampler.seed
+
+    @property
+    def done(self) -> bool:
+        return self._drawn[-1:] == [END_ID]
+
+    @property
+    def text(self) -> str:
+        return self._prompt.write_drawn(self._sentence)[0]
+
+    @property
+    def _sentence(self) -> Drawn:
+        return Drawn.of([self._drawn[:-1] if self.done else self._drawn])
+
+    def choices(self, k: int = 10) -> list[Follower]:
+        """The likeliest tokens of the distribution that the next step draws from."""
+        if self.done:
+            return []
+        words, weights = self._sampler.polite_choices(self._prompt.history + self._drawn)
+        probs = weights / weights.sum()
+        return [
+            Follower(self._vocabulary.form(words[at]), float(probs[at])) for at in best(probs, k)
+        ]
+
+    def step(self, token: str | None = None) -> Draw:
+        """Draws the next token, or takes the one given."""
+        require(not self.done, "The sentence has ended. Back up, or start another.")
+        words, weights = self._sampler.polite_choices(self._prompt.history + self._drawn)
+        if token is None:
+            roll = self._sampler.random.random()
+            # Likeliest first, as `choices` lists them, so that the roll can be shown on that list.
+            listed = np.array(best(weights, len(weights)))
+            word = int(words[listed[pick(weights[listed], roll)]])
+        else:
+            roll, word = None, self._vocabulary.id_of(token)
+            require(word >= END_ID, f"{token!r} is not in the model's vocabulary.")
+        self._drawn.append(word)
+        prob = float(weights[words == word].sum() / weights.sum())
+        return Draw(self._vocabulary.form(word), prob, roll)
+
+    def back(self) -> None:
+        del self._drawn[-1:]
+
+    def sentence(self) -> Sentence:
+        [recited] = self._prompt.recited(drawn := self._sentence)
+        return self._prompt.sentence((drawn.words, self.text, recited), self.seed, self.done)
