@@ -159,6 +159,7 @@ class Model(Queries):
         self,
         source: Source,
         *,
+        end: bool = True,
         accuracy: bool = False,
         adapt: bool = False,
         neural: NeuralSource | None = False,
@@ -168,7 +169,7 @@ class Model(Queries):
     ) -> Evaluation:
         """Perplexity on a text of any size. With `adapt`, the text read so far counts too.
 
-        `neural` mixes in a pretrained network, as it does for a `Predictor`.
+        Without `end`, no `</s>` is scored or counted. `neural` mixes in a pretrained network.
         """
         from foretype.mixture.adapting import adapting
         from foretype.neural.loading import mixed_with
@@ -177,7 +178,8 @@ class Model(Queries):
 
         stream = SourceReader(source, encoding, field, report).stream(self.tokenizer)
         lm = adapting(self.lm) if adapt else self.lm
-        return evaluate(mixed_with(lm, neural, report) if neural else lm, stream, accuracy, report)
+        lm = mixed_with(lm, neural, report) if neural else lm
+        return evaluate(lm, stream, accuracy, report, end)
 
     def generate(
         self,

@@ -13,6 +13,7 @@ from foretype.results.evaluations import Evaluation
 from foretype.support.arrays import BLOCK, Flags, Floats, Ints, blocks, gather, in_parallel
 from foretype.text.stream import Stream
 from foretype.text.vocabulary import (
+    END_ID,
     START_ID,
     UNKNOWN_ID,
     Vocabulary,
@@ -41,11 +42,18 @@ def read_ids(model: LanguageModel, stream: Stream) -> tuple[Ints, Flags]:
 
 
 def evaluate(
-    model: LanguageModel, stream: Stream, accuracy: bool = False, report: Report = silent
+    model: LanguageModel,
+    stream: Stream,
+    accuracy: bool = False,
+    report: Report = silent,
+    end: bool = True,
 ) -> Evaluation:
     ids, unknown = read_ids(model, stream)
     parts = []
-    for done, totals in model.summarise(ids, unknown, partial(_totals, model.order)):
+    scored = slice(None) if end else ids != END_ID
+    for done, totals in model.summarise(
+        ids[scored], unknown[scored], partial(_totals, model.order)
+    ):
         report(Progress("Scoring", done))
         parts.append(totals)
     known, of_unknown, unknowns, *matched = map(math.fsum, zip(*parts, strict=True))
@@ -62,7 +70,7 @@ def evaluate(
         perplexity=perplexity(logprob, tokens) or math.nan,
         perplexity_known=perplexity(known, tokens - round(unknowns)) or math.nan,
         unknown_rate=unknowns / tokens,
-        sentences=len(ids) - tokens,
+        sentences=int(np.count_nonzero(ids == START_ID)),
         matched=dict(enumerate(map(round, matched), 1)),
         seen_sentences=sum(seen) if seen else None,
         zero=first_zero(model, ids, stream) if logprob == -math.inf else None,

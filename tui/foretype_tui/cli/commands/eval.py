@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 @click.command(cls=Command)
 @options.sources
 @click.option("--each", is_flag=True, help="Print a result for each line or record.")
+@click.option("--no-end", is_flag=True, help="Leave out each sentence's </s>.")
 @click.option("--accuracy", is_flag=True, help="Add top-1 and top-5 next-word accuracy.")
 @click.option("--adapt", is_flag=True, help="Let the model use the text that it has read so far.")
 @click.option("--keystrokes", is_flag=True, help="Add the share of keys that suggestions save.")
@@ -29,6 +30,7 @@ if TYPE_CHECKING:
 def command(
     sources: tuple[str, ...],
     each: bool,
+    no_end: bool,
     accuracy: bool,
     adapt: bool,
     keystrokes: bool,
@@ -47,8 +49,10 @@ def command(
     if each:
         if neural.chosen(choice):
             raise click.UsageError("--each can't go with --neural.")
-        if accuracy or adapt or keystrokes:
-            raise click.UsageError("--each can't go with --accuracy, --adapt or --keystrokes.")
+        if no_end or accuracy or adapt or keystrokes:
+            raise click.UsageError(
+                "--each can't go with --no-end, --accuracy, --adapt or --keystrokes."
+            )
         _evaluate_each(sources, choice, as_json)
         return
     reading = {name: choice[name] for name in ("encoding", "field")}
@@ -66,7 +70,13 @@ def command(
             source = list(opened.texts())  # a pipe can be read only once
             typed = foretype.keystrokes(model, source, **typist, neural=network, report=report)
         result = model.evaluate(
-            source, accuracy=accuracy, adapt=adapt, neural=network, **reading, report=report
+            source,
+            end=not no_end,
+            accuracy=accuracy,
+            adapt=adapt,
+            neural=network,
+            **reading,
+            report=report,
         )
     facts = output.field_values(result) | (output.field_values(typed) if typed else {})
     if as_json:
