@@ -67,7 +67,7 @@ class _Tally:
             for account, count in self._counts.most_common(_MOST_LISTED)
         ]
         more = len(self) - len(entries)
-        return ", ".join(entries) + f" and {more:,} more" * bool(more)
+        return ", ".join(entries) + (f" and {more:,} more" if more else "")
 
     def _label(self, account: str) -> str:
         name = self._names.get(account)

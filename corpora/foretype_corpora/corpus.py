@@ -1,26 +1,40 @@
 """An opened source, and the one form in which its text comes out."""
 
+import dataclasses
 import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import chain
 from unicodedata import normalize
 
 from foretype_corpora.authors import EVERYONE, Authors, Text
 from foretype_corpora.errors import AuthorError, CorpusError
-
-Report = Callable[[str], None]
+from foretype_corpora.progress import Report, silent
 
 
 @dataclass(frozen=True)
 class ReadOptions:
     """How the user asked for a source to be read. Its `repr` goes into the source's stamp."""
 
-    report: Report = field(repr=False)
-    encoding: str | None
-    field: str | None
-    authors: Authors = EVERYONE
+    encoding: str | None = None
+    field: str | None = None
+    """A table's text column."""
+    own: bool = False
+    """Keeps only the user's commits, and refuses a chat or a mailbox with several authors."""
+    author: str | Sequence[str] | None = None
+    """Keeps only the messages or commits under this name or address, or under any of several."""
+    skip_bad: bool = False
+    """For `open_records`: a record that can't be parsed has no text, and is not an error."""
+    report: Report = dataclasses.field(default=silent, repr=False, compare=False)
+
+    @property
+    def authors(self) -> Authors:
+        names = (self.author,) if isinstance(self.author, str) else tuple(self.author or ())
+        return Authors(names, self.own)
+
+
+DEFAULTS = ReadOptions()
 
 
 @dataclass(frozen=True)
@@ -37,7 +51,7 @@ class Corpus:
     """Roughly the bytes of text, or 0 if unknown."""
     personal: bool
     """The user's own files or commits, not a public corpus."""
-    read: Callable[[], Iterable[Text]] = field(repr=False, compare=False)
+    read: Callable[[], Iterable[Text]] = dataclasses.field(repr=False, compare=False)
     tokenizer: str | None = None
     """The tokenizer that suits it, if the default does not."""
     authors: Authors = EVERYONE
@@ -58,8 +72,8 @@ def texts_of(corpora: Sequence[Corpus]) -> Iterator[str]:
             if text:
                 yield normalized(text)
     except AuthorError as error:
-        names = ", ".join(corpus.name for corpus in corpora[:3]) + ", …" * (len(corpora) > 3)
-        raise AuthorError(f"{names}: {error}") from error
+        names = ", ".join(corpus.name for corpus in corpora[:3])
+        raise AuthorError(f"{names}{', …' if len(corpora) > 3 else ''}: {error}") from error
 
 
 def _not_blank(corpus: Corpus) -> Iterator[Text]:

@@ -1,10 +1,11 @@
-"""Bytes to text."""
+"""Bytes to text, and edited text back to bytes, leaving what was not edited as it was stored."""
 
 import codecs
 import re
+from collections import Counter
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
-from foretype_corpora.encoding import KEEP_DAMAGE, STAND_IN, encode_edited
 from foretype_corpora.errors import CorpusError, NotTextError
 
 _BOM = "\ufeff"
@@ -29,12 +30,12 @@ class Decoded:
     @property
     def readable(self) -> str:
         """The text with U+FFFD for each damaged byte, for callers that never write it back."""
-        return STAND_IN.sub("\ufffd", self.text) if self.damaged else self.text
+        return _STAND_IN.sub("\ufffd", self.text) if self.damaged else self.text
 
     def encode(self, text: str) -> bytes:
         """An edited text, with its unedited parts byte for byte. Raises UnicodeEncodeError."""
         stored = self.data.removeprefix(self.bom)
-        return self.bom + encode_edited(text, stored, self.encoding, bool(self.damaged))
+        return self.bom + _encode_edited(text, stored, self.encoding, bool(self.damaged))
 
 
 def decode(
@@ -65,7 +66,7 @@ def decode(
             )
             text, bad = _attempt(data, codec)
     if bad is not None:
-        text = data.decode(codec, KEEP_DAMAGE)
+        text = data.decode(codec, _KEEP_DAMAGE)
         damaged = (
             f"Line {_line_at(data, bad, codec, first_line)} is the first with a byte that is not "
             f"valid {codec}. If the text is in another encoding, pass --encoding."
@@ -130,3 +131,135 @@ def _without_implied_bom(codec: str, data: bytes) -> str:
     if codec in ("utf-16", "utf-32"):
         return f"{codec}-be" if data.startswith(_BOM.encode(f"{codec}-be")) else f"{codec}-le"
     return codec.removesuffix("-sig")
+
+
+# A byte that is not valid becomes a private-use character, which survives cut, paste and undo.
+# Python's own stand-ins are lone surrogates, which can't be drawn on a terminal.
+_FIRST_STAND_IN = 0x10FE00
+_STAND_IN = re.compile("([\U0010fe00-\U0010feff])")
+_KEEP_DAMAGE = "foretype-keep-damage"
+_LONGEST_EXACT_DIFF = 2000  # past it, difflib's quadratic time would be felt
+
+Piece = tuple[str, bytes]
+
+
+def _stand_ins(error: UnicodeError) -> tuple[str, int]:
+    if not isinstance(error, UnicodeDecodeError):
+        raise error
+    damage = error.object[error.start : error.end]
+    return "".join(chr(_FIRST_STAND_IN + byte) for byte in damage), error.end
+
+
+codecs.register_error(_KEEP_DAMAGE, _stand_ins)
+
+
+def _encode_edited(text: str, stored: bytes, codec: str, damaged: bool) -> bytes:
+    """`text` is an edited reading of `stored`, which has stand-ins if it is `damaged`.
+
+    Encoding afresh is not always enough: CP932 stores "≒" as 81 E0 or as 87 90, and writes 81 E0.
+    """
+
+    def encode(part: str) -> bytes:
+        runs = _STAND_IN.split(part) if damaged else [part]
+        return b"".join(
+            bytes([ord(run) - _FIRST_STAND_IN]) if at % 2 else _encode_exactly(run, codec)
+            for at, run in enumerate(runs)
+        )
+
+    def round_trips(data: bytes) -> bool:
+        try:
+            return encode(data.decode(codec, _KEEP_DAMAGE)) == data
+        except UnicodeEncodeError:
+            return False
+
+    def by_character(data: bytes, part: str) -> bytes:
+        if round_trips(data):
+            return encode(part)
+        old = list(_pieces((data[at : at + 1] for at in range(len(data))), codec))
+        spliced = _respell(old, part, encode)
+        return spliced if spliced.decode(codec, _KEEP_DAMAGE) == part else encode(part)
+
+    if round_trips(stored):
+        return encode(text)
+    lines = list(_pieces(iter(stored.splitlines(keepends=True)), codec))
+    spliced = _splice(lines, re.findall(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+", text), by_character)
+    # With shift states, as in ISO-2022-JP, an edit can change the meaning of the bytes after it.
+    return spliced if spliced.decode(codec, _KEEP_DAMAGE) == text else encode(text)
+
+
+def _encode_exactly(text: str, codec: str) -> bytes:
+    """Some codecs write a look-alike for a character that they lack, such as "\\" for "¥"."""
+    data = text.encode(codec)
+    if (again := data.decode(codec, "replace")) != text:
+        at = _shared_start(list(text[:-1]), list(again))
+        raise UnicodeEncodeError(codec, text, at, at + 1, "it would be read as another character")
+    return data
+
+
+def _pieces(chunks: Iterator[bytes], codec: str) -> Iterator[Piece]:
+    """Each chunk with its text. One that completes no character is joined to the next."""
+    decoder, pending = codecs.getincrementaldecoder(codec)(_KEEP_DAMAGE), b""
+    for chunk in chunks:
+        pending += chunk
+        if text := decoder.decode(chunk):
+            yield text, pending
+            pending = b""
+    if (text := decoder.decode(b"", final=True)) or pending:
+        yield text, pending
+
+
+def _respell(old: list[Piece], new: str, encode: Callable[[str], bytes]) -> bytes:
+    """Give each character of an edited line the bytes that it had."""
+    spellings: dict[str, list[bytes]] = {}
+    for character, data in reversed(old):
+        spellings.setdefault(character, []).append(data)
+    counts = Counter(new)
+    if any(len(set(found)) > 1 and len(found) != counts[c] for c, found in spellings.items()):
+        # One of a character's spellings came or went, and only a diff can tell which.
+        return _splice(old, list(new), lambda _, changed: encode(changed))
+    return b"".join(spellings[c].pop() if spellings.get(c) else encode(c) for c in new)
+
+
+def _splice(old: list[Piece], new: list[str], change: Callable[[bytes, str], bytes]) -> bytes:
+    """The old bytes of the pieces that stayed, and `change(old bytes, new text)` for the rest."""
+    from difflib import SequenceMatcher
+
+    texts, stored = [text for text, _ in old], [data for _, data in old]
+    head = _shared_start(texts, new)
+    tail = _shared_start(texts[head:][::-1], new[head:][::-1])
+    before, after = texts[head : len(texts) - tail], new[head : len(new) - tail]
+    # Pieces that read alike and are stored differently must not anchor the alignment.
+    spellings = Counter(text for text, _ in set(old))
+    long = len(after) > _LONGEST_EXACT_DIFF
+    matcher = SequenceMatcher(lambda text: spellings[text] > 1, before, after, autojunk=long)
+    middle = []
+    for tag, start, end, new_start, new_end in matcher.get_opcodes():
+        data = b"".join(stored[head + start : head + end])
+        middle.append(data if tag == "equal" else change(data, "".join(after[new_start:new_end])))
+    return b"".join([*stored[:head], *middle, *stored[len(stored) - tail :]])
+
+
+def _shared_start(first: list[str], second: list[str]) -> int:
+    differences = (at for at, (a, b) in enumerate(zip(first, second, strict=False)) if a != b)
+    return next(differences, min(len(first), len(second)))
+
+
+# Mail programs write these when they don't know, whatever the bytes are.
+_SAYS_NOTHING = ("us-ascii", "unknown-8bit")
+
+
+def declared_encoding(label: str | None) -> str | None:
+    """The codec for a label in the WHATWG's table, where Latin-1 means Windows-1252."""
+    import webencodings
+
+    if not label or label in _SAYS_NOTHING:
+        return None
+    found = webencodings.lookup(label)
+    if found and found.name == "gbk":
+        return "gb18030"  # the standard reads both with this decoder
+    # Mail also uses encodings that browsers refuse, such as UTF-7 and ISO-2022-KR.
+    usable = found and found.name not in ("replacement", "x-user-defined")
+    try:
+        return codec_name(found.codec_info.name if found and usable else label)
+    except CorpusError:
+        return None  # an unknown label declares nothing

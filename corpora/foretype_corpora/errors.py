@@ -6,7 +6,11 @@ class CorpusError(Exception):
 
 
 class NotTextError(CorpusError):
-    """A binary file, which a folder or an archive passes over."""
+    """A kind of file that is not read, which a folder or an archive passes over on purpose."""
+
+
+class BadRecordError(CorpusError):
+    """One record can't be parsed, though those after it can."""
 
 
 class TooLargeError(CorpusError):

@@ -7,7 +7,7 @@ import pytest
 
 import foretype
 from foretype.text.records import RecordReader
-from foretype_corpora.formats import lines
+from foretype_corpora import records as lines
 
 GOOD, FAIR = "the cat sat near a", "near the dog the fox ran"
 NONSENSE = "xqzt vbnm kjhg pqpq wrtz"

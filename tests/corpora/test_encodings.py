@@ -33,7 +33,8 @@ def test_a_guess_gives_the_right_letters_and_is_reported(save, paragraphs, text,
     notes = []
     path = save("a.txt", f"Hi\r\n\r\n{text}".encode(encoding))
     assert paragraphs(path, report=notes.append) == ["Hi", text]
-    [note] = notes
+    assert notes[0].doubts_encoding
+    [note] = map(str, notes)
     assert note.startswith("a.txt: Read as ")
     assert "line 3 " in note
 
@@ -58,7 +59,7 @@ def test_a_damaged_byte_is_found_by_its_line(save, paragraphs, monkeypatch, part
     for encoding in (None, "utf-8"):
         notes = []
         read = paragraphs(path, encoding=encoding, report=notes.append)
-        assert ["line 41 " in note.lower() for note in notes] == [True]
+        assert ["line 41 " in note.message.lower() for note in notes] == [True]
     assert "\n".join(read) == line * 40 + "one \ufffd byte"
 
 

@@ -10,7 +10,7 @@ from email.message import EmailMessage
 import pytest
 
 from foretype_corpora import CorpusError
-from foretype_corpora.formats import limits
+from foretype_corpora.formats import item as limits
 
 PROSE = ["The café is open, I think.", "We left at noon."]
 PLAIN = "\n\n".join(PROSE).encode()
@@ -172,5 +172,6 @@ def test_a_mailbox_keeps_lines_that_start_with_from_and_reports_bad_mails(save, 
     notes = []
     path = save("a.mbox", mbox(mail(">From now on.\n\nFrom here too."), unreadable))
     assert paragraphs(path, report=notes.append) == ["From now on.", "From here too."]
-    [note] = notes
-    assert note.startswith("Passed over 1 of 2 mails: Binary data")
+    assert notes[0].unread
+    [note] = map(str, notes)
+    assert note.startswith("a.mbox: Passed over 1 of 2 mails: Binary data")

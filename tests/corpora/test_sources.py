@@ -10,7 +10,8 @@ from pathlib import Path
 import pytest
 
 from foretype_corpora import CorpusError, open_corpus
-from foretype_corpora.formats import limits, plain
+from foretype_corpora.formats import item as limits
+from foretype_corpora.formats import plain
 
 TEXT = "The café isn’t open, said Zoë.\nWe left at noon.\n\nIt rained.\n"
 PNG = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\1"
@@ -68,8 +69,38 @@ def test_a_folder_is_read_in_order_and_says_what_it_passed_over(save, paragraphs
     (tmp_path / "notes/loop").symlink_to(tmp_path / "notes")
     notes = []
     assert paragraphs(tmp_path / "notes", report=notes.append) == ["In a.MD", "In b/c.txt"]
-    assert notes[0] == "Passed over 3 hidden, 2 binary and 1 unreadable files"
-    assert notes[1].startswith("broken.gz: The archive is damaged")
+    assert notes[0].message == "Passed over 3 hidden, 2 binary and 1 unreadable files"
+    assert notes[1].message.startswith("broken.gz: The archive is damaged")
+    assert [note.unread for note in notes] == [False, True]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "lost"),
+    [
+        ("photo.png", PNG, False),
+        ("old.doc", b"\xd0\xcf\x11\xe0", False),
+        ("blob.gz", gzip.compress(PNG), False),
+        ("zeroed.jsonl", bytes(500), True),
+        ("zeroed.txt.gz", gzip.compress(bytes(500)), True),
+        ("cut.docx", b"PK", True),
+        ("link.txt", None, True),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_lost_file_is_told_from_an_omission(save, paragraphs, name, content, lost):
+    folder, notes = save("notes/a.txt", "Kept.").parent, []
+    if content:
+        save(f"notes/{name}", content)
+    else:
+        (folder / name).symlink_to(folder / "gone")
+    assert paragraphs(folder, report=notes.append) == ["Kept."]
+    assert any(note.unread for note in notes) == lost
+
+
+def test_a_lost_file_is_a_warning_when_nothing_listens(save, paragraphs):
+    save("notes/b.gz", b"nothing")
+    with pytest.warns(UserWarning, match=r"b\.gz"):
+        paragraphs(save("notes/a.txt", "Kept.").parent)
 
 
 @pytest.mark.parametrize(

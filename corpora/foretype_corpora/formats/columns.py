@@ -1,7 +1,9 @@
-"""Choosing the column of a table that holds its text."""
+"""Choosing the column of a table, or the field of a JSON record, that holds its text."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
 
 from foretype_corpora.authors import Authors
 from foretype_corpora.errors import CorpusError
@@ -58,4 +60,87 @@ def count_words(cell: str) -> int:
 
 def _choices(names: Sequence[str]) -> str:
     listed = ", ".join(repr(name[:30]) for name in names[:12])
-    return f"one of {listed}{', …' * (len(names) > 12)}"
+    return f"one of {listed}, …" if len(names) > 12 else f"one of {listed}"
+
+
+# A number, a date, a hash or a serial such as "msg-0042", but not "sentence1".
+_ID = re.compile(r"[\d\W_]+|(?:\D*\d){3}.*|(?=.*\d)[\da-fA-F-]{8,}")
+_FEWEST_ENTRIES = 3
+
+
+@dataclass(frozen=True)
+class Field:
+    name: str
+    """Dotted and in lower case, such as "messages.content"."""
+    without_ids: bool
+    """Whether keys that are ids are left out of names, as the positions in a list are."""
+
+    def texts(self, record: object) -> list[str]:
+        if isinstance(record, dict) and isinstance(text := record.get(self.name), str):
+            return [text]
+        return [text for name, text in _strings(record, self.without_ids) if name == self.name]
+
+    def of_authors(self, sample: Sequence[object], keys: Sequence[str]) -> "Field | None":
+        """The field beside this one that names who wrote it, if there is one."""
+        parent = self.name[: self.name.rfind(".") + 1]
+        names = (f"{parent}{key}{inner}" for key in keys for inner in ("", ".name"))
+        fields = (Field(name, self.without_ids) for name in names)
+        return next((field for field in fields if any(map(field.texts, sample))), None)
+
+
+def choose_field(sample: Sequence[object], field: str | None) -> Field | None:
+    """The field that `field` names, or else the evident one. None if there are no strings."""
+    if field is not None:
+        exact = Field(field.strip().lower(), without_ids=False)
+        if any(map(exact.texts, sample)):
+            return exact
+    columns: dict[str, list[str]] = {}
+    for record in sample:
+        for name, text in _strings(record, without_ids=True):
+            columns.setdefault(name, []).append(text)
+    if not columns:
+        return None
+    names = list(columns)
+    return Field(names[choose_column(names, list(columns.values()), field)], without_ids=True)
+
+
+def _strings(record: object, without_ids: bool) -> Iterator[tuple[str, str]]:
+    pending = [("", record)]
+    while pending:
+        name, value = pending.pop()
+        if isinstance(value, str):
+            yield name, value
+        elif isinstance(value, list) and _is_styled_text(name, value):
+            yield name, "".join(run if isinstance(run, str) else run["text"] for run in value)
+        elif isinstance(value, list):
+            pending += [(name, inner) for inner in reversed(value)]
+        elif isinstance(value, dict):
+            keyed = without_ids and _is_keyed_by_id(value)
+            for key, inner in reversed(value.items()):
+                is_id = keyed or (without_ids and _ID.fullmatch(key))
+                pending.append((name if is_id else f"{name}.{key.lower()}".lstrip("."), inner))
+
+
+def _is_styled_text(name: str, runs: list[Any]) -> bool:
+    """One sentence in pieces: ["It is ", {"type": "bold", "text": "never"}, " paid."]."""
+    styled = [run for run in runs if not isinstance(run, str)]
+    is_text = len(styled) < len(runs) or name.rpartition(".")[2] == "text"
+    return (
+        bool(styled)
+        and is_text
+        and all(isinstance(run, dict) and isinstance(run.get("text"), str) for run in styled)
+    )
+
+
+def _is_keyed_by_id(entries: dict[str, Any]) -> bool:
+    """Whether an object is a collection of like entries, whatever its keys look like."""
+    if len(entries) < _FEWEST_ENTRIES or any(map(is_text_name, entries)):
+        return False
+    values = [each[0] if isinstance(each, list) and each else each for each in entries.values()]
+    if all(isinstance(value, dict) for value in values):
+        shared = set(values[0]).intersection(*values)
+        return 2 * sum(not _ID.fullmatch(key) for key in shared) >= max(1, min(map(len, values)))
+    if len(entries) <= _FEWEST_ENTRIES + 1 or not all(isinstance(each, str) for each in values):
+        return False
+    numbered = all(re.search(r"\d", key) for key in entries)
+    return numbered or all(count_words(value) > 2 for value in values)

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from itertools import chain, islice
 
 from foretype_corpora.authors import Message, Text
-from foretype_corpora.errors import CorpusError
-from foretype_corpora.formats.chats.services import reader_for_keys
+from foretype_corpora.errors import BadRecordError, CorpusError
+from foretype_corpora.formats.chats import reader_for_keys
 from foretype_corpora.formats.columns import (
     SAMPLE_ROWS,
     author_columns,
@@ -18,8 +18,7 @@ from foretype_corpora.formats.columns import (
     count_words,
     is_text_name,
 )
-from foretype_corpora.formats.item import Item
-from foretype_corpora.formats.limits import MAX_BYTES
+from foretype_corpora.formats.item import MAX_BYTES, Item
 from foretype_corpora.formats.plain import parts
 
 Row = list[str]
@@ -28,6 +27,13 @@ _DISCORD = re.compile(r"(?:ID,Timestamp|AuthorID,Author,Date),(Contents?),Attach
 _LONGEST_NAME = 3
 # A cell that opens with a quotation, as in: "Hi," she said
 _LITERAL_QUOTE = re.compile(r'(?:^|\t)"[^"\t]*"[^"\t\n]')
+
+
+class _Misquoted(Row):
+    """Stands for a line that can't be parsed."""
+
+    def __init__(self, problem: str) -> None:
+        self.problem = problem
 
 
 @dataclass(frozen=True)
@@ -43,8 +49,10 @@ class Table:
     separator: str
 
     def text(self, row: Row) -> str:
+        if isinstance(row, _Misquoted):
+            raise BadRecordError(row.problem)
         if any(row[self.width :]):
-            raise CorpusError(
+            raise BadRecordError(
                 f"The row that starts {self.separator.join(row)[:40]!r} has more cells than the "
                 f"header. Put quotes around text that holds {self.separator!r}."
             )
@@ -56,11 +64,11 @@ def read(item: Item) -> Iterator[Text]:
     opening = next(lines, "")
     # Discord's tables may hold more links than words, which would mislead the choice of column.
     discord = _DISCORD.match(opening)
-    field = discord[1] if discord and item.field is None else item.field
+    field = discord[1] if discord and item.options.field is None else item.options.field
     table = read_table(chain([opening], lines), field)
     names = [name.casefold() for name in table.header]
     author = next(
-        (names.index(name) for name in author_columns(item.authors) if name in names), None
+        (names.index(name) for name in author_columns(item.options.authors) if name in names), None
     )
     reader = reader_for_keys(dict.fromkeys(table.header)) if discord else None
     for _, row in table.rows:
@@ -89,6 +97,9 @@ def read_table(lines: Iterator[str], field: str | None) -> Table:
         field is not None or not _is_data(first, column)
     )
     start = next(at for at, (_, row) in enumerate(ahead) if row is first) + has_header
+    for _, row in ahead[:start]:
+        if isinstance(row, _Misquoted):
+            raise CorpusError(row.problem)
     above = sum(count for count, _ in ahead[:start])
     header = first if has_header else []
     return Table(header, above, chain(ahead[start:], rows), column, width, separator)
@@ -137,14 +148,18 @@ def _rows(lines: Iterable[str], separator: str, literal: bool) -> Iterator[tuple
         strict=True,
     )
     line = 0
-    try:
-        for row in reader:
-            yield reader.line_num - line, [cell.strip() for cell in row]
-            line = reader.line_num
-    except csv.Error as error:
-        raise CorpusError(
-            f"Line {line + 1} has a quote that is not closed or not doubled. Save it again as CSV."
-        ) from error
+    while True:
+        try:
+            row = [cell.strip() for cell in next(reader)]
+        except StopIteration:
+            return
+        except csv.Error as error:
+            problem = f"Line {line + 1} has a quote that is not closed or not doubled."
+            if reader.line_num > line + 1:  # it has swallowed the rows after it
+                raise CorpusError(f"{problem} Save it again as CSV.") from error
+            row = _Misquoted(f"{problem} Save it again as CSV.")
+        yield reader.line_num - line, row
+        line = reader.line_num
 
 
 def _below_title(rows: list[Row], width: int) -> list[Row]:

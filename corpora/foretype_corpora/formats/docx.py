@@ -6,8 +6,7 @@ from xml.parsers.expat import ExpatError
 
 import mammoth
 
-from foretype_corpora.formats.archives import unpacking
-from foretype_corpora.formats.item import Item
+from foretype_corpora.formats.item import Item, unpacking
 from foretype_corpora.formats.markup import html_prose
 from foretype_corpora.formats.zip import open_zip
 

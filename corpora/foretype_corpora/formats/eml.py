@@ -10,11 +10,10 @@ from email.utils import parseaddr
 from typing import cast
 
 from foretype_corpora import authors
+from foretype_corpora.decoding import declared_encoding
 from foretype_corpora.errors import CorpusError
-from foretype_corpora.formats.charsets import declared_encoding
 from foretype_corpora.formats.flowed import NOT_A_QUOTE, unwrap
-from foretype_corpora.formats.item import Item, as_text
-from foretype_corpora.formats.limits import MAX_MAIL_NESTING
+from foretype_corpora.formats.item import MAX_MAIL_NESTING, Item, as_text
 from foretype_corpora.formats.markup import html_prose
 
 _FIELD = r"[^\W\d][^:：\n]{0,20}[:：]"

@@ -7,11 +7,10 @@ from xml.etree.ElementTree import ParseError, fromstring
 from zipfile import ZipFile
 
 from foretype_corpora.errors import CorpusError
-from foretype_corpora.formats.archives import unpacking
-from foretype_corpora.formats.gutenberg import without_boilerplate
 from foretype_corpora.formats.html import decode_page
-from foretype_corpora.formats.item import Item
+from foretype_corpora.formats.item import Item, unpacking
 from foretype_corpora.formats.markup import html_prose
+from foretype_corpora.formats.plain import without_boilerplate
 from foretype_corpora.formats.zip import open_zip
 
 _RUBY = ("rt", "rp")  # the readings that Japanese books print above a word

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 
 from foretype_corpora.authors import Text
-from foretype_corpora.formats.charsets import declared_encoding
-from foretype_corpora.formats.chats import pages
-from foretype_corpora.formats.gutenberg import without_boilerplate
+from foretype_corpora.decoding import declared_encoding
+from foretype_corpora.formats.chats import is_chat_page, page_messages
 from foretype_corpora.formats.item import Item, as_text
 from foretype_corpora.formats.markup import html_prose
+from foretype_corpora.formats.plain import without_boilerplate
 
 _CHARSET = re.compile(
     rb"""<(?:meta[^>]*charset|\?xml[^>]*encoding)\s*=\s*["']?([\w:.-]+)""", re.IGNORECASE
@@ -17,7 +17,7 @@ _CHARSET = re.compile(
 
 def read(item: Item) -> Iterator[Text]:
     page = decode_page(item.stream.read(), item)
-    return pages.messages(page) if pages.is_chat(page) else without_boilerplate([html_prose(page)])
+    return page_messages(page) if is_chat_page(page) else without_boilerplate([html_prose(page)])
 
 
 def decode_page(data: bytes, item: Item) -> str:

@@ -6,12 +6,11 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
 from foretype_corpora.authors import Message, Text
-from foretype_corpora.errors import CorpusError
-from foretype_corpora.formats.chats.services import Reader, chat_reader, messages_in
-from foretype_corpora.formats.cleaning import valid_text
-from foretype_corpora.formats.columns import SAMPLE_ROWS, author_columns, is_text_name
-from foretype_corpora.formats.fields import choose_field
+from foretype_corpora.errors import BadRecordError, CorpusError
+from foretype_corpora.formats.chats import Reader, chat_reader, messages_in
+from foretype_corpora.formats.columns import SAMPLE_ROWS, author_columns, choose_field, is_text_name
 from foretype_corpora.formats.item import Item
+from foretype_corpora.formats.markup import valid_text
 from foretype_corpora.formats.plain import parts
 
 _NOT_BLANK = re.compile(r"\S")
@@ -19,14 +18,19 @@ _DECODER = json.JSONDecoder(strict=False)
 
 
 def read(item: Item) -> Iterator[Text]:
-    records = records_in(parts(item))
+    return record_texts(records_in(parts(item)), item)
+
+
+def record_texts(records: Iterator[object], item: Item) -> Iterator[Text]:
+    """The messages of the records, if they are a chat's, or else their text field."""
+    wanted = item.options.field
     sample = list(islice(records, SAMPLE_ROWS))
     records = chain(sample, records)
-    wants_messages = item.field is None or is_text_name(item.field)
+    wants_messages = wanted is None or is_text_name(wanted)
     if wants_messages and (reader := chat_reader(sample)):
         yield from read_chat(records, reader)
-    elif field := choose_field(sample, item.field):
-        authors = field.of_authors(sample, author_columns(item.authors))
+    elif field := choose_field(sample, wanted):
+        authors = field.of_authors(sample, author_columns(item.options.authors))
         for record in records:
             texts = list(map(valid_text, field.texts(record)))
             yield from _with_authors(texts, authors.texts(record)) if authors else texts
@@ -64,14 +68,14 @@ def _values(texts: Iterator[str]) -> Iterator[object]:
             if not more and not start:
                 return
             if not more:
-                raise invalid_record(line, error) from error
+                raise _invalid_record(line, error) from error
             text, end = text[end:] + more, 0
         else:
             yield value
 
 
 def line_values(lines: list[str], first_line: int) -> list[object]:
-    """One value for each line of JSON Lines, and None for a blank one."""
+    """One value for each line of JSON Lines, None for a blank one and the error for a bad one."""
     try:
         # One call for all the lines takes half the time of one for each.
         found: list[object] = _DECODER.decode(f"[{','.join(lines)}]")
@@ -86,12 +90,12 @@ def _line_value(line: str, number: int) -> object:
     try:
         return _DECODER.decode(line) if line.strip() else None
     except (ValueError, RecursionError) as error:
-        raise invalid_record(number, error) from error
+        return _invalid_record(number, error)
 
 
-def invalid_record(line: int, error: Exception) -> CorpusError:
+def _invalid_record(line: int, error: Exception) -> BadRecordError:
     fault = "not valid JSON" if isinstance(error, ValueError) else "nested too deeply"
-    return CorpusError(f"The record on line {line} is {fault}. Mend or delete it.")
+    return BadRecordError(f"The record on line {line} is {fault}. Mend or delete it.")
 
 
 def _is_cut_short(error: Exception) -> bool:

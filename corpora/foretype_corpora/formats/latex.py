@@ -6,10 +6,9 @@ from typing import Any
 
 from pylatexenc import latex2text, latexwalker, macrospec
 
-from foretype_corpora.formats.archives import unpacking
-from foretype_corpora.formats.cleaning import single_spaced
-from foretype_corpora.formats.item import Item
-from foretype_corpora.formats.signatures import unreadable
+from foretype_corpora.filetypes import unreadable
+from foretype_corpora.formats.item import Item, unpacking
+from foretype_corpora.formats.markup import single_spaced
 
 _HEADING_MACROS = (
     *("title", "part", "chapter", "section", "subsection", "subsubsection", "paragraph"),

@@ -8,10 +8,8 @@ from markdown_it import MarkdownIt
 from mdit_py_plugins.footnote import footnote_plugin
 
 from foretype_corpora.errors import CorpusError
-from foretype_corpora.formats.cleaning import without_links
-from foretype_corpora.formats.item import Item
-from foretype_corpora.formats.limits import MAX_MARKDOWN_NESTING
-from foretype_corpora.formats.markup import UNREAD, html_prose
+from foretype_corpora.formats.item import MAX_MARKDOWN_NESTING, Item
+from foretype_corpora.formats.markup import UNREAD, html_prose, without_links
 
 _TASK_BOX = re.compile(r"^\[[ xX]\] ", re.MULTILINE)  # CommonMark leaves it as text
 # Notes apps add `![[picture.png]]`, `[[page|shown words]]` and a callout's `[!note]`.

@@ -7,10 +7,10 @@ from typing import IO
 
 from foretype_corpora.authors import Message
 from foretype_corpora.errors import CorpusError
+from foretype_corpora.filetypes import POSTMARK
 from foretype_corpora.formats.eml import read_mail
-from foretype_corpora.formats.item import Item
-from foretype_corpora.formats.limits import MAX_NOTES
-from foretype_corpora.formats.signatures import POSTMARK
+from foretype_corpora.formats.item import MAX_NOTES, Item
+from foretype_corpora.progress import Progress
 
 _POSTMARK = re.compile(POSTMARK)
 _ESCAPED = re.compile(rb">+From ")
@@ -18,23 +18,24 @@ _ESCAPED = re.compile(rb">+From ")
 
 def read(item: Item) -> Iterator[Message]:
     problems, mails = [], 0
-    notes: list[str] = []
+    notes: list[Progress] = []
+    options = replace(item.options, report=notes.append)
     for mail in _mails(item.stream):
         mails += 1
         try:
             yield from read_mail(
-                mail, replace(item, name=f"{item.name}, mail {mails:,}", report=notes.append)
+                mail, replace(item, name=f"{item.name}, mail {mails:,}", options=options)
             )
         except CorpusError as error:
             problems.append(error)
     if problems and len(problems) == mails:
         raise problems[0]
     if problems:
-        item.report(f"Passed over {len(problems):,} of {mails:,} mails: {problems[0]}")
+        item.note(f"Passed over {len(problems):,} of {mails:,} mails: {problems[0]}", unread=True)
     for note in notes[:MAX_NOTES]:
-        item.report(note)
+        item.options.report(note)
     if len(notes) > MAX_NOTES:
-        item.report(f"{len(notes) - MAX_NOTES:,} more mails have a guessed encoding or damage")
+        item.note(f"{len(notes) - MAX_NOTES:,} more mails have a guessed encoding or damage")
 
 
 def _mails(stream: IO[bytes]) -> Iterator[bytes]:

@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from xml.etree.ElementTree import Element, ParseError, fromstring
 
 from foretype_corpora.filetypes import suffix
-from foretype_corpora.formats.archives import unpacking
-from foretype_corpora.formats.item import Item
+from foretype_corpora.formats.item import Item, unpacking
 from foretype_corpora.formats.zip import open_zip
 
 _TEXT = "{urn:oasis:names:tc:opendocument:xmlns:text:1.0}"

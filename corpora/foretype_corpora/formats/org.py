@@ -5,9 +5,8 @@ from collections.abc import Iterator
 
 import orgparse
 
-from foretype_corpora.formats.archives import unpacking
-from foretype_corpora.formats.cleaning import without_links
-from foretype_corpora.formats.item import Item
+from foretype_corpora.formats.item import Item, unpacking
+from foretype_corpora.formats.markup import without_links
 
 # The library parses the outline, and leaves the markup inside an entry as it is.
 _NOT_PROSE = re.compile(

@@ -8,16 +8,27 @@ from contextlib import contextmanager
 from dataclasses import replace
 from importlib import import_module
 from pathlib import PurePosixPath
+from types import ModuleType
 from typing import IO
 
 from foretype_corpora.authors import Text
-from foretype_corpora.corpus import ReadOptions, Report
+from foretype_corpora.corpus import ReadOptions
 from foretype_corpora.errors import CorpusError, NotTextError, TooLargeError
-from foretype_corpora.filetypes import OPTIONAL_LIBRARIES, is_binary, is_hidden, reader_for, suffix
+from foretype_corpora.filetypes import (
+    EXTRAS,
+    HEAD_BYTES,
+    READERS,
+    is_binary,
+    is_hidden,
+    reader_by_signature,
+    reader_for,
+    suffix,
+    unpacked_name,
+    unreadable,
+)
 from foretype_corpora.formats.exports import Opener, clutter
-from foretype_corpora.formats.item import Item
-from foretype_corpora.formats.limits import MAX_NESTING, MAX_NOTES, Allowance
-from foretype_corpora.formats.signatures import HEAD_BYTES, reader_by_signature, unreadable
+from foretype_corpora.formats.item import MAX_NESTING, MAX_NOTES, Allowance, Item
+from foretype_corpora.progress import Progress, Report
 
 Files = Iterable[tuple[str, Opener]]
 
@@ -29,7 +40,7 @@ def read_source(name: str, opener: Opener, options: ReadOptions) -> Iterator[Tex
     with named_errors(name), opener() as stream:
         allowance = Allowance(stream.seek(0, io.SEEK_END))
         stream.seek(0)
-        yield from read_item(Item(name=name, stream=stream, allowance=allowance, **vars(options)))
+        yield from read_item(Item(name, stream, options, allowance))
 
 
 def read_folder(name: str, files: Files, options: ReadOptions) -> Iterator[Text]:
@@ -48,7 +59,7 @@ def read_members(archive: Item, files: list[tuple[str, Opener]]) -> Iterator[Tex
             yield from read_inner(archive, label, stream)
 
     return _read_each(
-        files, lambda label, opener: _named(label, read(label, opener)), archive.report
+        files, lambda label, opener: _named(label, read(label, opener)), archive.options.report
     )
 
 
@@ -61,20 +72,19 @@ def read_inner(outer: Item, name: str, stream: IO[bytes]) -> Iterator[Text]:
 def read_item(item: Item) -> Iterator[Text]:
     if is_binary(item.name):
         raise unreadable(suffix(item.name))
-    return read_as(_reader_name(item), item)
+    yield from import_reader(_reader_name(item)).read(item)
 
 
-def read_as(reader: str, item: Item) -> Iterator[Text]:
+def import_reader(reader: str) -> ModuleType:
     try:
-        module = import_module(f"foretype_corpora.formats.{reader}")
+        return import_module(f"foretype_corpora.formats.{reader}")
     except ModuleNotFoundError as error:
-        if (error.name or "").partition(".")[0] not in OPTIONAL_LIBRARIES:
+        if not (extra := EXTRAS.get((error.name or "").partition(".")[0])):
             raise
         raise CorpusError(
-            f"Reading {suffix(item.name) or reader} files needs the documents extra. "
-            'In the folder of Foretype\'s source, run: pip install ".[documents]"'
+            f"Reading {READERS[reader][0]} files needs the {extra} extra. "
+            f'In the folder of Foretype\'s source, run: pip install ".[{extra}]"'
         ) from error
-    yield from module.read(item)
 
 
 def _reader_name(item: Item) -> str:
@@ -84,7 +94,7 @@ def _reader_name(item: Item) -> str:
     item.stream.seek(0)
     if reader := reader_by_signature(head):
         return reader
-    if item.field is not None and not suffix(item.name):
+    if item.options.field is not None and not suffix(item.name):
         return "jsonl" if re.match(rb"\W*\{", head) else "csv"
     return "plain"
 
@@ -100,7 +110,10 @@ def named_errors(name: str) -> Iterator[None]:
     try:
         yield
     except CorpusError as error:
-        raise type(error)(f"{name}: {error}") from error
+        # Where the name promises text, leaving the file out would be a loss and not an omission.
+        promised = reader_for(unpacked_name(name) or name) not in (None, "zip", "tar")
+        kind = CorpusError if promised and isinstance(error, NotTextError) else type(error)
+        raise kind(f"{name}: {error}") from error
     except OSError as error:
         raise CorpusError(
             f"{name}: Can't read it ({error.strerror or error}). Check it and its permissions."
@@ -110,7 +123,7 @@ def named_errors(name: str) -> Iterator[None]:
 def _read_each(
     files: Files, read: Callable[[str, Opener], Iterator[Text]], report: Report
 ) -> Iterator[Text]:
-    """One bad file among many is reported and passed over."""
+    """The texts of the files. One that can't be read is reported as `unread`, and passed over."""
     passed: Counter[str] = Counter()
     problems: list[str] = []
     found = False
@@ -143,9 +156,9 @@ def _read_each(
     if not found and passed:
         raise NotTextError(f"No text, only {_tally(passed)}. Choose a source with text files.")
     if passed:
-        report(f"Passed over {_tally(passed)}")
+        report(Progress(f"Passed over {_tally(passed)}"))
     for problem in problems[:MAX_NOTES]:
-        report(problem)
+        report(Progress(problem, unread=True))
 
 
 def _tally(passed: Counter[str]) -> str:

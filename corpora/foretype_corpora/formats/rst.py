@@ -7,9 +7,8 @@ from textwrap import dedent
 from docutils import nodes
 from docutils.core import publish_doctree
 
-from foretype_corpora.formats.archives import unpacking
-from foretype_corpora.formats.cleaning import single_spaced, without_links
-from foretype_corpora.formats.item import Item
+from foretype_corpora.formats.item import Item, unpacking
+from foretype_corpora.formats.markup import single_spaced, without_links
 
 _SETTINGS = {
     "file_insertion_enabled": False,  # covers include, and the files and addresses of csv-table

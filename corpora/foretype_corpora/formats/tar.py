@@ -6,9 +6,8 @@ from functools import partial
 from typing import cast
 
 from foretype_corpora.authors import Text
-from foretype_corpora.formats.archives import unpacking
 from foretype_corpora.formats.exports import Opener
-from foretype_corpora.formats.item import Item
+from foretype_corpora.formats.item import Item, unpacking
 from foretype_corpora.formats.reading import read_members
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from foretype_corpora.authors import Text
 from foretype_corpora.errors import CorpusError
-from foretype_corpora.formats.chats.services import chat_reader
+from foretype_corpora.formats.chats import chat_reader
 from foretype_corpora.formats.item import Item
 from foretype_corpora.formats.jsonl import read_chat, records_in
 

@@ -5,10 +5,9 @@ from functools import partial
 from zipfile import ZipFile
 
 from foretype_corpora.authors import Text
-from foretype_corpora.formats.archives import unpacking
-from foretype_corpora.formats.item import Item
-from foretype_corpora.formats.reading import read_as, read_members
-from foretype_corpora.formats.signatures import unreadable
+from foretype_corpora.filetypes import unreadable
+from foretype_corpora.formats.item import Item, unpacking
+from foretype_corpora.formats.reading import import_reader, read_members
 
 # Documents that are zip archives, for a pipe or a name that does not say so.
 _DOCUMENTS = {"word/document.xml": "docx", "META-INF/container.xml": "epub"}
@@ -18,7 +17,7 @@ _OPENDOCUMENT = b"application/vnd.oasis.opendocument."
 def read(item: Item) -> Iterator[Text]:
     with unpacking(), open_zip(item) as archive:
         if reader := _document_reader(archive):
-            yield from read_as(reader, item)
+            yield from import_reader(reader).read(item)
             return
         members = [member for member in archive.infolist() if not member.is_dir()]
         yield from read_members(item, [(m.filename, partial(archive.open, m)) for m in members])

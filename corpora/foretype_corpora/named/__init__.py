@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
 
-from foretype_corpora.authors import Authors
-from foretype_corpora.corpus import Corpus, Report, file_stamp
+from foretype_corpora.corpus import Corpus, ReadOptions, file_stamp
 from foretype_corpora.packaged import packaged_file
 
 
@@ -25,7 +24,7 @@ class Entry:
 
 
 def names() -> list[str]:
-    from foretype_corpora.named.shelf import SHELF
+    from foretype_corpora.named.nltk_data import SHELF
 
     return [*_LOCAL, *SHELF]
 
@@ -36,27 +35,26 @@ def is_named(name: str) -> bool:
 
 def catalogue() -> list[Entry]:
     from foretype_corpora.named import git, nltk_data
-    from foretype_corpora.named.shelf import SHELF
 
     entries = [
         Entry(name, *row, present=name != "git" or git.in_repository())
         for name, row in _LOCAL.items()
     ]
-    for name, held in SHELF.items():
+    for name, held in nltk_data.SHELF.items():
         present = nltk_data.locate(held.package) is not None
         entries.append(Entry(name, held.description, held.size, held.licence, present))
     return entries
 
 
-def open_named(name: str, authors: Authors, report: Report) -> Corpus:
+def open_named(name: str, options: ReadOptions) -> Corpus:
     if name == "git":
         from foretype_corpora.named.git import open_git
 
-        return open_git(authors)
+        return open_git(options.authors)
     if name not in _LOCAL:
         from foretype_corpora.named.nltk_data import open_nltk
 
-        return open_nltk(name, report)
+        return open_nltk(name, options.report)
 
     def read() -> Iterator[str]:
         yield from import_module(f"{__name__}.{name.replace('-', '_')}").read()

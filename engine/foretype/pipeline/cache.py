@@ -52,7 +52,7 @@ def cached(
         report(Progress("Building the model", 0.0))
     else:
         for note in kept:
-            report(Progress(note))
+            report(Progress(note, doubts_encoding=True))
         if write:
             with suppress(OSError):  # a read-only cache still serves
                 # Many systems don't record reads, and the bound needs the time of last use.

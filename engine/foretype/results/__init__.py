@@ -4,12 +4,14 @@ Defining a dataclass takes nearly a millisecond, so the results that a start can
 this package's other modules.
 """
 
-import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from foretype.tabular import Tabular
+from foretype_corpora.progress import Progress as Progress
+from foretype_corpora.progress import Report as Report
+from foretype_corpora.progress import silent as silent
 
 # A smoothing method's: one for all orders, or one for each from the unigram's up.
 Parameter = float | tuple[float, ...]
@@ -64,30 +66,8 @@ class Score(Tabular):
     zero: tuple[str, ...] | None = None  # the first n-gram with probability 0
 
 
-@dataclass(frozen=True, slots=True)
-class Progress:
-    """Sent to a `report` callback, which may raise to cancel the work."""
-
-    message: str
-    fraction: float | None = None  # None marks a note to keep on screen, not a stage
-
-    @property
-    def doubts_encoding(self) -> bool:
-        """Whether it says that a text may have been read with the wrong letters."""
-        return self.fraction is None and "--encoding" in self.message
-
-
-Report = Callable[[Progress], None]
-
-
 def abridged(notes: Sequence[str], most: int = 3) -> list[str]:
     """The first few notes, and how many more there are."""
     if len(notes) <= most + 1:
         return list(notes)
     return [*notes[:most], f"There are {len(notes) - most:,} more notes."]
-
-
-def silent(progress: Progress) -> None:
-    """The default `report`. It keeps quiet, unless a text may have been misread."""
-    if progress.doubts_encoding:
-        warnings.warn(progress.message, UnicodeWarning, stacklevel=2)

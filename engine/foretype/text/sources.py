@@ -65,7 +65,7 @@ def open_records(
     with (
         _as_source_errors(),
         foretype_corpora.open_records(
-            name, encoding=encoding, field=field, report=lambda note: report(Progress(note))
+            name, encoding=encoding, field=field, report=report
         ) as records,
     ):
         yield records
@@ -75,7 +75,7 @@ def text_files(path: Path, report: Report) -> list[Path]:
     """A file stands for itself, and a folder for its files."""
     if not path.is_dir():
         return [path]
-    return foretype_corpora.text_files(path, lambda note: report(Progress(note)))
+    return foretype_corpora.text_files(path, report)
 
 
 def split_indices(count: int, ratio: Sequence[float], striped: bool) -> tuple[Sequence[int], ...]:
@@ -131,7 +131,7 @@ class SourceReader:
                     field=field,
                     own=own,
                     author=author,
-                    report=lambda note: report(Progress(note)),
+                    report=report,
                 )
                 for name in names
             ]

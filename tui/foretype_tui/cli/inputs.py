@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import io
 import os
 import re
 import sys
@@ -73,17 +72,11 @@ def _is_table(text: str, options: dict[str, Any]) -> bool:
 
 
 def _column(table: str, field: str) -> str:
-    from foretype_corpora import CorpusError
-    from foretype_corpora.authors import EVERYONE
-    from foretype_corpora.corpus import ReadOptions
-    from foretype_corpora.formats.reading import read_source
-
-    def opener() -> io.BytesIO:
-        return io.BytesIO(table.encode())
+    from foretype_corpora import CorpusError, ReadOptions, read_text
 
     try:
-        texts = read_source("standard input", opener, ReadOptions(output.note, "utf-8", field))
-        return "\n\n".join(EVERYONE.keep(texts))
+        options = ReadOptions("utf-8", field)
+        return "\n\n".join(read_text("standard input", table.encode(), options))
     except CorpusError as error:
         raise foretype.SourceError(str(error)) from error
 

@@ -1,13 +1,50 @@
-"""The JSON exports of Telegram, Slack, Discord, Messenger and Twitter."""
+"""The messages that Telegram, Slack, Discord, Messenger and Twitter export, as plain words."""
 
 import html
 import re
 from collections.abc import Callable, Iterator, Sequence
 from itertools import chain, islice
+from typing import Any
 
 from foretype_corpora.authors import Message, Text
-from foretype_corpora.formats.chats.words import Record, cleaned, message, string_at, unstyled
+from foretype_corpora.errors import CorpusError
 from foretype_corpora.formats.columns import SAMPLE_ROWS
+from foretype_corpora.formats.markup import html_prose, valid_text, without_links
+
+Record = dict[str, Any]
+
+_CODE = re.compile(r"```.*?```| ?`[^`\n]+`", re.DOTALL)
+_QUOTED = re.compile(r"^>>> (?s:.*)|^> .*", re.MULTILINE)
+_STYLED = re.compile(r"(?<![^\W_])(\*{1,3}|_{1,2}|~{1,2}|\|\|)(?=\w)([^\n]{0,300}?\S)\1(?![^\W_])")
+
+
+def message(text: str, account: object, *names: object) -> Message | None:
+    """None if the message has no words left."""
+    if not (text := cleaned(text)):
+        return None
+    known = tuple(name for name in names if name and isinstance(name, str))
+    return Message(text, str(account or next(iter(known), "unknown")), known)
+
+
+def cleaned(text: str) -> str:
+    return without_links(valid_text(text)).strip()
+
+
+def unstyled(text: str) -> str:
+    """WhatsApp, Slack and Discord each use much the same part of Markdown."""
+    text, styles = _QUOTED.sub("", _CODE.sub("", text)), 1
+    for _ in range(3):  # bold, italic and struck through may be nested
+        if styles:
+            text, styles = _STYLED.subn(r"\2", text)
+    return text
+
+
+def string_at(record: object, *keys: str) -> str:
+    """The string under these nested keys, or "" if anything else is there."""
+    for key in keys:
+        record = record.get(key) if isinstance(record, dict) else None
+    return record if isinstance(record, str) else ""
+
 
 Reader = Callable[[Record], Text | None]
 
@@ -44,7 +81,7 @@ def slack(record: Record) -> Message | None:
     ):
         return None
     text = _SLACK_REFERENCE.sub(
-        lambda found: "#" * (found[1] == "#" and bool(found[2])) + (found[2] or ""),
+        lambda found: f"#{found[2]}" if found[1] == "#" and found[2] else found[2] or "",
         string_at(record, "text"),
     )
     text = text.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&")
@@ -185,3 +222,34 @@ def messages_in(value: object) -> Iterator[Record]:
 
 def _object(value: object) -> Record:
     return value if isinstance(value, dict) else {}
+
+
+_TELEGRAM_MESSAGE = re.compile(r'<div class="message default clearfix[^"]*" id="message')
+# Neither of these holds another <div>.
+_SENDER = re.compile(r'<div class="from_name">([^<]*)')
+_TEXT = re.compile(r'<div class="text">(.*?)(?:</div>|\Z)', re.DOTALL)
+_UNREAD = {
+    "Discord": re.compile(r'<div class="?chatlog__message-group'),
+    "Messenger or Instagram": re.compile(r'<div class="(?:pam )?_3-95 _2p[\w-]+ (?:_a6-g|_2lej)'),
+}
+
+
+def is_chat_page(page: str) -> bool:
+    for service, sign in _UNREAD.items():
+        if sign.search(page):
+            raise CorpusError(
+                f"Foretype can't read a {service} export in HTML. Export it again as JSON."
+            )
+    return bool(_TELEGRAM_MESSAGE.search(page))
+
+
+def page_messages(page: str) -> Iterator[Message]:
+    sender = ""
+    for block in _TELEGRAM_MESSAGE.split(page)[1:]:
+        block = block.partition('<div class="forwarded body">')[0]
+        # A message that follows another by the same person has no name.
+        if named := _SENDER.search(block):
+            sender = html_prose(named[1])
+        text = _TEXT.search(block)
+        if found := text and message(html_prose(text[1], unread=["blockquote"]), sender):
+            yield found
