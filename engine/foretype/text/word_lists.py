@@ -5,6 +5,7 @@ from functools import cache
 import foretype_corpora
 
 is_obscene = foretype_corpora.is_obscene
+starter_texts = foretype_corpora.starter_texts
 
 
 def offensive_entries(language: str) -> list[str]:
