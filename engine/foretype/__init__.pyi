@@ -24,6 +24,7 @@ from .pipeline.blending import blend as blend
 from .pipeline.comparing import Comparison as Comparison
 from .pipeline.comparing import Row as Row
 from .pipeline.comparing import compare as compare
+from .pipeline.comparing import split as split
 from .pipeline.listing import CountOfCounts as CountOfCounts
 from .pipeline.listing import Listing as Listing
 from .pipeline.listing import NGram as NGram
@@ -31,7 +32,6 @@ from .pipeline.listing import ngrams as ngrams
 from .pipeline.loading import load as load
 from .pipeline.loading import load_blend as load_blend
 from .pipeline.methods import SMOOTHING as SMOOTHING
-from .pipeline.splitting import split as split
 from .pipeline.training import train as train
 from .query.scoring import perplexity as perplexity
 from .query.table import Table as Table
@@ -52,7 +52,7 @@ from .results.explanations import Step as Step
 from .results.samples import Draw as Draw
 from .results.samples import Sentence as Sentence
 from .sampling.walk import Walk as Walk
-from .support.atomic import write_atomically as write_atomically
+from .support.files import write_atomically as write_atomically
 from .text.sources import Decoded as Decoded
 from .text.sources import Entry as Entry
 from .text.sources import Sources as Sources

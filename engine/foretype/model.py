@@ -14,8 +14,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from foretype.errors import require
-from foretype.formats.native import save
-from foretype.formats.restoring import restore
+from foretype.formats.native import restore, save
 from foretype.lm.base import LanguageModel, State
 from foretype.mixture import MIXTURE
 from foretype.query import scoring, suggestions
@@ -243,7 +242,7 @@ class Model(Queries):
 
     def export(self, path: str | os.PathLike[str]) -> None:
         """Writes the model as an ARPA file."""
-        from foretype.formats.arpa.writing import export
+        from foretype.formats.arpa import export
 
         export(self.lm, path)
 

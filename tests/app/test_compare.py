@@ -5,7 +5,7 @@ import pytest
 
 import foretype
 from app.playing import burst, press, show
-from foretype_tui.compare.experiment import source_of
+from foretype_tui.compare.panes import source_of
 
 
 @pytest.fixture(scope="module")

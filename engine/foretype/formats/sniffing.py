@@ -24,6 +24,6 @@ def format_of(path: Path) -> Format | None:
         magic = file.read(len(native.MAGIC))
     if found := _BY_MAGIC.get(magic) or format_by_name(path):
         return found
-    from foretype.formats.arpa.lines import looks_like_arpa
+    from foretype.formats.arpa import looks_like_arpa
 
     return "arpa" if looks_like_arpa(path) else None

@@ -13,9 +13,9 @@ import numpy as np
 
 from foretype.errors import SourceError
 from foretype.ngram.estimation import from_probabilities
+from foretype.ngram.level import NGramTable
 from foretype.ngram.model import NGramModel
 from foretype.ngram.smoothing import ArpaBackoff
-from foretype.ngram.trie import NGramTable
 from foretype.support.arrays import Floats, Ints, blocks, sort
 from foretype.text.tokenizers.base import END
 from foretype.text.vocabulary import END_ID, START_ID, Vocabulary

@@ -22,7 +22,7 @@ from foretype.memory.grams import Grams
 from foretype.memory.phrase_tables import StoredPhrases, Tally
 from foretype.memory.written import Written
 from foretype.pipeline import cache
-from foretype.support.atomic import make_private_folder
+from foretype.support.files import make_private_folder
 from foretype.text.language import fold
 from foretype.text.tokenizers.base import END, START
 

@@ -9,8 +9,7 @@ from typing import cast
 import numpy as np
 
 from foretype.errors import require
-from foretype.lm.base import LanguageModel
-from foretype.lm.counts import TrainingCounts
+from foretype.lm.base import LanguageModel, TrainingCounts
 from foretype.mixture.adapter import VocabularyAdapter
 from foretype.mixture.gate import Gate
 from foretype.mixture.model import Mixture

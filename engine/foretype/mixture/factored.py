@@ -11,9 +11,8 @@ from foretype.lm.distribution import Dense, Distribution
 from foretype.ngram.counting import OrderCounts
 from foretype.ngram.distribution import NGramDistribution, feature_names
 from foretype.ngram.estimation import weigh
-from foretype.ngram.level import Level, Match
+from foretype.ngram.level import Level, Match, NGramTable
 from foretype.ngram.smoothing import KneserNey
-from foretype.ngram.trie import NGramTable
 from foretype.support.arrays import Floats, Ints, best, distinct, tally
 from foretype.text.vocabulary import START_ID, UNKNOWN_ID, depths_in_sentence
 

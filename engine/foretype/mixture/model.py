@@ -14,8 +14,8 @@ from foretype.lm.base import (
     LanguageModel,
     State,
     TokenProbs,
+    TrainingCounts,
 )
-from foretype.lm.counts import TrainingCounts
 from foretype.lm.distribution import Weighted
 from foretype.mixture import MIXTURE
 from foretype.mixture.caches import EMPTY

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from foretype.ngram.trie import NGramTable
+from foretype.ngram.level import NGramTable
 from foretype.support.arrays import (
     BLOCK,
     Ints,

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from foretype.lm.counts import TrainingCounts
+from foretype.lm.base import TrainingCounts
 from foretype.ngram.fingerprint import Fingerprint
 from foretype.ngram.level import Level, matches
 from foretype.ngram.sampler import BatchSampler, weights_of

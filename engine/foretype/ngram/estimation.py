@@ -7,9 +7,8 @@ from dataclasses import replace
 import numpy as np
 
 from foretype.ngram.counting import OrderCounts, all_suffix_entries
-from foretype.ngram.kinds import ROUNDING, BackOff, Smoothing
-from foretype.ngram.level import Level
-from foretype.ngram.trie import NGramTable
+from foretype.ngram.level import Level, NGramTable
+from foretype.ngram.smoothing import ROUNDING, BackOff, Smoothing
 from foretype.support.arrays import (
     Flags,
     Floats,

@@ -12,10 +12,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator
 
-from foretype.ngram.kinds import BackOff
 from foretype.ngram.level import Level
 from foretype.ngram.model import NGramModel
 from foretype.ngram.sampler import contexts_of
+from foretype.ngram.smoothing import BackOff
 from foretype.support.arrays import Floats, Ints
 
 REFUSED = -1

@@ -3,8 +3,8 @@
 from functools import partial
 from typing import Literal
 
-from foretype.ngram.kinds import Operands, Smoothing
 from foretype.ngram.level import Level, Terms
+from foretype.ngram.smoothing import Operands, Smoothing
 from foretype.results.explanations import Step
 from foretype.text.tokenizers.base import START
 

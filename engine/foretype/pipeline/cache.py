@@ -15,7 +15,7 @@ from foretype.errors import ModelFileError, PersonalMemoryError, SourceError
 from foretype.formats import native
 from foretype.lm.base import LanguageModel
 from foretype.results import Progress, Report, abridged
-from foretype.support.temporary import remove_abandoned
+from foretype.support.files import remove_abandoned
 from foretype.text.language import any_language
 
 MOST_MODELS = 16

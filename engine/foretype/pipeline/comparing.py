@@ -14,8 +14,7 @@ from foretype.neural.loading import mixed_with
 from foretype.ngram.model import NGramModel
 from foretype.ngram.smoothing import METHODS, MLE, check_order
 from foretype.pipeline.methods import check_smoothing
-from foretype.pipeline.splitting import split_stream
-from foretype.pipeline.training_text import TrainingText
+from foretype.pipeline.training_text import TrainingText, choose_vocabulary
 from foretype.pipeline.tuning import tuned
 from foretype.query.evaluation import evaluate
 from foretype.results import Parameter, Progress, Report, silent
@@ -24,8 +23,7 @@ from foretype.support.capacity import check_fits
 from foretype.tabular import Rows, Tabular
 from foretype.text.language_names import Languages
 from foretype.text.language_reading import LanguageReader
-from foretype.text.selection import choose_vocabulary
-from foretype.text.sources import Source, SourceReader
+from foretype.text.sources import Source, SourceReader, split_indices
 from foretype.text.stream import Stream
 
 _NEURAL_SAMPLE = 2000  # tokens; the network scores about a hundred a second
@@ -165,3 +163,27 @@ def _neural_trial(
 
 def _report_within(stage: Progress, report: Report, detail: Progress) -> None:
     report(Progress(f"{stage.message}: {detail.message.lower()}", stage.fraction))
+
+
+def split(
+    source: Source,
+    ratio: Sequence[float] = (80, 10, 10),
+    *,
+    striped: bool = False,
+    tokenizer: str | None = None,
+    language: Languages | None = None,
+    encoding: str | None = None,
+    field: str | None = None,
+    report: Report = silent,
+) -> tuple[list[list[str]], ...]:
+    """A source's sentences as token lists, divided in a ratio: in runs, or `striped`."""
+    reader = LanguageReader(source, encoding, field, report)
+    rules = reader.tokenizer(tokenizer, language)
+    parts = split_stream(reader.stream(rules), ratio, striped)
+    counted = rules.normalise_all(parts[0].spellings)
+    return tuple(Stream(part.ids, counted).token_lists() for part in parts)
+
+
+def split_stream(stream: Stream, ratio: Sequence[float], striped: bool) -> list[Stream]:
+    parts = split_indices(len(stream.sentence_starts()), ratio, striped)
+    return [stream.select(part) for part in parts]

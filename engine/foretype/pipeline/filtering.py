@@ -14,8 +14,7 @@ from foretype.model import Model
 from foretype.query.bulk import score_batches
 from foretype.query.filtering import filter_perplexities
 from foretype.results.evaluations import Scores
-from foretype.support.arrays import BLOCK, Flags, Floats
-from foretype.support.quantile import kth_smallest
+from foretype.support.arrays import BLOCK, Flags, Floats, kth_smallest
 from foretype.text.sources import Batch
 
 Result = TypeVar("Result")

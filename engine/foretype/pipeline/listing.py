@@ -7,13 +7,13 @@ import numpy as np
 from foretype.errors import require
 from foretype.ngram.counting import count_ngrams
 from foretype.ngram.smoothing import check_order
+from foretype.pipeline.training_text import choose_vocabulary
 from foretype.results import Report, silent
 from foretype.support.arrays import Ints
 from foretype.support.capacity import check_fits
 from foretype.tabular import Rows, Tabular
 from foretype.text.language_names import Languages
 from foretype.text.language_reading import LanguageReader
-from foretype.text.selection import choose_vocabulary
 from foretype.text.sources import Source
 from foretype.text.tokenizers.base import START
 from foretype.text.vocabulary import END_ID, FIRST_WORD, START_ID, depths_in_sentence

@@ -17,7 +17,7 @@ from foretype.pipeline.blending import blend
 from foretype.pipeline.cache import cached, label_and_stamp, tidy
 from foretype.pipeline.everyday import EVERYDAY
 from foretype.results import Parameter, Progress, Report, silent
-from foretype.support.permissions import any_private
+from foretype.support.files import any_private
 
 if TYPE_CHECKING:
     from foretype.text.language_names import Languages
@@ -129,7 +129,7 @@ def _open_file(path: Path, tokenizer: str | None, report: Report) -> Model | Non
     if found == "kenlm":
         raise ModelFileError(f"{path} is in KenLM's binary format. Give its ARPA file instead.")
     if found == "arpa":
-        from foretype.formats.arpa.reading import read_arpa
+        from foretype.formats.arpa import read_arpa
 
         return Model(read_arpa(path, tokenizer or "whitespace", report))
     return Model(native.open_model(path)) if found else None

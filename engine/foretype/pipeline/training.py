@@ -8,16 +8,20 @@ from foretype.errors import SourceError, require
 from foretype.formats.sniffing import format_by_name
 from foretype.mixture import MIXTURE
 from foretype.model import Model
-from foretype.ngram.kinds import Additive
-from foretype.ngram.smoothing import WITH_PARAMETER, KneserNey, check_order, smoothing_named
+from foretype.ngram.smoothing import (
+    WITH_PARAMETER,
+    Additive,
+    KneserNey,
+    check_order,
+    smoothing_named,
+)
 from foretype.pipeline.methods import check_smoothing
-from foretype.pipeline.training_text import TrainingText
+from foretype.pipeline.training_text import TrainingText, choose_vocabulary
 from foretype.pipeline.tuning import tuned
 from foretype.results import Parameter, Progress, Report, silent
 from foretype.support.capacity import check_fits
 from foretype.text.language_names import Languages
 from foretype.text.language_reading import LanguageReader
-from foretype.text.selection import choose_vocabulary
 from foretype.text.sources import Source, SourceReader
 from foretype.text.vocabulary import FIRST_WORD, Vocabulary
 

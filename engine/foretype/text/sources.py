@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 import foretype_corpora
 from foretype.errors import SourceError
 from foretype.results import Progress, Report, silent
-from foretype.support.permissions import any_private
+from foretype.support.files import any_private
 from foretype.text.tokenizers.base import Tokenizer
 
 if TYPE_CHECKING:

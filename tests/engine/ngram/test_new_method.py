@@ -3,8 +3,7 @@
 import pytest
 
 import foretype
-from foretype.ngram.kinds import Interpolated
-from foretype.ngram.smoothing import METHODS, Absolute
+from foretype.ngram.smoothing import METHODS, Absolute, Interpolated
 
 
 class Dirichlet(Interpolated):

@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 
 import foretype
-from foretype.support import atomic
+from foretype.support import files as atomic
 
 ACL = "system.posix_acl_access"
 # Owner rw, user 1234 rw, group nothing, mask rw, others nothing.

@@ -4,7 +4,7 @@ from itertools import combinations
 import pytest
 
 import foretype
-from foretype.formats.restoring import restore
+from foretype.formats.native import restore
 from foretype.text.language import Language, any_language
 from foretype.text.language_names import language_codes
 from foretype.text.tokenizers import tokenizer_named

@@ -11,10 +11,7 @@ from foretype import Comparison, Row
 from foretype.errors import Error, require
 from foretype.results import abridged
 from foretype_tui.answers import read_path, read_shares, read_whole
-from foretype_tui.compare.experiment import Experiment, source_of
-from foretype_tui.compare.plot import Plot
-from foretype_tui.compare.setup import Setup
-from foretype_tui.compare.table import Grid, Summary
+from foretype_tui.compare.panes import Experiment, Grid, Plot, Setup, Summary, source_of
 from foretype_tui.display import order_name, visible
 from foretype_tui.jobs import LatestJob
 from foretype_tui.loading import refuse_standard_input

@@ -14,11 +14,16 @@ from foretype.errors import Error, require
 from foretype.results import Report
 from foretype.results.explanations import Explanation
 from foretype_tui.display import conditional, figure, number, order_name, percent, visible, words
-from foretype_tui.explain.derivation import Derivation
-from foretype_tui.explain.grid import BigramGrid, Grid, grid_around
 from foretype_tui.explain.notes import counted_as, unknown_share
-from foretype_tui.explain.sentence import Chain, Window
-from foretype_tui.explain.tree import FollowerTree
+from foretype_tui.explain.panes import (
+    BigramGrid,
+    Chain,
+    Derivation,
+    FollowerTree,
+    Grid,
+    Window,
+    grid_around,
+)
 from foretype_tui.grid import CAPTIONS
 from foretype_tui.jobs import LatestJob
 from foretype_tui.widgets.dialogs import InputDialog

@@ -25,12 +25,11 @@ from foretype.pipeline.everyday.scowl import scowl_words
 from foretype.pipeline.everyday.spam import without_spam
 from foretype.pipeline.everyday.spelling import choose_words
 from foretype.pipeline.everyday.web import web_counts
-from foretype.pipeline.training_text import TrainingText
+from foretype.pipeline.training_text import TrainingText, choose_vocabulary
 from foretype.query.evaluation import encode_stream, spelling_ids
 from foretype.results import Progress, Report
 from foretype.support.arrays import gather
 from foretype.text import sources
-from foretype.text.selection import choose_vocabulary
 from foretype.text.spelling.speller import Speller
 from foretype.text.spelling.table import Exceptions
 from foretype.text.spelling_training import learn_spelling

@@ -3,9 +3,9 @@
 import numpy as np
 
 from foretype.ngram.estimation import from_probabilities
+from foretype.ngram.level import NGramTable
 from foretype.ngram.model import NGramModel
 from foretype.ngram.smoothing import ArpaBackoff
-from foretype.ngram.trie import NGramTable
 from foretype.pipeline.everyday.spam import Pair
 from foretype.text.vocabulary import START_ID, Vocabulary
 

@@ -1,28 +1,118 @@
-"""Reads an ARPA file into a model."""
+"""ARPA, the text format that KenLM, SRILM and IRSTLM share. Its logarithms are base 10."""
 
+import bz2
+import gzip
+import lzma
+import os
 import re
+import zlib
+from codecs import BOM_UTF8
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
 from pathlib import Path
-from typing import NamedTuple
+from typing import IO, Any, NamedTuple
 
 import numpy as np
 
-from foretype.errors import ModelFileError
-from foretype.formats.arpa import unescape
-from foretype.formats.arpa.lines import READ_ERRORS, sections
-from foretype.ngram.level import Level
+from foretype.errors import ModelFileError, OptionError, require
+from foretype.lm.base import LanguageModel
+from foretype.ngram.counting import all_suffix_entries, spell
+from foretype.ngram.level import Level, NGramTable
 from foretype.ngram.model import NGramModel
-from foretype.ngram.smoothing import MAX_ORDER, ArpaBackoff
-from foretype.ngram.trie import NGramTable
+from foretype.ngram.smoothing import MAX_ORDER, Additive, ArpaBackoff
 from foretype.results import Progress, Report
-from foretype.support.arrays import BLOCK, Floats, Ints, argsort, fill, gather, in_parallel
+from foretype.support.arrays import BLOCK, Floats, Ints, argsort, blocks, fill, gather, in_parallel
 from foretype.support.capacity import memory_limit
+from foretype.support.files import write_atomically
 from foretype.text.scanner import PADDING, Grouped, PieceIndex, Pieces, cut_at_spaces
 from foretype.text.tokenizers import tokenizer_named
 from foretype.text.tokenizers.base import END, START
 from foretype.text.vocabulary import END_ID, START_ID, UNKNOWN_ID, Vocabulary
+
+# ARPA separates tokens with white space, so a token that holds some spells it out.
+_NEEDS_ESCAPE = re.compile(r"[\t-\r ]|<(?=U\+[0-9A-F]{4}>)")
+_ESCAPE = re.compile(r"<U\+(000[9A-D]|0020|003C)>")
+
+
+def escape(token: str) -> str:
+    return _NEEDS_ESCAPE.sub(lambda found: f"<U+{ord(found[0]):04X}>", token)
+
+
+def unescape(token: str) -> str:
+    return _ESCAPE.sub(lambda found: chr(int(found[1], 16)), token) if "<U+" in token else token
+
+
+COMPRESSORS: dict[str, Any] = {".gz": gzip, ".bz2": bz2, ".xz": lzma}
+READ_ERRORS = (OSError, EOFError, zlib.error, lzma.LZMAError)
+_MAGIC = {b"\x1f\x8b": gzip, b"BZh": bz2, b"\xfd7zXZ": lzma}
+_BLOCK_BYTES = 1 << 21
+_TAIL = 1 << 16  # bytes at a block's end in which \end\ is looked for
+_HEADING = re.compile(rb"(?m)^[ \t]*\\(data\\|end\\|\d+-grams:)[ \t\r]*(?:\n|\Z)")
+# A preamble may describe the format, but only the real header has a number here.
+_OPENING = re.compile(rb"\\data\\\s+ngram\s+1\s*=\s*\d")
+_FIRST_ENTRY = re.compile(rb"\\1-grams:\s+-?\d")
+_CONVERT = "Convert it with `compile-lm --text=yes FILE model.arpa`."
+_SNIFFED_BYTES = 1 << 18
+# IRSTLM's own formats. The first two look like ARPA, but their numbers mean something else.
+_IRSTLM = re.compile(rb"\s*([iq]ARPA)\b[ \d]*\s+\\data\\|(Q?blmt)I? +\d+ +\d")
+
+
+def _open(path: Path) -> IO[bytes]:
+    with path.open("rb") as file:
+        head = file.read(6)
+    for magic, module in _MAGIC.items():
+        if head.startswith(magic):
+            opened: IO[bytes] = module.open(path, "rb")
+            return opened
+    return path.open("rb")
+
+
+def looks_like_arpa(path: Path) -> bool:
+    try:
+        with _open(path) as file:
+            head = file.read(_SNIFFED_BYTES)
+    except READ_ERRORS:
+        return False  # the reader of text files will say what is wrong
+    if _IRSTLM.match(head):
+        return True
+    if not (opening := _OPENING.search(head)):
+        return False
+    if not head[: opening.start()].removeprefix(BOM_UTF8).strip():
+        return True
+    # An article that quotes a model goes on after it.
+    model, _, after = head[opening.start() :].partition(b"\\end\\")
+    return bool(_FIRST_ENTRY.search(model)) and not after.strip()
+
+
+def _refuse_irstlm(path: Path, head: bytes) -> None:
+    if found := _IRSTLM.match(head):
+        name = (found[1] or found[2]).decode()
+        quantised = name[0] in "qQ"
+        fix = "Give the ARPA file that it was made from." if quantised else _CONVERT
+        raise ModelFileError(f"{path} is in IRSTLM's {name} format, not ARPA. {fix}")
+
+
+def sections(path: Path) -> Iterator[tuple[str, bytes]]:
+    """Blocks of lines, each with the heading that it comes under, such as `2-grams:`."""
+    heading = ""
+    with _open(path) as file:
+        while block := file.read(_BLOCK_BYTES):
+            block = (block + file.readline(_BLOCK_BYTES)).removeprefix(BOM_UTF8)
+            if len(block) == 2 * _BLOCK_BYTES or (len(block) >= _BLOCK_BYTES and block.isspace()):
+                raise ValueError("it has a line, or a gap, of over 2 MB")
+            if not heading:
+                _refuse_irstlm(path, block)
+                if not (opening := _OPENING.search(block)):
+                    raise ValueError("it has no \\data\\ header that lists orders 1 and up")
+                block = block[opening.start() :]
+            start = 0
+            may_have_one = not heading or b"-grams:" in block or b"\\end\\" in block[-_TAIL:]
+            for found in _HEADING.finditer(block) if may_have_one else ():
+                yield heading, block[start : found.start()]
+                heading, start = found[1].decode(), found.end()
+            yield heading, block[start:]
+
 
 _MISSING_UNKNOWN = -100.0  # KenLM's log-probability for <unk> when a file has none
 _LONGEST_NUMBER = PADDING
@@ -216,3 +306,79 @@ def _level(table: NGramTable, probs: Floats, backoff_weights: Floats) -> Level:
         np.ones(len(context_rows)),
         np.append(backoff_weights, 1.0),
     )
+
+
+_NEVER = -99.0  # the custom for <s>, which is never predicted
+_LINES = 1 << 16
+
+
+def export(model: LanguageModel, path: str | os.PathLike[str]) -> None:
+    if not isinstance(model, NGramModel):
+        raise OptionError(
+            f"{model.name} is a {model.method} of several models, and ARPA holds only one. "
+            "Name a .foretype file, or export one plain n-gram: "
+            "a single -m, with --smoothing kneser-ney."
+        )
+    require(
+        model.smoothing.unseen_backoff_weight,
+        f"ARPA can't express {model.method}: its zeros have no logarithm. "
+        "Choose another --smoothing.",
+    )
+    chunks = (text.encode(errors="surrogatepass") for text in _text(model))
+    if compressor := COMPRESSORS.get(Path(path).suffix.lower()):
+        # All three formats allow streams end to end.
+        chunks = (compressor.compress(chunk) for chunk in chunks)
+    try:
+        write_atomically(path, chunks, owner_only=model.vocabulary.private)
+    except OSError as error:
+        raise ModelFileError(f"Can't write {path}: {error.strerror}.") from error
+
+
+def _weights(model: NGramModel) -> Iterator[tuple[Floats, Floats | None]]:
+    """For each order, the probability of each n-gram and its back-off weight as a context."""
+    smoothing = model.smoothing
+    suffixes = all_suffix_entries([level.table for level in model.levels])
+    probs: Floats = np.zeros(0)
+    opening = np.zeros(1, bool)
+    for order, level in enumerate(model.levels, 1):
+        contexts, words = level.table.contexts(), level.table.words()
+        uniform = np.full(len(words), model.uniform)
+        lower = smoothing.lower(probs[next(suffixes)], model.uniform) if order > 1 else uniform
+        probs = level.terms(contexts, words, lower, smoothing, ascending=True).prob
+        opening = opening[contexts] if order > 1 else words == START_ID
+        if order == model.order:
+            yield probs, None
+            return
+        longer = model.levels[order]
+        backoff_weight = longer.backoff_weight[longer.context_rows[:-1]]
+        if isinstance(smoothing, Additive):
+            # Add-γ uses its lower orders only at a sentence's start; elsewhere they are uniform.
+            probs = np.where(opening, probs, uniform)
+            backoff_weight = np.where(opening | (order + 1 == model.order), backoff_weight, 1.0)
+        yield probs, backoff_weight
+
+
+def _logs(values: Floats) -> list[float]:
+    with np.errstate(divide="ignore"):
+        return list(np.where(values > 0, np.log10(values), _NEVER).tolist())
+
+
+def _text(model: NGramModel) -> Iterator[str]:
+    tokens = np.array([escape(token) for token in model.vocabulary.tokens], object)
+    tables = [level.table for level in model.levels]
+    # KenLM loads nothing below order 2, and an empty order changes no probability.
+    sizes = model.counts.sizes if model.order > 1 else [*model.counts.sizes, 0]
+    yield "\\data\\\n" + "".join(f"ngram {n}={size}\n" for n, size in enumerate(sizes, 1))
+    for order, (probs, backoff_weight) in enumerate(_weights(model), 1):
+        yield f"\n\\{order}-grams:\n"
+        if order == 1:
+            probs = np.where(np.arange(len(probs)) == START_ID, 0.0, probs)
+        line = (
+            "%.7f\t" + " ".join(["%s"] * order) + ("\n" if backoff_weight is None else "\t%.7f\n")
+        )
+        for block in blocks(len(probs), _LINES):
+            words = tokens[spell(tables[:order], np.arange(block.start, block.stop))].T.tolist()
+            weights = [] if backoff_weight is None else [_logs(backoff_weight[block])]
+            rows = zip(_logs(probs[block].clip(max=1)), *words, *weights, strict=True)
+            yield "".join(map(line.__mod__, rows))
+    yield "\n\\2-grams:\n\n\\end\\\n" if model.order == 1 else "\n\\end\\\n"
