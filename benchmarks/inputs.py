@@ -19,7 +19,7 @@ def _made(name: str, lines) -> Path:
     path = WORK / name
     if not path.exists():
         WORK.mkdir(exist_ok=True)
-        partial = path.with_suffix(".partial")
+        partial = path.with_name(f"{name}.partial")
         with partial.open("w", encoding="utf-8") as file:
             file.writelines(lines())
         partial.rename(path)

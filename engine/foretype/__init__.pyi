@@ -33,6 +33,8 @@ from .pipeline.loading import load as load
 from .pipeline.loading import load_blend as load_blend
 from .pipeline.methods import SMOOTHING as SMOOTHING
 from .pipeline.training import train as train
+from .query.bulk import Scores as Scores
+from .query.evaluation import Evaluation as Evaluation
 from .query.scoring import perplexity as perplexity
 from .query.table import Table as Table
 from .results import Outlook as Outlook
@@ -43,8 +45,6 @@ from .results import Suggestion as Suggestion
 from .results import Token as Token
 from .results import TokenScore as TokenScore
 from .results import silent as silent
-from .results.evaluations import Evaluation as Evaluation
-from .results.evaluations import Scores as Scores
 from .results.explanations import Explanation as Explanation
 from .results.explanations import Follower as Follower
 from .results.explanations import Part as Part

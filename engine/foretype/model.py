@@ -19,15 +19,15 @@ from foretype.lm.base import LanguageModel, State
 from foretype.mixture import MIXTURE
 from foretype.query import scoring, suggestions
 from foretype.query.context import Context
-from foretype.results import Outlook, Parameter, Report, Score, Suggestion, silent
-from foretype.tabular import Rows
+from foretype.results import Outlook, Parameter, Report, Rows, Score, Suggestion, silent
 from foretype.text.tokenizers.base import START, UNKNOWN, Tokenizer
 from foretype.text.vocabulary import START_ID, UNKNOWN_ID
 
 if TYPE_CHECKING:
     from foretype.neural.fetching import NeuralSource
+    from foretype.query.bulk import Scores
+    from foretype.query.evaluation import Evaluation
     from foretype.query.table import Table
-    from foretype.results.evaluations import Evaluation, Scores
     from foretype.results.explanations import Explanation, Follower
     from foretype.results.samples import Sentence
     from foretype.sampling.walk import Walk
@@ -173,9 +173,10 @@ class Model(Queries):
         from foretype.mixture.adapting import adapting
         from foretype.neural.loading import mixed_with
         from foretype.query.evaluation import evaluate
-        from foretype.text.sources import SourceReader
+        from foretype.text.sources import ReadOptions, SourceReader
 
-        stream = SourceReader(source, encoding, field, report).stream(self.tokenizer)
+        reading = ReadOptions(encoding, field, report=report)
+        stream = SourceReader(source, reading).stream(self.tokenizer)
         lm = adapting(self.lm) if adapt else self.lm
         lm = mixed_with(lm, neural, report) if neural else lm
         return evaluate(lm, stream, accuracy, report, end)

@@ -15,8 +15,7 @@ from foretype.mixture.caches import HISTORY
 from foretype.model import Model, Queries
 from foretype.personal.context import PersonalContext
 from foretype.personal.model import PersonalModel
-from foretype.results import Outlook, Report, Suggestion, silent
-from foretype.tabular import Rows
+from foretype.results import Outlook, Report, Rows, Suggestion, silent
 from foretype.text.vocabulary import END_ID, START_ID
 
 if TYPE_CHECKING:
@@ -131,11 +130,13 @@ class Predictor(Queries):
 
         Of a chat or a mailbox with several authors, it takes only the messages by `author`.
         """
-        from foretype.text.sources import SourceReader
+        from foretype.text.sources import ReadOptions, SourceReader
 
         if self.problem:
             raise PersonalMemoryError(self.problem)
-        reader = SourceReader(source, encoding, field, report, own=True, author=author)
+        reader = SourceReader(
+            source, ReadOptions(encoding, field, own=True, author=author, report=report)
+        )
         texts = [list(SecretFilter(self.model.tokenizer).sentences(t)) for t in reader.texts()]
         with self._changing():
             return self.personal.store.keep_new(texts, report)

@@ -9,7 +9,7 @@ from foretype.model import Model
 from foretype.neural.fetching import NeuralSource
 from foretype.personal.predictor import Predictor
 from foretype.results import Progress, Report, silent
-from foretype.text.sources import Source, SourceReader
+from foretype.text.sources import ReadOptions, Source, SourceReader
 
 _WORD = re.compile(r"\w+(?:'\w+)*")
 
@@ -34,7 +34,11 @@ def keystrokes(
 ) -> Keystrokes:
     """Types the lines that hold the first `words` words, learning each, from an empty memory."""
     require(words >= 1, f"The number of words must be 1 or more, not {words}.")
-    lines = list(first_lines(SourceReader(source, encoding, field, report).texts(), words))
+    lines = list(
+        first_lines(
+            SourceReader(source, ReadOptions(encoding, field, report=report)).texts(), words
+        )
+    )
     require(lines, "There is no text to type.")
     predictor = Predictor(model, neural=neural, report=report)
     keys = 0

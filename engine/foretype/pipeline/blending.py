@@ -38,7 +38,8 @@ def blend(
     if tune is None:
         return Model(blended)
     from foretype.query.evaluation import encode_stream
-    from foretype.text.sources import SourceReader
+    from foretype.text.sources import ReadOptions, SourceReader
 
-    stream = SourceReader(tune, encoding, field, report).stream(blended.vocabulary.tokenizer)
+    reading = ReadOptions(encoding, field, report=report)
+    stream = SourceReader(tune, reading).stream(blended.vocabulary.tokenizer)
     return Model(blended.fitted(encode_stream(blended.vocabulary, stream)))

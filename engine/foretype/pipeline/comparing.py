@@ -16,14 +16,12 @@ from foretype.ngram.smoothing import METHODS, MLE, check_order
 from foretype.pipeline.methods import check_smoothing
 from foretype.pipeline.training_text import TrainingText, choose_vocabulary
 from foretype.pipeline.tuning import tuned
-from foretype.query.evaluation import evaluate
-from foretype.results import Parameter, Progress, Report, silent
-from foretype.results.evaluations import Evaluation
+from foretype.query.evaluation import Evaluation, evaluate
+from foretype.results import Parameter, Progress, Report, Rows, Tabular, silent
 from foretype.support.capacity import check_fits
-from foretype.tabular import Rows, Tabular
 from foretype.text.language_names import Languages
 from foretype.text.language_reading import LanguageReader
-from foretype.text.sources import Source, SourceReader, split_indices
+from foretype.text.sources import ReadOptions, Source, SourceReader, split_indices
 from foretype.text.stream import Stream
 
 _NEURAL_SAMPLE = 2000  # tokens; the network scores about a hundred a second
@@ -100,11 +98,9 @@ def compare(
         check_order(order)
     for name in methods:
         check_smoothing(name)
-    reader = LanguageReader(source, encoding, field, report)
-    given = [
-        None if each is None else SourceReader(each, encoding, field, report)
-        for each in (dev, test)
-    ]
+    reading = ReadOptions(encoding, field, report=report)
+    reader = LanguageReader(source, reading)
+    given = [None if each is None else SourceReader(each, reading) for each in (dev, test)]
     rules = reader.tokenizer(tokenizer, language)
     train = reader.stream(rules)
     if not all(given):
@@ -177,7 +173,7 @@ def split(
     report: Report = silent,
 ) -> tuple[list[list[str]], ...]:
     """A source's sentences as token lists, divided in a ratio: in runs, or `striped`."""
-    reader = LanguageReader(source, encoding, field, report)
+    reader = LanguageReader(source, ReadOptions(encoding, field, report=report))
     rules = reader.tokenizer(tokenizer, language)
     parts = split_stream(reader.stream(rules), ratio, striped)
     counted = rules.normalise_all(parts[0].spellings)

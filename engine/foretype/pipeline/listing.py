@@ -8,13 +8,12 @@ from foretype.errors import require
 from foretype.ngram.counting import count_ngrams
 from foretype.ngram.smoothing import check_order
 from foretype.pipeline.training_text import choose_vocabulary
-from foretype.results import Report, silent
+from foretype.results import Report, Rows, Tabular, silent
 from foretype.support.arrays import Ints
 from foretype.support.capacity import check_fits
-from foretype.tabular import Rows, Tabular
 from foretype.text.language_names import Languages
 from foretype.text.language_reading import LanguageReader
-from foretype.text.sources import Source
+from foretype.text.sources import ReadOptions, Source
 from foretype.text.tokenizers.base import START
 from foretype.text.vocabulary import END_ID, FIRST_WORD, START_ID, depths_in_sentence
 
@@ -65,7 +64,7 @@ def ngrams(
     """
     check_order(n)
     require(limit is None or limit >= 0, f"The limit must be 0 or more, not {limit}.")
-    reader = LanguageReader(source, encoding, field, report)
+    reader = LanguageReader(source, ReadOptions(encoding, field, report=report))
     rules = reader.tokenizer(tokenizer, language)
     vocabulary, ids = choose_vocabulary(reader.stream(rules), rules)
     check_fits(len(ids), n)

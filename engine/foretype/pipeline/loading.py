@@ -143,7 +143,7 @@ def _load_text(
     cache: bool,
     report: Report,
 ) -> Model:
-    from foretype.text.sources import SourceReader
+    from foretype.text.sources import ReadOptions, SourceReader
 
     doubts: list[str] = []
 
@@ -157,7 +157,7 @@ def _load_text(
 
         return train(name, **options, encoding=encoding, field=field, report=noting).lm
 
-    reader = SourceReader(name, encoding, field)
+    reader = SourceReader(name, ReadOptions(encoding, field))
     [corpus] = reader.corpora
     if corpus.stamp is None:
         return Model(build())

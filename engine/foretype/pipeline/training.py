@@ -22,7 +22,7 @@ from foretype.results import Parameter, Progress, Report, silent
 from foretype.support.capacity import check_fits
 from foretype.text.language_names import Languages
 from foretype.text.language_reading import LanguageReader
-from foretype.text.sources import Source, SourceReader
+from foretype.text.sources import ReadOptions, Source, SourceReader
 from foretype.text.vocabulary import FIRST_WORD, Vocabulary
 
 _BYTES_PER_TOKEN = 7  # generous, so that only a hopeless job is refused before it is read
@@ -65,11 +65,12 @@ def train(
         tune is None or mixture or (method.default and parameter is None),
         f"{smoothing} has nothing left to tune. Tuning suits mixture, {WITH_PARAMETER}.",
     )
-    reader = LanguageReader(source, encoding, field, report)
+    reading = ReadOptions(encoding, field, report=report)
+    reader = LanguageReader(source, reading)
     for corpus in reader.corpora:
         if format_by_name(Path(corpus.name)) == "arpa":
             raise SourceError(f"{corpus.name} is a model, not a text. Open it with -m, or load().")
-    tuning = None if tune is None else SourceReader(tune, encoding, field, report)
+    tuning = None if tune is None else SourceReader(tune, reading)
     check_fits(reader.size // _BYTES_PER_TOKEN, order, mixture)
     try:
         rules = reader.tokenizer(tokenizer, language)

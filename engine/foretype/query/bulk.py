@@ -1,18 +1,42 @@
 """Scores many texts, each by itself, a batch at a time."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from typing import TypeVar
 
 import numpy as np
 
 from foretype.errors import require
 from foretype.lm.base import LanguageModel
-from foretype.results.evaluations import Scores
+from foretype.results import html_table
 from foretype.support.arrays import BLOCK, Flags, Floats, Ints, in_parallel, run_heads
 from foretype.text.batches import EncodedTexts, Encoder, cut_texts, in_batches
 from foretype.text.vocabulary import START_ID, UNKNOWN_ID, sentence_blocks
 
 Result = TypeVar("Result")
+
+
+@dataclass(frozen=True, eq=False)
+class Scores:
+    """Arrays with one entry for each text."""
+
+    logprob: Floats
+    tokens: Ints  # with each </s>
+    unknown: Ints
+    perplexity: Floats  # NaN where there are no tokens
+
+    def __len__(self) -> int:
+        return len(self.tokens)
+
+    @property
+    def rows(self) -> list[dict[str, float]]:
+        """A row for each text, as `pandas.DataFrame` takes them."""
+        columns = [column.tolist() for column in vars(self).values()]
+        return [dict(zip(vars(self), row, strict=True)) for row in zip(*columns, strict=True)]
+
+    def _repr_html_(self) -> str:
+        shown = zip(*(column[:100].tolist() for column in vars(self).values()), strict=True)
+        return html_table(f"Scores of {len(self):,} texts", list(vars(self)), shown)
 
 
 def score_many(model: LanguageModel, texts: Iterable[str]) -> Scores:

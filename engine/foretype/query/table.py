@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from foretype.errors import OptionError, require
 from foretype.lm.base import LanguageModel
 from foretype.ngram.model import NGramModel
-from foretype.tabular import html_table
+from foretype.results import html_table
 from foretype.text.tokenizers.base import Tokenizer
 from foretype.text.vocabulary import END_ID, SPECIALS, START_ID, UNKNOWN_ID
 

@@ -3,8 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from foretype.results import Score
-from foretype.tabular import Tabular
+from foretype.results import Score, Tabular
 
 
 @dataclass(frozen=True, slots=True)

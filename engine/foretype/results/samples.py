@@ -4,8 +4,7 @@ from collections.abc import Callable
 from dataclasses import InitVar, dataclass
 from functools import cached_property
 
-from foretype.results import Score
-from foretype.tabular import Tabular
+from foretype.results import Score, Tabular
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from pathlib import Path
 from foretype.errors import SourceError
 from foretype.results import Report, silent
 from foretype.text.batches import in_batches
-from foretype.text.sources import Batch, SourceReader, open_records, text_files
+from foretype.text.sources import Batch, ReadOptions, SourceReader, open_records, text_files
 
 _WIDE_CODECS = ("utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be")
 
@@ -28,7 +28,7 @@ class RecordReader:
         self._ended = True  # what `join` last gave ends with a line end
         self.sources: list[Path | str] = []
         for name in names:
-            [corpus] = SourceReader(name, encoding, field).corpora
+            [corpus] = SourceReader(name, ReadOptions(encoding, field)).corpora
             if corpus.key == "-" or not corpus.personal or corpus.key.startswith("git:"):
                 self.sources.append(name)
             else:
@@ -39,7 +39,7 @@ class RecordReader:
         for source in self.sources:
             if isinstance(source, str) and source != "-":
                 self._take_header(source, b"", one_header)
-                texts = SourceReader(source, report=self._report).texts()
+                texts = SourceReader(source, ReadOptions(report=self._report)).texts()
                 lines = (line for text in texts for line in text.split("\n") if line)
                 for batch in in_batches(lines):
                     yield Batch([f"{line}\n".encode() for line in batch], batch)

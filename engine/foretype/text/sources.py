@@ -14,11 +14,13 @@ from foretype.errors import SourceError
 from foretype.results import Progress, Report, silent
 from foretype.support.files import any_private
 from foretype.text.tokenizers.base import Tokenizer
+from foretype_corpora import ReadOptions as ReadOptions
 
 if TYPE_CHECKING:
     from foretype.text.stream import Stream
 
 CHITCHAT = "chitchat"
+_DEFAULTS = ReadOptions()
 
 Batch = foretype_corpora.Batch
 Decoded = foretype_corpora.Decoded
@@ -91,16 +93,8 @@ def source_path(key: str) -> Path:
 class SourceReader:
     """A source, opened: corpora, texts or token lists."""
 
-    def __init__(
-        self,
-        source: Source,
-        encoding: str | None = None,
-        field: str | None = None,
-        report: Report = silent,
-        own: bool = False,
-        author: str | Sequence[str] | None = None,
-    ) -> None:
-        self._report = report
+    def __init__(self, source: Source, options: ReadOptions = _DEFAULTS) -> None:
+        self._report = options.report
         self._items: Iterable[Any] = ()
         self.has_token_lists = False
         names: Iterable[Any] = ()
@@ -123,16 +117,9 @@ class SourceReader:
             )
         self.is_everyday = bool(names) and all(name == "everyday" for name in names)
         with _as_source_errors():
+            # As a text, the default model stands for the chat that it is built on.
             self.corpora = [
-                foretype_corpora.open_corpus(
-                    # As a text, the default model stands for the chat that it is built on.
-                    CHITCHAT if name == "everyday" else name,
-                    encoding=encoding,
-                    field=field,
-                    own=own,
-                    author=author,
-                    report=report,
-                )
+                foretype_corpora.open_corpus(CHITCHAT if name == "everyday" else name, options)
                 for name in names
             ]
         self.name = " + ".join(corpus.name for corpus in self.corpora) or "text"

@@ -36,12 +36,12 @@ def _run(arguments: list[str]) -> int:
     import click
 
     from foretype.errors import Error, OptionError
-    from foretype_tui.cli import dispatch, output
+    from foretype_tui.cli import output, parsing
 
     output.prepare_streams()
     name, status = "foretype", _FAILED
     try:
-        name, command, arguments = dispatch.choose(arguments)
+        name, command, arguments = parsing.choose(arguments)
         try:
             with command.make_context(name, arguments) as context:
                 return int(command.invoke(context) or 0)

@@ -15,7 +15,7 @@ import click
 import foretype
 from foretype_tui.cli import output
 from foretype_tui.cli.options import given
-from foretype_tui.cli.progress import Reporter
+from foretype_tui.cli.output import Reporter
 from foretype_tui.display import order_name
 from foretype_tui.language import with_language
 from foretype_tui.settings import load_settings

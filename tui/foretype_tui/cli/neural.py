@@ -11,7 +11,7 @@ import foretype
 from foretype.errors import Error
 from foretype_tui.cli import output
 from foretype_tui.cli.options import together
-from foretype_tui.cli.progress import Reporter
+from foretype_tui.cli.output import Reporter
 from foretype_tui.display import visible
 from foretype_tui.settings import load_settings
 

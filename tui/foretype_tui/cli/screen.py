@@ -1,16 +1,20 @@
-"""Headings, tables and figures: drawn by Rich on a terminal, and plain lines in a pipe."""
+"""Headings, tables and scored tokens: drawn by Rich on a terminal, and plain lines in a pipe."""
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from foretype_tui.cli import output
-from foretype_tui.display import visible, words
+from foretype_tui.display import bar, number, order_found, percent, token_label, visible, words
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
     from rich.text import Text
+
+    from foretype import Evaluation, Score, TokenScore
+
 
 Cell = str | tuple[str, str]  # text, or text and a Rich style
 
@@ -78,3 +82,41 @@ def _print(renderable: RenderableType) -> None:
     from rich.console import Console
 
     Console().print(renderable)
+
+
+_FULL_BAR = 20  # bits
+
+
+def show_tokens(score: Score, chosen: int | None = None) -> None:
+    rows = (_token_row(token, place == chosen) for place, token in enumerate(score.tokens))
+    table(["token", "p", "log₂ p", "surprise", "found"], rows, "<>><<")
+
+
+def _token_row(token: TokenScore, chosen: bool) -> list[Cell]:
+    marked = token.unknown or token.logprob == -math.inf
+    found = "unknown" if token.unknown else order_found(token.order)
+    return [
+        (token_label(token.token), GOOD if chosen else STRONG),
+        percent(2**token.logprob),
+        number(token.logprob, 2),
+        (bar(-token.logprob / _FULL_BAR, 20), WARNING if marked else ACCENT),
+        (found, WARNING if marked else MUTED),
+    ]
+
+
+def note_zero(ngram: tuple[str, ...] | None) -> None:
+    if ngram:
+        output.note(
+            f"The first zero is at {quoted(ngram)}, which training never saw.\n"
+            "It makes the perplexity infinite; --smoothing kneser-ney gives no zeros."
+        )
+
+
+def note_overlap(test: Evaluation) -> None:
+    if test.seen_sentences:
+        output.note(
+            f"Also in the training text: {test.seen_sentences:,} of "
+            f"{output.counted(test.sentences, 'test sentence')} "
+            f"({percent(test.seen_sentences / test.sentences)}).\n"
+            "Such sentences make the model look better than it would on new text."
+        )

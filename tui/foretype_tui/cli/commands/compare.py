@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import foretype
-from foretype_tui.cli import neural, options, output, scores, screen
+from foretype_tui.cli import neural, options, output, screen
+from foretype_tui.cli.output import Reporter
 from foretype_tui.cli.parsing import Command
-from foretype_tui.cli.progress import Reporter
 from foretype_tui.display import number, order_name, parameter_text, percent
 from foretype_tui.plot import Curve, fit_curves, method_curves, plot
 
@@ -85,8 +85,8 @@ def command(sources: tuple[str, ...], as_json: bool, **settings: Any) -> None:
             output.write_rows([output.field_values(result.best), *map(_plain, result.rows), ()])
         _show_plots(result)
         _show_winner(result)
-    scores.note_zero(result.test.zero)
-    scores.note_overlap(result.test)
+    screen.note_zero(result.test.zero)
+    screen.note_overlap(result.test)
 
 
 def _plain(row: Row) -> list[object]:

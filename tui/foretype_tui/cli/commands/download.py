@@ -2,8 +2,8 @@ import click
 
 import foretype
 from foretype_tui.cli import output
+from foretype_tui.cli.output import Reporter
 from foretype_tui.cli.parsing import Command
-from foretype_tui.cli.progress import Reporter
 from foretype_tui.settings import load_settings
 
 

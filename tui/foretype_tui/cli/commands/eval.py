@@ -1,18 +1,22 @@
 from __future__ import annotations
 
+import shutil
+import sys
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any
 
 import click
+import msgspec
 
 import foretype
-from foretype_tui.cli import inputs, neural, options, output, scores, screen
+from foretype_tui.cli import inputs, neural, options, output, screen
+from foretype_tui.cli.output import Reporter
 from foretype_tui.cli.parsing import Command
-from foretype_tui.cli.progress import Reporter
-from foretype_tui.display import bar, number, percent
+from foretype_tui.display import bar, number, percent, visible
 
 if TYPE_CHECKING:
-    from foretype import Evaluation, Keystrokes
-    from foretype.text.sources import Source
+    from foretype import Evaluation, Keystrokes, Scores
+    from foretype.text.sources import Batch, Source
 
 
 @click.command(cls=Command)
@@ -41,7 +45,7 @@ def command(
 
     A SOURCE is a file, a folder, a corpus name, or - for standard input.
     """
-    from foretype.text.sources import SourceReader
+    from foretype.text.sources import ReadOptions, SourceReader
 
     typist = options.given({name: choice.pop(name) for name in ("k", "words")})
     if typist and not keystrokes:
@@ -61,7 +65,7 @@ def command(
     report = Reporter()
     with report:
         opened = SourceReader(
-            source, **reading, report=report
+            source, ReadOptions(**reading, report=report)
         )  # a wrong name fails before any training
     network = neural.on_disk(choice)
     model = inputs.open_model(choice)
@@ -88,14 +92,13 @@ def command(
     else:
         matched = {f"matched_{order}": count for order, count in facts.pop("matched").items()}
         output.write_rows(options.given(facts | matched).items())
-    scores.note_zero(result.zero)
-    scores.note_overlap(result)
+    screen.note_zero(result.zero)
+    screen.note_overlap(result)
 
 
 def _evaluate_each(sources: tuple[str, ...], choice: dict[str, Any], as_json: bool) -> None:
     from foretype.pipeline.filtering import score_records
     from foretype.text.records import RecordReader
-    from foretype_tui.cli.each import write_each
 
     with Reporter() as report:
         reader = RecordReader(sources, choice["encoding"], choice["field"], report)
@@ -127,3 +130,42 @@ def _show(result: Evaluation, typed: Keystrokes | None) -> None:
         for order, share in shares.items()
     ]
     screen.table((), bars, "<<>")
+
+
+_PLAIN = "%.8g\t%d\t%d\t%.8g\n"
+_SHOWN = "{:>12}  {:>10}  {:>6}  {:>7}  {}"
+
+
+class _Result(msgspec.Struct, gc=False):
+    """msgspec writes NaN and ∞ as null."""
+
+    logprob: float
+    tokens: int
+    unknown: int
+    perplexity: float
+
+
+def write_each(scored: Iterable[tuple[Batch, Scores]], as_json: bool) -> None:
+    shown = output.on_terminal() and not as_json
+    if shown:
+        output.write_lines([_SHOWN.format("perplexity", "log₂ p", "tokens", "unknown", "text")])
+    for batch, scores in scored:
+        columns = [column.tolist() for column in vars(scores).values()]
+        rows = zip(*columns, strict=True)
+        if shown:
+            output.write_lines(_shown(rows, batch.texts))
+        elif as_json:
+            sys.stdout.write(msgspec.json.Encoder().encode_lines(map(_Result, *columns)).decode())
+        else:
+            sys.stdout.write("".join(map(_PLAIN.__mod__, rows)).replace("nan", ""))
+
+
+def _shown(rows: Iterable[tuple[float, int, int, float]], texts: list[str]) -> Iterator[str]:
+    from rich.text import Text
+
+    width = shutil.get_terminal_size().columns
+    for (logprob, tokens, unknown, perplexity), text in zip(rows, texts, strict=True):
+        figures = number(perplexity, 2), number(logprob, 2), tokens, unknown
+        line = Text(_SHOWN.format(*figures, visible(text[:width])))
+        line.truncate(width, overflow="ellipsis")
+        yield line.plain

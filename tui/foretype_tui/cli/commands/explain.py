@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from foretype_tui.cli import inputs, neural, options, output, scores, screen
+from foretype_tui.cli import inputs, neural, options, output, screen
 from foretype_tui.cli.parsing import Command
 from foretype_tui.display import (
     bar,
@@ -63,7 +63,7 @@ def command(
                 _show_steps(part.name, part.steps, counted_as(why))
         _show_followers(why)
         _show_chain(why.chain, why.position - len(why.context))
-    scores.note_zero(why.chain.zero)
+    screen.note_zero(why.chain.zero)
 
 
 def _shortened(why: Explanation) -> Explanation:
@@ -167,7 +167,7 @@ def _show_chain(chain: Score, chosen: int) -> None:
     screen.line()
     screen.heading("The chain rule", "a sentence's probability is the product of its tokens'")
     near = _near(chosen, len(chain.tokens))
-    scores.show_tokens(replace(chain, tokens=chain.tokens[near]), chosen - near.start)
+    screen.show_tokens(replace(chain, tokens=chain.tokens[near]), chosen - near.start)
     if near.stop - near.start < len(chain.tokens):
         shown = f"tokens {near.start:,} to {near.stop - 1:,} of {len(chain.tokens):,}"
         screen.line(

@@ -4,14 +4,14 @@ from typing import Any
 import click
 
 import foretype
-from foretype_tui.cli import destination, inputs, options
+from foretype_tui.cli import inputs, options
 from foretype_tui.cli.commands.train import show_saved
+from foretype_tui.cli.output import Reporter
 from foretype_tui.cli.parsing import Command
-from foretype_tui.cli.progress import Reporter
 
 
 @click.command(cls=Command)
-@click.argument("path", metavar="FILE", callback=destination.expanded)
+@click.argument("path", metavar="FILE", callback=options.expanded)
 @click.option("--tune", metavar="SOURCE", help="Held-out text, to fit a blend's weights on.")
 @options.as_json
 @options.model
@@ -24,9 +24,9 @@ def command(path: Path, tune: str | None, as_json: bool, **choice: Any) -> None:
     arpa = foretype.format_by_name(path) != "native"
     specs = inputs.model_specs(choice)
     read = [*specs, *(spec.rpartition(":")[0] for spec in specs), tune]  # also without weights
-    destination.check_destination(path, filter(None, read))
+    options.check_destination(path, filter(None, read))
     # A model file is replaced only by a blend: else the two names may have been swapped.
-    destination.check_replaceable(path, arpa=arpa or len(specs) == 1)
+    options.check_replaceable(path, arpa=arpa or len(specs) == 1)
     model = inputs.open_model(choice | {"tune": tune})
     with Reporter() as report:
         report(foretype.Progress(f"Writing {path}", 0.0))

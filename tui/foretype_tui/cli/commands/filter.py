@@ -10,8 +10,8 @@ import click
 
 import foretype
 from foretype_tui.cli import inputs, options, output
+from foretype_tui.cli.output import Reporter
 from foretype_tui.cli.parsing import Command
-from foretype_tui.cli.progress import Reporter
 from foretype_tui.display import number, percent, visible
 
 if TYPE_CHECKING:

@@ -5,8 +5,8 @@ import click
 
 import foretype
 from foretype_tui.cli import inputs, options, output
+from foretype_tui.cli.output import Reporter
 from foretype_tui.cli.parsing import Command
-from foretype_tui.cli.progress import Reporter
 
 
 @click.command(cls=Command)

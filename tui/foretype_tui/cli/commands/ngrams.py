@@ -7,8 +7,8 @@ import click
 
 import foretype
 from foretype_tui.cli import inputs, options, output, screen
+from foretype_tui.cli.output import Reporter
 from foretype_tui.cli.parsing import Command
-from foretype_tui.cli.progress import Reporter
 from foretype_tui.display import bar, order_name, words
 
 if TYPE_CHECKING:

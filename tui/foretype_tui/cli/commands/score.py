@@ -5,7 +5,7 @@ import click
 
 import foretype
 from foretype.results import Score
-from foretype_tui.cli import inputs, options, output, scores, screen
+from foretype_tui.cli import inputs, options, output, screen
 from foretype_tui.cli.parsing import Command
 from foretype_tui.display import number
 
@@ -34,7 +34,7 @@ def command(words: tuple[str, ...], personal: bool, as_json: bool, **choice: Any
         _show(score, inputs.describe(model, personal))
     else:
         _write(score)
-    scores.note_zero(score.zero)
+    screen.note_zero(score.zero)
     if len(words) == 1 and os.path.isfile(words[0]):  # noqa: PTH113 - any text may be given
         output.note("That scored the file's name. For its text, use `foretype eval`.")
 
@@ -51,7 +51,7 @@ def _score_long(model: "foretype.Model", text: str, as_json: bool) -> bool:
     else:
         long_score.write_tokens(score)
         _write_totals(score.totals, score.tokens)
-    scores.note_zero(score.totals.zero)
+    screen.note_zero(score.totals.zero)
     return True
 
 
@@ -72,7 +72,7 @@ def _show(score: Score, model: str) -> None:
     screen.heading(output.counted(len(score.tokens), "token"), model)
     if not score.tokens:
         return
-    scores.show_tokens(score)
+    screen.show_tokens(score)
     screen.line()
     unknown = sum(token.unknown for token in score.tokens)
     screen.figures(

@@ -4,9 +4,9 @@ from typing import Any
 import click
 
 import foretype
-from foretype_tui.cli import destination, options, output, screen
+from foretype_tui.cli import options, output, screen
+from foretype_tui.cli.output import Reporter
 from foretype_tui.cli.parsing import Command
-from foretype_tui.cli.progress import Reporter
 
 _NAMES = {2: ("train", "test"), 3: ("train", "dev", "test")}
 
@@ -19,7 +19,7 @@ _NAMES = {2: ("train", "test"), 3: ("train", "dev", "test")}
     "folder",
     required=True,
     metavar="DIR",
-    callback=destination.expanded,
+    callback=options.expanded,
     help="The folder for train.txt, dev.txt and test.txt.",
 )
 @options.splitting
@@ -76,6 +76,6 @@ def _prepare(folder: Path, paths: list[Path], sources: tuple[str, ...], force: b
         raise foretype.Error(f"{folder} is a file. Give a folder to write in.")
     folder.mkdir(parents=True, exist_ok=True)
     for path in paths:
-        destination.check_destination(path, sources, is_text=True)
+        options.check_destination(path, sources, is_text=True)
         if path.exists() and not force:
             raise foretype.Error(f"{path} exists. Choose another folder, or add --force.")

@@ -6,9 +6,9 @@ from typing import Any
 import click
 
 import foretype
-from foretype_tui.cli import destination, inputs, options, output, screen
+from foretype_tui.cli import inputs, options, output, screen
+from foretype_tui.cli.output import Reporter
 from foretype_tui.cli.parsing import Command
-from foretype_tui.cli.progress import Reporter
 
 
 @click.command(cls=Command)
@@ -19,7 +19,7 @@ from foretype_tui.cli.progress import Reporter
     "path",
     required=True,
     metavar="FILE",
-    callback=destination.expanded,
+    callback=options.expanded,
     help="The model file to write, such as notes.foretype.",
 )
 @options.training
@@ -35,8 +35,8 @@ def command(
     Kneser-Ney trigram.
     """
     arpa = foretype.format_by_name(path) == "arpa"
-    destination.check_destination(path, [*sources, tune] if tune else sources)
-    destination.check_replaceable(path, arpa=arpa)
+    options.check_destination(path, [*sources, tune] if tune else sources)
+    options.check_replaceable(path, arpa=arpa)
     with Reporter() as report:
         keywords = options.given(settings)
         model = foretype.train(foretype.Sources(*sources), **keywords, tune=tune, report=report)
