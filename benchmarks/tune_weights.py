@@ -138,6 +138,7 @@ def fit_everyday(speech, texts, random):
 
 def main(data: Path, only_memory: bool) -> None:
     texts = [unmeasured(path, 5000) for path in sorted((data / "typing").glob("*.txt"))]
+    texts += [unmeasured(path, 0)[-700:] for path in sorted(data.glob("authors/*.history.txt"))]
     random = np.random.default_rng(0)
     if not only_memory:
         plain, caches = foretype.load("chitchat", cache=False).lm, by_name(word_caches())

@@ -73,6 +73,7 @@ def test_it_is_built_from_the_parts_that_are_present(monkeypatch):
         "class n-gram (150)",
         "words → class (150)",
         "web counts",
+        "starter text",
     ]
     assert model.suggest("Thank ")[0].text == "you"
     assert foretype.Predictor(model).suggest("for more inform")[0].text.startswith("information")

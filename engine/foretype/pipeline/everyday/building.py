@@ -22,13 +22,14 @@ from foretype.pipeline.everyday.names import (
     with_possessives,
 )
 from foretype.pipeline.everyday.scowl import scowl_words
-from foretype.pipeline.everyday.spam import without_spam
+from foretype.pipeline.everyday.spam import Pair, without_spam
 from foretype.pipeline.everyday.spelling import choose_words
-from foretype.pipeline.everyday.web import web_counts
+from foretype.pipeline.everyday.web import web_counts, word_shares
+from foretype.pipeline.starter import Starter, backing_off_to
 from foretype.pipeline.training_text import TrainingText, choose_vocabulary
 from foretype.query.evaluation import encode_stream, spelling_ids
 from foretype.results import Progress, Report
-from foretype.support.arrays import gather
+from foretype.support.arrays import Floats, gather
 from foretype.text import sources
 from foretype.text.spelling.speller import Speller
 from foretype.text.spelling.table import Exceptions
@@ -36,8 +37,8 @@ from foretype.text.spelling_training import learn_spelling
 from foretype.text.stream import Stream
 from foretype.text.tokenizers import tokenizer_named
 from foretype.text.vocabulary import UNKNOWN_ID, UNKNOWN_WORDS, Vocabulary
+from foretype.text.word_lists import starter_texts
 
-_CHAT_SHARE = 0.3
 _LEAST_FOR_A_SPELLING = 3  # uses; a chat has many slips of the shift key
 _CLASSES = MEDIUM.target
 _CLASS_VIEWS = (
@@ -54,26 +55,37 @@ def everyday_parts(report: Report, with_speech: bool) -> tuple[Vocabulary, list[
     speech = SphinxTrigram(sources.english_trigram_file()) if with_speech else None
     stream = sources.SourceReader(sources.CHITCHAT, report=report).stream(tokenizer_named("words"))
     report(Progress("Adding general English", 0.0))
-    text, web, names = _chat_and_web(stream, speech)
+    starter = Starter(starter_texts("en"), tokenizer_named("words"))
+    text, shares, pairs, names = _chat_and_web(stream, speech, starter)
     report(Progress("Adding general English", 0.5))
-    text.vocabulary.speller = _chat_speller(stream, text.vocabulary, names)
+    vocabulary = text.vocabulary
+    spellers = [starter.speller(vocabulary), _chat_speller(stream, vocabulary, names)]
+    vocabulary.speller = Speller.union(vocabulary.tokenizer.language, spellers)
+    # A word by itself has its usual form, which the dictionary may have set against the texts.
+    alone = vocabulary.speller.forms[0]
+    vocabulary.speller.forms[0] = Exceptions(alone.keys[:0], alone.values[:0])
     spoken = speech and speech.model("spoken English", text.vocabulary)
     chat = text.ngram(3, KneserNey(), report=report)
-    return text.vocabulary, [chat, *([spoken] if spoken else _class_parts(text, chat, web)), web]
+    phrases = starter.ngram(vocabulary)
+    unigrams = 0.5 * shares + 0.35 * phrases.unigrams + 0.15 * chat.unigrams
+    web = web_counts(vocabulary, unigrams, pairs)
+    general = [spoken] if spoken else _class_parts(text, web)
+    return vocabulary, [chat, *general, web, backing_off_to(web, phrases)]
 
 
 def _chat_and_web(
-    stream: Stream, speech: SphinxTrigram | None
-) -> tuple[TrainingText, NGramModel, dict[str, str]]:
+    stream: Stream, speech: SphinxTrigram | None, starter: Starter
+) -> tuple[TrainingText, Floats, list[Pair], dict[str, str]]:
     """Both over the vocabulary that is chosen here, and the spellings of SCOWL's names."""
     chat, ids = choose_vocabulary(replace(stream, gaps=None), tokenizer_named("words"))
     dictionary, pairs = dict(sources.english_words()), sources.english_pairs()
     listed, uses = scowl_words(), dict(zip(chat.tokens, np.bincount(ids).tolist(), strict=True))
     dictionary |= estimated_counts(listed, dictionary, pairs)
     names, own_names = names_in(listed, uses), chat_names(chat, listed, uses)
+    own_names |= chat_names(starter.vocabulary, listed, starter.uses)
     words, corrections = choose_words(
         uses,
-        dictionary,
+        dictionary | starter.uses,
         {first + second for first, second, _ in pairs},
         dict(zip(speech.words, speech.unigrams.tolist(), strict=True)) if speech else {},
         with_possessives(own_names),
@@ -82,13 +94,13 @@ def _chat_and_web(
     vocabulary.polite = True
     mended = vocabulary.find_all([corrections.get(token, token) for token in chat.tokens])
     text = TrainingText("chat", vocabulary, gather(np.maximum(mended, UNKNOWN_ID), ids))
-    return text, web_counts(vocabulary, dictionary, without_spam(pairs)), names
+    return text, word_shares(vocabulary, dictionary), without_spam(pairs), names
 
 
-def _class_parts(text: TrainingText, chat: NGramModel, web: NGramModel) -> list[Component]:
+def _class_parts(text: TrainingText, web: NGramModel) -> list[Component]:
     """Without the speech model, word classes carry the chat's grammar over to rarer words."""
     classes = Neighbours(text.vocabulary, text.ids).cluster(_CLASSES, seed=_CLASSES)
-    unigrams = _CHAT_SHARE * chat.unigrams + (1 - _CHAT_SHARE) * web.unigrams
+    unigrams = web.unigrams
     parts = [view.train(text.ids, {_CLASSES: classes}, unigrams) for view in _CLASS_VIEWS]
     # Within a class, a word is as likely as in general English, and not only as in the chat.
     emission = unigrams / np.maximum(np.bincount(classes, unigrams), 1e-12).take(classes)
@@ -102,10 +114,7 @@ def _chat_speller(stream: Stream, vocabulary: Vocabulary, names: dict[str, str])
     tidied = map(vocabulary.tokenizer.tidy, stream.spellings)
     plain = replace(stream, spellings=[proper.get(each, each) for each in tidied])
     words = np.maximum(spelling_ids(vocabulary, plain), UNKNOWN_ID)
-    speller = learn_spelling(plain, vocabulary, words, _LEAST_FOR_A_SPELLING)
-    # A word by itself has its usual form, which the dictionary may have set against the chat.
-    speller.forms[0] = Exceptions(speller.forms[0].keys[:0], speller.forms[0].values[:0])
-    return speller
+    return learn_spelling(plain, vocabulary, words, _LEAST_FOR_A_SPELLING)
 
 
 def chat_ngram(vocabulary: Vocabulary, order: int, report: Report) -> NGramModel:

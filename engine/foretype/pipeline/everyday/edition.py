@@ -5,7 +5,7 @@ from importlib.util import find_spec
 
 from foretype.mixture.tuned import WEIGHTS
 
-_BUILD_VERSION = 9  # raise it when a change to the building must reach the cached copies
+_BUILD_VERSION = 10  # raise it when a change to the building must reach the cached copies
 
 
 def has_speech() -> bool:
