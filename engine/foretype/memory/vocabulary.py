@@ -15,7 +15,7 @@ from foretype.mixture.languages import word_list_share
 from foretype.support.arrays import Floats, Ints
 from foretype.text.case import is_evidence, is_heading, is_opening
 from foretype.text.habits import with_apostrophe
-from foretype.text.spelling.contexts import WIDEST
+from foretype.text.spelling import WIDEST
 from foretype.text.tokenizers.base import as_text
 from foretype.text.vocabulary import END_ID, START_ID, last_sentence
 

@@ -9,7 +9,7 @@ from foretype.ngram.smoothing import KneserNey
 from foretype.pipeline.training_text import TrainingText, choose_vocabulary
 from foretype.query.evaluation import spelling_ids
 from foretype.support.arrays import Ints
-from foretype.text.spelling.speller import Speller
+from foretype.text.spelling import Speller
 from foretype.text.spelling_training import learn_spelling
 from foretype.text.stream import read_texts
 from foretype.text.tokenizers.base import Tokenizer

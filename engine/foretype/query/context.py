@@ -14,7 +14,7 @@ from foretype.query.completing import completes, is_acronym
 from foretype.results import Suggestion
 from foretype.support.arrays import Floats, Ints, best
 from foretype.text.cursor import Cursor, read_cursor
-from foretype.text.spelling.contexts import WIDEST
+from foretype.text.spelling import WIDEST
 from foretype.text.vocabulary import END_ID, START_ID, UNKNOWN_ID, Vocabulary, known, last_sentence
 
 Kind = Literal["word", "phrase", "correction"]

@@ -3,7 +3,7 @@
 import re
 
 from foretype.text.cursor import Cursor
-from foretype.text.spelling.contexts import WIDEST
+from foretype.text.spelling import WIDEST
 from foretype.text.vocabulary import Vocabulary
 
 _LOOK_BACK = 300  # characters

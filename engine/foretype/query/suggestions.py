@@ -13,7 +13,7 @@ from foretype.results import Outlook, Suggestion
 from foretype.text.cursor import Cursor
 from foretype.text.habits import Habits
 from foretype.text.language import fold
-from foretype.text.spelling.contexts import Contexts
+from foretype.text.spelling import Contexts
 from foretype.text.tokenizers.base import GAPS
 from foretype.text.tokenizers.prose import QUOTES
 from foretype.text.vocabulary import Vocabulary

@@ -18,8 +18,7 @@ from foretype.sampling.drawn import Drawn
 from foretype.support.arrays import Flags, Ints, ranges
 from foretype.text.cursor import read_cursor
 from foretype.text.habits import last_apostrophe, with_apostrophe
-from foretype.text.spelling.contexts import compact
-from foretype.text.spelling.speller import Strings, joined
+from foretype.text.spelling import Strings, compact, joined
 from foretype.text.tokenizers.base import GAPS
 from foretype.text.tokenizers.prose import is_word
 from foretype.text.vocabulary import END_ID, START_ID

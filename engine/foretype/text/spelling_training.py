@@ -9,9 +9,15 @@ import numpy as np
 from foretype.support.arrays import Flags, Floats, Ints, distinct
 from foretype.text.case import heading_score, is_evidence
 from foretype.text.language import Language
-from foretype.text.spelling.contexts import WIDEST, Contexts, compact
-from foretype.text.spelling.speller import Speller, gap_keys
-from foretype.text.spelling.table import Exceptions, outvoted
+from foretype.text.spelling import (
+    WIDEST,
+    Contexts,
+    Exceptions,
+    Speller,
+    compact,
+    gap_keys,
+    outvoted,
+)
 from foretype.text.stream import Stream
 from foretype.text.tokenizers.words import without_soft_hyphens
 from foretype.text.vocabulary import END_ID, START_ID, UNKNOWN_ID, Vocabulary, sentence_blocks

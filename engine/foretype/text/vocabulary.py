@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from foretype.support.arrays import Ints, argsort, blocks, look_up
 from foretype.text.language import Language
 from foretype.text.scanner import cut_at_nuls
-from foretype.text.spelling.speller import Speller
+from foretype.text.spelling import Speller
 from foretype.text.tokenizers import tokenizer_named
 from foretype.text.tokenizers.base import END, START, UNKNOWN, Tokenizer, as_text
 

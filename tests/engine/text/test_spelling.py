@@ -7,8 +7,7 @@ import pytest
 
 import foretype
 from foretype.text import spelling_training
-from foretype.text.spelling.speller import Speller, joined
-from foretype.text.spelling.table import outvoted
+from foretype.text.spelling import Speller, joined, outvoted
 from foretype.text.tokenizers import tokenizer_named
 
 WORDS = tokenizer_named("words")

@@ -31,8 +31,7 @@ from foretype.query.evaluation import encode_stream, spelling_ids
 from foretype.results import Progress, Report
 from foretype.support.arrays import Floats, gather
 from foretype.text import sources
-from foretype.text.spelling.speller import Speller
-from foretype.text.spelling.table import Exceptions
+from foretype.text.spelling import Exceptions, Speller
 from foretype.text.spelling_training import learn_spelling
 from foretype.text.stream import Stream
 from foretype.text.tokenizers import tokenizer_named
