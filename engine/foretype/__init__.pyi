@@ -8,8 +8,8 @@ from .errors import PersonalMemoryError as PersonalMemoryError
 from .errors import SourceError as SourceError
 from .formats.sniffing import format_by_name as format_by_name
 from .formats.sniffing import format_of as format_of
-from .memory.erasing import erase as erase
-from .memory.memory import Memory as Memory
+from .memory.database import Memory as Memory
+from .memory.database import erase as erase
 from .model import Model as Model
 from .neural.fetching import Download as Download
 from .neural.fetching import NeuralSource as NeuralSource

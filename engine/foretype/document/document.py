@@ -217,7 +217,7 @@ class Document(Lines):
         """Their text, for `Predictor.learn`. Each is given once."""
         spans = self.unlearned(cursor, ended=ended)
         self.marks = learning.as_learned(self.marks, spans)
-        return learning.joined(self.prose, spans)
+        return learning.joined(self.prose, learning.without_credentials(self.text, spans))
 
     def _is_all_prose(self, start: int, end: int) -> bool:
         text, words = self.text, self._extra.found_in(self.text[start:end])

@@ -34,6 +34,14 @@ def new_sentences(
                 yield start, end
 
 
+def without_credentials(text: str, spans: Iterable[Span]) -> list[Span]:
+    """The sentences that no mention of a password reaches, in any part of the whole text."""
+    from foretype_corpora.credentials import credential_spans  # slow to compile
+
+    withheld = credential_spans(text)
+    return [(a, b) for a, b in spans if not any(a < end and start < b for start, end in withheld)]
+
+
 def joined(prose: str, spans: Iterable[Span]) -> str:
     """A paragraph for each sentence, except that short lines stay together, as in a sign-off."""
     parts, last = [], (0, 0)

@@ -1,16 +1,94 @@
 """What forgetting a word or a phrase reaches."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Callable, Sequence, Set
+from functools import lru_cache
+from itertools import product
 
 from foretype.errors import require, require_text
 from foretype.text.language import fold
 from foretype.text.tokenizers import tokenizer_named
 from foretype.text.tokenizers.prose import is_word
 
+_JOINER = r"['’\-‐‑.@_/·&+:]"
+_UNSPACED = r"[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]"  # Thai to Han
+# The first syllables of Korean's particles, honorifics and copula.
+_PARTICLE = "[은는이가을를의에께도만과와랑하한로으부까처보조마밖야아여님씨들인일입였예라요든나]"
+# Where a word may begin and end inside a token.
+_INNER_START = re.compile(
+    rf"^|(?<={_JOINER})|(?<={_UNSPACED})|(?={_UNSPACED})"
+    r"|(?<=^[ובלמהשכوبلفك])(?=\w{3})|(?<=^ال)"  # Hebrew and Arabic attach particles in front
+)
+_INNER_END = re.compile(
+    rf"$|(?={_JOINER})|(?<={_UNSPACED})|(?={_UNSPACED})"
+    # Three syllables are a whole name or a long noun, whatever follows them.
+    rf"|(?={_PARTICLE})|(?<=[가-힣]{{3}})|(?<![가-힣])(?=[가-힣])"
+)
+_ENDINGS = "ll", "re", "ve"  # of contractions, which are no words
+_LONGEST_INNER = 40  # characters
+
+
+class Forgotten:
+    """Words and phrases that are known only by their hashes.
+
+    A word that `is_ordinary` could be forgotten with underscores around it in format 1, and stay.
+    """
+
+    def __init__(
+        self,
+        hashes: Set[int],
+        hashed: Callable[[str], int],
+        is_ordinary: Callable[[str], bool] = bool,
+    ) -> None:
+        self.hashes, self._hashed, self._is_ordinary = hashes, hashed, is_ordinary
+        self.reaches = lru_cache(maxsize=50_000)(self._reaches)
+
+    def _reaches(self, text: str) -> bool:
+        """Whether a token, or two or three with spaces between, is a form of a forgotten one."""
+        texts = [" ".join(run) for run in product(*map(words_in, text.split(" ")))]
+        if " " not in text and not self._is_ordinary(text):
+            texts += underscored(text)
+        spellings = {folded(each) for each in texts for folded in (fold, fold_any)}
+        return not self.hashes.isdisjoint(map(self._hashed, spellings))
+
+    def is_in(self, text: str) -> bool:
+        """Whether a text, as it is written, holds a forgotten word or phrase."""
+        tokens = _tokens(text)
+        runs = (" ".join(tokens[at : at + n]) for at in range(len(tokens)) for n in (1, 2, 3))
+        return any(map(self.reaches, runs))
+
+
+def words_in(token: str) -> set[str]:
+    """A token and the words inside it, as `okonkwo` is in `d'okonkwo` and `김철수` in `김철수는`.
+
+    Letters that run on in the same word make another word, so `anna` does not hold `ann`.
+    """
+    if (token.isascii() and token.isalpha()) or token.endswith("n't"):  # `don't` holds no `Don`
+        return {token}
+    starts = [found.start() for found in _INNER_START.finditer(token)]
+    ends = {found.start() for found in _INNER_END.finditer(token)}
+    inner = {
+        token[start:end]
+        for start in starts
+        for end in ends.intersection(range(start + 1, start + _LONGEST_INNER))
+    }
+    # A lone letter is an ending or an article, but a syllable of Korean folds to several.
+    return {token, *(word for word in inner if len(fold(word)) > 1 and word not in _ENDINGS)}
+
 
 def fold_any(text: str) -> str:
-    """One memory serves every language, so it can't know whether `I` stood for `i` or `ı`."""
+    """`fold` for every language at once, since the memory can't know if `I` stood for `ı`."""
     return fold(text).replace("ı", "i")
+
+
+def forgotten_tokens(word: str) -> list[str]:
+    """The tokens of a word or a phrase that the user names, less the marks around it."""
+    require_text(word)
+    tokens = _tokens(word.encode(errors="replace").decode())
+    while any(map(is_word, tokens)) and not (is_word(tokens[0]) and is_word(tokens[-1])):
+        del tokens[0 if is_word(tokens[-1]) else -1]
+    require(tokens, "Give a word to forget.")
+    return tokens
 
 
 def phrase_grams(tokens: Sequence[str]) -> list[tuple[str, ...]]:
@@ -18,40 +96,18 @@ def phrase_grams(tokens: Sequence[str]) -> list[tuple[str, ...]]:
     return [tuple(tokens[start : start + 3]) for start in range(max(len(tokens) - 2, 1))]
 
 
-def word_parts(token: str) -> list[str]:
-    """The words inside a possessive, a compound or a mail address that a forgotten word may be."""
-    if token.isalpha():
-        return []
-    stem = token.removesuffix("'s")
-    spaced = stem.translate({ord(mark): " " for mark in "-@._"})
-    return [stem, *(part for part in spaced.split() if len(part) > 2)]
+def hashed_spellings(tokens: Sequence[str]) -> set[str]:
+    """The texts whose hashes block a word or a phrase."""
+    texts = [" ".join(gram) for gram in (tokens, *phrase_grams(tokens))]
+    return {*map(fold, texts), *map(fold_any, texts)}
 
 
 def underscored(word: str) -> list[str]:
-    """In format 1, marks of emphasis were part of a word, and so of a forgotten one's hash."""
+    """A word with marks of emphasis, which in format 1 were part of a forgotten word's hash."""
     return [f"_{word}_", f"_{word}", f"{word}_", f"__{word}__"]
 
 
-def forgotten_tokens(word: str) -> list[str]:
-    require_text(word)
-    tokenizer = tokenizer_named("words")
-    word = word.encode(errors="replace").decode()
-    tokens = [token.text for sentence in tokenizer.sentences(word) for token in sentence]
-    while any(map(is_word, tokens)) and not (is_word(tokens[0]) and is_word(tokens[-1])):
-        del tokens[0 if is_word(tokens[-1]) else -1]
-    require(tokens, "Give a word to forget.")
-    return tokenizer.normalise_all(tokens)
-
-
-def runs_in(text: str) -> set[str]:
-    """Each word, inner word, pair and triple of a text, as a forgotten one is spelled."""
+def _tokens(text: str) -> list[str]:
     tokenizer = tokenizer_named("words")
     written = [token.text for sentence in tokenizer.sentences(text) for token in sentence]
-    tokens = [fold(token) for token in tokenizer.normalise_all(written)]
-    runs = {" ".join(tokens[at : at + n]) for at in range(len(tokens)) for n in (1, 2, 3)}
-    return runs.union(*map(word_parts, tokens))
-
-
-def is_reached(text: str, forgotten: Sequence[str]) -> bool:
-    grams = (fold_any(" ".join(gram)) for gram in phrase_grams(forgotten))
-    return not {*map(fold_any, runs_in(text))}.isdisjoint(grams)
+    return tokenizer.normalise_all(written)

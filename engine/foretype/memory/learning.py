@@ -1,68 +1,62 @@
-"""Decides what of a text may be remembered, and turns that into counts."""
+"""Turns a text into what the memory may keep: counts of words, pairs and triples, and spellings."""
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from itertools import chain
+from operator import ne
+from typing import NamedTuple
 from unicodedata import normalize
 
 import numpy as np
 
-from foretype.memory.grams import FIXED, NO_GRAMS, Grams
-from foretype.memory.phrase_tables import Tally
 from foretype.memory.phrases import Sentence, phrases_in
-from foretype.memory.written import Spelled
-from foretype.text.case import is_heading
-from foretype.text.tokenizers.base import UNKNOWN, Tokenizer, as_text
+from foretype.memory.written import is_emphatic
+from foretype.support.arrays import Flags, Ints
+from foretype.text.case import is_evidence, is_heading, is_opening
+from foretype.text.habits import last_apostrophe
+from foretype.text.tokenizers.base import END, START, UNKNOWN, Tokenizer, as_text
 from foretype.text.tokenizers.hyphenation import SOFT_HYPHEN
 
 SECRET = "<secret>"  # holds a secret's place, and is neither stored nor offered
-_MARKERS = ["", "\0start", "\0end"]  # for `FIXED`, which a text may spell out; none holds a NUL
-_LEFT_OUT = Sentence((), "", 0)
+# The votes of one use in running text, which a spelling needs. Capitals in a heading or for
+# emphasis get one vote, so they have to be written twice.
+FULL_VOTE = 2
+# The tokens that every `Grams` begins with. The first fills the place of a missing one.
+_FIXED = ["", START, END]
+_START = _FIXED.index(START)
+_MARKERS = ["", "\0start", "\0end"]  # for `_FIXED`, which a text may spell out; none holds a NUL
 _LINE = re.compile(r".+")
 _SPACES = re.compile(r"[ \t]{2,}|\t")
 _LONG_NUMBER = re.compile(r"\d\S*\d\S*\d")
-_SIGHTINGS = 3  # in separate runs, so that a slip made twice in a year does not become a word
 
 
-class SecretFilter:
-    """Reads texts in turn, since "Password:" may end one and the password begin the next."""
+def safe_sentences(tokenizer: Tokenizer, text: str, earlier: str = "") -> Iterator[Sentence]:
+    """The sentences that no mention of a password reaches, with `SECRET` for links and keys.
 
-    def __init__(self, tokenizer: Tokenizer) -> None:
-        self._tokenizer = tokenizer
-        self._value_awaited = False
+    `earlier` came just before, and may have announced what this text begins with.
+    """
+    from foretype.memory.secrets import secret_spans  # both are slow to compile
+    from foretype_corpora.credentials import without_credentials
 
-    def sentences(self, text: str) -> Iterator[Sentence]:
-        """Each sentence as written, with `SECRET` for any token that looks like one."""
-        from foretype.memory.announcements import announced_from, awaits_value
-        from foretype.memory.secrets import secret_spans
-
-        text = self._tokenizer.join_lines(normalize("NFC", text.encode(errors="replace").decode()))
-        text = text.replace(SOFT_HYPHEN, "")
-        spans = iter(secret_spans(text))
-        nowhere = len(text), len(text)
-        span, end = next(spans, nowhere), 0
-        # A line at a time, since a whole book's tokens would keep the garbage collector busy.
-        lines = (self._tokenizer.joined_sentences(m[0], m.start()) for m in _LINE.finditer(text))
-        for sentence in chain.from_iterable(lines):
-            line_ends = text.count("\n", end, sentence[0].start)
-            start, end = sentence[0].start, sentence[-1].end
-            place = announced_from(text[start:end])
-            safe_until = start if self._value_awaited else end if place is None else start + place
-            self._value_awaited = place is not None and awaits_value(text[start + place : end])
-            spellings = [token.text for token in sentence]
-            for at, token in enumerate(sentence if safe_until < end or span[0] < end else ()):
-                while span[1] <= token.start:
-                    span = next(spans, nowhere)
-                if token.end > safe_until or span[0] < token.end:
-                    spellings[at] = SECRET
-            plain = "" if SECRET in spellings else _SPACES.sub(" ", text[start:end])
-            yield Sentence(tuple(spellings), plain, line_ends)
-
-
-def _is_long_number(token: str) -> bool:
-    """A year or a price may be offered again, but on disk it could be a PIN."""
-    return not token.isalpha() and sum(map(str.isdigit, token)) > 2
+    text = normalize("NFC", text.encode(errors="replace").decode())
+    text = tokenizer.join_lines(without_credentials(text, earlier)).replace(SOFT_HYPHEN, "")
+    spans = iter(secret_spans(text))
+    nowhere = len(text), len(text)
+    span, end = next(spans, nowhere), 0
+    # A line at a time, since a whole book's tokens would keep the garbage collector busy.
+    lines = (tokenizer.joined_sentences(line[0], line.start()) for line in _LINE.finditer(text))
+    for sentence in chain.from_iterable(lines):
+        line_ends = text.count("\n", end, sentence[0].start)
+        start, end = sentence[0].start, sentence[-1].end
+        spellings = [token.text for token in sentence]
+        for at, token in enumerate(sentence if span[0] < end else ()):
+            while span[1] <= token.start:
+                span = next(spans, nowhere)
+            if span[0] < token.end:
+                spellings[at] = SECRET
+        plain = "" if SECRET in spellings else _SPACES.sub(" ", text[start:end])
+        yield Sentence(tuple(spellings), plain, line_ends)
 
 
 def mark_of(*sentences: Sentence) -> str:
@@ -70,8 +64,91 @@ def mark_of(*sentences: Sentence) -> str:
     return "\n".join(" ".join(each.tokens) for each in sentences)
 
 
-class CountUpdate:
-    """The counts and the capitals of some sentences."""
+def summed(columns: list[Ints], weights: Ints) -> Ints:
+    """The different rows in ascending order, each followed by the sum of its weights."""
+    keys = np.zeros(len(weights), np.int64)
+    for column in columns:
+        width = int(column.max(initial=0)) + 1
+        if int(keys.max(initial=0)) * width > 2**62:
+            keys = np.unique(keys, return_inverse=True)[1]
+        keys = keys * width + column
+    order = keys.argsort()
+    heads = np.flatnonzero(np.diff(keys[order], prepend=-1))
+    sums = np.add.reduceat(weights[order], heads)
+    return np.column_stack([*(column[order[heads]] for column in columns), sums])
+
+
+class Grams(NamedTuple):
+    """A row is three places in `tokens` and a count. A pair has one 0 first, and a word two."""
+
+    tokens: list[str]
+    rows: Ints
+
+    @classmethod
+    def of(cls, tokens: list[str], stream: Ints) -> "Grams":
+        """The counts in a stream of places in `tokens`, with markers around each sentence."""
+        ends = np.flatnonzero(stream != _START)
+        word, second, none = stream[ends], stream[ends - 1], np.zeros_like(ends)
+        inner = second != _START
+        firsts = np.concatenate([none, none, stream[ends[inner] - 2]])
+        seconds = np.concatenate([none, second, second[inner]])
+        words = np.concatenate([word, word, word[inner]])
+        return cls(tokens, summed([firsts, seconds, words], np.ones_like(words)))
+
+    def words(self) -> dict[str, int]:
+        single = self.rows[self.rows[:, 1] == 0]
+        rows = summed([single[:, 2]], single[:, 3]).tolist()
+        return {self.tokens[word]: count for word, count in rows}
+
+    def holding(self, tokens: Container[str]) -> Flags:
+        """Which rows have one of these."""
+        first, second, word = np.array([each in tokens for each in self.tokens])[self.rows.T[:3]]
+        found: Flags = first | second | word
+        return found
+
+    def where(self, wanted: Flags) -> "Grams":
+        return Grams(self.tokens, self.rows[wanted])
+
+    def without(self, is_forgotten: Callable[[str], bool]) -> "Grams":
+        """The rows that hold no forgotten word, pair or triple."""
+        kept = self.where(~self.holding(set(filter(is_forgotten, self.tokens[1:]))))
+        runs = ([self.tokens[each] for each in row if each] for row in kept.rows[:, :3].tolist())
+        gone = _flags(len(run) > 1 and is_forgotten(" ".join(run)) for run in runs)
+        first, second, word, _ = kept.rows.T
+        begins, ends = first << 32 | second, second << 32 | word
+        pairs = ends[gone & (first == 0)]
+        return kept.where(~(gone | np.isin(begins, pairs) | np.isin(ends, pairs)))
+
+    def plus(self, other: "Grams") -> "Grams":
+        """The rows of both. This one's tokens keep their places."""
+        if not len(other.rows):
+            return self
+        places = {token: place for place, token in enumerate(self.tokens)}
+        used, moved = np.unique(other.rows[:, :3]), np.zeros(len(other.tokens), np.intp)
+        moved[used] = [places.setdefault(other.tokens[each], len(places)) for each in used.tolist()]
+        rows = np.column_stack([moved[other.rows[:, :3]], other.rows[:, 3]])
+        return Grams(list(places), np.concatenate([self.rows, rows]))
+
+
+NO_GRAMS = Grams(_FIXED, np.zeros((0, 4), np.intp))
+
+
+class Spelling(NamedTuple):
+    """How some sentences were written: the capitals and apostrophes that the memory keeps."""
+
+    forms: dict[str, str]  # each token's commonest spelling
+    candidates: list[str]  # the first is empty, and stands for the token itself
+    votes: Ints  # rows of two places among the tokens, a place in `candidates`, and its votes
+    apostrophes: dict[str, int]
+
+
+class Counts(NamedTuple):
+    grams: Grams
+    spelling: Spelling
+
+
+class Update:
+    """What some texts add to the memory."""
 
     def __init__(self, tokenizer: Tokenizer) -> None:
         self._tokenizer = tokenizer
@@ -80,70 +157,76 @@ class CountUpdate:
         self.sentences: Counter[str] = Counter()  # by `mark_of`
         self.phrases: Counter[str] = Counter()
 
-    def add_text(self, text: Sequence[Sentence], anew: Iterable[bool] | None = None) -> None:
+    def add_text(self, text: Sequence[Sentence], anew: Iterable[bool]) -> None:
         """Notes a text as a whole, and the phrases in the sentences that are written `anew`."""
         if len(text) > 1:
             self.sentences[mark_of(*text)] += 1
-        if anew is not None:
-            text = [each if new else _LEFT_OUT for each, new in zip(text, anew, strict=True)]
         if self._tokenizer.name == "words":
-            self.phrases.update(p for p in phrases_in(text) if not _LONG_NUMBER.search(p))
+            used = (s if new else s._replace(text="") for s, new in zip(text, anew, strict=True))
+            self.phrases.update(p for p in phrases_in(used) if not _LONG_NUMBER.search(p))
 
-    def add(self, spellings: Sequence[str]) -> None:
+    def add_sentence(self, spellings: Sequence[str]) -> None:
         self._stream += [_MARKERS[1], *spellings, _MARKERS[2]]
         self._in_heading += [is_heading(spellings)] * (len(spellings) + 2)
 
-    def spelled(self) -> Spelled:
+    def counts(self, in_model: Callable[[str], bool]) -> Counts:
+        """The counts that hold no secret, and the votes for their spellings."""
         places = {each: at for at, each in enumerate(dict.fromkeys(_MARKERS + self._stream))}
         spellings = list(places)
-        own = map(as_text, self._tokenizer.normalise_all(spellings[len(FIXED) :]))
-        tokens: dict[str, int] = {}
-        token_of = np.array([tokens.setdefault(token, len(tokens)) for token in (*FIXED, *own)])
+        tokens = [*_FIXED, *map(as_text, self._tokenizer.normalise_all(spellings[len(_FIXED) :]))]
+        numbers: dict[str, int] = {}
+        token_of = np.array([numbers.setdefault(token, len(numbers)) for token in tokens])
         stream = np.fromiter(map(places.__getitem__, self._stream), np.intp)
-        return Spelled(spellings, list(tokens), token_of, stream, np.array(self._in_heading, bool))
+        grams = Grams.of(list(numbers), token_of[stream])
+        barred = {SECRET, UNKNOWN, *filter(_is_long_number, numbers)}
+        spelling = self._spelling(spellings, tokens, token_of, stream, in_model)
+        return Counts(grams.where(~grams.holding(barred)), spelling)
+
+    def _spelling(
+        self,
+        spellings: list[str],
+        tokens: list[str],
+        token_of: Ints,
+        stream: Ints,
+        in_model: Callable[[str], bool],
+    ) -> Spelling:
+        """The votes in a stream of places in `spellings`, each of which has a token and its place.
+
+        A heading decides the form only of a word that the model lacks.
+        """
+        forms = [
+            spelling if spelling == token else self._tokenizer.tidy(spelling)
+            for spelling, token in zip(spellings, tokens, strict=True)
+        ]
+        places = np.flatnonzero(stream >= len(_FIXED))
+        previous, spelling = stream[places - 1], stream[places]
+        apostrophes: Counter[str] = Counter()
+        for each, uses in enumerate(np.bincount(spelling).tolist()):
+            if "'" in tokens[each] and (mark := last_apostrophe(spellings[each])):
+                apostrophes[mark] += uses
+
+        leading = (previous < len(_FIXED)) | _flags(map(is_opening, spellings))[previous]
+        tells = ~leading | _flags(is_evidence(form, leading=True) for form in forms)[spelling]
+        special = _flags(map(ne, forms, tokens))
+        emphatic = _flags(map(is_emphatic, forms))[spelling]
+        doubtful = special[spelling] & (_flags(self._in_heading)[places] | emphatic)
+        voting = tells & (previous >= len(_FIXED))
+        columns = [token_of[previous], token_of[spelling], spelling * special[spelling]]
+        votes = summed([each[voting] for each in columns], np.where(doubtful, 1, FULL_VOTE)[voting])
+
+        known = np.zeros(len(forms), bool)
+        in_doubt = np.unique(spelling[doubtful]).tolist()
+        known[in_doubt] = [in_model(tokens[each]) for each in in_doubt]
+        # A greeting or a signature opens with a name, so there the first capital tells too.
+        counted = np.bincount(spelling[(tells | doubtful) & ~(doubtful & known[spelling])])
+        by_use = (-counted).argsort(kind="stable")[: np.count_nonzero(counted)][::-1].tolist()
+        return Spelling({tokens[each]: forms[each] for each in by_use}, forms, votes, apostrophes)
 
 
-def allowed_grams(spelled: Spelled, is_blocked: Callable[[str], bool] | None) -> Grams:
-    """Those with no secret and nothing forgotten."""
-    grams = Grams.of(spelled.tokens, spelled.token_of[spelled.stream])
-    barred = {SECRET, UNKNOWN, *filter(_is_long_number, grams.tokens)}
-    if not is_blocked:
-        return grams.where(~grams.holding(barred))
-    grams = grams.where(~grams.holding(barred.union(filter(is_blocked, grams.tokens[1:]))))
-    blocked = np.array([len(run) > 1 and is_blocked(" ".join(run)) for run in grams.runs()], bool)
-    first, second, word, _ = grams.rows.T
-    begins, ends = first << 32 | second, second << 32 | word
-    pairs = ends[blocked & (first == 0)]
-    return grams.where(~(blocked | np.isin(begins, pairs) | np.isin(ends, pairs)))
+def _is_long_number(token: str) -> bool:
+    """Whether it has three digits: a year or a price, but on disk it could be a PIN."""
+    return not token.isalpha() and sum(map(str.isdigit, token)) > 2
 
 
-class PendingWords:
-    """Holds back the counts of a word that the model lacks until it has been written twice.
-
-    The counts wait in RAM. From one run to the next, only a salted hash of the word is kept.
-    """
-
-    def __init__(self, is_known: Callable[[str], bool]) -> None:
-        self._is_known = is_known
-        self._waiting = NO_GRAMS
-
-    def admit(self, grams: Grams, forms: Mapping[str, str], sightings: Tally) -> Grams:
-        """The counts that may be stored now, with those that a second sighting sets free."""
-        words, waiting = grams.words(), self.words().keys()
-        once = {
-            t for t, n in words.items() if n == 1 and t not in waiting and not self._is_known(t)
-        }
-        for token, earlier in sightings.counts(once).items():
-            if earlier + 1 >= _SIGHTINGS or forms.get(token, token) != token:  # a name, sooner
-                once.remove(token)
-        sightings.add(dict.fromkeys(once, 1))
-        grams = grams.plus(self._waiting)
-        held = grams.holding(once | (waiting - words.keys()))
-        self._waiting = NO_GRAMS.plus(grams.where(held))
-        return grams.where(~held)
-
-    def words(self) -> Mapping[str, int]:
-        return self._waiting.words()
-
-    def discard(self, tokens: Sequence[str]) -> None:
-        self._waiting = self._waiting.where(~self._waiting.holding(tokens))
+def _flags(values: Iterable[bool]) -> Flags:
+    return np.fromiter(values, bool)

@@ -43,7 +43,7 @@ _GENERATED_PHRASE = re.compile(r"[a-z]{4,}(?:-[a-z]{4,}){3,}")  # no "of", "the"
 
 
 def secret_spans(text: str) -> list[tuple[int, int]]:
-    """Where they stand, in ascending order of start."""
+    """The places of what looks like a secret, in ascending order of start."""
     spans = [found.span() for run in (_DIGIT_RUN, _GROUPED_CODE) for found in run.finditer(text)]
     return sorted([*spans, *_pieces(text, _UNSPACED, _is_address), *_pieces(text, _PIECE, _is_odd)])
 
@@ -51,7 +51,7 @@ def secret_spans(text: str) -> list[tuple[int, int]]:
 def _pieces(
     text: str, piece: re.Pattern[str], is_secret: Callable[[str], object]
 ) -> list[tuple[int, int]]:
-    """Each different piece is judged once."""
+    """The places of the secret pieces. Each different piece is judged once."""
     secrets = set(filter(is_secret, set(piece.findall(text))))
     return (
         [found.span() for found in piece.finditer(text) if found[0] in secrets] if secrets else []
@@ -91,7 +91,7 @@ def _is_odd(written: str) -> bool:
 
 
 def _sounds(word: str) -> str:
-    """With one letter for each group that German or English says as one: Angstschweiß."""
+    """The word with one letter for each group that German or English says as one: Angstschweiß."""
     return _ONE_SOUND.sub("s", word.lower())
 
 

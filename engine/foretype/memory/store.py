@@ -1,185 +1,322 @@
-"""Keeps what is learned: on disk where that is wanted and possible, and otherwise in RAM."""
+"""A running program's memory: the database, and all that is held in RAM beside it.
+
+There is one database at a time. It is the file where that is wanted and possible, and otherwise a
+copy in RAM. `_refresh` is the one place where RAM catches up with it, and `_fail` takes each error.
+"""
 
 import atexit
 import os
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing, suppress
-from functools import lru_cache
+from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
-from foretype.errors import MemoryBusyError, PersonalMemoryError
-from foretype.memory.counts import UserCounts
-from foretype.memory.forgetting import (
-    fold_any,
-    forgotten_tokens,
-    runs_in,
-    underscored,
-    word_parts,
+from foretype.errors import MemoryBusyError, MemoryDamagedError, PersonalMemoryError
+from foretype.memory.counts import Answer, UserCounts
+from foretype.memory.database import Memory
+from foretype.memory.forgetting import Forgotten
+from foretype.memory.learning import (
+    NO_GRAMS,
+    SECRET,
+    Counts,
+    Grams,
+    Update,
+    mark_of,
+    safe_sentences,
 )
-from foretype.memory.grams import Grams
-from foretype.memory.learning import CountUpdate, PendingWords, allowed_grams, mark_of
-from foretype.memory.memory import Memory
-from foretype.memory.phrasebook import PhraseBook
-from foretype.memory.phrases import Sentence, written_anew
+from foretype.memory.phrases import PhraseBook, Sentence, written_anew
 from foretype.memory.vocabulary import OpenVocabulary
+from foretype.mixture.caches import HISTORY
+from foretype.neural.window import recent
 from foretype.results import Progress, Report
-from foretype.text.language import fold
+from foretype.support.arrays import Ints
+from foretype.text.tokenizers.base import END, START
+from foretype.text.tokenizers.prose import is_word
+from foretype.text.vocabulary import END_ID, START_ID
+
+_SIGHTINGS = 3  # in separate runs, so that a slip made twice in a year does not become a word
+_EARLIER = 2_000  # characters of learned text that may announce a password in the next
+
+
+class _Unsaved(NamedTuple):
+    """An update that is counted, and waits for its transaction."""
+
+    counts: Counts
+    sentences: Counter[str]
+    phrases: dict[str, int]
+
+    def without(self, erased: Forgotten) -> "_Unsaved":
+        counts = self.counts._replace(grams=self.counts.grams.without(erased.reaches))
+        phrases = {text: uses for text, uses in self.phrases.items() if not erased.is_in(text)}
+        return _Unsaved(counts, self.sentences, phrases)
 
 
 class UserStore:
+    """Its caller lets one thread in at a time."""
+
     def __init__(
         self, words: OpenVocabulary, path: str | os.PathLike[str] | None, private: bool
     ) -> None:
-        self._words = words
-        self.counts = UserCounts(words)
-        self.phrases = PhraseBook()
-        words.remembered = self.counts
-        self._problem: str | None = None
-        self._blocked: dict[Memory, set[int]] = {}
-        self.is_blocked = lru_cache(maxsize=50_000)(self._is_blocked)
-        self._pending = PendingWords(self._is_known)
-        self._target: Memory | None = None
-        self._path = None if private else path
-        self._waiting: list[CountUpdate] = []
-        self._revision = 0
-        if path is not None and words.closed.tokenizer.name != "words":
-            self._problem = "The memory needs a model with the words tokenizer, so it is not used."
-        elif path is not None:
-            self._target = None if private else self._try(path, read_only=False)
-            if self._target is None and os.access(Path(path).expanduser(), os.F_OK):
-                self._try(path, read_only=True)
+        self._words, self._tokenizer = words, words.closed.tokenizer
+        self._path = None if path is None else Path(path).expanduser()
+        self._private = private
+        self.problem: str | None = None  # why the file is not used
+        self.counts = words.remembered = UserCounts(words, self._read)
+        self.phrases = PhraseBook({})
+        self.added: frozenset[str] = frozenset()  # the tokens that `add_words` was given
+        self.lately_learned: Ints = np.zeros(0, np.intp)  # as `OpenVocabulary.encode` gives them
+        self.lately_written = ""  # the same sentences, as text
+        self._earlier = ""
+        self._held = NO_GRAMS  # the counts around new words that wait for another use
+        self._unsaved: list[_Unsaved] = []  # they met a busy file
+        self._forgotten_in_ram: list[str] = []
+        self._failure: PersonalMemoryError | None = None  # of the database in use
+        self._revision: object = None  # of the database, when RAM last agreed with it
+        self._last_erasure = 0
+        self._copied: tuple[object, int] | None = None  # the file's state and its last erasure
+        self._memory = self._open()
+        self._forgotten = Forgotten(frozenset(), self._memory.hash)
+        self._refresh_or_fail()
+        self._memory.stop_waiting()
 
-    def _try(self, path: str | os.PathLike[str], read_only: bool) -> Memory | None:
+    # The database in use
+
+    def _open(self) -> Memory:
+        if self._path and self._tokenizer.name != "words":
+            self.problem = "The memory needs a model with the words tokenizer, so it is not used."
+            return Memory()
+        if self._path and not self._private:
+            try:
+                return Memory(self._path)
+            except PersonalMemoryError as error:
+                self.problem = str(error)
+        return self._copy()
+
+    def _copy(self) -> Memory:
+        """The file as a database in RAM, or an empty one if it can't be read."""
+        state, copy = self._file_state(), Memory()
         try:
-            return self._open(Memory(path, read_only))
+            if state:
+                copy.close()
+                copy = Memory(self._path, read_only=True)
+            self._copied = state, max(copy.erasures(), default=0)
         except PersonalMemoryError as error:
-            self._problem = self._problem or str(error)
+            self.problem, self._copied = self.problem or str(error), None
+            copy.close()
+            copy = Memory()
+        return copy
+
+    def _file_state(self) -> tuple[int, int] | None:
+        """Something that changes with the file, found without opening it."""
+        with suppress(OSError):
+            status = self._path and self._path.stat()
+            return (status.st_mtime_ns, status.st_size) if status else None
+        return None
+
+    def _use(self, memory: Memory, last_erasure: int) -> None:
+        """Goes on with a database in RAM, whose later erasures are still to be followed."""
+        self._memory.close()
+        self._memory, self._failure, self._revision = memory, None, None
+        self._last_erasure = last_erasure
+        for word in self._forgotten_in_ram:
+            self._read(partial(Memory.forget, word=word))
+
+    def _fail(self, error: PersonalMemoryError) -> None:
+        """Notes an error for `notice_others`, since ids must not change during a query."""
+        self._revision = None
+        if not isinstance(error, MemoryBusyError):
+            self._failure, self.problem = error, self.problem or str(error)
+
+    def _read(self, query: Callable[[Memory], Answer]) -> Answer | None:
+        try:
+            return query(self._memory)
+        except PersonalMemoryError as error:
+            self._fail(error)
             return None
 
-    def _open(self, memory: Memory) -> Memory:
-        self._revision = memory.revision()
-        self._blocked[memory] = memory.blocked()
-        self.phrases.read(memory)
-        self.counts.open(memory)
-        memory.stop_waiting()
-        return memory
-
-    @property
-    def problem(self) -> str | None:
-        return self._problem or (str(self.counts.failure) if self.counts.failure else None)
-
-    @property
-    def _memory(self) -> Memory:
-        """Where new counts go."""
-        if self._target is None or (self.problem and self._target.path):
-            self._target = self._open(Memory())
-        return self._target
-
-    def _is_blocked(self, text: str) -> bool:
-        if not any(self._blocked.values()):
+    def notice_others(self) -> bool:
+        """Takes in what other programs have learned or erased, and says whether there was any."""
+        if self._failure:
+            can_copy = self._memory.on_disk and not isinstance(self._failure, MemoryDamagedError)
+            self._copied = None
+            memory = self._copy() if can_copy else Memory()
+            self._use(memory, self._last_erasure if memory.path else 0)
+        elif self._copied and self._path and self._copied[0] != self._file_state():
+            self._follow_erasures(self._copied[1])
+        elif self._revision is not None and not self._memory.on_disk:
             return False
-        texts = [text] if " " in text else [text, *word_parts(text)]
-        if " " not in text and not self._in_model(text):  # to forget `_the_` was to keep `the`
-            texts += underscored(text)
-        return any(
-            memory.hash(folded) in hashes
-            for memory, hashes in self._blocked.items()
-            if hashes
-            for each in texts
-            for folded in {fold(each), fold_any(each)}
-        )
+        return self._refresh_or_fail()
+
+    def _follow_erasures(self, seen: int) -> None:
+        """Replaces a copy of the file, and what it has learned, if something was erased there."""
+        copy = self._copy()
+        if self._copied and self._copied[1] != seen:
+            self._use(copy, seen)
+        else:
+            copy.close()
+
+    def _refresh_or_fail(self) -> bool:
+        changed = self._read(self._refresh)
+        return self.notice_others() if self._failure and self._memory.path else bool(changed)
+
+    def _refresh(self, memory: Memory) -> bool:
+        """Makes RAM agree with the database, and says whether it did not."""
+        if (revision := memory.revision()) == self._revision:
+            return False
+        if erasures := memory.erasures(after=self._last_erasure):
+            self._drop(set(erasures.values()))
+            self._last_erasure = max(erasures)
+        self._forgotten = Forgotten(memory.blocked(), memory.hash, self._in_model)
+        self.added = frozenset(memory.added())
+        self.phrases = PhraseBook(memory.phrases())
+        self.counts.load(memory)
+        self.counts.add(self._held.words())
+        self._revision = revision
+        return True
+
+    def _drop(self, hashes: set[int | None]) -> None:
+        """Erases from RAM what was erased from the database, so that it is never written back."""
+        self.lately_learned, self.lately_written = self.lately_learned[:0], ""
+        if None in hashes:
+            self._held, self._unsaved = NO_GRAMS, []
+        erased = Forgotten({mark for mark in hashes if mark is not None}, self._memory.hash)
+        self._held = self._held.without(erased.reaches)
+        self._unsaved = [update.without(erased) for update in self._unsaved]
+
+    # What may be offered
+
+    @property
+    def has_forgotten(self) -> bool:
+        return bool(self._forgotten.hashes)
+
+    def is_blocked(self, text: str) -> bool:
+        """Whether a token, or two or three with spaces between, was forgotten."""
+        return self.has_forgotten and self._forgotten.reaches(text) and text not in self.added
 
     def is_allowed(self, phrase: str) -> bool:
-        return not any(self._blocked.values()) or not any(map(self.is_blocked, runs_in(phrase)))
+        """Whether a text, as it is written, holds nothing forgotten."""
+        return not (self.has_forgotten and self._forgotten.is_in(phrase))
+
+    def is_added(self, token: str) -> bool:
+        return token in self.added
+
+    # Learning
+
+    def learn(self, text: str) -> int:
+        """Keeps the sentences of a text, and says how many it kept."""
+        self.notice_others()
+        sentences = list(safe_sentences(self._tokenizer, text, self._earlier))
+        self._earlier = f"{self._earlier}\n\n{text}"[-_EARLIER:]
+        update, ids = Update(self._tokenizer), []
+        update.add_text(sentences, [True] * len(sentences))
+        update.sentences.update(map(mark_of, sentences))
+        for sentence in sentences:
+            update.add_sentence(sentence.tokens)
+            ids += [START_ID, *self._words.encode(sentence.tokens), END_ID]
+        self.lately_learned = np.append(self.lately_learned, np.array(ids, np.intp))[-HISTORY:]
+        lines = (self._tokenizer.write(list(each.tokens)) for each in sentences)
+        if written := " ".join(lines).replace(SECRET, "…"):
+            self.lately_written = recent(f"{self.lately_written}{written}\n")
+        self._unsaved.append(self._counted(update))
+        self._save(wait=False)
+        return len(sentences)
+
+    def _counted(self, update: Update) -> _Unsaved:
+        return _Unsaved(update.counts(self._in_model), update.sentences, update.phrases)
+
+    def _save(self, wait: bool = True) -> None:
+        """Writes the updates in turn. If the file is busy, they wait for the next or the exit."""
+        atexit.unregister(self._save)
+        while self._unsaved:
+            try:
+                with self._memory.writing(wait):
+                    self._refresh(self._memory)
+                    if not self._unsaved:  # the memory was cleared
+                        return
+                    counts, held = self._write(self._unsaved[0])
+            except MemoryBusyError:
+                self._revision = None
+                atexit.register(self._save)
+                if wait:
+                    raise
+                return
+            except PersonalMemoryError as error:
+                if not self._memory.path:
+                    raise
+                self._fail(error)
+                self.notice_others()
+            else:
+                del self._unsaved[0]
+                self._count(counts, held)
+
+    def _write(self, update: _Unsaved) -> tuple[Counts, Grams]:
+        """Adds an update in a transaction. Gives its allowed counts, and all that are now held."""
+        memory, (grams, spelling) = self._memory, update.counts
+        if self.has_forgotten:
+            grams = grams.without(self.is_blocked)
+        words, waiting = grams.words(), self._held.words().keys()
+        # A word that the model lacks may be a slip or a secret, so it waits for a second use.
+        # Its counts stay in RAM, and only a hash of it lasts from one run to the next.
+        once = {
+            t for t, n in words.items() if n == 1 and t not in waiting and not self._is_known(t)
+        }
+        for token, earlier in memory.tallies("sightings", once).items():
+            is_name = spelling.forms.get(token, token) != token
+            if is_name or earlier + 1 >= _SIGHTINGS:
+                once.remove(token)
+        joined = grams.plus(self._held)
+        held = joined.holding(once | (waiting - words.keys()))
+        memory.add(Counts(joined.where(~held), spelling))
+        memory.tally("sightings", dict.fromkeys(once, 1))
+        memory.tally("sentences", update.sentences)
+        if memory.add_phrases(update.phrases, self.is_allowed):
+            self.phrases = PhraseBook(memory.phrases())
+        return Counts(grams, spelling), NO_GRAMS.plus(joined.where(held))
+
+    def _count(self, counts: Counts, held: Grams) -> None:
+        """Brings RAM up to date after a transaction of our own, without reading everything."""
+        self._held = held
+        forms = {t: form for t, form in counts.spelling.forms.items() if t not in self.added}
+        self._note_forms(forms)
+        self._read(self.counts.number_new_words)
+        self.counts.add(counts.grams.words())
+
+    def _note_forms(self, forms: dict[str, str]) -> None:
+        for word, form in zip(
+            self._words.ids_for(list(forms)).tolist(), forms.values(), strict=True
+        ):
+            self._words.note_form(word, form)
 
     def _in_model(self, token: str) -> bool:
         return self._words.closed.find(token) >= 0
 
     def _is_known(self, token: str) -> bool:
-        memory = self._memory
-        return self._in_model(token) or not memory.path or memory.has(token)
+        return self._in_model(token) or not self._memory.on_disk or self._memory.has(token)
 
-    def _refresh_blocked(self, memory: Memory) -> None:
-        """Another app may have forgotten a word since this one started."""
-        if (hashes := memory.blocked()) != self._blocked[memory]:
-            self._blocked[memory] = hashes
-            self.is_blocked.cache_clear()
-
-    def notice_others(self) -> bool:
-        """Takes in what another app has learned or forgotten, and says whether there was any."""
-        memory, seen = self._target, self._revision
-        if memory and memory.path:
-            with suppress(PersonalMemoryError):  # reading the counts will meet it, and report it
-                if (revision := memory.revision()) != seen:
-                    self._refresh_blocked(memory)
-                    self.counts.recount()
-                    self._count_words(self._pending.words())
-                    self.phrases.read(memory)
-                    self._revision = revision
-        return self._revision != seen
-
-    def keep(self, *updates: CountUpdate, wait: bool = False) -> None:
-        """An update that meets a busy memory waits for the next one, `close` or the exit."""
-        atexit.unregister(self.keep)
-        self._waiting += updates
-        while self._waiting:
-            memory = self._memory
-            try:
-                self._store(memory, self._waiting[0], wait)
-                del self._waiting[0]
-            except MemoryBusyError:
-                if not wait:
-                    atexit.register(self.keep, wait=True)
-                return
-            except PersonalMemoryError as error:
-                if not memory.path:
-                    raise
-                self._problem = str(error)
-
-    def _store(self, memory: Memory, update: CountUpdate, wait: bool) -> None:
-        with memory.writing(wait):
-            self._refresh_blocked(memory)
-            grams, admitted, forms = self._write(memory, update, self._pending)
-        self._count(memory, grams, forms)
-        self.counts.changed(run[:-1] for run in admitted.runs())
-
-    def _write(
-        self, memory: Memory, update: CountUpdate, pending: PendingWords
-    ) -> tuple[Grams, Grams, dict[str, str]]:
-        """Returns the counts, those of them that were stored, and the words' forms."""
-        spelled = update.spelled()
-        grams = allowed_grams(spelled, self.is_blocked if any(self._blocked.values()) else None)
-        written = spelled.written(self._words.closed.tokenizer, self._in_model)
-        admitted = pending.admit(grams, written.forms, memory.sightings)
-        memory.add(admitted, written)
-        memory.sentences.add(update.sentences)
-        if memory.phrases.add(update.phrases, self.is_allowed):
-            self.phrases.read(memory)
-        return grams, admitted, written.forms
-
-    def keep_new(self, texts: Sequence[Sequence[Sentence]], report: Report) -> int:
+    def learn_new(self, texts: Sequence[Sequence[Sentence]], report: Report) -> int:
         """Keeps each sentence as often as it occurs beyond the times that it was learned."""
-        self.keep(wait=True)
-        memory = self._memory
-        update = CountUpdate(self._words.closed.tokenizer)
-        with memory.writing():
-            self._refresh_blocked(memory)
+        self._save()
+        update, new = Update(self._tokenizer), 0
+        with self._memory.writing():
+            self._refresh(self._memory)
             marks = (mark_of(each) for text in texts for each in text)
-            learned, new = Counter(memory.sentences.counts(marks)), 0
+            learned = Counter(self._memory.tallies("sentences", marks))
             for done, text in enumerate(texts):
                 if done % 200 == 0:
                     report(Progress("Learning", done / len(texts)))
                 new += self._add_new(update, text, learned)
-            grams, _, forms = self._write(memory, update, PendingWords(self._is_known))
-        self._count(memory, grams, forms)
-        self.counts.drop(None)
+            counts, held = self._write(self._counted(update))
+        self._count(counts, held)
+        if left_out := held.words().keys() & counts.grams.words().keys():
+            report(Progress(_left_out([counts.spelling.forms.get(t, t) for t in left_out])))
         return new
 
-    def _add_new(self, update: CountUpdate, text: Sequence[Sentence], learned: Counter[str]) -> int:
-        """`learned` has the uses of each sentence that no text has yet accounted for."""
+    def _add_new(self, update: Update, text: Sequence[Sentence], learned: Counter[str]) -> int:
+        """Adds a text's new sentences, and says how many. It uses up the counts in `learned`."""
         known = []
         for mark in map(mark_of, text):
             known.append(is_known := learned[mark] > 0)
@@ -190,49 +327,76 @@ class UserStore:
         if all(known):
             return 0
         anew, old = written_anew(known), known.index(False)
-        has_grown = old > 1 and self._memory.sentences.counts([mark_of(*text[:old])])
-        if has_grown:  # its beginning was once learned as a whole text
-            anew[:old] = [False] * old
+        if old > 1 and self._memory.tallies("sentences", [mark_of(*text[:old])]):
+            anew[:old] = [False] * old  # the text has grown since its beginning was learned
         update.add_text(text, anew)
         for sentence, is_known, is_anew in zip(text, known, anew, strict=True):
             if not is_known or (is_anew and self._has_waiting_name(sentence)):
-                update.add(sentence.tokens)
+                update.add_sentence(sentence.tokens)
         return known.count(False)
 
     def _has_waiting_name(self, sentence: Sentence) -> bool:
         """Whether it is a greeting or a signature, with a word that is not stored yet."""
-        words = self._words.closed.tokenizer.normalise_all(list(sentence.tokens))
+        words = self._tokenizer.normalise_all(list(sentence.tokens))
         return words[-1] not in ".?" and not all(map(self._is_known, filter(str.isalpha, words)))
 
-    def _count(self, memory: Memory, grams: Grams, forms: Mapping[str, str]) -> None:
-        ids = self._words.ids_for(list(forms)).tolist()
-        for word, form in zip(ids, forms.values(), strict=True):
-            self._words.note_form(word, form)
-        with suppress(PersonalMemoryError):  # reading the counts will meet it, and report it
-            self.counts.catch_up(memory)
-        self._count_words(grams.words())
+    def add_words(self, entries: Iterable[str]) -> int:
+        """Stores words or names at once, as they are spelled. Says how many words were new."""
+        tokenizer, names = self._tokenizer, []
+        for entry in entries:
+            sentences = tokenizer.sentences(entry.encode(errors="replace").decode())
+            names.append([t.text for each in sentences for t in each if is_word(t.text)])
+        forms = {tokenizer.normalise(word): tokenizer.tidy(word) for name in names for word in name}
+        self._save()
+        with self._memory.writing():
+            self._refresh(self._memory)
+            new, update = forms.keys() - self.added, Update(tokenizer)
+            for name in dict.fromkeys(map(tuple, filter(None, names))):
+                tokens = tokenizer.normalise_all(list(name))
+                for each in (tokens, *zip(tokens)):
+                    self._memory.unblock(each)
+                if not new.isdisjoint(tokens):
+                    update.add_sentence(name)
+            grams, spelling = update.counts(self._in_model)
+            # A name in a list begins and ends no sentence.
+            self._memory.add(Counts(grams.where(~grams.holding({START, END})), spelling))
+            self._memory.mark_added(forms)
+        self._note_forms(forms)
+        self._reload()
+        return len(new)
 
-    def _count_words(self, words: Mapping[str, int]) -> None:
-        self.counts.count(self._words.ids_for(list(words)), np.array(list(words.values()), float))
+    # Forgetting
 
     def forget(self, word: str) -> None:
-        tokens = forgotten_tokens(word)
+        self.notice_others()
         self._memory.forget(word)
-        self._refresh_blocked(self._memory)
-        self._pending.discard(tokens)
-        self.phrases.read(self._memory)
-        self.counts.drop(self._words.id_of(tokens[0]) if len(tokens) == 1 else None)
-        if self._path is not None and not self._memory.path:
+        if not self._memory.on_disk:
+            self._forgotten_in_ram.append(word)
+        self._reload()
+        if self._path and not self._private and not self._memory.on_disk:
             # Learning has fallen back to RAM, but the word must not stay on disk unannounced.
             with closing(Memory(self._path)) as stored:
                 stored.forget(word)
 
     def allow(self, word: str) -> bool:
-        allowed = self._memory.allow(word)
-        self._refresh_blocked(self._memory)
-        return allowed
+        was_forgotten = self._memory.allow(word)
+        self._forgotten_in_ram = [each for each in self._forgotten_in_ram if each != word]
+        self._reload()
+        return was_forgotten
+
+    def _reload(self) -> None:
+        self._revision = None
+        self._refresh_or_fail()
 
     def close(self) -> None:
-        self.keep(wait=True)
-        for memory in self._blocked:
-            memory.close()
+        self._save()
+        self._memory.close()
+
+
+def _left_out(words: list[str]) -> str:
+    count = "1 new word" if len(words) == 1 else f"{len(words):,} new words"
+    return (
+        f"Left out {count}, written only once: {', '.join(sorted(words)[:3])}"
+        f"{', …' if len(words) > 3 else '.'} To add words, list them in a file, and run: "
+        "foretype learn --words FILE"
+    )

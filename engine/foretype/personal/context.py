@@ -128,7 +128,7 @@ class PersonalContext(Context):
         cut = max(len(before) - RECENT_CHARACTERS, 0)
         cut = max(before.find("\n", cut, cut + 2000), before.find(" ", cut)) if cut else 0
         read = self.words.read(before[max(cut, 0) :])
-        earlier = np.concatenate([self._personal.lately_learned, *read])
+        earlier = np.concatenate([self._personal.store.lately_learned, *read])
         return np.concatenate([earlier[-HISTORY:], np.array(then, np.intp)])
 
     def _predict(self, history: Ints) -> Prediction:

@@ -4,8 +4,6 @@ import os
 from collections.abc import Callable, Sequence
 from threading import RLock
 
-import numpy as np
-
 from foretype.lm.base import LanguageModel
 from foretype.memory.components import remembered
 from foretype.memory.store import UserStore
@@ -14,7 +12,6 @@ from foretype.mixture.adapting import adapting
 from foretype.mixture.model import MAIN, Mixture, by_name
 from foretype.mixture.tuned import tuned_gate
 from foretype.suggest.typos import PrefixIndex
-from foretype.support.arrays import Ints
 
 
 class PersonalModel:
@@ -26,7 +23,6 @@ class PersonalModel:
         self.words = OpenVocabulary(base)
         self.store = UserStore(self.words, memory, private)
         self.prefixes = PrefixIndex(base.vocabulary)
-        self.lately_learned: Ints = np.zeros(0, np.intp)
         # Set once a neural part is loaded: `Refiner.refine`.
         self.refine: Callable[..., None] | None = None
         parts = {MAIN: adapting(base), **by_name(remembered(self.store.counts, base))}

@@ -1,10 +1,9 @@
 """Refines the counts' suggestions with a pretrained network, at once or in the background."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from concurrent.futures import CancelledError, ThreadPoolExecutor
 from dataclasses import replace
 
-from foretype.memory.learning import SECRET
 from foretype.neural.guessing import Guesser
 from foretype.neural.network import Network, stopped_by
 from foretype.neural.part import with_neural
@@ -26,7 +25,6 @@ class Refiner:
         self._guesser = Guesser(network, personal.mixture)
         self._worker = ThreadPoolExecutor(1, "foretype-neural")
         self._wanted: object = None  # the one request that is still worth an answer
-        self._lately_learned = ""
         self.problem: str | None = None  # why refining in the background has stopped
 
     def scoring_context(self) -> PersonalContext:
@@ -35,17 +33,11 @@ class Refiner:
         context.model = with_neural(context.model, self._network, context.form)
         return context
 
-    def note_learned(self, sentences: Iterable[list[str]]) -> None:
-        write = self._personal.mixture.vocabulary.tokenizer.write
-        text = " ".join(write(["…" if t == SECRET else t for t in each]) for each in sentences)
-        self._lately_learned = recent(f"{self._lately_learned}{text}\n")
-
-    def forget_learned(self) -> None:
-        self._lately_learned = ""
-
     def outlook(self, context: PersonalContext, text: str, k: int) -> Outlook:
         """What was learned lately leads up to a text that is too short to stand alone."""
-        return self._refined(context, self._lately_learned, text, k, lambda: None)
+        with context.current():
+            earlier = self._personal.store.lately_written
+        return self._refined(context, earlier, text, k, lambda: None)
 
     def refine(
         self, context: PersonalContext, text: str, k: int, on_outlook: Callable[[Outlook], None]

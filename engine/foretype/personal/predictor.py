@@ -3,20 +3,16 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
-
-import numpy as np
+from typing import TYPE_CHECKING, Self
 
 from foretype.errors import PersonalMemoryError, require, require_text
-from foretype.memory.learning import CountUpdate, SecretFilter, mark_of
-from foretype.mixture.caches import HISTORY
+from foretype.memory.learning import safe_sentences
 from foretype.model import Model, Queries
 from foretype.personal.context import PersonalContext
 from foretype.personal.model import PersonalModel
 from foretype.results import Outlook, Report, Rows, Suggestion, silent
-from foretype.text.vocabulary import END_ID, START_ID
 
 if TYPE_CHECKING:
     from foretype.neural.fetching import NeuralSource
@@ -32,6 +28,7 @@ class Predictor(Queries):
 
     A memory that can't be used leaves a `problem` to show, and learning goes on in RAM.
     `neural` adds a pretrained network: True for the default, a name on the hub, or a folder.
+    Any thread may call any method, and the calls take turns.
     """
 
     def __init__(
@@ -46,7 +43,6 @@ class Predictor(Queries):
         require(isinstance(model, Model), "A Predictor needs a model, such as foretype.load().")
         self.model = model
         self.personal = PersonalModel(model.lm, memory, private)
-        self._secrets = SecretFilter(model.tokenizer)
         self._typed: list[PersonalContext] = []  # those that `suggest` used, the latest first
         self.neural: Refiner | None = None
         if neural:
@@ -99,23 +95,10 @@ class Predictor(Queries):
             yield
 
     def learn(self, text: str) -> int:
-        """Remembers the sentences of a text, less its secrets. Returns how many there were."""
+        """Remembers the sentences of a text, less its secrets. Returns how many it kept."""
         require_text(text)
         with self._changing():
-            sentences = list(self._secrets.sentences(text))
-            update = CountUpdate(self.model.tokenizer)
-            ids = []
-            update.add_text(sentences)
-            update.sentences.update(map(mark_of, sentences))
-            for sentence in sentences:
-                update.add(sentence.tokens)
-                ids += [START_ID, *self.personal.words.encode(sentence.tokens), END_ID]
-            lately = np.concatenate([self.personal.lately_learned, np.array(ids, np.intp)])
-            self.personal.lately_learned = lately[-HISTORY:]
-            self.personal.store.keep(update)
-            if self.neural:
-                self.neural.note_learned(list(each.tokens) for each in sentences)
-            return len(sentences)
+            return self.personal.store.learn(text)
 
     def learn_source(
         self,
@@ -137,16 +120,28 @@ class Predictor(Queries):
         reader = SourceReader(
             source, ReadOptions(encoding, field, own=True, author=author, report=report)
         )
-        texts = [list(SecretFilter(self.model.tokenizer).sentences(t)) for t in reader.texts()]
+        texts = [list(safe_sentences(self.model.tokenizer, text)) for text in reader.texts()]
         with self._changing():
-            return self.personal.store.keep_new(texts, report)
+            return self.personal.store.learn_new(texts, report)
+
+    def add_words(self, words: Iterable[str]) -> int:
+        """Stores words or names at once, with their capitals. Returns how many words were new.
+
+        They are offered from now on, even if they were forgotten or look like misspellings.
+        """
+        require(not isinstance(words, str), 'Give a list of words, such as ["Okonkwo"].')
+        entries = list(words)
+        for entry in entries:
+            require_text(entry)
+        if self.problem:
+            raise PersonalMemoryError(self.problem)
+        with self._changing():
+            return self.personal.store.add_words(entries)
 
     def forget(self, word: str) -> None:
         """Erases a word or a phrase from the memory, and neither offers nor learns it again."""
         with self._changing():
             self.personal.store.forget(word)
-            if self.neural:
-                self.neural.forget_learned()
 
     def allow(self, word: str) -> bool:
         """Lifts the block that `forget` set, though not the erasure. Says whether there was one."""
@@ -158,6 +153,12 @@ class Predictor(Queries):
             self.neural.close()
         with self._changing():
             self.personal.store.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
 
 
 def _continues(text: str, head: str) -> bool:

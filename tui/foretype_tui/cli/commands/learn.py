@@ -1,5 +1,4 @@
-from contextlib import closing
-from typing import Any
+from typing import IO, Any
 
 import click
 
@@ -10,7 +9,13 @@ from foretype_tui.cli.parsing import Command
 
 
 @click.command(cls=Command)
-@options.sources
+@click.argument("sources", nargs=-1, metavar="[SOURCE]...")
+@click.option(
+    "--words",
+    type=click.File("rb"),
+    metavar="FILE",
+    help="Add the word or name on each line, as it is spelled there.",
+)
 @click.option(
     "--author",
     "authors",
@@ -21,24 +26,41 @@ from foretype_tui.cli.parsing import Command
 @options.as_json
 @options.model
 def command(
-    sources: tuple[str, ...], authors: tuple[str, ...], as_json: bool, **choice: Any
+    sources: tuple[str, ...],
+    words: IO[bytes] | None,
+    authors: tuple[str, ...],
+    as_json: bool,
+    **choice: Any,
 ) -> None:
-    """Add your own writing to the personal memory.
+    """Add your own writing, or a list of words, to the personal memory.
 
     A SOURCE is a file, a folder, a mailbox, a chat export, or git for your commits here. Learning
     it again adds only what is new.
     """
-    model = inputs.open_model(choice)
-    memory = foretype.paths.memory_file()
-    with closing(foretype.Predictor(model, memory)) as predictor, Reporter() as report:
-        learned = predictor.learn_source(
-            foretype.Sources(*sources),
-            encoding=choice["encoding"],
-            field=choice["field"],
-            author=list(authors),
-            report=report,
-        )
+    if not (sources or words):
+        raise click.UsageError("Give a SOURCE, or a list of words with --words FILE.")
+    model, done, lines = inputs.open_model(choice), {}, []
+    with foretype.Predictor(model, foretype.paths.memory_file()) as predictor, Reporter() as report:
+        if words:
+            done["words"] = predictor.add_words(_lines(words, choice["encoding"]))
+            lines.append(f"Added {output.counted(done['words'], 'new word')}.")
+        if sources:
+            done["sentences"] = predictor.learn_source(
+                foretype.Sources(*sources),
+                encoding=choice["encoding"],
+                field=choice["field"],
+                author=list(authors),
+                report=report,
+            )
+            lines.append(f"Learned {output.counted(done['sentences'], 'new sentence')}.")
     if as_json:
-        output.write_json({"sentences": learned})
+        output.write_json(done)
     else:
-        output.write_lines([f"Learned {output.counted(learned, 'new sentence')}."])
+        output.write_lines(lines)
+
+
+def _lines(file: IO[bytes], encoding: str | None) -> list[str]:
+    decoded = foretype.decode(file.read(), encoding)
+    if note := decoded.guessed or decoded.damaged:
+        output.note(f"The list of words: {note}")
+    return decoded.readable.splitlines()

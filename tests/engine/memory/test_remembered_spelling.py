@@ -93,7 +93,7 @@ def test_a_migration_that_is_killed_loses_nothing(tmp_path, statement):
     assert contents(path) == before
     foretype.Memory(path).close()
     version, rows = contents(path)
-    assert (before[0], version) == (1, 2)
+    assert (before[0], version) == (1, 3)
     assert rows > before[1]
 
 

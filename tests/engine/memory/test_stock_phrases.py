@@ -88,9 +88,7 @@ def test_a_long_sentence_comes_a_dozen_words_at_a_time(model):
     assert predictor.suggest(" ".join(words[:12]) + " ")[0].text == "or the report."
 
 
-@pytest.mark.parametrize(
-    "secret", ["My password is violet badger.", "The code was 4821 today.", "See a.com/b now."]
-)
+@pytest.mark.parametrize("secret", ["It cost 4821 today.", "See a.com/b now."])
 def test_a_sentence_with_a_secret_never_becomes_a_phrase(model, path, secret):
     write(model, path, [f"Hi Tom,\n{secret}"] * 4)
     assert list(exported(path)["phrases"]) == ["Hi Tom,"]

@@ -3,7 +3,7 @@ import sqlite3
 import pytest
 
 import foretype
-from foretype.memory import memory as storage
+from foretype.memory import database as storage
 
 
 def stored(path):

@@ -80,7 +80,7 @@ def test_it_lasts_and_is_for_the_user_alone(run, path):
 @pytest.mark.parametrize("way", ["typed", "source"])
 def test_secrets_never_reach_the_file(run, path, text, parts, way):
     with run() as predictor:
-        repeated = "\n\n".join([text, "The narwhal."] * 3)
+        repeated = "\n\n".join(["The narwhal."] * 2 + [text] * 3)
         predictor.learn(repeated) if way == "typed" else predictor.learn_source([repeated])
     assert b"narwhal" in on_disk(path)
     assert not [part for part in parts.split() if part.encode() in on_disk(path)]

@@ -5,7 +5,7 @@ from contextlib import closing, suppress
 import pytest
 
 import foretype
-from foretype.memory import memory as memory_module
+from foretype.memory import database as memory_module
 
 TRIALS = 60
 

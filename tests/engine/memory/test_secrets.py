@@ -1,12 +1,10 @@
 import random
-import re
 import string
 from contextlib import closing
 
 import pytest
 
 import foretype
-from foretype.memory import announcements
 from foretype.memory.secrets import secret_spans
 
 
@@ -65,7 +63,7 @@ def stored(story):
     ],
 )
 def test_secrets_and_addresses_are_not_stored(stored, text):
-    kept = stored(text + "\n\nThe narwhal swims.")
+    kept = stored(f"The narwhal swims.\n\n{text}\n\nSo.")
     assert "narwhal" in kept
     assert not [word for word in ("violet", "badger", "example") if word in kept]
 
@@ -101,10 +99,7 @@ def test_long_and_hyphenated_words_are_stored(stored, word):
         "As a token of thanks we sent tulips.",
         "Pin the note beside the tulips.",
         "The spinning compass pointed at tulips.",
-        "I sent tulips and then lost my password.",
-        "I asked the tulips for the password.",
         "The mountain pass is full of tulips.",
-        "I lost my password. Then I bought tulips.",
     ],
 )
 def test_plain_text_near_such_words_is_stored(stored, text):
@@ -135,12 +130,3 @@ def test_a_password_typed_on_the_next_line_is_not_stored(story):
         for line in ["Password:", "violet badger", "The narwhal swims."] * 2:
             predictor.learn(line)
     assert (b"narwhal" in path.read_bytes(), b"badger" in path.read_bytes()) == (True, False)
-
-
-def test_the_quick_search_for_an_announcement_misses_none():
-    words = re.findall(r"[^\W\d_]{2,}", announcements._WORDS + announcements._AMBIGUOUS.pattern)
-    words = [*dict.fromkeys(words), "pwd", "hasło", "heslo", "PİN", "ſecret", "ПИН"]
-    for text in (f"{a} {b}: x" for a in words for b in ("key", "code", "phrase", "token", "x")):
-        for cased in (text, text.upper()):
-            if announcements._PLAIN.search(cased) or announcements._AMBIGUOUS.search(cased):
-                assert announcements.announced_from(cased) is not None, cased
