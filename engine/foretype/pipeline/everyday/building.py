@@ -52,7 +52,9 @@ def everyday_parts(report: Report, with_speech: bool) -> tuple[Vocabulary, list[
     Each step is a function, and they run in turn, so that each reuses the memory of the last.
     """
     speech = SphinxTrigram(sources.english_trigram_file()) if with_speech else None
-    stream = sources.SourceReader(sources.CHITCHAT, report=report).stream(tokenizer_named("words"))
+    stream = sources.SourceReader(sources.CHITCHAT, sources.ReadOptions(report=report)).stream(
+        tokenizer_named("words")
+    )
     report(Progress("Adding general English", 0.0))
     starter = Starter(starter_texts("en"), tokenizer_named("words"))
     text, shares, pairs, names = _chat_and_web(stream, speech, starter)
@@ -117,7 +119,9 @@ def _chat_speller(stream: Stream, vocabulary: Vocabulary, names: dict[str, str])
 
 
 def chat_ngram(vocabulary: Vocabulary, order: int, report: Report) -> NGramModel:
-    stream = sources.SourceReader(sources.CHITCHAT, report=report).stream(vocabulary.tokenizer)
+    stream = sources.SourceReader(sources.CHITCHAT, sources.ReadOptions(report=report)).stream(
+        vocabulary.tokenizer
+    )
     return TrainingText("chat", vocabulary, encode_stream(vocabulary, stream)).ngram(
         order, KneserNey(), 0, report
     )
