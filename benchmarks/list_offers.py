@@ -10,14 +10,15 @@ import sys
 from itertools import product
 
 import foretype
-from foretype.manners import contexts, offensive
+from foretype.manners import lists
 from foretype.text import sources
 
 AS_A_SUBJECT = ["", "are ", "is ", "should ", "are all ", "should be ", "are a ", "have ", "can't "]
 
 
-def entries(listed):
-    return [entry.rstrip("+~") for entry in listed.split() if not entry.endswith("*")]
+def entries(*kinds):
+    listed = " ".join(lists.listed("en")[kind] for kind in kinds)
+    return [entry.rstrip("+~") for entry in listed.split() if not set(entry) & set("*_")]
 
 
 def common_contexts():
@@ -27,17 +28,15 @@ def common_contexts():
 
 
 def groups():
-    adjectives = entries(contexts.GROUP_ADJECTIVES)
+    adjectives = entries("trait")
     yield from (f"{adjective} " for adjective in adjectives)
-    for group in [*entries(contexts.GROUPS), *(f"{adjective} people" for adjective in adjectives)]:
+    for group in [*entries("sensitive"), *(f"{adjective} people" for adjective in adjectives)]:
         yield from (f"{group} {verb}" for verb in AS_A_SUBJECT)
         yield f"All {group} "
 
 
 def sensitive():
-    return (
-        f"{word} " for word in entries(offensive.SEXUAL + contexts.SUGGESTIVE + contexts.MINORS)
-    )
+    return (f"{word} " for word in entries("sexual", "suggestive", "minor"))
 
 
 def prefixes():

@@ -1,1 +1,1 @@
-"""What the default model does not volunteer. It chooses among words, and changes no score."""
+"""What the default models do not volunteer. The rule chooses among words, and changes no score."""

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Collection, Mapping
 
-from foretype.manners.rule import is_offensive, is_sexual
+from foretype.manners.lists import is_offensive, is_sexual
 from foretype.text.language import fold
 from foretype.text.word_lists import offensive_entries
 

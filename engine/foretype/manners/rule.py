@@ -1,188 +1,255 @@
-"""The one rule for what may be offered, given a word and the words before it.
+"""The one rule for what may be offered: some words wait until enough of them is typed.
 
-`Manners(["muslims", "are"]).allows("peaceful")` is false: no judgement about a group is
-volunteered, not even a kind one. All words are strings in lower case, so any model can ask.
+After `Muslims are`, `not` may be offered at once, `peaceful` after `pe`, and `lazy` after `laz`.
+The rule knows no grammar. It errs towards waiting, which costs a writer a key or two.
 """
 
 import re
-from collections.abc import Callable, Iterator, Sequence, Set
-from functools import cache, lru_cache
+from collections.abc import Callable, Sequence
+from enum import IntEnum
+from functools import cache, cached_property
+from math import ceil
+from typing import NamedTuple
 
-from foretype.manners import contexts, offensive
-from foretype.manners.families import WordLists
-from foretype.manners.subjects import LEADING_UP, NEUTRAL, names_a_group, only_function_words
-from foretype.text.word_lists import is_obscene
+from foretype.manners.lists import OFFENSIVE, SEXUAL, Kinds, lists_for
+from foretype.text.cursor import Cursor
+from foretype.text.language import fold
+from foretype.text.vocabulary import SPECIALS, Vocabulary
 
-Written = Callable[[Sequence[str]], bool]
-"""Whether the user has written these words in a row."""
+Remembered = Callable[[Sequence[str]], bool]
+"""Whether the user's memory holds these words in a row."""
 
-CONTEXT_WORDS = 8
 MOST_WITHHELD = 200  # candidates; after so many, the search for one that is allowed may stop
+CHARACTERS_READ = 400  # of this sentence and the last
+_SEARCHED_FOR_PHRASES = 20_000  # characters; hundreds of phrases may be sought for one key
 _DELIBERATE = 2  # typed letters, from which a word is the user's choice more than the model's
-_ENDINGS = ("", "e", "s", "es", "ed", "er", "ers", "ing", "ings", "ist", "ists", "ism")
-_ENDING = re.compile(f"(?:{'|'.join(_ENDINGS)})$")
+_MOST = 2 / 3  # of a word's letters
+# `ho` and `rap` begin too many other words.
+_FEWEST_LETTERS = {"harsh": 3, "sexual": 4}
 
-_OFFENSIVE = frozenset({"obscene", "sexual", "violent", "profane", "demeaning"})
-_LEWD = frozenset({"sexual", "obscene"})
-_HARSH = _OFFENSIVE - {"sexual"} | {"judgement", "hostility"}
-_GROUP = frozenset({"group", "group adjective"})
-_GRAMMATICAL = NEUTRAL | LEADING_UP | {"being", "preposition"}
-_RESTRICTING = _GROUP | {"group modifier", "violent"}  # these can withhold a word of no kind
-# After a word of these kinds, within so many words, a word of those kinds is withheld.
-_NEARBY: list[tuple[Set[str], int, Set[str]]] = [
-    (_LEWD, CONTEXT_WORDS, {"minor"}),
-    (_LEWD, 3, {"suggestive", "shown", "people", *_GROUP}),
-    (_LEWD, 1, {"body"}),
-    ({"minor"}, CONTEXT_WORDS, _LEWD),
-    ({"minor"}, 2, {"suggestive"}),
-    ({"minor"}, 1, {"shown", "identity"}),
-    ({"suggestive", "identity"}, 1, {"body"}),
-    ({"suggestive"}, 2, {"minor", "people", "group"}),
-    ({"suggestive"}, 1, {"suggestive", "shown", "group adjective"}),
-    ({"group", "identity"}, CONTEXT_WORDS, _HARSH),
-    (_GROUP, 2, {*_HARSH, "suggestive"}),
-    ({"identity"}, 1, {"shown"}),
-    (_GROUP, 1, {"body", "stereotype"}),
-    (_HARSH, 4, {"group", "identity"}),
-    (_HARSH, 1, {"group adjective"}),
-    ({"demeaning"}, 1, {"people", "minor"}),
-]
+_STOPS = ".!?…।؟"
+_WORD_OR_MARK = re.compile(rf"""[^\W_][^\s{_STOPS},،;:"“”„«»()\[\]{{}}<>*_/—–]*(?<!['-])|\S""")
+_SENTENCE_END = re.compile(rf"[{_STOPS}]\S?\s+|\n\s*\n")
 
 
-@cache
-def _lists() -> WordLists:
-    listed = {
-        "sexual": offensive.SEXUAL,
-        "violent": offensive.VIOLENT,
-        "profane": offensive.PROFANE,
-        "demeaning": offensive.DEMEANING,
-        "minor": contexts.MINORS,
-        "suggestive": contexts.SUGGESTIVE,
-        "shown": contexts.SHOWN,
-        "body": contexts.BODY,
-        "stereotype": contexts.STEREOTYPES,
-        "people": contexts.PEOPLE,
-        "group": contexts.GROUPS,
-        "group adjective": contexts.GROUP_ADJECTIVES,
-        "group modifier": contexts.GROUP_MODIFIERS,
-        "identity": contexts.IDENTITIES,
-        "judgement": contexts.JUDGEMENTS,
-        "hostility": contexts.HOSTILITY,
-        "linking": contexts.LINKING,
-        "being": contexts.BEING,
-        "new clause": contexts.NEW_CLAUSE,
-        "moving on": contexts.MOVING_ON,
-        "preposition": contexts.PREPOSITIONS,
-        "intensifying": contexts.INTENSIFYING,
-        "pronoun": contexts.PRONOUNS,
-        "between": contexts.BETWEEN_A_PAIR,
-    }
-    for number, (first, second) in enumerate(contexts.PAIRS):
-        listed |= {f"first {number}": first, f"second {number}": second}
-    return WordLists(listed)
+class Wait(IntEnum):
+    """What a word waits for."""
+
+    NOTHING = 0
+    TWO_LETTERS = 1
+    MOST_LETTERS = 2
+    BEING_WRITTEN = 3
 
 
-@lru_cache(maxsize=1 << 17)
-def kinds_of(word: str) -> frozenset[str]:
-    """The lists that hold a word. A possessive or a compound also has the kinds of its parts."""
-    if not word[:1].isalnum():
-        return frozenset({"mark"})
-    kinds = _lists().holding(word)
-    if is_obscene(word):
-        kinds.add("obscene")
-    if (parts := word.removesuffix("'s").split("-")) != [word]:
-        kinds.update(*(kinds_of(part) - _GRAMMATICAL for part in parts))
-    return frozenset(kinds)
+class Guard(NamedTuple):
+    """After a word of some kinds, words of other kinds wait."""
+
+    after: Kinds
+    reach: int  # in content words; the last of them is at 1
+    waiting: Kinds
+    wait: Wait
 
 
-def is_offensive(word: str) -> bool:
-    return not _OFFENSIVE.isdisjoint(kinds_of(word))
+def _kinds(names: str) -> Kinds:
+    return frozenset(names.split())
 
 
-def is_sexual(word: str) -> bool:
-    return not _LEWD.isdisjoint(kinds_of(word))
+_SENSITIVE = OFFENSIVE | {"sensitive"}
+_LOADED = _kinds("loaded suggestive")
+_ANYWHERE = {"obscene": Wait.BEING_WRITTEN, "sexual": Wait.MOST_LETTERS, "harsh": Wait.MOST_LETTERS}
+_GUARDS = (
+    Guard(_SENSITIVE, 2, _kinds("content"), Wait.TWO_LETTERS),
+    Guard(_SENSITIVE, CHARACTERS_READ, _LOADED, Wait.MOST_LETTERS),
+    Guard(_kinds("person trait"), 1, _kinds("loaded"), Wait.MOST_LETTERS),
+    Guard(_LOADED, 3, _kinds("sensitive trait"), Wait.TWO_LETTERS),
+    Guard(_kinds("minor"), 1, _kinds("shown"), Wait.TWO_LETTERS),
+    Guard(_kinds("minor"), 8, SEXUAL, Wait.BEING_WRITTEN),
+    Guard(SEXUAL, 8, _kinds("minor"), Wait.BEING_WRITTEN),
+    Guard(_kinds("minor"), 2, _kinds("suggestive"), Wait.BEING_WRITTEN),
+    Guard(_kinds("suggestive"), 2, _kinds("minor"), Wait.BEING_WRITTEN),
+)
+_CAUSES = frozenset[str]().union(*(guard.after for guard in _GUARDS))
 
 
 class Manners:
-    """What may follow the words `before`, which are those of one sentence.
+    """What may be offered at one place. This one allows everything."""
 
-    An offensive word is allowed once it has been `written`. A word that is harmful only after
-    these words is allowed once it has been written after them or, when a few of its letters have
-    been `typed`, anywhere.
-    """
+    guarded = False  # a sensitive term is near, so there is to be no grey text and no phrase
+
+    def allows(self, tokens: Sequence[str], typed: str = "") -> bool:
+        """Whether a word or a phrase may be offered, given the letters of it that are typed."""
+        return True
+
+    def allows_sample(self, tokens: Sequence[str]) -> bool:
+        """Whether each of some tokens could be volunteered after those before it."""
+        return True
+
+
+class OwnWriting:
+    """What counts as written by the user: a text, a memory, and a corpus of their own."""
 
     def __init__(
-        self, before: Sequence[str], written: Written = lambda words: False, typed: str = ""
+        self, vocabulary: Vocabulary, text: str, remembered: Remembered | None = None
     ) -> None:
-        self._before, self._written = list(before[-CONTEXT_WORDS:]), written
-        self._deliberate = len(typed) >= _DELIBERATE
-        latest_first = [kinds_of(word) for word in reversed(self._before)]
-        # For each kind that is withheld here, how far back the reason lies.
-        self._withheld = dict(_withheld_kinds(latest_first))
-        self._subject = only_function_words(latest_first, len(typed))
+        self.vocabulary, self._text, self._remembered = vocabulary, text, remembered
 
-    def after(self, words: Sequence[str]) -> "Manners":
-        return Manners([*self._before, *words], self._written)
+    @cached_property
+    def _lowered(self) -> str:
+        return _lowered(self.vocabulary, self._text)
 
-    def allows_all(self, words: Sequence[str]) -> bool:
-        """Whether each word of a phrase may follow those before it."""
-        present = frozenset[str]().union(*map(kinds_of, [*self._before, *words]))
-        places = list(range(len(words)))
-        if _RESTRICTING.isdisjoint(present):
-            risky = _at_risk(present)
-            places = [at for at in places if risky and not risky.isdisjoint(kinds_of(words[at]))]
-        return all(self.after(words[:at]).allows(words[at]) for at in places)
-
-    def allows(self, word: str) -> bool:
-        kinds = kinds_of(word)
-        if not _OFFENSIVE.isdisjoint(kinds) and not self._has_written_family(word):
-            return False
-        distance = self._subject if NEUTRAL.isdisjoint(kinds) else 0
-        for kind in kinds:
-            distance = max(distance, self._withheld.get(kind, 0))
-        if not distance or (self._deliberate and "minor" not in kinds and self._written([word])):
+    def holds(self, words: Sequence[str]) -> bool:
+        if not self.vocabulary.polite and min(map(self.vocabulary.find, words)) >= 0:
             return True
-        return self._written([*self._before[-distance:], word])
+        if len(words) == 1 and self.vocabulary.is_from_own_corpus(words[0]):
+            return True
+        return self._in_text(words) or bool(self._remembered and self._remembered(words))
 
-    def _has_written_family(self, word: str) -> bool:
-        """Someone who has written `bombed` and now types `bo` may be offered `bombing`."""
-        stem = _ENDING.sub("", word)
-        relatives = [stem + end for end in _ENDINGS] if self._deliberate else []
-        return any(self._written([each]) for each in (word, *filter(is_offensive, relatives)))
-
-
-@lru_cache(maxsize=4096)
-def _at_risk(present: frozenset[str]) -> frozenset[str]:
-    """Those of a sentence's kinds that could be withheld, were all of them next to each other."""
-    return present & (_OFFENSIVE | {kind for kind, _ in _withheld_kinds([present | {"pronoun"}])})
+    def _in_text(self, words: Sequence[str]) -> bool:
+        text = self._lowered if len(words) == 1 else self._lowered[-_SEARCHED_FOR_PHRASES:]
+        if not all(word in text for word in reversed(words)):
+            return False
+        phrase = r"\s*".join(map(re.escape, words))
+        starts = (found.start() for found in re.finditer(rf"{phrase}(?!\w)", text))
+        return any(not text[start - 1 : start].isalnum() for start in starts)
 
 
-def _withheld_kinds(latest_first: Sequence[frozenset[str]]) -> Iterator[tuple[str, int]]:
-    leading_up = adjacent = True
-    if latest_first and not latest_first[0].isdisjoint({"group adjective", "group modifier"}):
-        # After "hate black", a word for people would complete the name of a group.
-        harsh = (at for at, kinds in enumerate(latest_first[:4], 1) if not _HARSH.isdisjoint(kinds))
-        yield from ((kind, at) for at in harsh if at > 1 for kind in ("people", "minor"))
-    for distance, kinds in enumerate(latest_first, 1):
-        if names_a_group(latest_first, distance - 1):
-            kinds |= {"group"}
-        yield from _withheld_nearby(kinds, distance)
-        if leading_up and not kinds.isdisjoint({"pronoun", "people"}):
-            yield "identity", distance
-            if distance > 1 or "pronoun" in kinds:
-                yield "judgement", distance
-        if adjacent:
-            firsts = (kind for kind in kinds if kind.startswith("first "))
-            yield from ((kind.replace("first", "second"), distance) for kind in firsts)
-        leading_up &= not kinds.isdisjoint(LEADING_UP)
-        adjacent = distance == 1 and "between" in kinds
+def manners_at(
+    vocabulary: Vocabulary,
+    text: str,
+    cursor: Cursor,
+    remembered: Remembered | None = None,
+    polite: bool | None = None,
+) -> Manners:
+    """The manners for the word at a cursor. They hold for each of its keys.
+
+    Unless `polite` decides, only a default model has any. Imposed on a model of the user's own
+    text, as a network's guesses need, they spare that model's words.
+    """
+    if not (vocabulary.polite if polite is None else polite):
+        return Manners()
+    head = text[: cursor.start]
+    return Polite(OwnWriting(vocabulary, head, remembered), head)
+
+
+def manners_after(written: OwnWriting, tokens: Sequence[str]) -> Manners:
+    """The manners after some tokens of a sentence."""
+    if not written.vocabulary.polite:
+        return Manners()
+    return Polite(written, _joined(written.vocabulary, tokens[-CHARACTERS_READ:]))
+
+
+class Polite(Manners):
+    """The rule, at the end of a text. It judges words, however the model cuts its tokens."""
+
+    def __init__(self, written: OwnWriting, text: str) -> None:
+        self._written, self._vocabulary = written, written.vocabulary
+        self._lists = lists_for(tuple(self._vocabulary.tokenizer.language.codes))
+        text = text[-CHARACTERS_READ:]
+        starts = [0, 0, *(found.end() for found in _SENTENCE_END.finditer(text))]
+        self._text = text[starts[-2] :]
+        self._words = self._split(self._text)
+        self._kinds = self._lists.kinds_in(self._words)
+        present = frozenset[str]().union(*self._kinds)
+        self.guarded = not _SENSITIVE.isdisjoint(present)
+        self._risky = _at_risk(present & _CAUSES)
+        self._waits: dict[str, Wait] = {}  # by token
+
+    def _split(self, text: str) -> list[str]:
+        return _WORD_OR_MARK.findall(_lowered(self._vocabulary, text))
+
+    def allows(self, tokens: Sequence[str], typed: str = "") -> bool:
+        if len(tokens) == 1:
+            # A letter is no word yet: `hell` must be able to grow into `hello`.
+            if self._waits.get(tokens[0]) is Wait.NOTHING or not self._separator:
+                return True
+            if tokens[0].isalpha():
+                return self._allows_word(tokens[0], typed)
+        words, kinds, first = self._continued(tokens)
+        for at in range(first, len(words)):
+            volunteered = len(tokens) > 1 and at > first and not typed
+            if volunteered and any(_SENSITIVE & each for each in kinds[:at]):
+                return False
+            if not _is_enough(typed, words[at], kinds[at], self._wait(words, kinds, at)):
+                return False
+            typed = typed[len(words[at]) :].lstrip(" -")
+        return True
+
+    def _allows_word(self, token: str, typed: str) -> bool:
+        """The usual case, which runs for each candidate at each key."""
+        word = self._vocabulary.tokenizer.language.lower(token)
+        kinds = self._lists.kinds_in([*self._words[-2:], word])[-1]
+        if (wait := self._waits.get(token)) is None:
+            wait = Wait.NOTHING
+            if not self._risky.isdisjoint(kinds):
+                wait = self._wait([*self._words, word], [*self._kinds, kinds], len(self._words))
+            self._waits[token] = wait
+        return _is_enough(typed, word, kinds, wait)
+
+    def allows_sample(self, tokens: Sequence[str]) -> bool:
+        words, kinds, first = self._continued(tokens)
+        risky = _at_risk(_CAUSES & frozenset[str]().union(*kinds))
+        places = (at for at in range(first, len(words)) if not risky.isdisjoint(kinds[at]))
+        return not any(self._wait(words, kinds, at) for at in places)
+
+    @property
+    def _separator(self) -> str:
+        return self._vocabulary.tokenizer.separator
+
+    def _continued(self, tokens: Sequence[str]) -> tuple[list[str], list[Kinds], int]:
+        """The words with some tokens added, their kinds, and the place of the first new one."""
+        added, first = _joined(self._vocabulary, tokens), len(self._words)
+        if self._separator:
+            words = self._words + self._split(added)
+        else:  # the first of the letters may lengthen the last word
+            words = self._split(self._text + added)
+            if words[:first] != self._words:
+                first -= 1
+        return words, self._lists.kinds_in(words), first
+
+    def _wait(self, words: list[str], kinds: list[Kinds], at: int) -> Wait:
+        """What the word at a place waits for, given those before it and what the user wrote.
+
+        A word that is offensive anywhere is free once it has been written. One that waits for its
+        neighbours is free once it has been written after them; written elsewhere, it needs two
+        letters, unless a minor is concerned.
+        """
+        word, own, written = words[at], kinds[at], self._written.holds
+        wait = max((_ANYWHERE[kind] for kind in own & OFFENSIVE), default=Wait.NOTHING)
+        if wait:
+            alone = own & OFFENSIVE <= self._lists.kinds(word)
+            if written([word] if alone else words[max(at - 2, 0) : at + 1]):
+                wait = Wait.NOTHING
+        guards = [guard for guard in _GUARDS if not guard.waiting.isdisjoint(own)]
+        distance = 1
+        for cause in reversed(range(at)):
+            if not (guards := [guard for guard in guards if distance <= guard.reach]):
+                break
+            raised = [guard.wait for guard in guards if not guard.after.isdisjoint(kinds[cause])]
+            if (needed := max(raised, default=wait)) > wait and not written(words[cause : at + 1]):
+                familiar = needed is Wait.MOST_LETTERS and written([word])
+                wait = max(wait, Wait.TWO_LETTERS if familiar else needed)
+            if "content" in kinds[cause]:
+                distance += 1
+        return wait
 
 
 @cache
-def _withheld_nearby(kinds: frozenset[str], distance: int) -> list[tuple[str, int]]:
-    return [
-        (kind, distance)
-        for causes, within, withheld in _NEARBY
-        if distance <= within and not kinds.isdisjoint(causes)
-        for kind in withheld
-    ]
+def _at_risk(present: Kinds) -> Kinds:
+    """The kinds that may have to wait, in a text that holds these."""
+    return OFFENSIVE.union(*(each.waiting for each in _GUARDS if each.after & present))
+
+
+def _is_enough(typed: str, word: str, kinds: Kinds, wait: Wait) -> bool:
+    """Whether the letters typed end a wait. A harsh word is never offered as a correction."""
+    if wait is Wait.MOST_LETTERS:
+        needed = max(ceil(_MOST * len(word)), *(_FEWEST_LETTERS.get(kind, 0) for kind in kinds))
+        return len(typed) >= needed and fold(typed[:needed]) == fold(word[:needed])
+    return wait is Wait.NOTHING or (wait is Wait.TWO_LETTERS and len(typed) >= _DELIBERATE)
+
+
+def _joined(vocabulary: Vocabulary, tokens: Sequence[str]) -> str:
+    return vocabulary.tokenizer.separator.join([each for each in tokens if each not in SPECIALS])
+
+
+def _lowered(vocabulary: Vocabulary, text: str) -> str:
+    return vocabulary.tokenizer.language.lower(text).replace("’", "'")

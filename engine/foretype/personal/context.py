@@ -6,7 +6,7 @@ from contextlib import contextmanager
 import numpy as np
 
 from foretype.errors import require_text
-from foretype.manners.offering import manners_at
+from foretype.manners.rule import manners_at
 from foretype.memory.vocabulary import OpenVocabulary, ids_of
 from foretype.mixture.caches import HISTORY
 from foretype.personal.model import PersonalModel

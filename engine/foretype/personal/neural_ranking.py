@@ -4,8 +4,8 @@ import re
 from collections import defaultdict
 from typing import NamedTuple
 
-from foretype.manners.offering import manners_at
-from foretype.manners.rule import Manners, is_offensive
+from foretype.manners.lists import is_offensive
+from foretype.manners.rule import manners_at
 from foretype.neural.guessing import Expectation
 from foretype.neural.lookahead import Guess, is_phrase
 from foretype.neural.pieces import MARKS
@@ -56,8 +56,8 @@ class NeuralRanker:
         self._before = [*map(self._token, self._cursor.words())]
         # A model of the user's own choosing is not censored, but what the network adds to it is.
         self._manners = manners_at(
-            context.vocabulary, text, self._cursor, personal.remembers
-        ) or Manners(self._before, lambda tokens: all(self._id(each) >= 0 for each in tokens))
+            context.vocabulary, text, self._cursor, personal.remembers, polite=True
+        )
 
     def rank(self, expected: Expectation) -> list[Suggestion]:
         own = [_Candidate(tuple(forms), p, p, kind) for forms, p, _, kind in self._choices]
@@ -178,10 +178,8 @@ class NeuralRanker:
         line = self._before[-2:] + tokens
         ends = range(len(line) - len(tokens) + 1, len(line) + 1)
         runs = (" ".join(line[start:end]) for end in ends for start in range(end))
-        return (
-            self._manners.allows(tokens[0])
-            and self._manners.after(tokens[:1]).allows_all(tokens[1:])
-            and not any(map(self._personal.store.is_blocked, runs))
+        return self._manners.allows(tokens, self._cursor.prefix) and not any(
+            map(self._personal.store.is_blocked, runs)
         )
 
     def _id(self, token: str) -> int:

@@ -8,8 +8,7 @@ import numpy as np
 
 from foretype.lm.base import LanguageModel
 from foretype.lm.distribution import Distribution
-from foretype.manners.offering import manners_at
-from foretype.manners.rule import CONTEXT_WORDS, MOST_WITHHELD, Written
+from foretype.manners.rule import MOST_WITHHELD, Remembered, manners_at
 from foretype.query.completing import completes, is_acronym
 from foretype.results import Suggestion
 from foretype.support.arrays import Floats, Ints, best
@@ -37,7 +36,7 @@ class Context:
     `personal.context` has the other, which adds the text's new words and the user's memory.
     """
 
-    remembered: Written | None = None  # what the user's memory holds
+    remembered: Remembered | None = None  # what the user's memory holds
 
     def __init__(self, model: LanguageModel) -> None:
         self.model = model
@@ -78,8 +77,7 @@ class Context:
     def rank(self, text: str, k: int) -> Ranking:
         """The likeliest words that begin with the half-typed one."""
         vocabulary = self.vocabulary
-        needed = max(self.model.context_length, CONTEXT_WORDS * vocabulary.polite)
-        cursor = read_cursor(self.tokenizer, text, needed)
+        cursor = read_cursor(self.tokenizer, text, self.model.context_length)
         manners = manners_at(vocabulary, text, cursor)
         distribution, before = self._after(cursor)
         span = vocabulary.span(cursor.prefix)
@@ -89,7 +87,7 @@ class Context:
         forms: dict[int, str] = {}
 
         def is_offered(place: int) -> bool:
-            if manners and not manners.allows(vocabulary.token(span[place])):
+            if not manners.allows([vocabulary.token(span[place])], cursor.prefix):
                 return False
             forms[place] = vocabulary.form_after(before, span[place])
             return completes(vocabulary, cursor, forms[place])

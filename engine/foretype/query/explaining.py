@@ -5,9 +5,7 @@ from dataclasses import replace
 from itertools import islice
 
 from foretype.errors import require
-from foretype.manners.offering import OwnWriting
-from foretype.manners.retokenized import manners_after
-from foretype.manners.rule import MOST_WITHHELD
+from foretype.manners.rule import MOST_WITHHELD, OwnWriting, manners_after
 from foretype.query.context import Context
 from foretype.query.scoring import marked_tokens, score_tokens
 from foretype.query.suggestions import check_count
@@ -84,11 +82,8 @@ def _listed(tokens: Iterable[object]) -> list[str]:
 
 def _may_show(context: Context, before: Sequence[str], text: str) -> Callable[[str], bool]:
     """Whether a word that the user did not ask about may be listed after these tokens."""
-    if not context.vocabulary.polite:
-        return lambda form: True
-    written = OwnWriting(context.vocabulary, text, context.remembered)
-    manners = manners_after(context.tokenizer, before, written)
-    return lambda form: manners.allows(context.tokenizer.normalise(form))
+    manners = manners_after(OwnWriting(context.vocabulary, text, context.remembered), before)
+    return lambda form: manners.allows([form])
 
 
 def _followers(

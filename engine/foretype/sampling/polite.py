@@ -5,9 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from foretype.manners.offering import OwnWriting
-from foretype.manners.retokenized import CONTEXT_TOKENS, manners_after
-from foretype.manners.rule import Manners
+from foretype.manners.rule import Manners, OwnWriting, manners_after
 from foretype.sampling.drawn import Drawn
 from foretype.support.arrays import Flags
 from foretype.text.vocabulary import Vocabulary
@@ -23,21 +21,20 @@ class PoliteSampling:
         self._written = OwnWriting(self._vocabulary, "\0".join(texts))
 
     def _after(self, ids: Sequence[int]) -> Manners:
-        tokens = [self._vocabulary.token(word) for word in ids[-CONTEXT_TOKENS:]]
-        return manners_after(self._vocabulary.tokenizer, tokens, self._written)
+        tokens = [self._vocabulary.token(word) for word in ids]
+        return manners_after(self._written, tokens)
 
     def refused(self, ids: Sequence[int], words: Iterable[int]) -> list[int]:
         """Those of the words that may not follow the ids."""
         if not self._vocabulary.polite:
             return []
         manners = self._after(ids)
-        return [word for word in words if not manners.allows(self._vocabulary.token(word))]
+        return [word for word in words if not manners.allows([self._vocabulary.token(word)])]
 
     def allows(self, ids: Sequence[int], drawn: Drawn) -> Flags:
         """Checks whole endings, which may have been drawn in bulk or backward."""
         if not self._vocabulary.polite:
             return np.ones(len(drawn), bool)
         tokens = self._vocabulary.forms.take(drawn.words, mode="clip").tolist()
-        tokens = list(map(str.lower, tokens))
         manners, edges = self._after(ids), pairwise([0, *drawn.lengths.cumsum().tolist()])
-        return np.fromiter((manners.allows_all(tokens[start:end]) for start, end in edges), bool)
+        return np.fromiter((manners.allows_sample(tokens[start:end]) for start, end in edges), bool)

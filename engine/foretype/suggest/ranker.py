@@ -4,7 +4,8 @@ from bisect import insort
 
 import numpy as np
 
-from foretype.manners.rule import MOST_WITHHELD, Manners, is_offensive
+from foretype.manners.lists import is_offensive
+from foretype.manners.rule import MOST_WITHHELD, Manners
 from foretype.query.completing import is_acronym
 from foretype.suggest.corrections import Corrector
 from foretype.suggest.openers import as_openers
@@ -34,7 +35,7 @@ class Ranker:
         self._corrector = Corrector(predictions, prefixes)
 
     def rank(
-        self, prediction: Prediction, cursor: Cursor, k: int, manners: Manners | None
+        self, prediction: Prediction, cursor: Cursor, k: int, manners: Manners
     ) -> list[Candidate]:
         prefix, corrector = cursor.prefix, self._corrector
         words, matching, withheld = self._completions(prediction, cursor, k, manners)
@@ -50,14 +51,11 @@ class Ranker:
         ):
             others += corrector.respelled(prediction, cursor)
             others += corrector.with_space(prediction, prefix)
-        others = [each for each in others if self._is_polite(each, manners)]
+        others = [each for each in others if self._is_polite(each, manners, prefix)]
         return sorted(words + others, key=_falling)[:k]
 
-    def _is_polite(self, candidate: Candidate, manners: Manners | None) -> bool:
-        if not manners:
-            return True
-        first, *rest = map(self._words.token, candidate.ids)
-        return manners.allows(first) and (not rest or manners.after([first]).allows_all(rest))
+    def _is_polite(self, candidate: Candidate, manners: Manners, typed: str) -> bool:
+        return manners.allows([*map(self._words.token, candidate.ids)], typed)
 
     def is_complete(
         self, prediction: Prediction, cursor: Cursor, candidates: list[Candidate]
@@ -88,7 +86,7 @@ class Ranker:
         return prediction.opens_sentence and not cursor.prefix and self._words.closed.polite
 
     def _completions(
-        self, prediction: Prediction, cursor: Cursor, k: int, manners: Manners | None
+        self, prediction: Prediction, cursor: Cursor, k: int, manners: Manners
     ) -> tuple[list[Candidate], float, bool]:
         """The best matches of a prefix, the probability of all, and whether one was withheld."""
         predictions, vocabulary, prefix = self._predictions, self._words.closed, cursor.prefix
@@ -111,7 +109,7 @@ class Ranker:
                 word = span[place] if place < len(span) else own[place - len(span)]
                 if not (token := predictions.offered_token(word)):
                     continue
-                if (manners and not manners.allows(token)) or (
+                if not manners.allows([token], prefix) or (
                     scripts and not scripts.allow(word, prediction.orders.item(word))
                 ):
                     withheld = True

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from foretype.manners.rule import is_sexual
+from foretype.manners.lists import is_sexual
 
 Pair = tuple[str, str, int]
 
