@@ -2,6 +2,7 @@ import pytest
 
 import foretype
 from lsp.client import Client
+from terminal import until
 
 SENTENCES = [
     "Thank you for your message.",
@@ -10,6 +11,7 @@ SENTENCES = [
     "We receive the information every week.",
     "The cook smiled at the big cat.",
     "Fix the parser, and then run it again.",
+    "Kind regards",
 ]
 
 
@@ -20,13 +22,19 @@ def model_file(tmp_path_factory):
     return path
 
 
+def ready(client):
+    """A busy machine may take longer to open the model than a request waits for it."""
+    until(client.open("Thank y", "first.txt").items)
+    return client
+
+
 @pytest.fixture
 def start(model_file):
     clients = []
 
-    def start(*arguments, **options):
+    def start(*arguments, wait=True, **options):
         clients.append(Client("-m", model_file, *arguments, **options))
-        return clients[-1]
+        return ready(clients[-1]) if wait else clients[-1]
 
     yield start
     for client in clients:
@@ -39,7 +47,7 @@ def client(model_file, tmp_path_factory):
     """One server for the tests that leave nothing behind."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("FORETYPE_HOME", str(tmp_path_factory.mktemp("home")))
-        client = Client("-m", model_file, "--surprise")
+        client = ready(Client("-m", model_file, "--surprise"))
     yield client
     assert client.close() == 0
 

@@ -26,11 +26,12 @@ def test_the_list_is_the_apis(client, model_file, typed):
         assert shown == pytest.approx(100 * each.prob, abs=0.051)
 
 
-def test_inside_a_word_the_whole_word_is_replaced(client):
-    text = client.open("We receive the informtion every week.")
-    text.accept(text.items(len("We receive the inform"))[0])
-    assert text.text.startswith("We receive the information every")
-    assert "informationtion" not in text.text
+@pytest.mark.parametrize("typed", ["inform¦tion", "informa¦tion", "inform¦ation's", "mes¦s’ge"])
+def test_nothing_is_offered_inside_a_word(client, typed):
+    before, after = f"We receive the {typed} every week.".split("¦")
+    assert client.open(before).items()
+    text = client.open(before + after)
+    assert text.items(len(before)) == text.ask("inlineCompletion", len(before))["items"] == []
 
 
 def test_a_word_begun_before_another_is_parted_from_it(client):

@@ -28,7 +28,7 @@ def test_typed_and_accepted_text_is_learned_once_on_save(start, learned):
 
 
 def test_a_commit_is_learned_though_the_editor_leaves_at_once(start, learned):
-    client = start()
+    client = start(wait=False)
     text = client.open("\n# Please enter the message\n", "COMMIT_EDITMSG", "gitcommit")
     text.cursor = 0
     text.type("Fix the parser")
@@ -87,7 +87,7 @@ def test_a_busy_memory_holds_nothing_up(start, learned, lock):
 
 
 def test_the_line_end_that_emacs_adds_on_saving_finishes_nothing(start, learned):
-    client = start(initialize=False)
+    client = start(initialize=False, wait=False)
     client.ask("initialize", capabilities={}, clientInfo={"name": "Eglot"})
     text = client.open()
     text.type("The cook smiled.\nFix the\n")

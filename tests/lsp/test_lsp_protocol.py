@@ -31,7 +31,7 @@ def test_stray_bytes_and_bad_notifications_are_passed_over(client):
     client.notify("textDocument/didSave", textDocument={"uri": "file:///never-opened"})
     client.notify("$/unknown")
     assert text.items()
-    assert client.messages == []
+    assert "Foretype could not read the editor's textDocument/didChange." in client.messages
 
 
 def test_a_place_past_the_end_is_the_end(client):
@@ -41,11 +41,35 @@ def test_a_place_past_the_end_is_the_end(client):
         assert client.ask("textDocument/completion", **place)["items"] == text.items()
 
 
-def test_a_change_may_be_the_whole_text(client):
+@pytest.mark.parametrize("nulls", [{}, {"range": None}, {"range": None, "rangeLength": None}])
+def test_a_change_may_be_the_whole_text(client, nulls):
     text = client.open("Something else")
     text.text, text.cursor = "Thank y", 7
-    text.send({"text": text.text})
+    text.send({"text": text.text, **nulls})
     assert text.labels()[0].startswith("you")
+
+
+START = {"line": 0, "character": 0}
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"text": None},
+        {"range": {"start": START}, "text": "a"},
+        {"range": {"start": START, "end": {"line": -1, "character": 0}}, "text": "a"},
+        {"range": "all", "text": "a"},
+        "a",
+    ],
+)
+def test_an_unreadable_change_is_reported_and_stops_offers_until_the_text_is_known(client, change):
+    name = f"{client.number}.txt"
+    text = client.open("Thank y", name)
+    text.send(change)
+    assert text.items() == []
+    assert name in client.messages[-1]
+    text.send({"text": text.text})
+    assert text.items()
 
 
 def test_a_cancelled_request_is_answered_once(client):
@@ -58,7 +82,7 @@ def test_a_cancelled_request_is_answered_once(client):
 
 
 def test_requests_out_of_season_are_refused(start):
-    client = start(initialize=False)
+    client = start(initialize=False, wait=False)
     client.request("shutdown")
     assert client.reply()["error"]["code"] == -32002
     client.ask("initialize", capabilities={})

@@ -14,8 +14,11 @@ _HINTED = 6_000  # characters: Neovim asks for the whole text after each key
 
 def completions(buffer: Buffer, cursor: int) -> list[types.CompletionItem]:
     outlook = buffer.outlook(cursor)
-    items = []
-    for rank, each in enumerate(outlook.suggestions if outlook else []):
+    found, items = outlook.suggestions if outlook else [], []
+    # Editors disagree on an edit that reaches past the cursor, so none is offered inside a word.
+    if any(buffer.document.accept(cursor, each).end > cursor for each in found):
+        return []
+    for rank, each in enumerate(found):
         typed = buffer.document.text[each.start : cursor]
         details = [percent(each.prob)] * bool(each.prob) + [each.kind] * (each.kind != "word")
         item = types.CompletionItem(

@@ -25,6 +25,7 @@ class Buffer:
     def __init__(self, document: Document, encoding: str) -> None:
         self.document = document
         self.edits = ReportedEdits(document)
+        self.is_current = True  # False from a lost change until the whole text comes again
         self._codec, self._unit = _CODECS[encoding]
         self._scorer: object = None
         self._refined: Refined | None = None
@@ -73,6 +74,8 @@ class Buffer:
         start, end = 0, len(self.document.text)
         if isinstance(change, types.TextDocumentContentChangePartial):
             start, end = sorted(map(self.offset, (change.range.start, change.range.end)))
+        else:
+            self.is_current = True
         self.edits.apply(start, end, change.text)
 
     def outlook(self, cursor: int) -> Outlook | None:

@@ -1,17 +1,12 @@
 """The language server. Messages are answered in order, one at a time; slow work is in threads."""
 
-import logging
-import os
 import signal
 import sys
-import threading
 from collections.abc import Callable
 from functools import partial
-from io import BufferedReader
-from typing import Any, cast
+from typing import Any
 
 from lsprotocol import types
-from pygls import io_
 from pygls.exceptions import JsonRpcMethodNotFound
 from pygls.lsp.server import LanguageServer
 
@@ -19,7 +14,7 @@ import foretype
 from foretype_tui.lsp import answers
 from foretype_tui.lsp.background import BackgroundModel
 from foretype_tui.lsp.buffer import Buffer
-from foretype_tui.lsp.protocol import Input, Protocol
+from foretype_tui.lsp.protocol import Protocol
 
 
 class Server(LanguageServer):
@@ -56,16 +51,9 @@ class Server(LanguageServer):
 
     def serve(self) -> None:
         """Until `exit`, or the end of the input."""
-        # Whatever else prints, in Python or below it, goes to standard error.
-        output = os.fdopen(os.dup(1), "wb")
-        os.dup2(2, 1)
-        # pygls would log whole messages, and so the user's text, to a file of the editor's.
-        logging.getLogger("pygls").setLevel(logging.CRITICAL)
         signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
-        self.protocol.set_writer(io_.StdoutWriter(output))
         try:
-            reader = Input(cast(BufferedReader, sys.stdin.buffer))
-            io_.run(threading.Event(), reader, self.protocol, None, self.protocol.unreadable)
+            self.protocol.serve(self._unread)
         finally:
             self.close()
 
@@ -83,6 +71,21 @@ class Server(LanguageServer):
         if message not in self._said:
             self._said.add(message)
             self.window_show_message(types.ShowMessageParams(types.MessageType.Warning, message))
+
+    def _unread(self, message: dict[str, Any]) -> None:
+        """Reports a lost message. After a lost change, an offer could replace the wrong letters."""
+        match message:
+            case {
+                "method": "textDocument/didChange",
+                "params": {"textDocument": {"uri": str(uri)}},
+            }:
+                if buffer := self._buffers.get(uri):
+                    buffer.is_current = False
+                    self._say(f"Foretype could not read a change to {uri}. Open the file again.")
+            case _:
+                self._say(
+                    f"Foretype could not read the editor's {message.get('method', 'message')}."
+                )
 
     def _initialize(self, params: types.InitializeParams) -> None:
         self._in_emacs = params.client_info is not None and params.client_info.name == "Eglot"
@@ -102,7 +105,8 @@ class Server(LanguageServer):
                 buffer.change(change)
 
     def _save(self, params: types.DidSaveTextDocumentParams) -> None:
-        if self._model and (buffer := self._buffers.get(params.text_document.uri)):
+        buffer = self._buffers.get(params.text_document.uri)
+        if self._model and buffer and buffer.is_current:
             self._model.learn(buffer.edits.take_unlearned(adds_line_end=self._in_emacs))
 
     def _close(self, params: types.DidCloseTextDocumentParams) -> None:
@@ -111,7 +115,7 @@ class Server(LanguageServer):
     def _ready(self, text: types.TextDocumentIdentifier) -> Buffer | None:
         """The buffer, if it is prose and the model has come."""
         buffer = self._buffers.get(text.uri)
-        if buffer and self._model and (scorer := self._model.scorer()):
+        if buffer and buffer.is_current and self._model and (scorer := self._model.scorer()):
             buffer.use(scorer)
             return buffer
         return None
