@@ -9,8 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import foretype
-from foretype.mixture.fitting import fit_gate
-from foretype.mixture.scores import ComponentScores
+from foretype.mixture.gate import ComponentScores, fit_gate
 from foretype.query.evaluation import encode_stream
 from foretype.text.sources import SourceReader
 from foretype.text.vocabulary import START_ID

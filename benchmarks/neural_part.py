@@ -76,7 +76,7 @@ def speed(data: Path, neural: bool, keys: int = 700) -> dict:
 
 def step_time() -> float:
     """One new piece after 750 others, the middle of the window's range."""
-    from foretype.neural.loading import load_network
+    from foretype.neural.fetching import load_network
 
     tree, times = load_network(True).tree, []
     for length in range(750, 780):

@@ -11,8 +11,7 @@ import numpy as np
 
 import foretype
 from foretype.memory.vocabulary import ids_of
-from foretype.mixture.fitting import fit_gate
-from foretype.mixture.scores import ComponentScores
+from foretype.mixture.gate import ComponentScores, fit_gate
 from foretype.neural.part import NEURAL, WEIGHTS
 from foretype.personal.replay import first_lines
 

@@ -14,14 +14,10 @@ import numpy as np
 import foretype
 from foretype.memory.vocabulary import OpenVocabulary, ids_of
 from foretype.mixture.caches import word_caches
-from foretype.mixture.fitting import fit_gate
-from foretype.mixture.gate import feature_names
+from foretype.mixture.gate import WEIGHTS, ComponentScores, feature_names, fit_gate, tuned_gate
 from foretype.mixture.model import MAIN, by_name
-from foretype.mixture.scores import ComponentScores
-from foretype.mixture.tuned import WEIGHTS, tuned_gate
 from foretype.personal.replay import first_lines
-from foretype.pipeline.everyday.building import everyday_parts
-from foretype.pipeline.everyday.edition import weights_name
+from foretype.pipeline.everyday.english import everyday_parts, weights_name
 
 # Only words are ever offered, so punctuation has less say in the weights.
 PUNCTUATION_SHARE = 0.15

@@ -20,7 +20,6 @@ from .ngram.smoothing import MAX_ORDER as MAX_ORDER
 from .personal.predictor import Predictor as Predictor
 from .personal.replay import Keystrokes as Keystrokes
 from .personal.replay import keystrokes as keystrokes
-from .pipeline.blending import blend as blend
 from .pipeline.comparing import Comparison as Comparison
 from .pipeline.comparing import Row as Row
 from .pipeline.comparing import compare as compare
@@ -29,6 +28,7 @@ from .pipeline.listing import CountOfCounts as CountOfCounts
 from .pipeline.listing import Listing as Listing
 from .pipeline.listing import NGram as NGram
 from .pipeline.listing import ngrams as ngrams
+from .pipeline.loading import blend as blend
 from .pipeline.loading import load as load
 from .pipeline.loading import load_blend as load_blend
 from .pipeline.methods import SMOOTHING as SMOOTHING

@@ -170,8 +170,8 @@ class Model(Queries):
 
         Without `end`, no `</s>` is scored or counted. `neural` mixes in a pretrained network.
         """
-        from foretype.mixture.adapting import adapting
-        from foretype.neural.loading import mixed_with
+        from foretype.mixture.model import adapting
+        from foretype.neural.fetching import mixed_with
         from foretype.query.evaluation import evaluate
         from foretype.text.sources import ReadOptions, SourceReader
 

@@ -182,10 +182,8 @@ def restore(state: State) -> LanguageModel:
 
 def _mixture(state: State, vocabulary: Vocabulary) -> LanguageModel:
     """A plain model opens without these imports."""
-    from foretype.mixture.adapter import VocabularyAdapter
-    from foretype.mixture.blending import Blend
-    from foretype.mixture.caches import Cache
-    from foretype.mixture.class_cache import ClassCache
+    from foretype.mixture.blending import Blend, VocabularyAdapter
+    from foretype.mixture.caches import Cache, ClassCache
     from foretype.mixture.factored import Factored
     from foretype.mixture.gate import Gate
     from foretype.mixture.languages import LanguagePart, Multilingual

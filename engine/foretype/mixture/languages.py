@@ -9,8 +9,7 @@ import numpy as np
 from foretype.errors import require
 from foretype.lm.base import History, LanguageModel, State, TokenProbs
 from foretype.lm.distribution import Distribution
-from foretype.mixture.adapter import VocabularyAdapter
-from foretype.mixture.blending import Blend
+from foretype.mixture.blending import Blend, VocabularyAdapter
 from foretype.mixture.gate import Gate, feature_names, softmax
 from foretype.results import Parameter
 from foretype.support.arrays import Flags, Floats, Ints

@@ -18,9 +18,8 @@ from foretype.lm.base import (
 )
 from foretype.lm.distribution import Weighted
 from foretype.mixture import MIXTURE
-from foretype.mixture.caches import EMPTY
-from foretype.mixture.gate import Gate, feature_names
-from foretype.mixture.scores import ComponentScores
+from foretype.mixture.caches import EMPTY, word_caches
+from foretype.mixture.gate import ComponentScores, Gate, feature_names, tuned_gate
 from foretype.results import Parameter
 from foretype.support.arrays import Flags, Floats, Ints, keep_freed_memory
 from foretype.text.vocabulary import UNKNOWN_ID, Vocabulary, known
@@ -183,3 +182,12 @@ class Mixture(LanguageModel):
             and self.adapting_gate.state({**self.parts, **self.caches}),
             "unknown_words": self.unknown_words,
         }
+
+
+def adapting(model: LanguageModel) -> LanguageModel:
+    return model.with_own_caches or Mixture(
+        model.name,
+        model.vocabulary,
+        {MAIN: model.with_fallback, **by_name(word_caches())},
+        tuned_gate("caches"),
+    )

@@ -6,8 +6,8 @@ import numpy as np
 from numpy.random import Generator
 
 from foretype.lm.base import Component
-from foretype.mixture.adapter import VocabularyAdapter
-from foretype.mixture.class_cache import ClassCache
+from foretype.mixture.blending import VocabularyAdapter
+from foretype.mixture.caches import ClassCache
 from foretype.mixture.factored import Factored
 from foretype.mixture.gate import softmax
 from foretype.mixture.languages import FADING, LanguagePart

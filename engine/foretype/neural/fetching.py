@@ -1,4 +1,6 @@
-"""Finds a network's files in a folder or the hub's cache, and downloads them if need be."""
+"""Finds a network's files in a folder or the hub's cache, or downloads them, and loads them."""
+
+from __future__ import annotations
 
 import io
 import os
@@ -6,6 +8,8 @@ import re
 from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
+from typing import TYPE_CHECKING
+from weakref import WeakValueDictionary
 
 from foretype.errors import ModelFileError, require
 from foretype.results import Progress, Report, silent
@@ -130,3 +134,27 @@ def _failure(name: str, cause: Exception) -> ModelFileError:
         f"Can't download {name}: {' '.join(str(cause).split())}\n"
         f"Check the name and the connection, or give a folder that holds {', '.join(_FILES)}."
     )
+
+
+if TYPE_CHECKING:
+    from foretype.lm.base import LanguageModel
+    from foretype.neural.network import Network
+
+_LOADED: WeakValueDictionary[Path, Network] = WeakValueDictionary()
+
+
+def load_network(source: NeuralSource, report: Report = silent) -> Network:
+    """While something still uses a network, loading it again costs nothing."""
+    folder = fetch_network(source, report).resolve()
+    report(Progress("Loading the neural part", 0.0))
+    from foretype.neural.network import Network
+
+    network = _LOADED[folder] = _LOADED.get(folder) or Network(folder)
+    return network
+
+
+def mixed_with(model: LanguageModel, source: NeuralSource, report: Report) -> LanguageModel:
+    network = load_network(source, report)
+    from foretype.neural.part import with_neural
+
+    return with_neural(model, network)

@@ -7,8 +7,6 @@ from importlib.util import find_spec
 import numpy as np
 from numpy.typing import NDArray
 
-from foretype.neural.onnx_model import product_model
-
 Matrix = NDArray[np.float32]
 Linear = Callable[[Matrix], Matrix]
 
@@ -49,3 +47,59 @@ def fastest(weights: Matrix) -> Linear:
     """ONNX Runtime has no wheel for the newest Python, so the extra leaves it out there."""
     suits = find_spec("onnxruntime") and weights.shape[1] % _BLOCK == 0
     return quantised(weights) if suits else exact(weights)
+
+
+_FLOAT, _UINT8 = 1, 2  # TensorProto.DataType
+_INT = 2  # AttributeProto.AttributeType
+_INTEGER_ARITHMETIC = 4  # the accuracy level that rounds the inputs too, block by block
+_DOMAIN = b"com.microsoft"
+
+
+def product_model(levels: NDArray[np.uint8], scales: NDArray[np.float32]) -> bytes:
+    """y = x Wᵀ, where W[row, block, :] = (levels[row, block, :] − 128) × scales[row, block]."""
+    rows, blocks, size = levels.shape
+    settings = {
+        b"K": blocks * size,
+        b"N": rows,
+        b"bits": 8,
+        b"block_size": size,
+        b"accuracy_level": _INTEGER_ARITHMETIC,
+    }
+    node = _message(
+        *((1, name) for name in (b"x", b"levels", b"scales")),  # input
+        (2, b"y"),  # output
+        (4, b"MatMulNBits"),  # op_type
+        *((5, _message((1, name), (3, value), (20, _INT))) for name, value in settings.items()),
+        (7, _DOMAIN),
+    )
+    of_floats = _message((1, _message((1, _FLOAT))))  # a TypeProto
+    graph = _message(
+        (1, node),
+        (2, b"product"),  # name
+        (5, _tensor(b"levels", _UINT8, levels)),  # initializer
+        (5, _tensor(b"scales", _FLOAT, scales)),
+        (11, _message((1, b"x"), (2, of_floats))),  # input
+        (12, _message((1, b"y"), (2, of_floats))),  # output
+    )
+    operator_sets = _message((1, b""), (2, 17)), _message((1, _DOMAIN), (2, 1))
+    return _message((1, 9), (7, graph), *((8, each) for each in operator_sets))  # 9: ir_version
+
+
+def _tensor(name: bytes, data_type: int, array: NDArray[np.generic]) -> bytes:
+    dimensions = ((1, size) for size in array.shape)
+    return _message(*dimensions, (2, data_type), (8, name), (9, array.tobytes()))
+
+
+def _message(*fields: tuple[int, int | bytes]) -> bytes:
+    """Protocol Buffers: each field's number and wire type, then its value or its length first."""
+    parts: list[bytes] = []
+    for number, value in fields:
+        if isinstance(value, int):
+            parts += _varint(number << 3), _varint(value)
+        else:
+            parts += _varint(number << 3 | 2), _varint(len(value)), value
+    return b"".join(parts)
+
+
+def _varint(value: int) -> bytes:
+    return bytes([value]) if value < 128 else bytes([value & 127 | 128]) + _varint(value >> 7)

@@ -7,8 +7,8 @@ guesses, which scores their later pieces, finds words that the counts lack, and 
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
+from foretype.neural.network import ROOM, Branch, PieceTree
 from foretype.neural.pieces import MARKS, Pieces
-from foretype.neural.tree import ROOM, Branch, PieceTree
 from foretype.support.arrays import Floats, best
 
 _STEPS = 3  # of the network, for one key

@@ -10,9 +10,8 @@ import numpy as np
 
 from foretype.lm.base import Component, History, LanguageModel, Summary, TokenProbs
 from foretype.lm.distribution import Dense, Distribution, Weighted
-from foretype.mixture.gate import Gate
+from foretype.mixture.gate import Gate, tuned_gate
 from foretype.mixture.model import MAIN, Mixture
-from foretype.mixture.tuned import tuned_gate
 from foretype.neural.classes import FEATURES, WordProbs
 from foretype.neural.network import Network
 from foretype.neural.window import window_start

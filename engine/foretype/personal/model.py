@@ -8,9 +8,8 @@ from foretype.lm.base import LanguageModel
 from foretype.memory.components import remembered
 from foretype.memory.store import UserStore
 from foretype.memory.vocabulary import OpenVocabulary
-from foretype.mixture.adapting import adapting
-from foretype.mixture.model import MAIN, Mixture, by_name
-from foretype.mixture.tuned import tuned_gate
+from foretype.mixture.gate import tuned_gate
+from foretype.mixture.model import MAIN, Mixture, adapting, by_name
 from foretype.suggest.typos import PrefixIndex
 
 

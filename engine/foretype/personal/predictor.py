@@ -50,7 +50,7 @@ class Predictor(Queries):
 
     def use_neural(self, source: NeuralSource = True, report: Report = silent) -> None:
         """Adds a pretrained network, downloading it if need be. Other threads may type on."""
-        from foretype.neural.loading import load_network
+        from foretype.neural.fetching import load_network
 
         network = load_network(source, report)
         from foretype.personal.neural import Refiner

@@ -9,8 +9,7 @@ from foretype.errors import require
 from foretype.lm.base import LanguageModel
 from foretype.mixture import MIXTURE
 from foretype.model import Model
-from foretype.neural.fetching import NeuralSource
-from foretype.neural.loading import mixed_with
+from foretype.neural.fetching import NeuralSource, mixed_with
 from foretype.ngram.model import NGramModel
 from foretype.ngram.smoothing import METHODS, MLE, check_order
 from foretype.pipeline.methods import check_smoothing
@@ -19,8 +18,8 @@ from foretype.pipeline.tuning import tuned
 from foretype.query.evaluation import Evaluation, evaluate
 from foretype.results import Parameter, Progress, Report, Rows, Tabular, silent
 from foretype.support.capacity import check_fits
-from foretype.text.language_names import Languages
-from foretype.text.language_reading import LanguageReader
+from foretype.text.language import Languages
+from foretype.text.language_learning import LanguageReader
 from foretype.text.sources import ReadOptions, Source, SourceReader, split_indices
 from foretype.text.stream import Stream
 

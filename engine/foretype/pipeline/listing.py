@@ -11,8 +11,8 @@ from foretype.pipeline.training_text import choose_vocabulary
 from foretype.results import Report, Rows, Tabular, silent
 from foretype.support.arrays import Ints
 from foretype.support.capacity import check_fits
-from foretype.text.language_names import Languages
-from foretype.text.language_reading import LanguageReader
+from foretype.text.language import Languages
+from foretype.text.language_learning import LanguageReader
 from foretype.text.sources import ReadOptions, Source
 from foretype.text.tokenizers.base import START
 from foretype.text.vocabulary import END_ID, FIRST_WORD, START_ID, depths_in_sentence

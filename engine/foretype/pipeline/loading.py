@@ -1,8 +1,10 @@
 """Opens whatever names a model: a model file, an ARPA file, or text to train on and cache."""
 
+from __future__ import annotations
+
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -10,24 +12,22 @@ from foretype.errors import ModelFileError, require
 from foretype.formats import native
 from foretype.formats.sniffing import format_by_name, format_of
 from foretype.lm.base import LanguageModel
-from foretype.mixture import MIXTURE
 from foretype.model import Model
-from foretype.ngram.smoothing import check_order
-from foretype.pipeline.blending import blend
 from foretype.pipeline.cache import cached, label_and_stamp, tidy
 from foretype.pipeline.everyday import EVERYDAY
+from foretype.pipeline.everyday.loading import load_english, load_languages
 from foretype.results import Parameter, Progress, Report, silent
 from foretype.support.files import any_private
+from foretype.text.language import ENGLISH, Languages, language_codes
 
 if TYPE_CHECKING:
-    from foretype.text.language_names import Languages
     from foretype.text.sources import Source
 
 
 def load(
     name: str | os.PathLike[str] = EVERYDAY,
     *,
-    language: "Languages | None" = None,
+    language: Languages | None = None,
     order: int | None = None,
     smoothing: str | None = None,
     tokenizer: str | None = None,
@@ -57,11 +57,11 @@ def load(
     options: dict[str, Any] = {key: value for key, value in given.items() if value is not None}
     if min_count != 1:
         options["min_count"] = min_count
-    codes = _codes(language)
-    if name == EVERYDAY and codes not in ((), ("en",)):
-        return _load_languages(codes, options, cache, report)
+    codes = language_codes(language)
+    if name == EVERYDAY and codes not in ((), (ENGLISH,)):
+        return Model(load_languages(codes, options, cache, report))
     if name == EVERYDAY and options.keys() <= {"order", "smoothing", "parameter"}:
-        return _load_everyday(order, smoothing, parameter, cache, report)
+        return Model(load_english(cache, report, **options))
     if name != EVERYDAY and (model := _open_file(Path(name).expanduser(), tokenizer, report)):
         require(
             min_count == 1 and vocab_size is None,
@@ -72,7 +72,7 @@ def load(
             f"{name} has the {model.tokenizer.name} tokenizer. Train again to change it.",
         )
         require(
-            {*codes} <= {*(model.tokenizer.language.codes or ["en"])},
+            {*codes} <= {*(model.tokenizer.language.codes or [ENGLISH])},
             f"{name} was not trained with --language {','.join(codes)}. Train again to change it.",
         )
         model.lm.vocabulary.private = any_private([Path(name).expanduser()])
@@ -82,15 +82,7 @@ def load(
     return _load_text(name, options, encoding, field, cache, report)
 
 
-def _codes(language: "Languages | None") -> tuple[str, ...]:
-    if language is None:
-        return ()
-    from foretype.text.language_names import language_codes
-
-    return language_codes(language)
-
-
-def load_blend(specs: Sequence[str], *, tune: "Source | None" = None, **options: Any) -> Model:
+def load_blend(specs: Sequence[str], *, tune: Source | None = None, **options: Any) -> Model:
     """`load` for one or more `NAME` or `NAME:WEIGHT`, blended. `tune` is as for `blend`."""
     require(specs and not isinstance(specs, str), "Give a list of models, such as ['austen:0.6'].")
     weighted = [_split_weight(spec) for spec in specs]
@@ -168,59 +160,33 @@ def _load_text(
     return Model(model)
 
 
-def _load_everyday(
-    order: int | None,
-    smoothing: str | None,
-    parameter: Parameter | None,
-    cache: bool,
-    report: Report,
+def blend(
+    weighted: Iterable[Model | tuple[Model, float]],
+    *,
+    tune: Source | None = None,
+    encoding: str | None = None,
+    field: str | None = None,
+    report: Report = silent,
 ) -> Model:
-    """With an order or a method, a plain n-gram of the chat in the default model's vocabulary."""
-    from foretype.pipeline.everyday import edition
+    """A mixture over the union of their vocabularies.
 
-    def build() -> LanguageModel:
-        from foretype.pipeline.everyday.building import build_everyday
+    A model given without a weight has 1, and the weights are scaled to sum to 1. With held-out
+    text to `tune` on, they are those that give it the lowest perplexity.
+    """
+    from foretype.mixture import blending
 
-        return build_everyday(report)
-
-    def build_longer() -> LanguageModel:
-        from foretype.pipeline.everyday.building import chat_ngram
-
-        return chat_ngram(everyday.lm.vocabulary, longest, report)
-
-    longest = 1 if order is None else order
-    check_order(longest)
-    stamp = edition.stamp()
-    everyday = Model(cached(EVERYDAY, stamp, build, cache, report))
-    if smoothing == MIXTURE or (order, smoothing, parameter) == (None, None, None):
-        return everyday.reestimate(order, smoothing, parameter)
-    if longest <= everyday.order:
-        return everyday.plain.reestimate(order, smoothing, parameter)
-    longer = Model(cached(f"{EVERYDAY}-{longest}", stamp, build_longer, cache, report))
-    return longer.reestimate(order, smoothing, parameter)
-
-
-def _load_languages(
-    codes: Sequence[str], options: dict[str, Any], cache: bool, report: Report
-) -> Model:
-    from foretype.pipeline.languages.catalogue import list_codes, stamp
-
-    def build() -> LanguageModel:
-        from foretype.pipeline.languages.building import build_word_list, join_languages
-
-        if len(listed) == 1:
-            return build_word_list(listed[0], report)
-        models = [load(language=code, cache=cache, report=report).lm for code in listed]
-        return join_languages(listed, models)
-
-    listed = list_codes(codes)
-    changed = [key for key, value in options.items() if (key, value) != ("smoothing", MIXTURE)]
+    require(isinstance(weighted, Iterable), "Give a list of models to blend.")
+    pairs = [each if isinstance(each, tuple | list) else (each, 1.0) for each in weighted]
     require(
-        not changed,
-        f"The default model for {', '.join(codes)} is built on word lists, so it can't take "
-        f"{' or '.join(sorted(changed))}. Give a text of your own with -m, or --language en.",
+        all(len(pair) == 2 and isinstance(pair[0], Model) for pair in pairs),
+        "Give models, or pairs of a model and its weight. For names, use load_blend.",
     )
-    from foretype.pipeline.everyday import edition
+    blended = blending.blend((model.lm, weight) for model, weight in pairs)
+    if tune is None:
+        return Model(blended)
+    from foretype.query.evaluation import encode_stream
+    from foretype.text.sources import ReadOptions, SourceReader
 
-    sources = stamp() + (edition.stamp() if "en" in listed else "")
-    return Model(cached("-".join([EVERYDAY, *listed]), sources, build, cache, report))
+    reading = ReadOptions(encoding, field, report=report)
+    stream = SourceReader(tune, reading).stream(blended.vocabulary.tokenizer)
+    return Model(blended.fitted(encode_stream(blended.vocabulary, stream)))

@@ -20,8 +20,8 @@ from foretype.pipeline.training_text import TrainingText, choose_vocabulary
 from foretype.pipeline.tuning import tuned
 from foretype.results import Parameter, Progress, Report, silent
 from foretype.support.capacity import check_fits
-from foretype.text.language_names import Languages
-from foretype.text.language_reading import LanguageReader
+from foretype.text.language import Languages
+from foretype.text.language_learning import LanguageReader
 from foretype.text.sources import ReadOptions, Source, SourceReader
 from foretype.text.vocabulary import FIRST_WORD, Vocabulary
 

@@ -1,11 +1,23 @@
-"""Learns from the start of a text what its language's record should add."""
+"""Chooses the rules by which a source is read: its language's, and what its start adds."""
 
 import re
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import replace
+from itertools import chain
 
-from foretype.text.language import Language, causes_elision
-from foretype.text.language_names import with_dotless_i
+from foretype.text.language import (
+    Language,
+    Languages,
+    causes_elision,
+    language_codes,
+    language_named,
+    with_dotless_i,
+)
+from foretype.text.sources import SourceReader
+from foretype.text.tokenizers import tokenizer_named
+from foretype.text.tokenizers.base import Tokenizer
+from foretype.text.verse import is_in_stanzas
 
 SAMPLE = 40_000  # characters
 
@@ -82,3 +94,30 @@ def _elisions(sample: str, uses: Counter[str]) -> tuple[str, ...] | None:
     joined = Counter(head for head, tail in pairs if causes_elision(tail) and head.islower())
     found = (f"{head}'" for head, count in joined.items() if 3 * count >= uses[head])
     return tuple(sorted(found)) if len(pairs) >= _ENOUGH_APOSTROPHES else None
+
+
+class LanguageReader(SourceReader):
+    """It looks at the start of its text first, though the source may be read only once."""
+
+    _begun: Iterator[str] | None = None
+    is_verse = False  # known once the tokenizer is chosen
+
+    def tokenizer(self, chosen: str | None, language: Languages | None) -> Tokenizer:
+        """With the record of the language that is named, if any, and what the text adds to it."""
+        tokenizer, codes = tokenizer_named(self.tokenizer_name(chosen)), language_codes(language)
+        record = language_named(codes)
+        sample = self._start() if tokenizer.prose and not self.has_token_lists else ""
+        self.is_verse = is_in_stanzas(sample)
+        return tokenizer.for_language(learn_language(record, sample))
+
+    def _start(self) -> str:
+        texts, read, size = self.texts(), [], 0
+        while size < SAMPLE and (text := next(texts, None)) is not None:
+            read.append(text)
+            size += len(text) + 1
+        self._begun = chain(read, texts)
+        return "\n".join(text[:SAMPLE] for text in read)[:SAMPLE]
+
+    def texts(self) -> Iterator[str]:
+        begun, self._begun = self._begun, None
+        return begun or super().texts()

@@ -6,7 +6,7 @@ import pytest
 import foretype
 from foretype.manners.lists import WordLists, is_offensive
 from foretype.manners.rule import manners_at
-from foretype.pipeline.everyday.spam import without_spam
+from foretype.pipeline.everyday.english import without_spam
 from foretype.text.cursor import read_cursor
 from foretype_corpora import starter_texts
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import foretype
-from foretype.neural.loading import load_network
+from foretype.neural.fetching import load_network
 from foretype.personal.replay import first_lines, keys_for
 
 pytestmark = pytest.mark.skipif(

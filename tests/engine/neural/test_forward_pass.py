@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 from foretype.neural.linear import exact, fastest
+from foretype.neural.network import PieceTree
 from foretype.neural.pieces import Pieces
 from foretype.neural.transformer import Transformer
-from foretype.neural.tree import PieceTree
 
 
 def go_on():

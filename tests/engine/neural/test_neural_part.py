@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import foretype
-from foretype.neural.loading import load_network
+from foretype.neural.fetching import load_network
 from foretype.neural.part import NEURAL, with_neural
 from foretype.query import scoring
 from foretype.query.context import Context

@@ -8,7 +8,6 @@ import pytest
 
 import foretype
 from foretype.formats.sphinx import SphinxTrigram
-from foretype.pipeline.everyday import edition
 from foretype.text import sources
 
 
@@ -64,9 +63,7 @@ def test_every_kind_of_word_can_be_included(everyday):
 
 
 def test_it_is_built_from_the_parts_that_are_present(monkeypatch):
-    had_speech, stamp = edition.has_speech(), edition.stamp()
     monkeypatch.setitem(sys.modules, "pocketsphinx", None)
-    assert (edition.stamp() != stamp) == had_speech
     model = foretype.load(cache=False)
     assert [part.name for part in model.lm.parts.values()] == [
         "chat",

@@ -3,7 +3,7 @@ import pytest
 
 import foretype
 from foretype.manners.other_languages import offensive_words
-from foretype.pipeline.languages import catalogue
+from foretype.pipeline.everyday import loading
 
 pytest.importorskip("wordfreq")
 
@@ -149,6 +149,6 @@ def test_what_a_word_list_cannot_do_is_refused(load, language, options, message)
 
 
 def test_a_missing_extra_is_named(monkeypatch):
-    monkeypatch.setattr(catalogue, "find_spec", lambda name: None)
+    monkeypatch.setattr(loading, "find_spec", lambda name: None)
     with pytest.raises(foretype.OptionError, match=r"pip install .*\[languages\]"):
         foretype.load(language="de")

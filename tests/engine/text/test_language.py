@@ -5,8 +5,7 @@ import pytest
 
 import foretype
 from foretype.formats.native import restore
-from foretype.text.language import Language, any_language
-from foretype.text.language_names import language_codes
+from foretype.text.language import Language, any_language, language_codes
 from foretype.text.tokenizers import tokenizer_named
 
 GERMAN = "Wir kommen evtl. morgen, z. B. am 3. Mai."
@@ -195,7 +194,7 @@ def test_a_model_file_keeps_its_language(tmp_path):
 
 def test_a_model_without_a_record_keeps_its_order_of_ids_and_blends(monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr("foretype.text.language_reading.language_named", lambda _: Language())
+        patch.setattr("foretype.text.language_learning.language_named", lambda _: Language())
         state = foretype.train(["łan zupa mak lody ćma"]).lm.state()
     del state["lexicon"]["language"]
     old = foretype.Model(restore(state))

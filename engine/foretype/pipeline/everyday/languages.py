@@ -1,4 +1,4 @@
-"""Builds the default model of one language from its word list, and joins several."""
+"""Builds the default model of a language from its word list and starter text, and joins several."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -16,8 +16,7 @@ from foretype.ngram.model import NGramModel
 from foretype.ngram.smoothing import WittenBell
 from foretype.pipeline.everyday import EVERYDAY
 from foretype.results import Progress, Report
-from foretype.text.language import Language
-from foretype.text.language_names import language_named
+from foretype.text.language import Language, language_named
 from foretype.text.tokenizers import tokenizer_named
 from foretype.text.tokenizers.base import END
 from foretype.text.vocabulary import UNKNOWN_ID, UNKNOWN_WORDS, Vocabulary
@@ -30,9 +29,9 @@ _MARKS = {END: 0.07} | dict.fromkeys("?!:;\"'()-«»", 0.001)
 _RANK_OF_A_STOP = 10
 
 
-def build_word_list(code: str, report: Report) -> LanguageModel:
+def build_language(code: str, report: Report) -> LanguageModel:
     report(Progress(f"Reading the word list ({code})", 0.0))
-    from foretype.pipeline.languages.words import RAREST, word_list
+    from foretype.pipeline.everyday.word_lists import RAREST, word_list
 
     listed = word_list(code)
     language = listed.language.with_alphabet_of(" ".join([*listed.frequencies][:_COMMONEST]))

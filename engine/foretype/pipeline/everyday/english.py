@@ -1,31 +1,33 @@
-"""Builds `everyday` from the text and the counts that come with Foretype's dependencies."""
+"""Builds the English `everyday` from its starter text and the counts in the dependencies."""
 
+from collections import Counter
 from dataclasses import replace
 
 import numpy as np
 
 from foretype.formats.sphinx import SphinxTrigram
 from foretype.lm.base import Component
+from foretype.manners.lists import is_sexual
 from foretype.mixture.caches import word_caches
 from foretype.mixture.clustering import Neighbours
-from foretype.mixture.components import MEDIUM, WORD, View
+from foretype.mixture.gate import tuned_gate
 from foretype.mixture.model import Mixture, by_name
-from foretype.mixture.tuned import tuned_gate
+from foretype.ngram.estimation import from_probabilities
+from foretype.ngram.level import NGramTable
 from foretype.ngram.model import NGramModel
-from foretype.ngram.smoothing import KneserNey
-from foretype.pipeline.everyday import EVERYDAY
-from foretype.pipeline.everyday.edition import has_speech, weights_name
-from foretype.pipeline.everyday.names import (
+from foretype.ngram.smoothing import ArpaBackoff, KneserNey
+from foretype.pipeline.everyday import EVERYDAY, has_speech
+from foretype.pipeline.everyday.english_words import (
+    Pair,
     chat_names,
+    choose_words,
     estimated_counts,
     names_in,
+    scowl_words,
     with_possessives,
 )
-from foretype.pipeline.everyday.scowl import scowl_words
-from foretype.pipeline.everyday.spam import Pair, without_spam
-from foretype.pipeline.everyday.spelling import choose_words
-from foretype.pipeline.everyday.web import web_counts, word_shares
-from foretype.pipeline.starter import Starter, backing_off_to
+from foretype.pipeline.everyday.starter import Starter, backing_off_to
+from foretype.pipeline.mixture_training import MEDIUM, WORD, View
 from foretype.pipeline.training_text import TrainingText, choose_vocabulary
 from foretype.query.evaluation import encode_stream, spelling_ids
 from foretype.results import Progress, Report
@@ -35,7 +37,7 @@ from foretype.text.spelling import Exceptions, Speller
 from foretype.text.spelling_training import learn_spelling
 from foretype.text.stream import Stream
 from foretype.text.tokenizers import tokenizer_named
-from foretype.text.vocabulary import UNKNOWN_ID, UNKNOWN_WORDS, Vocabulary
+from foretype.text.vocabulary import START_ID, UNKNOWN_ID, UNKNOWN_WORDS, Vocabulary
 from foretype.text.word_lists import starter_texts
 
 _LEAST_FOR_A_SPELLING = 3  # uses; a chat has many slips of the shift key
@@ -127,7 +129,12 @@ def chat_ngram(vocabulary: Vocabulary, order: int, report: Report) -> NGramModel
     )
 
 
-def build_everyday(report: Report) -> Mixture:
+def weights_name(speech: bool) -> str:
+    """The name in `tuned.json` of the gate for these parts."""
+    return "everyday" if speech else "everyday without speech"
+
+
+def build_english(report: Report) -> Mixture:
     speech = has_speech()
     vocabulary, parts = everyday_parts(report, speech)
     weights = weights_name(speech)
@@ -140,3 +147,52 @@ def build_everyday(report: Report) -> Mixture:
         adapting_gate=tuned_gate(f"{weights} adapting"),
         unknown_words=UNKNOWN_WORDS,
     )
+
+
+_TAINTED = 0.03  # of a word's uses that are beside a sexual word
+
+
+def without_spam(pairs: list[Pair]) -> list[Pair]:
+    """Drops a pair when both its words keep sexual company, as in `hot teens`.
+
+    A pair with only one such word, such as `hot water`, stays.
+    """
+    uses: Counter[str] = Counter()
+    for first, second, count in pairs:
+        uses[first] += count
+        uses[second] += count
+    sexual = set(filter(is_sexual, uses))
+    beside: Counter[str] = Counter()
+    for first, second, count in pairs:
+        if first in sexual or second in sexual:
+            beside.update({first: count, second: count})
+    tainted = {word for word, count in beside.items() if count > _TAINTED * uses[word]}
+    return [pair for pair in pairs if pair[0] not in tainted or pair[1] not in tainted]
+
+
+# The unlisted pairs after a word are taken to weigh this many of the rarest listed pair, for each
+# listed one and for one more.
+_UNLISTED = 2
+
+
+def word_shares(vocabulary: Vocabulary, words: dict[str, int]) -> Floats:
+    ids, counts = vocabulary.find_all(list(words)), np.array(list(words.values()))
+    unigrams = np.zeros(vocabulary.size)
+    unigrams[ids[ids > START_ID]] = counts[ids > START_ID]
+    return unigrams / unigrams.sum()
+
+
+def web_counts(vocabulary: Vocabulary, unigrams: Floats, listed: list[Pair]) -> NGramModel:
+    """It backs off: a listed pair's count is so large that it needs no help from its word's."""
+    size = vocabulary.size
+    firsts, seconds, together = zip(*listed, strict=True)
+    first, second = vocabulary.find_all(firsts).astype(np.int64), vocabulary.find_all(seconds)
+    known = (first > START_ID) & (second > START_ID)
+    keys, rows = np.unique((first * size + second)[known], return_index=True)
+    pairs, contexts = np.array(together)[known][rows] / min(together), keys // size
+    totals = np.bincount(contexts, pairs + _UNLISTED) + _UNLISTED
+    levels = from_probabilities(
+        [NGramTable(np.arange(size), size), NGramTable(keys, size)],
+        [unigrams, pairs / totals.take(contexts)],
+    )
+    return NGramModel("web counts", vocabulary, levels, ArpaBackoff())

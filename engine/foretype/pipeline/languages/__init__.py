@@ -1,1 +1,0 @@
-"""The default model for other languages than English, built from public word lists."""
