@@ -10,7 +10,6 @@ from pathlib import Path
 import numpy as np
 
 import foretype
-from foretype.memory.vocabulary import ids_of
 from foretype.mixture.gate import ComponentScores, fit_gate
 from foretype.neural.part import NEURAL, WEIGHTS
 from foretype.personal.replay import first_lines
@@ -25,7 +24,7 @@ def main(data: Path) -> None:
         lines = [*first_lines(text, MEASURED + TUNED_ON)][len([*first_lines(text, MEASURED)]) :]
         context = predictor.scoring_context()
         parts = context.model.parts
-        ids = ids_of(np.concatenate(context.words.read("\n\n".join(lines))))
+        ids = context.read("\n\n".join(lines)).ids
         scores = ComponentScores.of(parts.values(), ids, context.vocabulary.size)
         observed.append(scores.at(scores.probs[0] != scores.probs[1]))
     scores = ComponentScores.joined(observed)

@@ -24,4 +24,5 @@ from .records import Records as Records
 from .records import copy_rows as copy_rows
 from .records import open_records as open_records
 from .splits import split_indices as split_indices
+from .starter import commit_subjects as commit_subjects
 from .starter import starter_texts as starter_texts

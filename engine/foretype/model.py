@@ -17,9 +17,10 @@ from foretype.errors import require
 from foretype.formats.native import restore, save
 from foretype.lm.base import LanguageModel, State
 from foretype.mixture import MIXTURE
-from foretype.query import scoring, suggestions
+from foretype.query import scoring
 from foretype.query.context import Context
 from foretype.results import Outlook, Parameter, Report, Rows, Score, Suggestion, silent
+from foretype.suggest.pipeline import Suggester
 from foretype.text.tokenizers.base import START, UNKNOWN, Tokenizer
 from foretype.text.vocabulary import START_ID, UNKNOWN_ID
 
@@ -38,20 +39,35 @@ class Queries(ABC):
     """What both a `Model` and a `Predictor` answer."""
 
     @abstractmethod
-    def context(self, typed: str | None = None) -> Context:
-        """A context for reading one text. Given a text being `typed`, it may be an earlier one."""
+    def context(self) -> Context:
+        """A context for reading one text."""
+
+    @abstractmethod
+    def suggester(self) -> Suggester:
+        """A suggester for one text that is being typed."""
+
+    @abstractmethod
+    def outlook(self, text: str, k: int = 5, *, confidence: float | None = None) -> Outlook:
+        """`suggest`, with the grey text, the context that it used and P(`</s>`)."""
+
+    def text_context(self) -> Context:
+        """As `context`, but without a memory, which may have learned this very text."""
+        return self.context()
+
+    def with_network(self, context: Context) -> Context:
+        """A new context, given any part that is too slow to ask for every key."""
+        return context
 
     def scoring_context(self) -> Context:
-        """As `context`, but with any part that is too slow to ask for every key."""
-        return self.context()
+        return self.with_network(self.context())
 
     def suggest(self, text: str, k: int = 5) -> list[Suggestion]:
         """The likeliest next words, or completions of a half-typed one."""
-        return Rows(suggestions.suggest(self.context(text), text, k))
+        return Rows(self.outlook(text, k).suggestions)
 
-    def outlook(self, text: str, k: int = 5) -> Outlook:
-        """`suggest`, with the context that it used and P(`</s>`)."""
-        return suggestions.outlook(self.context(text), text, k)
+    def ghost_text(self, text: str, confidence: float | None = None) -> str:
+        """What to append to a text, or "" unless it is sure enough."""
+        return self.outlook(text, confidence=confidence).ghost
 
     def score(self, text: str, *, finished: bool = True) -> Score:
         """Each token's log-probability."""
@@ -78,9 +94,16 @@ class Model(Queries):
         self.name, self.order, self.smoothing = lm.name, lm.order, lm.method
         self.tokenizer: Tokenizer = lm.vocabulary.tokenizer
         self._context = Context(lm)
+        self._suggester = self.suggester()
 
-    def context(self, typed: str | None = None) -> Context:
+    def context(self) -> Context:
         return self._context
+
+    def suggester(self) -> Suggester:
+        return Suggester(self._context)
+
+    def outlook(self, text: str, k: int = 5, *, confidence: float | None = None) -> Outlook:
+        return self._suggester.outlook(text, k, confidence)
 
     @cached_property
     def vocabulary(self) -> tuple[str, ...]:

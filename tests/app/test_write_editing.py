@@ -8,7 +8,7 @@ import pytest
 import foretype
 from app.playing import run_command, until
 from foretype.paths import memory_file
-from foretype.query import suggestions
+from foretype.personal.suggester import PersonalSuggester
 from foretype.results import Outlook, Suggestion
 from foretype_tui.settings import load_settings
 from foretype_tui.storage import PRIVATE
@@ -110,11 +110,11 @@ async def test_ghost_text_inside_a_line_hides_nothing(writing):
 
 @pytest.fixture
 def sign_off(monkeypatch):
-    def outlook(context, text, k):
+    def outlook(suggester, text, k, confidence=None):
         offered = [Suggestion("Best regards,\nSarah Okafor", len(text) - 2, 0.5, 3, "phrase")]
         return Outlook(offered * text.endswith("Be"), [], 0.0)
 
-    monkeypatch.setattr(suggestions, "outlook", outlook)
+    monkeypatch.setattr(PersonalSuggester, "outlook", outlook)
 
 
 async def test_a_suggestion_across_lines(writing, sign_off, tmp_path):

@@ -5,11 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING
 
 from foretype.document import accepting, learning
 from foretype.document.accepting import Replacement, Spacing
-from foretype.document.extra_words import ExtraWords
 from foretype.document.lines import Lines
 from foretype.document.marks import LINE_ENDS, OTHER, TYPED, Marked
 from foretype.document.masking import MaskedText
@@ -18,15 +18,19 @@ from foretype.document.prose import Kind, NonProse, Span
 from foretype.document.running_score import MEMORY_SPAN, RunningScore
 from foretype.errors import require
 from foretype.results import Outlook, Suggestion, Token
+from foretype.suggest.given import GivenWords
 from foretype.text.tokenizers import tokenizer_named
+from foretype.text.word_lists import commit_verbs
 
 if TYPE_CHECKING:
     from foretype.model import Queries
     from foretype.query.context import Context
     from foretype.results.explanations import Explanation
+    from foretype.suggest.pipeline import Suggester
     from foretype.text.tokenizers.base import Tokenizer
 
 _WINDOW_STEP = 2_000  # the text given to the model keeps its start, so that caches stay valid
+_LONGEST_WORD = 50  # characters
 _NOT_BLANK = re.compile(r"\S")
 
 
@@ -54,9 +58,10 @@ class Document(Lines):
         self.tokenizer_name = "words"  # for as long as there is no model
         self._scorer: Queries | None = None
         self._context: Context | None = None
+        self._suggester: Suggester | None = None
         self._scores: RunningScore | None = None
         self._scored: object = None
-        self._extra = ExtraWords(())
+        self._extra = GivenWords()
         self._run = (0, 0)  # the latest unbroken run of typing
         self._cursor: int | None = None  # of the latest outlook, until the next edit
         self._request = object()  # a refined outlook is dropped once this has changed
@@ -65,8 +70,15 @@ class Document(Lines):
             self.use(scorer)
 
     def use(self, scorer: Queries) -> None:
-        self._scorer, self._context, self._request = scorer, scorer.context(), object()
-        self._scores = RunningScore(self._context)
+        from foretype.suggest import sources  # with NumPy, which the app starts without
+
+        suggester = scorer.suggester()
+        suggester.sources.append(partial(sources.given_words, self._extra))
+        if self.kind == "commit":
+            suggester.sources.append(partial(sources.first_words, commit_verbs()))
+        self._scorer, self._context, self._suggester = scorer, suggester.context, suggester
+        self._request = object()
+        self._scores = RunningScore(scorer.text_context())
 
     @property
     def tokenizer(self) -> Tokenizer:
@@ -96,7 +108,7 @@ class Document(Lines):
 
     @extra_words.setter
     def extra_words(self, words: Iterable[str]) -> None:
-        self._extra = ExtraWords(words)
+        self._extra.replace(words)
 
     def mark(self, text: str, offset: int, typed: bool = False) -> Marked:
         """Readies `text` for insertion: its lines will be stored as the line at `offset` is."""
@@ -129,34 +141,62 @@ class Document(Lines):
         """
         request = self._request = object()
         self._cursor = cursor
-        if self._context is None or not self.is_prose(cursor):
+        if self._suggester is None or not self.is_prose(cursor):
             return None
-        from foretype.query.suggestions import outlook  # with NumPy
-
-        base = max(cursor - MEMORY_SPAN, 0) // _WINDOW_STEP * _WINDOW_STEP
-        before = self.prose[base:cursor]
-
-        def placed(found: Outlook) -> Outlook:
-            offered = self._extra.among(found.suggestions, before, k)
-            return replace(
-                found,
-                suggestions=[replace(each, start=each.start + base) for each in offered],
-                context=[Token(text, a + base, b + base) for text, a, b in found.context],
-            )
+        base, before = self._before(cursor)
 
         def deliver(refined: Outlook) -> None:
             if on_refined and request is self._request:
-                on_refined(placed(refined))
+                on_refined(_moved(refined, base))
 
-        first = placed(outlook(self._context, before, k))
-        if on_refined and (refine := getattr(self._context, "refine", None)):
-            refine(before, k, deliver)
-        return first
+        first = self._suggester.outlook(before, k)
+        if on_refined:
+            self._suggester.refine(before, k, deliver)
+        return _moved(first, base)
+
+    def _before(self, cursor: int) -> tuple[int, str]:
+        """The prose that the model is given, with its offset."""
+        base = max(cursor - MEMORY_SPAN, 0) // _WINDOW_STEP * _WINDOW_STEP
+        return base, self.prose[base:cursor]
+
+    def ghost_text(self, cursor: int, confidence: float | None = None) -> str:
+        """What to insert at the cursor, or "" unless it is sure enough."""
+        following = self.text[cursor : cursor + 1]
+        if self._suggester is None or following.isalnum() or not self.is_prose(cursor):
+            return ""
+        return self._suggester.outlook(self._before(cursor)[1], 5, confidence).ghost
 
     def extra_outlook(self, cursor: int, k: int = 5) -> Outlook | None:
         """Only the extra words that fit, for a place in code where the model has no say."""
-        offered = self._extra.among([], self.text[:cursor], k) if self.extra_words else []
+        typed, words = self._extra.completing(self.text[:cursor])
+        total, start = sum(prob for _, prob in words), cursor - len(typed)
+        offered = [Suggestion(w, start, 0.0, 0, confidence=prob / total) for w, prob in words[:k]]
         return Outlook(offered, [], 0.0) if offered else None
+
+    def doubtful(self, start: int, end: int) -> list[Span]:
+        """The likely misspellings that overlap a part of the text."""
+        if self._context is None:
+            return []
+        find, normalise = self._context.vocabulary.find, self.tokenizer.normalise
+        return [
+            (token.start, token.end)
+            for token in self._words(start, end)
+            if token.text.islower() and token.text.isalpha() and find(normalise(token.text)) < 0
+        ]
+
+    def corrections(self, offset: int, k: int = 5) -> list[Suggestion]:
+        """What the word at an offset may stand for. Each replaces it, from `start` to its end."""
+        if self._suggester is None or not (words := self._words(offset - 1, offset + 1)):
+            return []
+        base, before = self._before(words[-1].end)
+        return _moved(self._suggester.outlook(before, k), base).suggestions
+
+    def _words(self, start: int, end: int) -> list[Token]:
+        """The words of prose that overlap a part of the text."""
+        first, last = max(start - _LONGEST_WORD, 0), end + _LONGEST_WORD
+        tokens = (t for each in self.tokenizer.sentences(self.prose[first:last]) for t in each)
+        moved = (Token(text, a + first, b + first) for text, a, b in tokens if text[0].isalpha())
+        return [token for token in moved if token.start < end and start < token.end]
 
     def accept(
         self,
@@ -230,3 +270,14 @@ class Document(Lines):
         return not self.non_prose(start, end) and all(
             self._context and self._context.vocabulary.id_of(word) >= 0 for word in words
         )
+
+
+def _moved(found: Outlook, base: int) -> Outlook:
+    """An outlook on a part of a text, with offsets in the whole."""
+    if not base:
+        return found
+    return replace(
+        found,
+        suggestions=[replace(each, start=each.start + base) for each in found.suggestions],
+        context=[Token(text, start + base, end + base) for text, start, end in found.context],
+    )

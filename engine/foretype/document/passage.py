@@ -75,5 +75,5 @@ class Passage:
         # A wrapped sentence that stood alone might be read as one sentence a line.
         sentence = self.text[start:end].replace("\n", " ").replace("\r", " ")
         before = (self.before + self.text[:start])[-MEMORY_SPAN:]
-        context = scorer.scoring_context() if neural else scorer.context()
+        context = scorer.with_network(scorer.text_context()) if neural else scorer.text_context()
         return explain(context, sentence, self.token, before)

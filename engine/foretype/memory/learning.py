@@ -11,10 +11,8 @@ from unicodedata import normalize
 import numpy as np
 
 from foretype.memory.phrases import Sentence, phrases_in
-from foretype.memory.written import is_emphatic
 from foretype.support.arrays import Flags, Ints
-from foretype.text.case import is_evidence, is_heading, is_opening
-from foretype.text.habits import last_apostrophe
+from foretype.text.case import is_emphatic, is_evidence, is_heading, is_opening, last_apostrophe
 from foretype.text.tokenizers.base import END, START, UNKNOWN, Tokenizer, as_text
 from foretype.text.tokenizers.hyphenation import SOFT_HYPHEN
 

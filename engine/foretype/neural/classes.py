@@ -5,7 +5,8 @@ A word's first piece is its class, and the counts divide each class among its wo
     P(word | text) = P_network(class | text) × P_counts(word) / Σ P_counts(words of that class)
 
 This is summed over the word's spellings with and without a capital. The network only moves
-probability between words: punctuation, `</s>` and `<unk>` keep what the counts gave them.
+probability between words. Punctuation, `</s>` and `<unk>` keep what the counts gave them, and so do
+numbers, which it spells a digit at a time.
 """
 
 from functools import cache, cached_property
@@ -40,7 +41,7 @@ class WordClasses:
             f"The neural part predicts words, and {model.name} is a model of characters.",
         )
         forms = vocabulary.forms.tolist()
-        self.is_word = np.array([form[0].isalnum() for form in forms])
+        self.is_word = np.array([form[0].isalpha() for form in forms])
         self.is_word[:FIRST_WORD] = False
         capitalised = [*map(capitalise, forms)] if vocabulary.tokenizer.folds_case else forms
         self.spellings: tuple[list[str], list[str]] = vocabulary.tokens, capitalised

@@ -16,6 +16,7 @@ _SEEDS = 10  # words, beyond the number of suggestions
 
 
 class Expectation(NamedTuple):
+    probs: Floats  # of every id, from its class
     guesses: list[Guess]  # with probabilities on the counts' scale
     weight: float  # the gate's, for the network
 
@@ -37,20 +38,24 @@ class Guesser:
         k: int,
         checkpoint: Callable[[], None],
     ) -> Expectation:
-        """`counted` is the counts' distribution after `before`, and `offered` their best words."""
+        """`counted` is the counts' distribution after `before`, and `offered` are words to try."""
         network, gap = self._network, " " * before.endswith(" ")
         with network.lock:
             network.read(network.pieces.before_a_word(before), checkpoint)
-            if not self._latest or self._latest[0] != before or self._latest[1] is not counted:
+            latest = self._latest
+            if not latest or latest[0] != before or not np.may_share_memory(latest[1], counted):
                 words = self._classes.word_probs(network.tree.after(), counted, gap)
-                self._latest = before, counted, words
-            words = self._latest[2]
+                latest = self._latest = before, counted, words
+            words = latest[2]
             seeds = dict.fromkeys(offered) | self._seeds(words, prefix, k + _SEEDS)
             search = Search(network.tree, network.pieces, self._ends, gap, prefix, seeds)
             guesses = search.run(checkpoint)
         gate = neural_gate()
         weights = gate.weights(np.array(words.features)[:, None], np.zeros((2, 1), bool))
+        probs, is_word = counted.copy(), self._classes.is_word
+        np.copyto(probs[: len(is_word)], words.by_spelling.sum(axis=0), where=is_word)
         return Expectation(
+            probs,
             [guess._replace(prob=guess.prob * words.scale) for guess in guesses],
             weights.item(gate.parts.index(NEURAL)),
         )

@@ -1,57 +1,121 @@
-"""How one text is read for a personal model: its new words, and the distribution at its end."""
+"""A model mixed with the user's memory, and how one text is read for it."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+import os
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import lru_cache
+from threading import RLock
+from typing import NamedTuple
 
 import numpy as np
 
-from foretype.errors import require_text
-from foretype.manners.rule import manners_at
-from foretype.memory.vocabulary import OpenVocabulary, ids_of
+from foretype.lm.base import LanguageModel
+from foretype.memory.components import remembered
+from foretype.memory.store import UserStore
+from foretype.memory.vocabulary import OpenVocabulary
 from foretype.mixture.caches import HISTORY
-from foretype.personal.model import PersonalModel
-from foretype.query.context import Context, Ranking
-from foretype.results import Outlook
-from foretype.suggest.prediction import Prediction, Predictions
-from foretype.suggest.ranker import Ranker
-from foretype.suggest.stock_phrases import stock_phrases
+from foretype.mixture.gate import tuned_gate
+from foretype.mixture.model import MAIN, Mixture, adapting, by_name
+from foretype.query.context import Context, Spellings
 from foretype.support.arrays import Ints
-from foretype.text.cursor import Cursor, read_cursor
+from foretype.text.case import is_emphatic, is_evidence, is_heading, is_opening
 from foretype.text.vocabulary import END_ID, START_ID
 
-RECENT_CHARACTERS = 5 * HISTORY  # of earlier text, which the caches may draw on
-_SENTENCE = 200  # tokens
+_RECENT = 5 * HISTORY  # characters of earlier text, which the caches may draw on
+_LONG_LINE = 400  # characters
+# A place in a long line where a sentence surely ends, whatever comes before and after.
+_SURE_END = re.compile(r"(?<=[a-z]{4}[.!?]) (?=[A-Z])")
+_LONGEST_FORGOTTEN = 3  # tokens
+
+
+class PersonalModel:
+    """Only learning and forgetting change it."""
+
+    def __init__(
+        self, base: LanguageModel, memory: str | os.PathLike[str] | None, private: bool
+    ) -> None:
+        self.lock = RLock()
+        self.revision = 0  # rises with every change, which voids what the contexts have cached
+        self.words = OpenVocabulary(base)
+        self.store = UserStore(self.words, memory, private)
+        self.plain_context = Context(base)
+        self.adapting = adapting(base)
+        parts = {MAIN: self.adapting, **by_name(remembered(self.store.counts, base))}
+        self.mixture = Mixture(base.name, base.vocabulary, parts, tuned_gate("memory"))
+
+    def remembers(self, tokens: Sequence[str]) -> bool:
+        """Whether the memory holds a word or, as far as its triples can tell, a phrase."""
+        counts, ids = self.store.counts, [self.words.find(token) for token in tokens]
+        if not all(word >= 0 and counts.has(word) for word in ids):
+            return False
+        return all(
+            ids[at] in counts.after(tuple(ids[max(at - 2, 0) : at]))[0] for at in range(1, len(ids))
+        )
+
+
+class Reading(NamedTuple):
+    """Finished text as ids, and what it shows of its writer's capitals."""
+
+    ids: Ints
+    spellings: Spellings
+
+    @classmethod
+    def joined(cls, parts: Sequence["Reading"]) -> "Reading":
+        spellings: dict[tuple[str, str], str] = {}
+        for part in parts:
+            spellings.update(part.spellings)
+        return cls(np.concatenate([np.zeros(0, np.intp), *(part.ids for part in parts)]), spellings)
 
 
 class PersonalContext(Context):
-    """Many share one `PersonalModel`, and reading changes nothing in it."""
+    """Many share one `PersonalModel`, and reading changes nothing in it.
 
-    def __init__(self, personal: PersonalModel) -> None:
-        super().__init__(personal.mixture)
-        self._personal = personal
+    Without `memory`, the probabilities rest on the model and this text alone.
+    """
+
+    personal = True
+
+    def __init__(self, personal: PersonalModel, memory: bool = True) -> None:
+        super().__init__(personal.mixture if memory else personal.adapting)
+        self._personal, self._memory, self.store = personal, memory, personal.store
         self.remembered = personal.remembers
-        self.head = ""  # the text last ranked, up to its half-typed word
         self._reset()
 
     def _reset(self) -> None:
-        personal = self._personal
-        self._revision = personal.revision
-        self.words = OpenVocabulary(self.model, personal.words)
-        self._predictions = Predictions(self.words, self._predict, personal.store.is_blocked)
-        self._ranker = Ranker(self._predictions, personal.prefixes)
-        self._latest: tuple[Cursor, Prediction] | None = None
+        self.revision = self._personal.revision
+        self.words = OpenVocabulary(self.model, self._personal.words)
+        self._earlier = lru_cache(maxsize=2)(self.read)
+        self._paragraph = lru_cache(maxsize=2048)(self._read_paragraph)
+        self._line = lru_cache(maxsize=4096)(self._read_line)
 
     @contextmanager
     def current(self) -> Iterator[None]:
-        with self._personal.lock:
-            self._personal.revision += self._personal.store.notice_others()
-            if self._revision != self._personal.revision:
+        personal = self._personal
+        with personal.lock:
+            if personal.store.notice_others():
+                personal.revision += 1
+            if self.revision != personal.revision:
                 self._reset()
             yield
 
     @property
     def size(self) -> int:
         return self.words.size
+
+    def token(self, word: int) -> str:
+        return self.words.token(word)
+
+    def find(self, token: str) -> int:
+        return self.words.find(token)
+
+    def form(self, word: int) -> str:
+        if word < self.vocabulary.size:
+            return self.vocabulary.form(word)
+        return self._personal.words.learned_form(word) or self.token(word)
+
+    def unigram(self, word: int) -> float:
+        return self._personal.plain_context.unigram(word)
 
     def encode(self, tokens: list[str]) -> list[int]:
         return self.words.encode(tokens)
@@ -60,77 +124,85 @@ class PersonalContext(Context):
         return [self.words.id_of(self.tokenizer.normalise(token)) for token in tokens]
 
     def stream(self, before: str, ids: Sequence[int]) -> Ints:
-        return ids_of(self._history(before, ids))
-
-    def form(self, word: int) -> str:
-        return self.words.form(word)
-
-    def is_forgotten(self, word: int) -> bool:
-        return self._personal.store.is_blocked(self.words.token(word))
+        """What was learned lately, then the text `before`, then the ids."""
+        earlier = self._earlier(_recent(before)).ids
+        if self._memory:
+            earlier = np.concatenate([self.store.lately_learned, earlier])
+        return np.concatenate([earlier[-HISTORY:], np.array(ids, np.intp)])
 
     def counts_after(self, history: Ints) -> None:
-        """No one text's counts would explain these probabilities."""
+        """Nothing, since no one text's counts would explain these probabilities."""
 
-    def rank(self, text: str, k: int) -> Ranking:
-        """Words, phrases and corrections."""
-        cursor, prediction = self._at_end(text)
-        manners = manners_at(self.vocabulary, text, cursor, self._personal.remembers)
-        candidates = self._ranker.rank(prediction, cursor, k, manners)
-        if not candidates and "-" in cursor.prefix:
-            # A compound that no one has seen: complete its last word.
-            start = text.rindex("-") + 1
-            cursor = cursor._replace(start=start, prefix=text[start:])
-            candidates = self._ranker.rank(prediction, cursor, k, manners) if cursor.prefix else []
-        orders, store = prediction.orders, self._personal.store
-        return Ranking(
-            cursor,
-            [
-                (self._predictions.forms(prediction, ids), prob, orders.item(ids[0]), kind)
-                for ids, prob, _, kind in candidates
-            ],
-            lambda: prediction.probs.item(END_ID),
-            lambda: self._ranker.is_complete(prediction, cursor, candidates),
-            stock_phrases(store, self.words, prediction, text, cursor, candidates, k),
+    def holds_forgotten(self, tokens: Sequence[str], before: Sequence[str] = ()) -> bool:
+        if not self.store.has_forgotten:
+            return False
+        line = [*before, *tokens]
+        return any(
+            self.store.is_blocked(" ".join(line[start:end]))
+            for end in range(len(before) + 1, len(line) + 1)
+            for start in range(max(end - _LONGEST_FORGOTTEN, 0), end)
         )
 
-    def refine(self, text: str, k: int, on_outlook: Callable[[Outlook], None]) -> None:
-        """Returns at once. If there is a neural part, its list follows from another thread."""
-        if refine := self._personal.refine:
-            refine(self, text, k, on_outlook)
+    def own_words(self, prefix: str) -> list[int]:
+        return self.words.own_with_prefix(prefix)
 
-    def prediction(self, text: str) -> Prediction:
-        """The distribution that `rank` chooses from."""
-        return self._at_end(text)[1]
+    def spellings_in(self, before: str, sentence: list[str]) -> Spellings:
+        earlier = self._earlier(_recent(before)).spellings
+        return {**earlier, **own} if (own := self._spellings(sentence)) else earlier
 
-    def _at_end(self, text: str) -> tuple[Cursor, Prediction]:
-        require_text(text)
-        seen = []
-        if self._latest:
-            cursor, earlier = self._latest
-            # Another letter of the same word changes nothing but the prefix.
-            prefix = text[len(self.head) :]
-            after_word = self.head[-1:] == self.tokenizer.separator and self.head[-2:-1].isalpha()
-            begun = self.head if after_word else cursor.prefix and self.head + cursor.prefix[0]
-            if begun and prefix.isalpha() and text.startswith(begun):
-                return cursor._replace(prefix=prefix), earlier
-            seen = [earlier, *earlier.further.values()]
-        cursor = read_cursor(self.tokenizer, text, _SENTENCE)
-        opening = cursor.tokens[0].start if cursor.tokens else cursor.start
-        sentence = [START_ID] * cursor.whole + self.words.encode(cursor.words())
-        history = self._history(text[:opening], sentence)
-        prediction = next((each for each in seen if each.fits(history)), None)
-        prediction = prediction or self._predict(history)
-        self.head, self._latest = text[: cursor.start], (cursor, prediction)
-        return cursor, prediction
+    def remembered_spelling(self, word: int, previous: int | None = None) -> str | None:
+        if previous is None:
+            return self._personal.words.learned_form(word)
+        return self.store.counts.form_after(previous, word)
 
-    def _history(self, before: str, then: Sequence[int]) -> Ints:
-        """What was learned lately, then the text `before`, then some ids."""
-        cut = max(len(before) - RECENT_CHARACTERS, 0)
-        cut = max(before.find("\n", cut, cut + 2000), before.find(" ", cut)) if cut else 0
-        read = self.words.read(before[max(cut, 0) :])
-        earlier = np.concatenate([self._personal.store.lately_learned, *read])
-        return np.concatenate([earlier[-HISTORY:], np.array(then, np.intp)])
+    def own_apostrophe(self) -> str | None:
+        return self.store.counts.apostrophe()
 
-    def _predict(self, history: Ints) -> Prediction:
-        terms = self.model.next_distribution(ids_of(history)).terms(range(self.size))
-        return Prediction(history, terms.probs(), terms)
+    def read(self, text: str) -> Reading:
+        """Finished text. Its paragraphs and lines are kept, so rereading is cheap."""
+        return Reading.joined([self._paragraph(each) for each in text.split("\n\n") if each])
+
+    def _read_paragraph(self, paragraph: str) -> Reading:
+        pieces: list[str] = []
+        for line in self.tokenizer.join_lines(paragraph).split("\n"):
+            is_long = self.tokenizer.prose and len(line) > _LONG_LINE
+            pieces += _SURE_END.split(line) if is_long else [line]
+        return Reading.joined([*map(self._line, pieces)])
+
+    def _read_line(self, line: str) -> Reading:
+        ids: list[int] = []
+        spellings: dict[tuple[str, str], str] = {}
+        for sentence in self.tokenizer.joined_sentences(line):
+            written = [token.text for token in sentence]
+            ids += [START_ID, *self.encode(written), END_ID]
+            spellings |= self._spellings(written)
+        return Reading(np.array(ids, np.intp), spellings)
+
+    def _spellings(self, sentence: list[str]) -> dict[tuple[str, str], str]:
+        """The capitals in a sentence that belong to a word, and not to its place or its stress."""
+        found: dict[tuple[str, str], str] = {}
+        tokenizer = self.tokenizer
+        if not tokenizer.folds_case:
+            return found
+        previous, leading, heading = "", True, is_heading(sentence)
+        for spelling, token in zip(sentence, tokenizer.normalise_all(sentence), strict=True):
+            if spelling != token:
+                form, known = tokenizer.tidy(spelling), self.vocabulary.find(token) >= 0
+                if is_evidence(form, leading) and not (known and (heading or is_emphatic(form))):
+                    found["", token] = found[previous, token] = form
+            elif previous and self._may_have_capitals(token):
+                found["", token] = found[previous, token] = token
+            previous, leading = token, leading and is_opening(spelling)
+        return found
+
+    def _may_have_capitals(self, token: str) -> bool:
+        vocabulary = self.vocabulary
+        word = vocabulary.find(token)
+        return word < 0 or vocabulary.form(word) != token or vocabulary.speller.varies(token)
+
+
+def _recent(text: str) -> str:
+    """The end of a text, from a line's start if one is near, so that few lines are read anew."""
+    if (cut := len(text) - _RECENT) <= 0:
+        return text
+    return text[max(text.find("\n", cut, cut + 2000), text.find(" ", cut), 0) :]

@@ -3,20 +3,28 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import partial
 from typing import TYPE_CHECKING, Self
 
 from foretype.errors import PersonalMemoryError, require, require_text
 from foretype.memory.learning import safe_sentences
 from foretype.model import Model, Queries
-from foretype.personal.context import PersonalContext
-from foretype.personal.model import PersonalModel
-from foretype.results import Outlook, Report, Rows, Suggestion, silent
+from foretype.personal.context import PersonalContext, PersonalModel
+from foretype.personal.stock_phrases import stock_phrases
+from foretype.personal.suggester import PersonalSuggester
+from foretype.results import Outlook, Report, silent
+from foretype.suggest import sources
+from foretype.suggest.corrections import Corrections
+from foretype.suggest.pipeline import checked
+from foretype.suggest.position import Source as SuggestionSource
+from foretype.suggest.tuning import TUNING
 
 if TYPE_CHECKING:
     from foretype.neural.fetching import NeuralSource
     from foretype.personal.neural import Refiner
+    from foretype.query.context import Context
     from foretype.text.sources import Source
 
 _TEXTS_AT_ONCE = 8
@@ -29,6 +37,7 @@ class Predictor(Queries):
     A memory that can't be used leaves a `problem` to show, and learning goes on in RAM.
     `neural` adds a pretrained network: True for the default, a name on the hub, or a folder.
     Any thread may call any method, and the calls take turns.
+    Grey text is drawn from `confidence` up. `abbreviations` maps short forms to their phrases.
     """
 
     def __init__(
@@ -38,12 +47,26 @@ class Predictor(Queries):
         *,
         private: bool = False,
         neural: NeuralSource | None = False,
+        confidence: float | None = None,
+        manners: bool = True,
+        abbreviations: Mapping[str, str] | None = None,
         report: Report = silent,
     ) -> None:
         require(isinstance(model, Model), "A Predictor needs a model, such as foretype.load().")
         self.model = model
+        self._confidence, self._manners = checked(confidence, TUNING.sure_enough), manners
         self.personal = PersonalModel(model.lm, memory, private)
-        self._typed: list[PersonalContext] = []  # those that `suggest` used, the latest first
+        # The sources of suggestions. Each sees what those before it have found.
+        self._sources: list[SuggestionSource] = [
+            sources.words,
+            sources.last_parts,
+            sources.phrases,
+            Corrections(model.lm.vocabulary),
+            partial(stock_phrases, self.personal.store),
+        ]
+        if abbreviations:
+            self._sources.append(partial(sources.abbreviations, dict(abbreviations)))
+        self._typed: list[PersonalSuggester] = []  # those that `suggest` used, the latest first
         self.neural: Refiner | None = None
         if neural:
             self.use_neural(neural, report)
@@ -56,36 +79,46 @@ class Predictor(Queries):
         from foretype.personal.neural import Refiner
 
         self.neural = Refiner(self.personal, network)
-        self.personal.refine = self.neural.refine
 
-    def suggest(self, text: str, k: int = 5) -> list[Suggestion]:
-        return Rows(self.outlook(text, k).suggestions) if self.neural else super().suggest(text, k)
-
-    def outlook(self, text: str, k: int = 5) -> Outlook:
+    def outlook(self, text: str, k: int = 5, *, confidence: float | None = None) -> Outlook:
         """This and `suggest` wait for the neural part, where a `Document` does not."""
+        suggester = self._suggester_for(text)
         if self.neural:
-            return self.neural.outlook(self.context(text), text, k)
-        return super().outlook(text, k)
+            suggester.consult(self.neural, text, k, after_learned=True)
+        return suggester.outlook(text, k, confidence)
 
-    def scoring_context(self) -> PersonalContext:
+    def suggester(self) -> PersonalSuggester:
+        return PersonalSuggester(
+            self.context(), self._sources, self._confidence, self._manners, lambda: self.neural
+        )
+
+    def _suggester_for(self, text: str) -> PersonalSuggester:
+        """`suggest` is given whole texts, so it knows a text again by how it begins."""
+        require_text(text)
+        with self.personal.lock:
+            continued = [each for each in self._typed if _continues(text, each.head)]
+            found = max(continued, key=lambda each: len(each.head), default=None)
+            found = found or self.suggester()
+            others = (each for each in self._typed if each is not found)
+            self._typed = [found, *others][:_TEXTS_AT_ONCE]
+            return found
+
+    def context(self) -> PersonalContext:
+        with self.personal.lock:
+            return PersonalContext(self.personal)
+
+    def text_context(self) -> PersonalContext:
+        with self.personal.lock:
+            return PersonalContext(self.personal, memory=False)
+
+    def with_network(self, context: Context) -> Context:
         if self.neural and not self.neural.problem:
-            return self.neural.scoring_context()
-        return self.context()
+            self.neural.add_to(context)
+        return context
 
     @property
     def problem(self) -> str | None:
         return self.personal.store.problem
-
-    def context(self, typed: str | None = None) -> PersonalContext:
-        """`suggest` is given whole texts, so it knows a text again by how it begins."""
-        with self.personal.lock:
-            if not isinstance(typed, str):
-                return PersonalContext(self.personal)
-            continued = [each for each in self._typed if _continues(typed, each.head)]
-            found = max(continued, key=lambda each: len(each.head), default=None) or self.context()
-            others = (each for each in self._typed if each is not found)
-            self._typed = [found, *others][:_TEXTS_AT_ONCE]
-            return found
 
     @contextmanager
     def _changing(self) -> Iterator[None]:

@@ -1,33 +1,20 @@
 """How one text is read for a model. Each query is written once, against this."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
-from typing import Literal, NamedTuple
+from functools import cached_property
 
 import numpy as np
 
+from foretype.errors import require
 from foretype.lm.base import LanguageModel
-from foretype.lm.distribution import Distribution
-from foretype.manners.rule import MOST_WITHHELD, Remembered, manners_at
-from foretype.query.completing import completes, is_acronym
-from foretype.results import Suggestion
-from foretype.support.arrays import Floats, Ints, best
-from foretype.text.cursor import Cursor, read_cursor
-from foretype.text.spelling import WIDEST
+from foretype.manners.rule import Remembered
+from foretype.support.arrays import Floats, Ints
+from foretype.text.cursor import Cursor
 from foretype.text.vocabulary import END_ID, START_ID, UNKNOWN_ID, Vocabulary, known, last_sentence
 
-Kind = Literal["word", "phrase", "correction"]
-_ROUNDING = 1e-9
-
-
-class Ranking(NamedTuple):
-    """What to offer at the end of a text. The functions are for callers that need more."""
-
-    cursor: Cursor
-    choices: list[tuple[Sequence[str], float, int, Kind]]  # tokens, probability, order, kind
-    end_prob: Callable[[], float]
-    is_complete: Callable[[], bool]
-    whole_phrases: Sequence[tuple[int, Suggestion]] = ()  # already written, each with its place
+# By the token before, or "" for anywhere, and the token itself.
+Spellings = Mapping[tuple[str, str], str]
 
 
 class Context:
@@ -36,13 +23,14 @@ class Context:
     `personal.context` has the other, which adds the text's new words and the user's memory.
     """
 
+    personal = False  # someone is typing the text, and wants only what saves them keys
+    revision = 0  # it rises whenever the ids or the probabilities change
     remembered: Remembered | None = None  # what the user's memory holds
 
     def __init__(self, model: LanguageModel) -> None:
         self.model = model
         self.vocabulary = model.vocabulary
         self.tokenizer = model.vocabulary.tokenizer
-        self._last: tuple[object, Distribution, list[str]] | None = None
 
     def current(self) -> AbstractContextManager[object]:
         """Every query runs inside this."""
@@ -53,70 +41,67 @@ class Context:
         """How many ids can have a probability."""
         return self.vocabulary.size
 
+    def token(self, word: int) -> str:
+        return self.vocabulary.token(word)
+
+    def find(self, token: str) -> int:
+        """The id of a token as it is counted, or −1."""
+        return self.vocabulary.find(token)
+
+    def form(self, word: int) -> str:
+        """A word as it is usually written."""
+        return self.vocabulary.form(word)
+
     def encode(self, tokens: list[str]) -> list[int]:
-        """The tokens inside a sentence. A word that the model lacks gets an id beyond its own."""
+        """The ids of a sentence's tokens. A word that the model lacks gets one beyond its own."""
         return [self.size if word < 0 else word for word in self.vocabulary.encode(tokens)]
 
     def context_ids(self, tokens: Iterable[str]) -> list[int]:
-        """A context as a caller lists it, in which markers stand for themselves."""
+        """The ids of a context as a caller lists it, in which markers stand for themselves."""
         return last_sentence([max(self.vocabulary.id_of(token), UNKNOWN_ID) for token in tokens])
 
     def stream(self, before: str, ids: Sequence[int]) -> Ints:
         """What the model is to read: as much of the text `before` as matters, then the ids."""
         return known(np.array(ids, np.intp), self.size)
 
-    def form(self, word: int) -> str:
-        return self.vocabulary.form(word)
-
-    def is_forgotten(self, word: int) -> bool:
-        return False
-
     def counts_after(self, history: Ints) -> dict[int, int] | None:
         return self.model.counts.after(history.tolist())
 
-    def rank(self, text: str, k: int) -> Ranking:
-        """The likeliest words that begin with the half-typed one."""
-        vocabulary = self.vocabulary
-        cursor = read_cursor(self.tokenizer, text, self.model.context_length)
-        manners = manners_at(vocabulary, text, cursor)
-        distribution, before = self._after(cursor)
-        span = vocabulary.span(cursor.prefix)
-        terms = distribution.terms(span)
-        probs, orders = terms.probs(), terms.orders()
+    def unigram(self, word: int) -> float:
+        """The model's probability of a word in no context; 0 for one that it lacks."""
+        return self._unigrams.item(word) if word < self.vocabulary.size else 0.0
 
-        forms: dict[int, str] = {}
+    @cached_property
+    def _unigrams(self) -> Floats:
+        return self.model.with_fallback.next_distribution([]).over(range(self.vocabulary.size))
 
-        def is_offered(place: int) -> bool:
-            if not manners.allows([vocabulary.token(span[place])], cursor.prefix):
-                return False
-            forms[place] = vocabulary.form_after(before, span[place])
-            return completes(vocabulary, cursor, forms[place])
+    @cached_property
+    def closing_marks(self) -> list[int]:
+        """The ids of `</s>` and of the commonest marks that take no space before them."""
+        return [END_ID, *filter(lambda word: word >= 0, map(self.vocabulary.find, ".,?!:;)"))]
 
-        def prob_of(word: int) -> float:
-            return float(distribution.over(range(word, word + 1))[0])
+    def is_forgotten(self, word: int) -> bool:
+        return self.holds_forgotten([self.token(word)])
 
-        def is_complete() -> bool:
-            typed = vocabulary.id_of(cursor.prefix) if cursor.prefix else -1
-            prob = prob_of(typed) * (1 + _ROUNDING) if typed > END_ID else 0.0
-            likelier = prob > 0 and all(probs.item(place) <= prob for place in places)
-            return likelier or (not places and is_acronym(vocabulary, cursor))
+    def holds_forgotten(self, tokens: Sequence[str], before: Sequence[str] = ()) -> bool:
+        """Whether some tokens hold a forgotten word, or end a forgotten phrase."""
+        return False
 
-        places = _best_offered(probs, k, is_offered, vocabulary.polite)
-        return Ranking(
-            cursor,
-            [([forms[at]], probs.item(at), orders.item(at), "word") for at in places],
-            lambda: prob_of(END_ID),
-            is_complete,
-        )
+    def own_words(self, prefix: str) -> list[int]:
+        """The words beyond the model's that begin with a prefix."""
+        return []
 
-    def _after(self, cursor: Cursor) -> tuple[Distribution, list[str]]:
-        """What may come next, and the tokens that decide its spelling. A word's keys share them."""
-        key, last = (cursor.whole, cursor.words()), self._last
-        if last is None or last[0] != key:
-            history = history_at(self.vocabulary, cursor)
-            before = [self.vocabulary.token(word) for word in history[-WIDEST:] if word != START_ID]
-            last = self._last = key, self.model.with_fallback.next_distribution(history), before
-        return last[1:]
+    def spellings_in(self, before: str, sentence: list[str]) -> Spellings:
+        """How the user has written words in a text and in the sentence that follows it."""
+        return {}
+
+    def remembered_spelling(self, word: int, previous: int | None = None) -> str | None:
+        """How the memory has a word: anywhere, or after another."""
+        return None
+
+    def own_apostrophe(self) -> str | None:
+        """The shape that the user has written most."""
+        return None
 
 
 def history_at(vocabulary: Vocabulary, cursor: Cursor) -> list[int]:
@@ -124,14 +109,5 @@ def history_at(vocabulary: Vocabulary, cursor: Cursor) -> list[int]:
     return [START_ID, *ids] if cursor.whole else ids
 
 
-def _best_offered(
-    probs: Floats, k: int, is_offered: Callable[[int], bool], polite: bool
-) -> list[int]:
-    """The places of the k greatest probabilities, among those that may be offered."""
-    wanted = k
-    while True:
-        places = best(probs, wanted)
-        offered = [place for place in places if is_offered(place)]
-        if len(offered) >= k or len(places) < wanted or (polite and wanted > k + MOST_WITHHELD):
-            return offered[:k]
-        wanted *= 3
+def check_count(k: int) -> None:
+    require(isinstance(k, int) and k >= 1, f"k must be a whole number of 1 or more, not {k!r}.")

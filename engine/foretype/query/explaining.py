@@ -6,9 +6,8 @@ from itertools import islice
 
 from foretype.errors import require
 from foretype.manners.rule import MOST_WITHHELD, OwnWriting, manners_after
-from foretype.query.context import Context
+from foretype.query.context import Context, check_count
 from foretype.query.scoring import marked_tokens, score_tokens
-from foretype.query.suggestions import check_count
 from foretype.results import Token
 from foretype.results.explanations import Explanation, Follower
 from foretype.support.arrays import Ints, best

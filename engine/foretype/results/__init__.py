@@ -102,6 +102,7 @@ class Suggestion(Tabular):
     order: int
     kind: Literal["word", "phrase", "correction"] = "word"
     neural: bool = False  # the counts alone would not have listed it
+    confidence: float = 0.0  # that it is what is being typed, given the letters so far
 
 
 @dataclass(frozen=True, slots=True)
@@ -112,6 +113,7 @@ class Outlook(Tabular):
     context: list[Token]  # up to n−1 tokens; fewer near a sentence's start
     end_prob: float  # P(</s> | context)
     complete: bool = False  # the word as typed is likelier than its best completion
+    ghost: str = ""  # what the first suggestion adds, if that is sure enough to draw
 
 
 @dataclass(frozen=True, slots=True)

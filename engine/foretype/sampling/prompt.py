@@ -10,14 +10,13 @@ import numpy as np
 from foretype.lm.base import LanguageModel
 from foretype.query.context import Context, history_at
 from foretype.query.scoring import end_after, score_tokens
-from foretype.query.suggestions import known_gap
 from foretype.results import Score, Token
 from foretype.results.samples import Sentence
 from foretype.sampling.balancing import Pairs
 from foretype.sampling.drawn import Drawn
 from foretype.support.arrays import Flags, Ints, ranges
-from foretype.text.cursor import read_cursor
-from foretype.text.habits import last_apostrophe, with_apostrophe
+from foretype.text.case import last_apostrophe, with_apostrophe
+from foretype.text.cursor import known_gap, read_cursor
 from foretype.text.spelling import Strings, compact, joined
 from foretype.text.tokenizers.base import GAPS
 from foretype.text.tokenizers.prose import is_word
@@ -56,7 +55,7 @@ class Prompt:
         gaps, spelled = vocabulary.speller.spell(
             vocabulary.tokenizer, [*forms, *self._before], framed, first
         )
-        if (gap := known_gap(vocabulary, self.text, self.cursor)) is not None:
+        if (gap := known_gap(vocabulary.tokenizer, self.text, self.cursor)) is not None:
             gaps[(starts + given)[lengths > 0]] = GAPS.index(gap)
         return gaps[own], spelled[own]
 

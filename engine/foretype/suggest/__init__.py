@@ -1,1 +1,1 @@
-"""Chooses the words, phrases and corrections to offer from a distribution."""
+"""From a key to the list: sources propose, a position filters, the pipeline ranks and writes."""

@@ -1,113 +1,82 @@
-"""What the personal model expects at one place in a text, and the words that may be offered."""
+"""What a model expects after one history. Each key of a word reuses it."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
-from typing import NamedTuple
+from copy import copy
+from functools import cached_property
 
 import numpy as np
 
 from foretype.lm.distribution import TermSum
-from foretype.memory.learning import SECRET
-from foretype.memory.vocabulary import OpenVocabulary, ids_of
-from foretype.query.completing import completes
-from foretype.query.context import Kind
+from foretype.query.context import Context
 from foretype.support.arrays import Floats, Ints
-from foretype.text.cursor import Cursor
-from foretype.text.tokenizers.prose import is_word
-from foretype.text.vocabulary import END_ID, FIRST_WORD, START_ID
+from foretype.text.vocabulary import END_ID, UNKNOWN_ID
 
 
-class Candidate(NamedTuple):
-    ids: tuple[int, ...]
-    prob: float
-    score: float  # the probability, scaled by the keys at stake
-    kind: Kind = "word"
-
-
-@dataclass
 class Prediction:
-    """What may come after one history. Each key of a word reuses it, and so does the next word."""
+    """It sums the distribution only over the ids that are asked for, and keeps the widest sum."""
 
-    history: Ints  # as written; see `OpenVocabulary.encode`
-    probs: Floats
-    terms: TermSum
-    further: dict[int, "Prediction"] = field(default_factory=dict)
-    forms: dict[int, str] = field(default_factory=dict)
+    def __init__(self, context: Context, history: Ints) -> None:
+        self.context, self.history, self.size = context, history, context.size
+        self._distribution = context.model.with_fallback.next_distribution(history)
+        self._sum = _Sum(TermSum(range(0)))
+        self.further: dict[int, Prediction] = {}  # by the next word, which may well be typed
+
+    def _covering(self, words: range) -> "_Sum":
+        kept = self._sum
+        if kept.start <= words.start and words.stop <= kept.stop:
+            return kept
+        found = _Sum(self._distribution.terms(range(self.size) if self.context.personal else words))
+        if len(found.probs) > len(kept.probs):
+            self._sum = found
+        return found
+
+    def over(self, words: range) -> Floats:
+        found = self._covering(words)
+        return found.probs[words.start - found.start : words.stop - found.start]
+
+    def prob(self, word: int) -> float:
+        """0 for an id that the distribution lacks, such as −1."""
+        if not 0 <= word < self.size:
+            return 0.0
+        found = self._covering(range(word, word + 1))
+        return found.probs.item(word - found.start)
+
+    def order(self, word: int) -> int:
+        """The length of the longest n-gram that led to a word."""
+        found = self._covering(range(word, word + 1))
+        return found.orders.item(word - found.start)
+
+    def after(self, word: int) -> "Prediction":
+        if word not in self.further:
+            self.further[word] = Prediction(self.context, np.append(self.history, word))
+        return self.further[word]
+
+    def with_probs(self, probs: Floats) -> "Prediction":
+        """The same place under other probabilities, one for each id."""
+        changed = copy(self)
+        changed._sum = copy(self._covering(range(self.size)))
+        changed._sum.probs = probs
+        return changed
+
+    @property
+    def likeliest(self) -> int:
+        return END_ID + int(self.over(range(END_ID, self.size)).argmax())
+
+    @cached_property
+    def end(self) -> float:
+        """P(`</s>`)."""
+        return self.prob(END_ID)
+
+    @cached_property
+    def unknown(self) -> float:
+        """P(a word that the model lacks)."""
+        return self.prob(UNKNOWN_ID)
+
+
+class _Sum:
+    def __init__(self, terms: TermSum) -> None:
+        self.start, self.stop = terms.words.start, terms.words.stop
+        self.probs, self._terms = terms.probs(), terms
 
     @cached_property
     def orders(self) -> Ints:
-        return self.terms.orders()
-
-    @cached_property
-    def likeliest(self) -> int:
-        return END_ID + int(self.probs[END_ID:].argmax())
-
-    @cached_property
-    def previous(self) -> int:
-        return ids_of(self.history[-1:]).item() if len(self.history) else END_ID
-
-    @property
-    def opens_sentence(self) -> bool:
-        return self.previous == START_ID
-
-    def fits(self, history: Ints) -> bool:
-        """Whether it holds for a history, which it then takes on with that one's capitals."""
-        if len(history) != len(self.history):
-            return False
-        differences = history ^ self.history
-        if ids_of(differences).any():
-            return False
-        if differences.any():
-            self.history, self.forms = history, {}
-        return True
-
-
-class Predictions:
-    """Reads predictions in the words of one text."""
-
-    def __init__(
-        self,
-        words: OpenVocabulary,
-        predict: Callable[[Ints], Prediction],
-        is_blocked: Callable[[str], bool],
-    ) -> None:
-        self.words, self._predict, self.is_blocked = words, predict, is_blocked
-        self._offerable = lru_cache(maxsize=None)(self._offerable_token)
-
-    def after(self, prediction: Prediction, word: int) -> Prediction:
-        if word not in prediction.further:
-            prediction.further[word] = self._predict(np.append(prediction.history, word))
-        return prediction.further[word]
-
-    def form(self, prediction: Prediction, word: int) -> str:
-        if word not in prediction.forms:
-            prediction.forms[word] = self.words.form(word, prediction.history)
-        return prediction.forms[word]
-
-    def forms(self, prediction: Prediction, ids: tuple[int, ...]) -> list[str]:
-        if len(ids) == 1:
-            return [self.form(prediction, ids[0])]
-        return self.words.forms(ids, prediction.history)
-
-    def offered_token(self, word: int) -> str:
-        """The token, unless it is a marker, bare punctuation or forgotten."""
-        token = self._offerable(word)
-        return "" if self.is_blocked(token) else token
-
-    def _offerable_token(self, word: int) -> str:
-        token = self.words.token(word)
-        fit = is_word(token) if self.words.closed.tokenizer.prose else token != SECRET
-        return token if fit and word >= FIRST_WORD else ""
-
-    def completes(self, prediction: Prediction, cursor: Cursor, word: int) -> bool:
-        typed = cursor.prefix
-        if typed.istitle() and typed.isascii() and typed[0] != "I":  # Turkish lowers I otherwise
-            typed = typed.lower()
-        if self._offerable(word).startswith(typed):
-            return True
-        return completes(self.words.closed, cursor, self.form(prediction, word))
-
-    def own_words(self, prediction: Prediction, prefix: str) -> list[int]:
-        size = len(prediction.probs)
-        return [word for word in self.words.own_with_prefix(prefix) if word < size]
+        return self._terms.orders()

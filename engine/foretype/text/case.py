@@ -1,5 +1,6 @@
-"""Capitals: how a word gets them, and what a capital is evidence of."""
+"""Capitals and apostrophes: how a word gets them, and what a capital is evidence of."""
 
+import re
 from collections.abc import Sequence
 
 from foretype.text.language import Language
@@ -8,6 +9,8 @@ _DEFAULT = Language(lowering={"İ": "i"})
 _OPENING = frozenset("\"'([{«»‹›“‘„‚*_-–¿¡") | {"--", "—", "__"}
 _LONGEST_MINOR_WORD = 4  # letters; a title leaves `of` and `with` in lower case
 _NEVER = -1000
+_APOSTROPHE = re.compile(r"(?<=[^\W\d_])['’](?=[^\W\d_])")
+_LOOK_BACK = 2000  # characters
 
 
 def lower(text: str) -> str:
@@ -40,6 +43,10 @@ def is_evidence(spelling: str, leading: bool) -> bool:
     return spelling != spelling.capitalize() or spelling == lower(spelling)
 
 
+def is_emphatic(form: str) -> bool:
+    return len(form) > 1 and form.isupper()
+
+
 def is_opening(token: str) -> bool:
     return token in _OPENING
 
@@ -65,3 +72,13 @@ def heading_score(spelling: str) -> int:
 
 def is_heading(spellings: Sequence[str]) -> bool:
     return sum(map(heading_score, spellings)) >= 0
+
+
+def last_apostrophe(text: str) -> str | None:
+    """The shape of the last apostrophe inside a word."""
+    found = _APOSTROPHE.findall(text[-_LOOK_BACK:])
+    return found[-1] if found else None
+
+
+def with_apostrophe(form: str, apostrophe: str | None) -> str:
+    return _APOSTROPHE.sub(apostrophe, form) if apostrophe else form

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from foretype.errors import require_text
 from foretype.results import Token
 from foretype.text.tokenizers.base import Tokenizer
+from foretype.text.tokenizers.prose import QUOTES
 
 _PARAGRAPH = 4000  # characters; enough lines to tell whether they are wrapped
 _CHARACTERS_PER_TOKEN = 12
@@ -43,3 +44,14 @@ def read_cursor(
         if len(tokens) >= context_length + 3:
             return Cursor(tokens[3:], False, start, text[start:])
         size *= 3
+
+
+def known_gap(tokenizer: Tokenizer, text: str, cursor: Cursor) -> str | None:
+    """What goes between a text and any next token, or None if that depends on the token."""
+    if not text or text[-1].isspace():
+        return ""
+    if not cursor.tokens:  # right after a sentence's last mark
+        return tokenizer.separator
+    if cursor.tokens[-1].text in QUOTES and not text[-2:-1].strip():
+        return ""  # a quote after a space opens
+    return None if tokenizer.prose else tokenizer.separator

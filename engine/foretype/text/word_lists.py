@@ -1,5 +1,6 @@
 """Word lists for the rules. They are apart from `sources`, which is slow to import."""
 
+from collections import Counter
 from functools import cache
 
 import foretype_corpora
@@ -15,3 +16,10 @@ def offensive_entries(language: str) -> list[str]:
 @cache
 def english_dictionary() -> frozenset[str]:
     return frozenset(dict(foretype_corpora.english_words()))
+
+
+@cache
+def commit_verbs() -> dict[str, float]:
+    """The words that a commit's subject begins with, and the share of each, the commonest first."""
+    verbs = Counter(subject.split()[0].lower() for subject in foretype_corpora.commit_subjects())
+    return {verb: count / verbs.total() for verb, count in verbs.most_common()}

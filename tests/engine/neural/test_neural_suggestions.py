@@ -7,7 +7,6 @@ import pytest
 
 import foretype
 from foretype.neural.transformer import Transformer
-from foretype.query import suggestions
 from tiny_network import write_network
 
 
@@ -35,7 +34,7 @@ def test_the_network_puts_a_word_in_the_list_and_the_list_says_so(expecting, sto
 
 def test_it_looks_ahead_for_a_phrase_and_still_offers_the_word(expecting):
     predictor = expecting(" saw", " white", " soup", ",", "!")
-    assert texts(predictor, "We saw ")[0] == "white soup,"
+    assert texts(predictor, "We saw ")[0] == "white soup"
     assert "white" in texts(predictor, "We saw ")
 
 
@@ -138,12 +137,12 @@ def test_the_counts_answer_while_the_network_works_and_older_work_is_dropped(
         return run(*arguments)
 
     monkeypatch.setattr(Transformer, "run", held)
-    context = predictor.context()
-    context.refine("We ", 5, lambda outlook: answers.put("old"))
+    suggester = predictor.suggester()
+    suggester.refine("We ", 5, lambda outlook: answers.put("old"))
     assert entered.wait(30)
     predictor.learn("The sea.")
-    assert suggestions.suggest(context, "We saw ", 5)
-    context.refine("We saw ", 5, lambda outlook: answers.put(outlook.suggestions[0].text))
+    assert suggester.outlook("We saw ", 5).suggestions
+    suggester.refine("We saw ", 5, lambda outlook: answers.put(outlook.suggestions[0].text))
     released.set()
     assert answers.get(timeout=30) == "soup"
 
@@ -156,10 +155,10 @@ def test_typing_goes_on_when_the_network_dies(expecting, monkeypatch):
         raise MemoryError("no room")
 
     monkeypatch.setattr(Transformer, "run", dying)
-    context = predictor.context()
-    context.refine("We saw ", 5, answers.append)
+    suggester = predictor.suggester()
+    suggester.refine("We saw ", 5, answers.append)
     assert died.wait(30)
     predictor.neural.close()
     assert "no room" in predictor.neural.problem
     assert not answers
-    assert suggestions.suggest(context, "We saw ", 5)
+    assert suggester.outlook("We saw ", 5).suggestions

@@ -9,6 +9,7 @@ import pytest
 import foretype
 from foretype.document.accepting import Spacing
 from foretype.results import Outlook, Suggestion
+from foretype.suggest.pipeline import Suggester
 
 PIECES = ["a", "b c", " ", "\n", "\n\n", "`", "\n```\n", "    ", "[a](b)", "www.a.org", "- "]
 SENTENCES = ["I would like to thank you.", "The cat sat on the mat.", "I would like tea."]
@@ -126,8 +127,9 @@ def test_a_sentence_is_finished_by_its_own_scripts_stop(sentence):
 
 def test_a_refined_outlook_is_placed_and_a_stale_one_dropped(model, monkeypatch):
     waiting, received = [], []
-    refine = lambda text, k, deliver: waiting.append((len(text), deliver))  # noqa: E731
-    monkeypatch.setattr(model.context(), "refine", refine, raising=False)
+    monkeypatch.setattr(
+        Suggester, "refine", lambda _, text, k, deliver: waiting.append((len(text), deliver))
+    )
     document = foretype.Document("The cat sat. " * 3_000, model)
     for cursor in (26_000, 39_000):
         document.outlook(cursor, on_refined=received.append)

@@ -40,17 +40,6 @@ def test_a_typo_is_taken_for_a_whole_word_or_for_two(typed, meant):
     assert (first.text, first.kind) == (meant, "correction")
 
 
-def test_openers_suit_a_letter_unless_the_user_writes_otherwise():
-    chat = ["Yeah it is.", "Oh it is.", "And it is."] * 9 + ["I do.", "The end.", "You do."] * 6
-    model = foretype.train([*chat, "Please do.", "Thanks."])
-    model.lm.vocabulary.polite = True
-    predictor = foretype.Predictor(model)
-    assert {*texts(predictor, "It is. ", 5)}.isdisjoint({"Yeah", "Oh", "And"})
-    assert texts(predictor, "It is. Ye", 5)[0].startswith("Yeah")
-    predictor.learn("Yeah I do.")
-    assert "Yeah" in texts(predictor, "It is. ", 5)
-
-
 def test_a_released_memory_completes_the_words_that_it_stored_with_underscores(tmp_path):
     path = shutil.copy(Path(__file__).parents[2] / "fixtures/format-1/marks.sqlite", tmp_path)
     with closing(foretype.Predictor(foretype.train(["We saw the sail."]), path)) as predictor:

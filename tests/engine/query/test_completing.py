@@ -1,7 +1,7 @@
 import pytest
 
 import foretype
-from foretype.query.completing import keeps
+from foretype.suggest.casing import keeps
 from foretype.text.language import any_language
 
 

@@ -11,7 +11,6 @@ from lsprotocol import types
 import foretype
 from foretype import Document, Outlook
 from foretype.document.prose import kind_of
-from foretype.document.refined import Refined
 from foretype.document.reported_edits import ReportedEdits
 from foretype_tui import git_files
 
@@ -28,7 +27,6 @@ class Buffer:
         self.is_current = True  # False from a lost change until the whole text comes again
         self._codec, self._unit = _CODECS[encoding]
         self._scorer: object = None
-        self._refined: Refined | None = None
 
     @classmethod
     def open(cls, item: types.TextDocumentItem, encoding: str) -> Self | None:
@@ -80,18 +78,7 @@ class Buffer:
 
     def outlook(self, cursor: int) -> Outlook | None:
         """At once, with whatever the neural part has found by now."""
-        text, earlier = self.document.text, self._refined
-
-        def keep(refined: Outlook) -> None:
-            self._refined = Refined(text, cursor, self._revision(), refined)
-
-        found = self.document.outlook(cursor, _SUGGESTIONS, keep)
-        if found and earlier and earlier.revision == self._revision():
-            found = earlier.applied_to(found, text, cursor, _SUGGESTIONS)
+        found = self.document.outlook(cursor, _SUGGESTIONS, lambda refined: None)
         if found:
             self.edits.offered(cursor, found.suggestions)
         return found
-
-    def _revision(self) -> int:
-        """It rises when a word is forgotten, which an earlier list may hold."""
-        return self._scorer.personal.revision if isinstance(self._scorer, foretype.Predictor) else 0

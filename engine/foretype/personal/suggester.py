@@ -1,0 +1,79 @@
+"""A typist's suggester: the counts answer at once, and a network may follow."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from foretype.query.context import check_count
+from foretype.results import Outlook
+from foretype.suggest.pipeline import Suggester, checked, outlook_at
+
+if TYPE_CHECKING:
+    from foretype.personal.context import PersonalContext
+    from foretype.personal.neural import Refiner
+    from foretype.suggest.position import Position, Source
+
+
+class PersonalSuggester(Suggester):
+    """What the network said of a word also serves its later letters, until it has seen those.
+
+    `refiner` gives the network, which may be loaded at any time.
+    """
+
+    def __init__(
+        self,
+        context: PersonalContext,
+        sources: Sequence[Source],
+        confidence: float | None,
+        polite: bool,
+        refiner: Callable[[], Refiner | None],
+    ) -> None:
+        super().__init__(context, sources, confidence, polite)
+        self._refiner = refiner
+        self._refined: tuple[Position, Position, Source] | None = None  # for the counts' position
+        self._counted: tuple[object, Outlook] | None = None  # the counts' latest list
+
+    def outlook(self, text: str, k: int, confidence: float | None = None) -> Outlook:
+        check_count(k)
+        threshold = checked(confidence, self.confidence)
+        with self.context.current():
+            position, typed = self.position(text)
+            key = position, typed, k, threshold, tuple(self.sources)
+            if not self._counted or self._counted[0] != key:
+                self._counted = key, outlook_at(position, typed, self.sources, k, threshold)
+            counted = self._counted[1]
+            if not self._refined or self._refined[0] is not position:
+                return counted
+            _, refined, guesses = self._refined
+            found = outlook_at(refined, typed, [*self.sources, guesses], k, threshold)
+        listed = {each.text.lower() for each in counted.suggestions}
+        marked = [replace(s, neural=s.text.lower() not in listed) for s in found.suggestions]
+        return replace(found, suggestions=marked)
+
+    def consult(
+        self,
+        refiner: Refiner,
+        text: str,
+        k: int,
+        checkpoint: Callable[[], None] = lambda: None,
+        after_learned: bool = False,
+    ) -> None:
+        """Waits for the network, whose answer `outlook` then uses."""
+        check_count(k)
+        with self.context.current():
+            position, typed = self.position(text)
+        refined = refiner.refined(position, typed, k, checkpoint, after_learned)
+        self._refined = refined and (position, *refined)
+
+    def refine(self, text: str, k: int, on_outlook: Callable[[Outlook], None]) -> None:
+        if not (refiner := self._refiner()):
+            return
+
+        def work(checkpoint: Callable[[], None]) -> None:
+            self.consult(refiner, text, k, checkpoint)
+            checkpoint()
+            on_outlook(self.outlook(text, k))
+
+        refiner.submit(work)

@@ -1,0 +1,160 @@
+"""The place at which a word is being typed, and the one rule for what may be offered there."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+from foretype.manners.rule import manners_at
+from foretype.suggest.casing import Casing
+from foretype.suggest.prediction import Prediction
+from foretype.text.cursor import Cursor, known_gap
+from foretype.text.language import script_of
+from foretype.text.tokenizers.prose import is_word
+from foretype.text.vocabulary import FIRST_WORD
+
+_SCRIPT_TOKENS = 8  # that are searched for the script
+_SCRIPT_WORDS = 2  # so that one borrowed name does not change it
+
+
+@dataclass(slots=True)
+class Candidate:
+    """Some words by their ids or, where a source has spelled them itself, as `text`."""
+
+    ids: tuple[int, ...]
+    prob: float  # P(words | context)
+    weight: float  # P(words | context) × P(what was typed | words), the share of `confidence`
+    score: float  # the weight, scaled by the keys at stake
+    kind: Literal["word", "phrase", "correction"] = "word"
+    text: str = ""
+    kept: int = 0  # typed characters that stay before it, or less than 0 if it takes earlier ones
+    verbatim: bool = False  # the user's own text, whose capitals stay as they are
+    included: float = 0.0  # how much of `Position.expected` its weight stands for
+
+
+# A source is given the position, the letters typed, what earlier sources found, and k.
+# It gives its candidates, likeliest first, and may be left before it has given them all.
+Source = Callable[["Position", str, Sequence[Candidate], int], Iterable[Candidate]]
+
+
+class Position:
+    """Built once a word, from the text up to it. Each key changes only the letters typed.
+
+    `polite` says whether manners apply, or is None to leave that to the model. `guessed` has a
+    network's spellings, by id.
+    """
+
+    def __init__(
+        self,
+        prediction: Prediction,
+        head: str,
+        cursor: Cursor,
+        polite: bool | None,
+        guessed: Mapping[int, str] | None = None,
+    ) -> None:
+        self.prediction, self.head, self.cursor = prediction, head, cursor
+        self.context = prediction.context
+        self.vocabulary, self.tokenizer = self.context.vocabulary, self.context.tokenizer
+        self.casing = Casing(prediction, head, cursor, guessed)
+        self.polite = polite
+        self.manners = manners_at(self.vocabulary, head, cursor, self.context.remembered, polite)
+        self.previous: int = prediction.history.item(-1) if len(prediction.history) else -1
+
+    @cached_property
+    def gap(self) -> str | None:
+        """What goes before a word that is not begun, or None if that depends on the word."""
+        return known_gap(self.tokenizer, self.head, self.cursor)
+
+    @property
+    def space(self) -> str:
+        """What goes before an ordinary word that is not begun."""
+        return self.tokenizer.separator if self.gap is None else self.gap
+
+    def tokens_of(self, candidate: Candidate) -> list[str]:
+        if not candidate.text:
+            return [*map(self.context.token, candidate.ids)]
+        sentences = self.tokenizer.sentences(candidate.text)
+        return self.tokenizer.normalise_all([token.text for each in sentences for token in each])
+
+    def allows(self, candidate: Candidate, typed: str) -> bool:
+        """Whether a candidate may be offered."""
+        tokens, context = self.tokens_of(candidate), self.context
+        if candidate.kind == "phrase" and self.manners.guarded:
+            return False
+        if candidate.verbatim:
+            return not context.holds_forgotten(tokens)
+        if min(candidate.ids, default=FIRST_WORD) < FIRST_WORD:
+            return False
+        if context.personal and not self._suits_a_typist(candidate, tokens, typed):
+            return False
+        typed = typed[candidate.kept :]
+        if not self.manners.allows(tokens, typed):
+            return False
+        if not typed or candidate.kind == "correction":
+            return True
+        return self.casing.completes(self.first_form(candidate, typed), typed)
+
+    def first_form(self, candidate: Candidate, typed: str) -> str:
+        return candidate.text or self.casing.form(candidate.ids[0], typed)
+
+    def _suits_a_typist(self, candidate: Candidate, tokens: list[str], typed: str) -> bool:
+        """No bare mark, nothing forgotten, no other script, and not the word just as it stands."""
+        if not all(map(is_word, tokens)) and self.tokenizer.prose:
+            return False
+        if self.context.holds_forgotten(tokens, self._before):
+            return False
+        if not typed:
+            return self._is_in_script(candidate, tokens[0])
+        typed = typed[candidate.kept :]
+        if len(tokens) > 1 or len(tokens[0]) > len(typed):
+            return True
+        adds_a_capital = typed.islower() and not self.first_form(candidate, typed).islower()
+        return adds_a_capital or tokens[0] != self.tokenizer.normalise(typed)
+
+    @cached_property
+    def _before(self) -> list[str]:
+        return self.tokenizer.normalise_all([token.text for token in self.cursor.tokens[-2:]])
+
+    def _is_in_script(self, candidate: Candidate, token: str) -> bool:
+        """`the` is no guess after a Korean word, unless an n-gram has it there."""
+        if not self._scripts or not token[0].isalpha() or script_of(token[0]) in self._scripts:
+            return True
+        # After a mark or an unknown word, a model's pairs say nothing about the script.
+        previous = self.previous
+        telling = previous < self.vocabulary.size and self.context.token(previous).isalpha()
+        return telling and bool(candidate.ids) and self.prediction.order(candidate.ids[0]) > 1
+
+    @cached_property
+    def _scripts(self) -> set[str]:
+        """Those of the last words. A lone letter may be a symbol, such as α."""
+        tokens = map(self.context.token, self.prediction.history[-_SCRIPT_TOKENS:].tolist())
+        fold = self.vocabulary.fold
+        words = [token for token in tokens if token[0].isalpha() and len(fold(token)) > 1]
+        return {script_of(word[0]) for word in words[-_SCRIPT_WORDS:]}
+
+    def matches(self, typed: str) -> tuple[range, list[int]]:
+        """The model's words that begin with some letters, and the user's own."""
+        size = self.prediction.size
+        if not typed:
+            return range(FIRST_WORD, size), []
+        own = [word for word in self.context.own_words(typed) if word < size]
+        return self.vocabulary.span(typed), own
+
+    def expected(self, typed: str) -> float:
+        """The probability of every word that begins with some letters, known or not."""
+        prediction = self.prediction
+        if not typed:
+            return 1 - self._no_word
+        span, own = self.matches(typed)
+        known = float(prediction.over(span).sum()) + sum(map(prediction.prob, own))
+        # Unknown words begin as the known ones do, and some begin as none of them does.
+        return known + prediction.unknown * (len(span) + 1) / self.vocabulary.size
+
+    @cached_property
+    def _no_word(self) -> float:
+        """After a space, a typist has not begun a full stop or a comma."""
+        if not (self.context.personal and self.tokenizer.prose and self.gap == ""):
+            return 0.0
+        return sum(map(self.prediction.prob, self.context.closing_marks))
