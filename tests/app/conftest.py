@@ -8,6 +8,8 @@ from textual.events import Key, Paste
 import foretype
 from foretype_tui.app import ForetypeApp
 from foretype_tui.file import TextFile
+from foretype_tui.live import NORMAL, LiveModel
+from foretype_tui.write.screen import WriteScreen
 
 TINY_CORPUS = """\
 I would like to thank you.
@@ -49,7 +51,11 @@ class User:
     def __init__(self, pilot):
         self.pilot = pilot
         self.app = pilot.app
-        self.write = pilot.app.write_screen
+        self.write = WriteScreen.of(pilot.app)
+
+    @property
+    def text(self):
+        return self.write.editor.text
 
     async def type(self, *parts):
         """A part is text, or the name of a key in angle brackets."""
@@ -86,9 +92,21 @@ def writing(tiny_model):
 
     @asynccontextmanager
     async def run(
-        path=None, *, model=tiny_model, size=(80, 24), plain=False, encoding=None, **options
+        path=None,
+        *,
+        model=tiny_model,
+        size=(80, 24),
+        plain=False,
+        encoding=None,
+        settings=None,
+        storage=NORMAL,
+        load=(),
+        **options,
     ):
-        app = ForetypeApp(model, file=TextFile.open(path, encoding) if path else None, **options)
+        live, file = LiveModel(settings, storage), path and TextFile.open(path, encoding)
+        if load:
+            live.load(load, {})
+        app = ForetypeApp(model, live=live, file=file, **options)
         app.live.plain = plain
         async with app.run_test(size=size) as pilot:
             await pilot.pause()

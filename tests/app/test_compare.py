@@ -50,7 +50,7 @@ async def test_one_key_makes_a_cell_the_live_model(writing, corpus):
         row = screen.result.rows[screen.chosen]
         same = foretype.train(corpus, row.order, "lidstone", parameter=row.parameter)
         assert user.app.live.model.score("We sat").perplexity == same.score("We sat").perplexity
-        assert user.app.text == "I would"
+        assert user.text == "I would"
         assert screen.result is not None
 
 

@@ -10,6 +10,7 @@ from foretype import Error
 from foretype_tui.demo import playable, run_demo
 from foretype_tui.demo.app import DemoApp
 from foretype_tui.demo.tour import BUILT_IN, load_models, read_tour
+from foretype_tui.write.screen import WriteScreen
 
 DOCS = Path(__file__).resolve().parents[2] / "docs"
 THREE_STEPS = """
@@ -49,6 +50,10 @@ def script(tmp_path, tiny_corpus):
 def words_in(picture):
     pieces = re.findall(r">([^<>]*)</text>", picture.read_text())
     return " ".join(html.unescape(" ".join(pieces)).split())
+
+
+def text_in(app):
+    return WriteScreen.of(app).editor.text
 
 
 def play(path, pictures=None):
@@ -96,8 +101,8 @@ async def test_write_enters_its_very_text_under_any_model(script, tokenizer):
     async with app.run_test() as pilot:
         await pilot.press("right")
         await until(lambda: not app.playing)
-        assert app.text == text
-        assert app.write_screen.input.keys < len(text)
+        assert text_in(app) == text
+        assert WriteScreen.of(app).input.keys < len(text)
 
 
 def test_pictures_stand_alone(script, tmp_path):
@@ -171,22 +176,22 @@ async def test_space_pauses_arrows_step_and_escape_hands_over(script):
     async with app.run_test() as pilot:
         await until(lambda: app.playback.place == (0, True))
         await pilot.press("x", "space")
-        assert (app.text, app.playback.paused) == ("I would ", True)
+        assert (text_in(app), app.playback.paused) == ("I would ", True)
         await pilot.press("right")
         await until(lambda: app.playback.place == (1, True))
-        assert app.text == "I would like "
+        assert text_in(app) == "I would like "
         await pilot.press("right")
         await until(lambda: app.playback.place == (2, True))
         assert app.screen.values["prompt"] == "We"
         await pilot.press("left", "left")
         await until(lambda: app.playback.place == (0, True) and not app.playback.hurried)
-        assert (app.current_mode, app.text, app.caption.caption) == (
+        assert (app.current_mode, text_in(app), app.caption.caption) == (
             "write",
             "I would ",
             "One [/]",
         )
         await pilot.press("escape", "x", "space")
-        assert app.text == "I would x "
+        assert text_in(app) == "I would x "
 
 
 async def test_no_caption_outlives_the_tour(script):

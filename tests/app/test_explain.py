@@ -38,7 +38,7 @@ async def test_a_zero_is_named_and_smoothing_mends_it(writing, sam):
         assert screen.derivation.explanation.prob == pytest.approx(1 / (3 + 12))
         assert "∞" not in user.sees(screen.chain)
         assert user.app.live.model.smoothing == "mle"
-        assert user.app.text == ""
+        assert user.text == ""
 
 
 async def test_every_method_and_order_ends_in_the_models_number(writing, tiny_corpus):

@@ -4,7 +4,6 @@ import pytest
 
 from foretype_tui.file import CannotEncode, TextFile
 from foretype_tui.live import LiveModel
-from foretype_tui.storage import NORMAL
 from foretype_tui.write.opening import document_for
 
 
@@ -53,6 +52,6 @@ def test_git_waits_for_a_patch_which_keeps_its_encoding(tmp_path, name):
     hunk = "@@ -0,0 +1 @@\n+Schöne Grüße aus München\n"
     (path := tmp_path / name).write_bytes(hunk.encode("latin-1"))
     file = TextFile.open(path)
-    assert document_for(file, LiveModel(NORMAL, None))[0].prose.isspace()
+    assert document_for(file, LiveModel())[0].prose.isspace()
     file.save(file.text.replace("München", "Köln"))
     assert path.read_bytes() == hunk.replace("München", "Köln").encode("latin-1")

@@ -11,8 +11,8 @@ import foretype
 from app.playing import burst, idle, press, show, toasts
 from foretype_tui.generate.batches import BatchSampler
 from foretype_tui.generate.options import OPTIONS
+from foretype_tui.live import DEMO
 from foretype_tui.settings import Settings
-from foretype_tui.storage import DEMO
 
 
 def texts(pane):
@@ -251,7 +251,7 @@ async def test_copy_save_explain_and_send(writing, tmp_path):
         assert chain.perplexity == pytest.approx(screen.sentence.score.perplexity)
         await show(user, "generate")
         await press(user, "w")
-        assert (user.app.current_mode, user.app.text) == ("write", batch[1])
+        assert (user.app.current_mode, user.text) == ("write", batch[1])
 
 
 async def test_saved_verses_are_set_apart(writing, tmp_path):

@@ -2,7 +2,6 @@ import threading
 
 import foretype
 from foretype.results import Progress
-from foretype_tui.loading import Loading
 
 
 async def loaded(user):
@@ -17,7 +16,7 @@ async def test_a_file_order_and_method_are_chosen_while_the_text_stays(writing, 
         await user.type(*["<right>"] * (list(foretype.SMOOTHING).index("mle") + 1), "\n")
         await loaded(user)
         assert (user.app.live.model.order, user.app.live.model.smoothing) == (2, "mle")
-        assert (user.app.screen, user.app.text) == (user.write, "I ")
+        assert (user.app.screen, user.text) == (user.write, "I ")
         assert "66.7%" in user.sees(user.write.suggestions)
 
 
@@ -53,11 +52,11 @@ async def test_typing_goes_on_behind_the_progress_bar(writing, tiny_model, monke
         return tiny_model
 
     monkeypatch.setattr(foretype, "load_blend", slow_load)
-    async with writing(model=None, loading=Loading(["slow"], {}, cache=False)) as user:
+    async with writing(model=None, load=["slow"]) as user:
         await user.type("I wo", "<tab>", "<ctrl+g>", "<ctrl+t>", "<f8>", "<ctrl+r>", "<right>")
         assert "Counting" in user.sees(user.write.suggestions)
         assert "40%" in user.sees(user.write.suggestions)
         built.set()
         await loaded(user)
-        assert user.app.text == "I wo"
+        assert user.text == "I wo"
         assert "I would" in user.sees(user.write.editor)

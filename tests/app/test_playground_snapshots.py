@@ -3,7 +3,7 @@ import pytest
 import foretype
 from app.playing import idle
 from foretype_tui.app import ForetypeApp
-from foretype_tui.storage import DEMO
+from foretype_tui.live import DEMO
 
 KEYS = {
     "generate": ("generate", "down"),

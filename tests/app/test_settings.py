@@ -59,7 +59,7 @@ async def test_the_app_follows_the_settings_and_keeps_a_new_theme(writing):
     async with writing(settings=settings, plain=True) as user:
         assert user.app.theme == "nord"
         await user.type("I wo", "<tab>", "<ctrl+e>", "<f9>")
-        assert user.app.text == "I would love "
+        assert user.text == "I would love "
         assert "^e accept" in user.sees(user.write.query_one("Footer"))
         assert not settings_file().exists()
         user.app.theme = "textual-light"
@@ -80,7 +80,7 @@ async def test_an_id_that_is_no_action_is_named_once(writing, monkeypatch):
 async def test_a_chosen_key_comes_before_any_default(writing, key):
     async with writing(settings=Settings(keys={"edit.undo": key})) as user:
         await user.type("Hi", f"<{key}>")
-        assert user.app.text == ""
+        assert user.text == ""
     async with writing(settings=Settings(keys={"app.screen": f"f12, {key}"})) as user:
         await user.type(f"<{key}>")
         assert user.app.current_mode == "generate"
@@ -90,7 +90,7 @@ async def test_an_action_that_lost_its_key_is_in_the_palette(writing):
     keys = {"write.sample": "f9", "write.forget": "ctrl+f", "write.pause": "f6"}
     async with writing(settings=Settings(keys=keys)) as user:
         await user.type("I would", "<f9>", "<f6>")
-        assert user.app.text != "I would"
+        assert user.text != "I would"
         assert (user.app.live.paused, user.write.quiet) == (True, False)
         commands = {each.title: each for each in user.write.commands()}
         assert commands["Forget the highlighted suggestion"].help == "^f"

@@ -10,8 +10,8 @@ from app.playing import run_command, until
 from foretype.paths import memory_file
 from foretype.personal.suggester import PersonalSuggester
 from foretype.results import Outlook, Suggestion
+from foretype_tui.live import PRIVATE
 from foretype_tui.settings import load_settings
-from foretype_tui.storage import PRIVATE
 
 TEXT = "The cat sat.\r\nA café, the cafe\u0301 and a cafe.\nTHE END (a.b) isn’t near\n"
 
@@ -78,9 +78,9 @@ async def test_replacing_keeps_capitals_and_line_ends(writing, path, answers, wo
 async def test_replacing_wraps_round_once_and_one_undo_takes_all_back(writing):
     async with writing() as user:
         await user.type("a b a b a", "<left>", "<left>", "<ctrl+f>", "a", "<ctrl+r>", "a\\1a\nya")
-        assert user.app.text == "a\\1a b a\\1a b a\\1a"
+        assert user.text == "a\\1a b a\\1a b a\\1a"
         await user.type("<ctrl+z>")
-        assert user.app.text == "a b a b a\\1a"
+        assert user.text == "a b a b a\\1a"
 
 
 async def test_starting_at_a_line(writing, tmp_path):
@@ -93,7 +93,7 @@ async def test_starting_at_a_line(writing, tmp_path):
 async def test_a_list_is_continued_indented_and_ended(writing):
     async with writing(plain=True) as user:
         await user.type("- I wo", "<tab>", "\n", "<tab>", "b\n", "<shift+tab>", "- c\n\nd")
-        assert user.app.text == "- I would\n  - b\n- c\n\nd"
+        assert user.text == "- I would\n  - b\n- c\n\nd"
 
 
 async def test_ghost_text_inside_a_line_hides_nothing(writing):
@@ -105,7 +105,7 @@ async def test_ghost_text_inside_a_line_hides_nothing(writing):
         await user.type(" would like to th")
         assert " ".join(lines(user)).split() == f"I would like to thank {rest} Next".split()
         await user.type("<right>")
-        assert user.app.text.startswith("I would like to th and")
+        assert user.text.startswith("I would like to th and")
 
 
 @pytest.fixture
@@ -125,7 +125,7 @@ async def test_a_suggestion_across_lines(writing, sign_off, tmp_path):
         assert lines(user)[:3] == ["Best regards,", "Sarah Okafor", "PS"]
         for text in ("Best ", "Best regards,", "Best regards,\nSarah "):
             await user.type("<right>")
-            assert user.app.text == text + "\nPS"
+            assert user.text == text + "\nPS"
             assert lines(user)[:3] == ["Best regards,", "Sarah Okafor", "PS"]
         await user.type("<tab>", "\nBe", "<tab>", ".", "<ctrl+s>")
     assert (
@@ -203,16 +203,16 @@ async def test_a_commit_message(writing, tmp_path, monkeypatch):
         assert "subject 33/50" in user.sees(user.write.editor)
         await user.type("The cat sat. " * 5, "I wo", "<tab>", "<right>", ".")
         first, second = "The cat sat. " * 5 + "I would", "like."
-        assert user.app.text.split("\n")[:4] == [
+        assert user.text.split("\n")[:4] == [
             "We like count_stripes in zebra.py",
             "",
             first,
             second,
         ]
         await user.type(" `cou", "<tab>", "`")
-        assert "like. `count_stripes`\n" in user.app.text
+        assert "like. `count_stripes`\n" in user.text
         await user.type("<up>", "<home>", "We see. ", "Tea. ")
-        assert user.app.text.split("\n")[2:5] == [
+        assert user.text.split("\n")[2:5] == [
             "We see. Tea. " + "The cat sat. " * 4 + "The cat",
             "sat. I would like. `count_stripes`",
             "# A comment",
@@ -250,4 +250,4 @@ async def test_the_palette_learns_from_notes(writing, tmp_path):
 async def test_choosing_inside_an_old_word_replaces_all_of_it(writing):
     async with writing(plain=True) as user:
         await user.type("I would liXX tea", *["<left>"] * 6, "<ctrl+n>", "<shift+tab>", "<tab>")
-        assert user.app.text == "I would like tea"
+        assert user.text == "I would like tea"

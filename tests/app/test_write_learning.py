@@ -3,7 +3,7 @@ import pytest
 import foretype
 from foretype.paths import memory_file
 from foretype_tui import git_files
-from foretype_tui.storage import DEMO, PRIVATE
+from foretype_tui.live import DEMO, PRIVATE
 
 SCISSORS = " ------------------------ >8 ------------------------"
 
@@ -82,7 +82,7 @@ async def test_a_damaged_memory_is_reported_and_the_app_runs(writing, home):
     memory_file().write_bytes(b"not a database" * 100)
     async with writing() as user:
         await user.type("I wo", "<tab>")
-        assert user.app.text.startswith("I would ")
+        assert user.text.startswith("I would ")
         assert "memory off" in user.sees(user.write.query_one("Header"))
 
 
@@ -111,10 +111,10 @@ async def test_undo_straight_after_forgetting_lifts_the_block(writing):
         await user.type("I wo", "<f8>", "<enter>")
         assert "would" not in user.sees(user.write.suggestions)
         await user.type("<ctrl+z>", "<tab>")
-        assert user.app.text.startswith("I would ")
+        assert user.text.startswith("I would ")
 
 
 async def test_an_apostrophe_or_closing_quote_takes_the_automatic_space(writing):
     async with writing() as user:
         await user.type('"Lond', "<tab>", "'s te", "<tab>", '" is')
-        assert user.app.text == '"London\'s tea" is'
+        assert user.text == '"London\'s tea" is'

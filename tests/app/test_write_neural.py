@@ -27,7 +27,7 @@ async def test_the_refined_list_replaces_the_counts_and_names_its_part(writing, 
         assert "neural" in user.sees(user.write.suggestions).splitlines()[1]
         await user.pilot.pause(0.1)
         await user.type("<tab>")
-        assert user.app.text == "I would like London "
+        assert user.text == "I would like London "
 
 
 async def test_keys_do_not_wait_for_the_network(writing, network, monkeypatch):
@@ -38,7 +38,7 @@ async def test_keys_do_not_wait_for_the_network(writing, network, monkeypatch):
         await user.type("I would like ")
         await user.type("<tab>")
         released.set()
-        assert user.app.text.startswith("I would like to")
+        assert user.text.startswith("I would like to")
 
 
 async def test_tab_takes_the_list_that_was_drawn_not_one_that_has_just_come(writing, network):
@@ -46,10 +46,10 @@ async def test_tab_takes_the_list_that_was_drawn_not_one_that_has_just_come(writ
         await user.type("I would like ")
         write, predictor = user.write, user.app.live.predictor
         predictor.use_neural(network)
-        write._refine(write.analysis, write.editor.moment, predictor.outlook(user.app.text))
+        write._refine(write.analysis, write.editor.moment, predictor.outlook(user.text))
         assert write.suggestion().text == "London"
         await write.take(Key("tab", None))
-        assert user.app.text.startswith("I would like to")
+        assert user.text.startswith("I would like to")
 
 
 async def test_typing_goes_on_when_the_network_dies_or_cannot_load(writing, network, monkeypatch):
@@ -60,9 +60,9 @@ async def test_typing_goes_on_when_the_network_dies_or_cannot_load(writing, netw
         await turn_on(user, network)
         monkeypatch.setattr(Transformer, "run", lambda *given: 1 / 0)
         await user.type("I would ")
-        await until(lambda: user.app.live.neural_problem)
+        await until(lambda: user.app.live.predictor.neural.problem)
         await user.type("like ", "<tab>")
-        assert user.app.text.startswith("I would like to")
+        assert user.text.startswith("I would like to")
         assert len([each for each in said if "has stopped" in each]) == 1
         explain = await show(user, "explain")
         assert explain.derivation.explanation.token == "to"
@@ -79,7 +79,7 @@ async def test_the_app_outlives_a_network_that_dies_in_explain(writing, network,
         await until(lambda: "has stopped" in " ".join([*said, user.sees(explain.derivation)]))
         await show(user, "write")
         await user.type("We go.")
-        assert user.app.text == "We go."
+        assert user.text == "We go."
 
 
 async def test_explain_and_compare_include_it(writing, network, tiny_corpus):

@@ -23,13 +23,13 @@ async def test_a_word_is_replaced_whole_and_the_screen_says_so(writing):
         await user.type("to receve", "<left>", "<left>")
         assert "in place of “receve”" in user.sees(user.write.suggestions)
         await user.type("<tab>", "<home>", "<ctrl+right>", "<right>", "than", "<tab>")
-        assert user.app.text == "to thank you receive "
+        assert user.text == "to thank you receive "
 
 
 async def test_mending_a_word_does_not_split_it(writing):
     async with writing() as user:
         await user.type("to recexxve", "<left>", "<left>", "<backspace>", "<backspace>", "<tab>")
-        assert user.app.text == "to receive "
+        assert user.text == "to receive "
 
 
 async def test_typed_letters_change_only_by_a_marked_correction(writing):
@@ -38,7 +38,7 @@ async def test_typed_letters_change_only_by_a_marked_correction(writing):
         assert "lond → London" in user.sees(user.write.editor)
         assert "✎ London" in user.sees(user.write.suggestions)
         await user.type("<right>")
-        assert user.app.text == "in lond"
+        assert user.text == "in lond"
 
 
 async def test_the_arrow_of_a_correction_shows_at_the_edge_too(writing):
@@ -52,17 +52,17 @@ async def test_the_arrow_of_a_correction_shows_at_the_edge_too(writing):
 async def test_a_curly_apostrophe_stays(writing):
     async with writing(model=foretype.train(["I don't know."])) as user:
         await user.type("I don’", "<tab>")
-        assert user.app.text.startswith("I don’t ")
+        assert user.text.startswith("I don’t ")
 
 
 async def test_tab_indents_a_new_line_until_a_word_is_asked_for(writing):
     async with writing(plain=True) as user:
         await user.type("item\n", "<tab>")
-        assert (user.app.text, user.write.editor.ghost) == ("item\n\t", "")
+        assert (user.text, user.write.editor.ghost) == ("item\n\t", "")
         await user.type("<ctrl+n>")
         shown = user.write.editor.ghost
         await user.type("<tab>")
-        assert user.app.text == f"item\n\t{shown} "
+        assert user.text == f"item\n\t{shown} "
 
 
 async def test_forgetting_names_the_word_and_waits(writing):
@@ -116,7 +116,7 @@ async def test_a_damaged_draft_is_reported_and_the_app_runs(writing, stored, tex
     async with writing() as user:
         assert "damaged" in (user.app.screen.message if text else said(user.app))
         await user.type("<enter>" if text else "", "!\n")
-        assert user.app.text == text + "!\n"
+        assert user.text == text + "!\n"
     assert text or next(drafts_folder().glob("*.damaged")).read_text() == stored
 
 
@@ -129,7 +129,7 @@ async def test_the_text_survives_a_narrow_terminal(writing, size):
         await user.type("<ctrl+q>", "<escape>", "<f9>", "<escape>")
         await show(user, "explain")
         await user.pilot.resize_terminal(80, 24)
-        assert user.app.text == "I would\tlike 김치 to zzqx"
+        assert user.text == "I would\tlike 김치 to zzqx"
 
 
 @pytest.mark.parametrize("model_arrives", [True, False])

@@ -55,7 +55,7 @@ async def test_undoing_a_paste_that_filled_the_screen(writing):
     async with writing() as user:
         await user.paste("line\n" * 50)
         await user.type("<ctrl+z>", "a")
-        assert user.app.text == "a"
+        assert user.text == "a"
 
 
 async def test_new_lines_end_like_their_neighbours(writing, tmp_path):
@@ -94,7 +94,7 @@ async def test_a_failed_save_keeps_the_text_and_the_app(writing, tmp_path, monke
         await user.type("new ", "<ctrl+q>", "s")
         assert "No space left" in user.app.screen.message
         await user.type("<escape>")
-        assert (user.app.text, user.app.return_code) == ("new old", None)
+        assert (user.text, user.app.return_code) == ("new old", None)
     assert path.read_text() == "old"
 
 

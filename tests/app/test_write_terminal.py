@@ -2,18 +2,22 @@
 
 import io
 import os
+import random
 import re
 import shlex
 import signal
 import subprocess
 import sys
 import time
+from itertools import pairwise
 
 import pexpect
 import pyte
 import pytest
+from textual.events import Paste
 
-from foretype.paths import drafts_folder
+from foretype.paths import drafts_folder, memory_file
+from foretype_tui.terminal import Parser
 
 SAVE, QUIT, LEFT, BACKSPACE, INTERRUPT = "\x13", "\x11", "\x1b[D", "\x7f", "\x03"
 SELECT_ALL = "\x1b[18~"
@@ -182,3 +186,46 @@ def test_copying_inside_tmux_goes_through_tmux(run, command, tmp_path):
     terminal.send(f"café{SELECT_ALL}{INTERRUPT}")
     terminal.sees("tmux's buffer")
     assert (tmp_path / "copied").read_text() == "load-buffer -w -\ncafé"
+
+
+def test_a_paste_with_escape_sequences_stays_in_order_and_is_not_learned(run, command, tmp_path):
+    terminal = run(f"{command} a.txt")
+    pasted = "Build \x1b[31mfailed\x1b[0m today. We thank the cat. "
+    terminal.send(f"\x1b[200~{pasted}\x1b[201~{SAVE}{QUIT}")
+    assert terminal.status() == 0
+    assert (tmp_path / "a.txt").read_text() == pasted
+    assert not memory_file().exists() or b"failed" not in memory_file().read_bytes()
+
+
+def events_of(chunks):
+    parser = Parser()
+    events = [event for chunk in chunks for event in parser.feed(chunk)]
+    return [event.text if isinstance(event, Paste) else f"<{event.key}>" for event in events]
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_any_paste_arrives_whole_however_it_is_cut(seed):
+    rng = random.Random(seed)
+    pieces = [
+        "\x1b",
+        "\x1b[",
+        "\x1b[I",
+        "\x1b[200~",
+        "\x1b[201",
+        "\x1b]8;;",
+        "\x1b1",
+        "a" * 40,
+        "é\r",
+    ]
+    pasted = "".join(rng.choices(pieces, k=rng.randrange(8)))
+    sent = f"a\x1b[200~{pasted}\x1b[201~{LEFT}b"
+    cuts = [0, *sorted(rng.sample(range(1, len(sent)), 5)), len(sent)]
+    chunks = [sent[start:end] for start, end in pairwise(cuts)]
+    assert events_of(chunks) == ["<a>", pasted, "<left>", "<b>"]
+
+
+def test_alt_and_a_key_is_a_chord_and_never_a_macs_character():
+    assert events_of(["\x1b1\x1b9\x1b-\x1bgx¡\x1bb"]) == [
+        *("<alt+1>", "<alt+9>", "<alt+->", "<alt+g>", "<x>"),
+        *("<inverted_exclamation_mark>", "<ctrl+left>"),
+    ]

@@ -20,7 +20,7 @@ async def test_the_panels_show_the_models_own_numbers(writing, tiny_model):
         assert "after “would like”" in panel
         assert f"P(</s>) {percent(tiny_model.prob('</s>', ['would', 'like']))}" in panel
         assert "I would like to" in user.sees(user.write.editor)
-        assert user.app.text == "I would like "
+        assert user.text == "I would like "
         score = tiny_model.score("I would like ", finished=False)
         assert number(score.perplexity) in user.sees(user.write.meter)
         assert number(score.tokens[-1].logprob) in user.sees(user.write.strip)
@@ -61,7 +61,7 @@ async def test_context_and_unknown_words_are_marked(writing):
 async def test_keys(writing, keys, expected):
     async with writing(plain=True) as user:
         await user.type(*keys)
-        assert user.app.text == expected
+        assert user.text == expected
 
 
 async def test_a_correction_is_marked_and_waits_to_be_asked_for(writing):
@@ -69,9 +69,9 @@ async def test_a_correction_is_marked_and_waits_to_be_asked_for(writing):
         await user.type("to recie")
         assert "✎ receive" in user.sees(user.write.suggestions)
         await user.type("<right>", " ")
-        assert user.app.text == "to recie "
+        assert user.text == "to recie "
         await user.type("<backspace>", "<tab>")
-        assert user.app.text == "to receive "
+        assert user.text == "to receive "
 
 
 async def test_moving_through_the_text_never_changes_it(writing, tmp_path):
@@ -79,7 +79,7 @@ async def test_moving_through_the_text_never_changes_it(writing, tmp_path):
     (path := tmp_path / "a.txt").write_text(text)
     async with writing(path) as user:
         await user.type(*["<right>"] * 30, "<up>", "<up>", "<end>", "<right>", "<left>", "<right>")
-        assert user.app.text == text
+        assert user.text == text
 
 
 async def test_a_burst_takes_effect_in_order(writing):
@@ -93,24 +93,24 @@ async def test_a_burst_takes_effect_in_order(writing):
         }.get(key, (left + key, right))
     async with writing(size=(200, 30), plain=True) as user:
         await user.type(*keys, "<end>", "\nI wo", "<tab>", "!")
-        assert user.app.text == left + right + "\nI would!"
+        assert user.text == left + right + "\nI would!"
 
 
 async def test_sampling_again_replaces_and_one_undo_takes_it_back(writing):
     async with writing() as user:
         await user.type("I wo", "<tab>")
-        before = user.app.text
+        before = user.text
         await user.type("<ctrl+g>")
-        first = user.app.text
+        first = user.text
         assert first.startswith(before)
         assert len(first) > len(before)
         for _ in range(5):
             await user.type("<ctrl+g>")
-            if user.app.text != first:
+            if user.text != first:
                 break
-        assert not user.app.text.startswith(first)
+        assert not user.text.startswith(first)
         await user.type("<ctrl+z>")
-        assert user.app.text == before
+        assert user.text == before
 
 
 async def test_markup_and_escapes_are_shown_as_text(writing):
@@ -140,7 +140,7 @@ async def test_wide_and_combining_letters_line_up(writing, start):
 async def test_keys_saved(writing):
     async with writing(plain=True) as user:
         await user.type("I w", "<tab>", "<tab>")
-        assert user.app.text == "I would like "
+        assert user.text == "I would like "
         assert f"8 · {1 - 5 / 13:.0%}" in user.sees(user.write.meter)
 
 
@@ -165,7 +165,7 @@ async def test_every_key_is_in_the_palette_and_in_help(writing):
         )
         await idle(user.app)
         await user.pilot.press("enter")
-        await until(lambda: user.app.text != "I wo")
-        assert user.app.text.startswith("I would ")
+        await until(lambda: user.text != "I wo")
+        assert user.text.startswith("I would ")
         await user.type("<f9>")
         assert "write.sample" in "".join(map(user.sees, user.app.screen.query("Static")))

@@ -1,60 +1,56 @@
-"""The app: its screens, and the keys and commands that work on all of them."""
+"""The app: what every screen may ask of it, and the keys that work on all of them."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+import asyncio
+import os
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from textual.app import SystemCommand
+from textual.app import App, SystemCommand
 from textual.binding import Binding, BindingType
+from textual.driver import Driver
 from textual.events import Event, Key, Paste
+from textual.notifications import SeverityLevel
 from textual.screen import Screen
+from textual.signal import Signal
 
 from foretype.errors import Error
-from foretype_tui.base import BaseApp
+from foretype_tui.display import NOT_TEXT, visible
 from foretype_tui.file import TextFile
-from foretype_tui.live import LiveModel
-from foretype_tui.loading import Loading, absolute_spec
-from foretype_tui.settings import Settings
-from foretype_tui.storage import NORMAL, StoragePolicy
-from foretype_tui.widgets.ordered import OrderedKeys
-from foretype_tui.widgets.screen import BaseScreen
-from foretype_tui.write.screen import WriteScreen
+from foretype_tui.jobs import Job, JobCancelled
+from foretype_tui.live import LiveModel, Loading, absolute_spec
+from foretype_tui.terminal import OrderedScreen, without_kitty_keyboard
 
 if TYPE_CHECKING:
     from foretype import Model
 
 
-def _lazy(name: str) -> Callable[[], Screen[Any]]:
-    """`name`/screen.py holds `NameScreen`, imported when it is first shown."""
-    return lambda: getattr(import_module(f"foretype_tui.{name}.screen"), f"{name.title()}Screen")()
+def _screen_named(name: str) -> Screen[Any]:
+    """`name`/screen.py holds `NameScreen`, which is imported when it is first shown."""
+    screen = getattr(import_module(f"foretype_tui.{name}.screen"), f"{name.title()}Screen")()
+    assert isinstance(screen, Screen)
+    return screen
 
 
-class ForetypeApp(BaseApp):
+class ForetypeApp(App[str]):
+    """Give it a `model`, or a `live` model that is loading. `line` is where the cursor starts."""
+
     TITLE = "Foretype"
     CSS_PATH = "app.tcss"
     DEFAULT_MODE = "write"
     INLINE_PADDING = 0
+    SEED: int | None = None  # of the seeds that Generate draws
     MODES: ClassVar[dict[str, str | Callable[[], Screen[Any]]]] = {
-        "write": lambda: WriteScreen(),
-        "generate": _lazy("generate"),
-        "explain": _lazy("explain"),
-        "compare": _lazy("compare"),
+        name: partial(_screen_named, name) for name in ("write", "generate", "explain", "compare")
     }
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("ctrl+t", "next_screen", "Screen", tooltip="Next screen", id="app.screen"),
-        Binding("ctrl+o", "pick_model", "Model", tooltip="Choose a model", id="app.model"),
-        Binding(
-            "ctrl+p",
-            "command_palette",
-            "Menu",
-            priority=True,
-            tooltip="Every command",
-            id="app.palette",
-        ),
-        Binding("f9,ctrl+b,ctrl+underscore", "help", "Help", id="app.help"),
+        Binding("ctrl+o", "screen.pick_model", "Model", tooltip="Choose a model", id="app.model"),
+        Binding("ctrl+p", "command_palette", "Menu", tooltip="Every command", id="app.palette"),
+        Binding("f9,ctrl+b,ctrl+underscore", "screen.help", "Help", id="app.help"),
         Binding("ctrl+q", "quit", "Quit", priority=True, id="app.quit"),
     ]
 
@@ -62,57 +58,51 @@ class ForetypeApp(BaseApp):
         self,
         model: Model | None = None,
         *,
-        loading: Loading | None = None,
+        live: LiveModel | None = None,
         file: TextFile | None = None,
-        settings: Settings | None = None,
-        storage: StoragePolicy = NORMAL,
         inline: bool = False,
         line: int | None = None,
     ) -> None:
-        """Give a `model`, or the `loading` of one."""
-        super().__init__(LiveModel(storage, loading), file, settings or Settings(), inline)
-        self.line = line
+        super().__init__()
+        self.live, self.file, self.inline, self.line = live or LiveModel(), file, inline, line
+        self.live.warn = lambda message: self.say(message, "warning")
+        self.started = asyncio.Event()  # set once frames reach the terminal
+        self.model_changed: Signal[None] = Signal(self, "model-changed")
+        self.status_changed: Signal[None] = Signal(self, "status-changed")
         self.failure: Error | None = None  # why the app could not start
         self.after_first_paint: list[Callable[[], None]] = []
+        self._copied = ""
         if self.no_color:
             # Turned to grey, the terminal's own colours all come out black.
             for name in ("ansi-dark", "ansi-light"):
                 self.unregister_theme(name)
-        if self.settings.theme != self.theme and self.settings.theme in self.available_themes:
-            self.theme = self.settings.theme
+        if (theme := self.live.settings.theme) != self.theme and theme in self.available_themes:
+            self.theme = theme
             self.stylesheet.set_variables(self.get_css_variables())
         if model is not None:
             self.use_model(model)
 
+    def _build_driver(self, *arguments: Any, **options: Any) -> Driver:
+        return without_kitty_keyboard(super()._build_driver(*arguments, **options))
+
     async def on_load(self) -> None:
-        self.set_keymap(self.settings.keys)
-        if self.live.loading and self.live.loading.result.done():
-            await self._load_first_model(self.live.loading)  # in time for the first paint
+        self.set_keymap(self.live.settings.keys)
+        loading = self.live.loading
+        if loading and loading.result.done() and not loading.result.exception():
+            await self.finish_loading(loading)  # in time for the first paint
 
     def refresh_css(self, animate: bool = True) -> None:
         """Textual asks for this while the first screen mounts, and would parse all CSS twice."""
         if self.started.is_set():
             super().refresh_css(animate)
 
-    async def on_mount(self) -> None:
+    def on_mount(self) -> None:
         self.call_later(self.started.set)
         for job in self.after_first_paint:
             self.call_after_refresh(job)
-        if self.settings.theme not in self.available_themes:
-            self.say(
-                f"There is no theme {self.settings.theme!r}. The palette lists them.", "warning"
-            )
-        if self.settings.keys:
-            write = self.write_screen
-            self.check_key_names(self, write, write.editor, modes=self.MODES)
-        self.watch(self, "theme", self._keep_theme, init=False)
-        if self.live.loading:
-            self.run_worker(self._load_first_model(self.live.loading))
-        if (file := self.file) and file.guessed:
-            self.say(file.guessed, "warning")
-        elif file and file.opened and file.opened.damaged and not self.write_screen.controller.git:
-            self.say(file.opened.damaged, "warning")
-        await self.write_screen.controller.drafts.offer()
+        if (theme := self.live.settings.theme) not in self.available_themes:
+            self.say(f"There is no theme {theme!r}. The palette lists them.", "warning")
+        self.watch(self, "theme", lambda new: self.live.change_setting("theme", new), init=False)
 
     def on_unmount(self) -> None:
         self.live.close()
@@ -121,33 +111,73 @@ class ForetypeApp(BaseApp):
         if (
             isinstance(event, Key | Paste)
             and not event.is_forwarded
-            and isinstance(self.screen, OrderedKeys)
+            and isinstance(self.screen, OrderedScreen)
         ):
             self.app_focus = True
             await self.screen.take(event)
         else:
             await super().on_event(event)
 
-    async def _load_first_model(self, loading: Loading) -> None:
+    def use_model(self, model: Model, specs: Sequence[str] = (), **options: Any) -> None:
+        self.live.use(model, specs, options)
+        self._announce_model()
+
+    async def load_model(self, specs: Sequence[str], **options: Any) -> bool:
+        return await self.finish_loading(self.live.load(specs, options))
+
+    async def finish_loading(self, loading: Loading) -> bool:
+        """Shows progress in the header. False if a later load overtook it. Raises `Error`."""
         try:
-            await self.finish_loading(loading)
-        except Error as error:
-            if self.screen_stack and self.write_screen.controller.modified:
-                self.say(error, "error")
-            else:
-                self.failure = error
-                self.exit(return_code=1)
+            await loading.wait(lambda: self.status_changed.publish(None))
+        except JobCancelled:
+            return False
+        finally:
+            if self.live.loading is loading:
+                self.live.loading = None
+            self.status_changed.publish(None)
+        self.live.adopt(loading)
+        self._announce_model()
+        return True
+
+    def _announce_model(self, with_network: bool = False) -> None:
+        self.model_changed.publish(None)
+        self.status_changed.publish(None)
+        if self.live.neural and not with_network:
+            self.run_worker(self._add_network(), group="neural", exclusive=True)
+
+    async def _add_network(self) -> None:
+        await self.started.wait()
+        await Job(lambda _: self.live.add_network()).wait(lambda: None)
+        self._announce_model(with_network=True)
+
+    def say(self, message: object, severity: SeverityLevel = "information") -> None:
+        """A toast that shows `message` as text, never as markup."""
+        timeout = 3 if severity == "information" else 10
+        text = visible(str(message), multiline=True)
+        self.notify(text, severity=severity, timeout=timeout, markup=False)
 
     @property
-    def write_screen(self) -> WriteScreen:
-        return WriteScreen.of(self)
+    def clipboard(self) -> str:
+        return self._copied
 
-    @property
-    def text(self) -> str:
-        return self.write_screen.editor.text
+    def copy_to_clipboard(self, text: str) -> None:
+        self._send_to_clipboard(text)
+
+    def copy(self, text: str) -> None:
+        self.say(self._send_to_clipboard(text))
+
+    def _send_to_clipboard(self, text: str) -> str:
+        """Returns what to tell the user. A damaged byte stays itself only inside the app."""
+        self._copied, text = text, text.translate(NOT_TEXT)
+        super().copy_to_clipboard(text)
+        if self.is_headless or "TMUX" not in os.environ:
+            return "Copied. If your terminal blocks that, select with Shift and the mouse."
+        if _copy_in_tmux(text):
+            return "Copied to tmux's buffer, and to the clipboard if your terminal allows it."
+        return "To copy out of tmux, run `tmux set -g set-clipboard on`, then copy again."
 
     def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
-        if isinstance(screen, BaseScreen):
+        if isinstance(screen, OrderedScreen):
             yield from screen.commands()
         for mode in self.MODES:
             if mode != self.current_mode and not self.inline:
@@ -156,11 +186,8 @@ class ForetypeApp(BaseApp):
         if len(self.live.specs) == 1 and self.live.storage.writes_user_data:
             yield SystemCommand("Make this corpus or model the default", "", self._keep_model)
 
-    def _keep_theme(self, theme: str) -> None:
-        self.keep_setting("theme", theme)
-
     def _keep_model(self) -> None:
-        if self.keep_setting("model", absolute_spec(self.live.specs[0])):
+        if self.live.change_setting("model", absolute_spec(self.live.specs[0])):
             self.say(f"{self.live.specs[0]} is now the default.")
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
@@ -176,16 +203,18 @@ class ForetypeApp(BaseApp):
         modes = list(self.MODES)
         await self.action_show(modes[(modes.index(self.current_mode) + 1) % len(modes)])
 
-    async def action_pick_model(self) -> None:
-        from foretype_tui.picker import Picker
-
-        await self.push_screen(Picker())
-
-    async def action_help(self) -> None:
-        from foretype_tui.help import Help
-
-        if isinstance(self.screen, BaseScreen):
-            await self.push_screen(Help(self.screen))
-
     async def action_quit(self) -> None:
-        await self.write_screen.controller.quit()
+        """The Write screen decides, since it may hold unsaved text."""
+        await self.run_action("leave", self.get_screen_stack("write")[0])
+
+
+def _copy_in_tmux(text: str) -> bool:
+    """By default tmux ignores a program's request to set the clipboard, but takes a command."""
+    import subprocess
+
+    command = ["tmux", "load-buffer", "-w", "-"]
+    try:
+        subprocess.run(command, input=text.encode(), capture_output=True, timeout=2, check=True)
+    except (OSError, subprocess.SubprocessError):
+        return False
+    return True

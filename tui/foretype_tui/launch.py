@@ -11,13 +11,14 @@ from typing import TYPE_CHECKING, Any
 
 from foretype.errors import Error
 from foretype_tui.file import TextFile
-from foretype_tui.loading import Loading
+from foretype_tui.live import NORMAL, PRIVATE, LiveModel
 from foretype_tui.settings import load_settings
-from foretype_tui.storage import NORMAL, PRIVATE
 
 if TYPE_CHECKING:
     from foretype import NeuralSource
     from foretype_tui.app import ForetypeApp
+
+_QUICK = 0.25  # seconds
 
 
 def run_app(
@@ -41,21 +42,14 @@ def run_app(
             raise Error("The app needs a terminal. For pipes, see the commands in foretype --help.")
         if sys.platform == "win32" and not sys.stdout.isatty():
             raise Error("On Windows the app draws on standard output, so it can't be redirected.")
-        storage, specs = PRIVATE if private else NORMAL, models or [settings.model]
-        loading = Loading(specs, options, cache=storage.caches_models, held=True)
-        loading.wait_if_quick()
+        live = LiveModel(settings, PRIVATE if private else NORMAL, neural)
+        loading = live.load(models, options, held=True)
+        # Opening a saved model is mostly imports, which two threads only slow down.
+        loading.underway.wait(_QUICK)
         from foretype_tui.app import ForetypeApp
 
-        app = ForetypeApp(
-            loading=loading,
-            file=opened,
-            settings=settings,
-            storage=storage,
-            inline=inline,
-            line=line,
-        )
-        app.live.neural = neural
-        app.after_first_paint = [_collect_often, loading.release]
+        app = ForetypeApp(live=live, file=opened, inline=inline, line=line)
+        app.after_first_paint = [_collect_often, loading.released.set]
         _keep_draft_on_signals(app)
         text = app.run(inline=inline)
     finally:
@@ -75,13 +69,15 @@ def _collect_often() -> None:
 
 
 def _keep_draft_on_signals(app: ForetypeApp) -> None:
+    from foretype_tui.write.screen import WriteScreen
+
     def terminate(number: int, frame: object) -> None:
         app.exit(return_code=128 + number)
 
     def hang_up(number: int, frame: object) -> None:
         """The terminal is gone, and an orderly exit would wait on it."""
         if app.screen_stack:
-            app.write_screen.controller.close()
+            WriteScreen.of(app).controller.close()
         signal.signal(number, signal.SIG_DFL)
         signal.raise_signal(number)
 

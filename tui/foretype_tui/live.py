@@ -1,31 +1,87 @@
-"""The model in use, with the user's memory and the two switches that apply to it."""
+"""The model in use, with the settings and the memory: what the app and the server stand on."""
 
 from __future__ import annotations
 
 import string
-from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+import threading
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import foretype
+from foretype.errors import Error, require
 from foretype.paths import memory_file
-from foretype_tui.loading import Loading
-from foretype_tui.storage import StoragePolicy
+from foretype.results import Progress, Report
+from foretype_tui import git_files
+from foretype_tui.jobs import Job
+from foretype_tui.settings import Settings, save_setting, with_language
 
 if TYPE_CHECKING:
-    from foretype import Model, NeuralSource, Predictor
+    from foretype import Document, Model, NeuralSource, Predictor
+
+
+class StoragePolicy(NamedTuple):
+    """What a run may read and leave on disk."""
+
+    label: str = ""  # for the header
+    reads_memory: bool = True
+    writes_user_data: bool = True  # the memory, drafts and settings
+    caches_models: bool = True
+    saves_files: bool = True
+
+
+NORMAL = StoragePolicy()
+PRIVATE = StoragePolicy("private", writes_user_data=False, caches_models=False)
+DEMO = StoragePolicy("demo", reads_memory=False, writes_user_data=False, saves_files=False)
+
+
+class Loading(Job["foretype.Model"]):
+    """If `held`, long work waits until `released`: it would make the app's start much slower."""
+
+    def __init__(self, specs: list[str], options: dict[str, Any], cache: bool, held: bool) -> None:
+        self.specs, self.options = specs, options
+        self.underway = threading.Event()  # it has ended, or has turned out to be long work
+        self.released = threading.Event()
+        if not held:
+            self.released.set()
+
+        def load(report: Report) -> Model:
+            for spec in specs:
+                refuse_standard_input(spec)
+            return foretype.load_blend(specs, **options, cache=cache, report=report)
+
+        super().__init__(load, "Opening the model")
+        self.result.add_done_callback(lambda _: self.underway.set())
+
+    def _report(self, progress: Progress) -> None:
+        self.underway.set()
+        self.released.wait()
+        super()._report(progress)
 
 
 class LiveModel:
-    def __init__(self, storage: StoragePolicy, loading: Loading | None) -> None:
-        self.storage = storage
-        self.loading = loading
-        self.plain = self.paused = False
-        self.neural: NeuralSource = False
-        self.specs: list[str] = []
+    """`load`, then `adopt`, then `add_network`. `warn` is given messages, from any thread."""
+
+    def __init__(
+        self,
+        settings: Settings | None = None,
+        storage: StoragePolicy = NORMAL,
+        neural: NeuralSource = False,
+        warn: Callable[[str], None] = lambda message: None,
+    ) -> None:
+        self.settings, self.storage, self.neural = settings or Settings(), storage, neural
+        self.warn = warn
+        self.loading: Loading | None = None
+        self.predictor: Predictor | None = None
+        self.specs: list[str] = []  # these two say how to load the model again
         self.options: dict[str, Any] = {}
-        self.predictor: Predictor | None = None  # until there is one, only Write is shown
+        self.plain = self.paused = False
         self._unlearned: list[str] = []  # saved before there was a model
-        self.first_options = loading.options if loading else {}
+        self._reported: set[str] = set()
+        self._closed = False
+        self._turn = threading.RLock()
 
     @property
     def model(self) -> Model:
@@ -38,9 +94,15 @@ class LiveModel:
 
     @property
     def scorer(self) -> Model | Predictor:
-        """Where the numbers on the Write screen come from."""
+        """Where suggestions and their numbers come from."""
         assert self.predictor is not None
         return self.model.plain if self.plain else self.predictor
+
+    @property
+    def refines(self) -> bool:
+        """Whether a network ranks the suggestions again."""
+        neural = self.predictor and self.predictor.neural
+        return bool(neural and not neural.problem and not self.plain)
 
     @property
     def learning_state(self) -> str:
@@ -48,52 +110,118 @@ class LiveModel:
         state = "memory off" if broken else "paused" if self.paused else "learning"
         return self.storage.label or state
 
-    @property
-    def memory_is_empty(self) -> bool:
-        return self.predictor is not None and not self.predictor.personal.store.counts.total
+    def load(self, specs: Sequence[str], options: Mapping[str, Any], held: bool = False) -> Loading:
+        """Starts to load these models, or else the settings' one, in place of any earlier load."""
+        if self.loading:
+            self.loading.cancelled = True
+        specs = list(specs or [self.settings.model])
+        options = with_language(specs, options, self.settings)
+        if not self.predictor:
+            self.options = options  # they name the tokenizer, which typing needs meanwhile
+        self.loading = Loading(specs, options, self.storage.caches_models, held)
+        return self.loading
 
-    @property
-    def neural_problem(self) -> str | None:
-        return self.predictor.neural.problem if self.predictor and self.predictor.neural else None
+    def adopt(self, loading: Loading) -> None:
+        """Waits for the model and uses it. Raises what the loading raised."""
+        self.use(loading.result.result(), loading.specs, loading.options)
+        for note in loading.notes:
+            self.warn(note)
 
     def use(self, model: Model, specs: Sequence[str], options: Mapping[str, Any]) -> None:
-        """`specs` and `options` say how to load the model again."""
-        if self.predictor is not None:
-            self.predictor.close()
-        self.predictor = self._predictor_for(model)
-        while self._unlearned:
-            self.predictor.learn(self._unlearned.pop(0))
+        with self._turn:
+            if self._closed:
+                return
+            if self.predictor:
+                self.predictor.close()
+            self.predictor = self.new_predictor(model)
+            while self._unlearned:
+                self.predictor.learn(self._unlearned.pop(0))
         if _names_method(options) or _names_method(self.options):
             self.plain = _names_method(options)
         self.specs, self.options = list(specs) or [model.name], dict(options)
 
-    def reopen_memory(self) -> None:
-        """To take in all of what another predictor has added."""
-        if self.predictor:
-            self.predictor.close()
-            self.predictor = self._predictor_for(self.model)
+    def new_predictor(self, model: Model) -> Predictor:
+        return foretype.Predictor(
+            model,
+            memory_file() if self.storage.reads_memory else None,
+            private=not self.storage.writes_user_data,
+        )
+
+    def add_network(self) -> None:
+        """Adds the network, if one is wanted. It takes seconds, and never downloads anything."""
+        if not (self.neural and (predictor := self.predictor)):
+            return
+        try:
+            if download := foretype.neural_download(self.neural):
+                raise Error(download.advice)
+            predictor.use_neural(self.neural)
+        except Exception as error:  # noqa: BLE001 - whatever it was, typing must go on
+            self.warn(f"{error} The counts go on alone.")
+
+    def report_problems(self) -> None:
+        """Warns, once each, of a memory that can't be used and a network that has stopped."""
+        if predictor := self.predictor:
+            stopped = predictor.neural.problem if predictor.neural else None
+            for problem in (predictor.problem, stopped and f"{stopped} The counts go on alone."):
+                if problem and problem not in self._reported:
+                    self._reported.add(problem)
+                    self.warn(problem)
+
+    def change_setting(self, name: str, value: Any) -> bool:
+        """Changes it for this run, and says whether the settings file keeps it too."""
+        self.settings = replace(self.settings, **{name: value})
+        try:
+            if self.storage.writes_user_data:
+                save_setting(name, value)
+        except Error as error:
+            self.warn(str(error))
+            return False
+        return self.storage.writes_user_data
 
     def learn(self, text: str) -> None:
-        if self.predictor:
-            self.predictor.learn(text)
-        else:
-            self._unlearned.append(text)
+        if text and self.storage.writes_user_data:
+            with self._turn:
+                (self.predictor.learn if self.predictor else self._unlearned.append)(text)
+
+    def forget(self, word: str) -> None:
+        """Erases a word. It may be slow, so the predictor stays free, and notices for itself."""
+        if self.predictor and (self.predictor.problem or not self.storage.writes_user_data):
+            self.predictor.forget(word)
+        elif self.storage.writes_user_data:
+            with closing(foretype.Memory(memory_file())) as memory:
+                memory.forget(word)
 
     def close(self) -> None:
         """If the model never came, a word list tells the memory which words are ordinary."""
-        if self._unlearned:
-            from foretype.text.sources import english_words  # slow to import
+        with self._turn:
+            if self._unlearned:
+                from foretype.text.sources import english_words  # slow to import
 
-            words = " ".join([*dict(english_words()), *string.punctuation])
-            tokenizer = self.first_options.get("tokenizer", "words")
-            self.use(foretype.train([words], order=1, tokenizer=tokenizer), (), {})
-        if self.predictor:
-            self.predictor.close()
+                words = " ".join([*dict(english_words()), *string.punctuation])
+                tokenizer = self.options.get("tokenizer", "words")
+                self.use(foretype.train([words], order=1, tokenizer=tokenizer), (), {})
+            if self.predictor and not self._closed:
+                self.predictor.close()
+            self._closed = True
 
-    def _predictor_for(self, model: Model) -> Predictor:
-        if not self.storage.reads_memory:
-            return foretype.Predictor(model)
-        return foretype.Predictor(model, memory_file(), private=not self.storage.writes_user_data)
+
+def offer_staged_words(document: Document) -> None:
+    """Offers the names in what is being committed, as soon as git has given them."""
+
+    def ask_git() -> None:
+        document.extra_words = git_files.staged_words()
+
+    threading.Thread(target=ask_git, daemon=True).start()
+
+
+def refuse_standard_input(spec: str) -> None:
+    """It is the keyboard: reading it would swallow what the user types."""
+    require(spec.partition(":")[0] != "-", "The app can't read standard input. Name a file.")
+
+
+def absolute_spec(spec: str) -> str:
+    """A name for the model that holds in any folder."""
+    return str(Path(spec).absolute()) if Path(spec).exists() else spec
 
 
 def _names_method(options: Mapping[str, Any]) -> bool:

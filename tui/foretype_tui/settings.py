@@ -1,15 +1,16 @@
-"""The settings file: the theme, the default model, the view and remapped keys."""
+"""The settings file, which the app, the language server and the commands share."""
 
-from dataclasses import dataclass, field, fields
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
 import foretype
 from foretype.errors import Error
 from foretype.paths import settings_file
 
-
-class SettingsError(Error):
-    """A settings file that can't be read or changed."""
+MOST_SUGGESTIONS = 9  # each has a digit
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,31 @@ class Settings:
     quiet: bool = False
     learning_tip: bool = True
     language: str = ""  # of `everyday`: a code, or several with commas between them
+    confidence: float | None = None  # that grey text needs; None is the engine's own
+    manners: bool = True
+    suggestions: int = 5
+    list: str = "panel"
+    steady: bool = False
+    speak: bool = False
+    abbreviations: dict[str, str] = field(default_factory=dict)
+
+
+def _is_text(value: object) -> bool:
+    return isinstance(value, str) and bool(value.strip())
+
+
+# What a value must be, by the setting's name or else by the type of its default.
+_RULES: dict[object, tuple[Callable[[Any], bool], str]] = {
+    "confidence": (lambda v: type(v) in (int, float) and 0 <= v <= 1, "a number from 0 to 1"),
+    "suggestions": (
+        lambda v: type(v) is int and 1 <= v <= MOST_SUGGESTIONS,
+        f"a whole number from 1 to {MOST_SUGGESTIONS}",
+    ),
+    "list": (lambda v: v in ("panel", "cursor"), '"panel" or "cursor"'),
+    bool: (lambda v: type(v) is bool, "true or false, without quotes"),
+    str: (_is_text, "some text in quotes"),
+    dict: (lambda v: isinstance(v, dict), 'a table: its [name], then lines like "a" = "b"'),
+}
 
 
 def load_settings() -> Settings:
@@ -29,7 +55,17 @@ def load_settings() -> Settings:
     return _parse(text) if text else Settings()
 
 
-def save_setting(name: str, value: str | bool) -> None:
+def with_language(
+    specs: Sequence[str], options: Mapping[str, Any], settings: Settings | None = None
+) -> dict[str, Any]:
+    """The options for loading these models. The `language` setting is that of `everyday` alone."""
+    if "language" in options or all(spec.partition(":")[0] != "everyday" for spec in specs):
+        return dict(options)
+    language = (settings or load_settings()).language
+    return {**options, "language": language} if language else dict(options)
+
+
+def save_setting(name: str, value: str | float) -> None:
     """Change one line, so that the user's comments and layout stay."""
     import tomlkit  # slower to import than tomllib, which is all that a start needs
 
@@ -61,23 +97,20 @@ def _parse(text: str) -> Settings:
         table = tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
         raise _problem(f"{error}. Mend that line, or delete the file.") from error
-    keys = table.pop("keys", {})
-    if not isinstance(keys, dict):
-        raise _problem('keys must be a table: [keys], then lines like "write.save" = "f9".')
-    defaults = {each.name: each.default for each in fields(Settings) if each.name != "keys"}
-    if unknown := table.keys() - defaults.keys():
-        names = ", ".join(defaults)
-        raise _problem(f"unknown setting {min(unknown)!r}. There are {names} and [keys].")
-    keys = _flatten(keys)
     if isinstance(codes := table.get("language"), list):
         table["language"] = ",".join(map(str, codes))
-    for name, value in [*table.items(), *keys.items()]:
-        if name not in keys and isinstance(defaults[name], bool):
-            if not isinstance(value, bool):
-                raise _problem(f"{name!r} must be true or false, without quotes.")
-        elif not isinstance(value, str) or not value.strip():
-            raise _problem(f"{name!r} must be some text in quotes.")
-    return Settings(**table, keys=keys)
+    defaults = vars(Settings())
+    for name, value in table.items():
+        if name not in defaults:
+            raise _problem(f"unknown setting {name!r}. There are {', '.join(defaults)}.")
+        allows, wanted = _RULES.get(name) or _RULES[type(defaults[name])]
+        if not allows(value):
+            raise _problem(f"{name!r} must be {wanted}.")
+        if isinstance(value, dict):
+            table[name] = _flatten(value)
+            if wrong := [key for key, text in table[name].items() if not _is_text(text)]:
+                raise _problem(f"{wrong[0]!r} under [{name}] must be some text in quotes.")
+    return Settings(**table)
 
 
 def _flatten(table: dict[str, Any], prefix: str = "") -> dict[str, Any]:
@@ -89,5 +122,5 @@ def _flatten(table: dict[str, Any], prefix: str = "") -> dict[str, Any]:
     return flat
 
 
-def _problem(message: str) -> SettingsError:
-    return SettingsError(f"{settings_file()}: {message}")
+def _problem(message: str) -> Error:
+    return Error(f"{settings_file()}: {message}")

@@ -1,72 +1,101 @@
-"""The part of the app that talks to the terminal: its keyboard, its clipboard and toasts."""
+"""The keyboard, where Textual would misread it or take its keys out of order.
 
-import os
+This leans on Textual's private parser, so pyproject.toml bounds Textual's minor version.
+"""
+
 import re
-from typing import Any
+import unicodedata
+from collections.abc import Iterable
 
-from textual.app import App
+from textual import _xterm_parser
+from textual._xterm_parser import BRACKETED_PASTE_END, BRACKETED_PASTE_START, XTermParser
+from textual.app import SystemCommand
 from textual.driver import Driver
-from textual.notifications import SeverityLevel
-
-from foretype_tui.display import NOT_TEXT, visible
+from textual.events import Key, Paste
+from textual.message import Message
+from textual.screen import Screen
 
 _KITTY_KEYBOARD = re.compile(r"\x1b\[[<>]\d*u")  # turns the protocol on or off
+# Escape and a character, less the two that begin longer sequences and the two that move by words.
+_ALT_KEY = re.compile(r"\x1b(?![\[Obf])([!-~])")
 
 
-class TerminalApp(App[str]):
-    _copied = ""
+class Parser(XTermParser):
+    """Textual's own finds keys inside a paste, and reads Alt+1 as the `¡` that a Mac would type."""
 
-    def _build_driver(self, *arguments: Any, **options: Any) -> Driver:
-        """Never ask for kitty's keyboard protocol.
+    _pasted: list[str] | None = None  # while a paste is arriving
+    _latest = ""  # as many characters as a paste's marker has
 
-        Under it, Textual garbles an input method's text and misses Ctrl+S on a Russian layout.
-        TEXTUAL_DISABLE_KITTY_KEY won't do: the inline and Windows drivers ask all the same.
-        """
-        driver = super()._build_driver(*arguments, **options)
-        write = driver.write
+    def feed(self, data: str) -> Iterable[Message]:
+        for character in data or [""]:  # no data means the end of the input
+            self._latest = self._latest[1 - len(BRACKETED_PASTE_START) :] + character
+            if self._pasted is None:
+                yield from super().feed(character)
+                self._pasted = [] if self._latest == BRACKETED_PASTE_START else None
+                continue
+            self._pasted.append(character)
+            if self._latest == BRACKETED_PASTE_END:
+                text, self._pasted = "".join(self._pasted).removesuffix(self._latest), None
+                list(super().feed(self._latest))  # to Textual, the paste was empty
+                yield Paste(text.replace("\0", ""))  # Windows puts NULs into a paste
 
-        def write_unless_kitty(data: str) -> None:
-            if not _KITTY_KEYBOARD.fullmatch(data):
-                write(data)
-
-        driver.write = write_unless_kitty  # type: ignore[method-assign]
-        return driver
-
-    @property
-    def clipboard(self) -> str:
-        return self._copied
-
-    def copy_to_clipboard(self, text: str) -> None:
-        self._send_to_clipboard(text)
-
-    def copy(self, text: str) -> None:
-        self.say(self._send_to_clipboard(text))
-
-    def _send_to_clipboard(self, text: str) -> str:
-        """Returns what to tell the user. A damaged byte stays itself only inside the app."""
-        self._copied = text
-        text = text.translate(NOT_TEXT)
-        super().copy_to_clipboard(text)
-        if self.is_headless or "TMUX" not in os.environ:
-            return "Copied. If your terminal blocks that, select with Shift and the mouse."
-        if _copy_in_tmux(text):
-            return "Copied to tmux's buffer, and to the clipboard if your terminal allows it."
-        return "To copy out of tmux, run `tmux set -g set-clipboard on`, then copy again."
-
-    def say(self, message: object, severity: SeverityLevel = "information") -> None:
-        """A toast that shows `message` as text, never as markup."""
-        timeout = 3 if severity == "information" else 10
-        text = visible(str(message), multiline=True)
-        self.notify(text, severity=severity, timeout=timeout, markup=False)
+    def _sequence_to_key_events(self, sequence: str, alt: bool = False) -> Iterable[Key]:
+        if chord := _ALT_KEY.fullmatch(sequence):
+            return [Key(f"alt+{chord[1]}", None)]
+        return super()._sequence_to_key_events(sequence, alt)
 
 
-def _copy_in_tmux(text: str) -> bool:
-    """By default tmux ignores a program's request to set the clipboard, but takes a command."""
-    import subprocess
+# Textual's drivers take no parser. Each imports this name, when an app first needs the driver.
+_xterm_parser.XTermParser = Parser  # type: ignore[misc]
 
-    command = ["tmux", "load-buffer", "-w", "-"]
-    try:
-        subprocess.run(command, input=text.encode(), capture_output=True, timeout=2, check=True)
-    except (OSError, subprocess.SubprocessError):
-        return False
-    return True
+
+def without_kitty_keyboard(driver: Driver) -> Driver:
+    """The driver, kept from asking for kitty's keyboard protocol.
+
+    Under it, Textual garbles an input method's text and misses Ctrl+S on a Russian layout.
+    TEXTUAL_DISABLE_KITTY_KEY won't do: the inline and Windows drivers ask all the same.
+    """
+    write = driver.write
+
+    def write_unless_kitty(data: str) -> None:
+        if not _KITTY_KEYBOARD.fullmatch(data):
+            write(data)
+
+    driver.write = write_unless_kitty  # type: ignore[method-assign]
+    return driver
+
+
+class OrderedScreen(Screen[None]):
+    """A screen to which the app hands its keys directly, one at a time.
+
+    Textual passes a key through several queues, so that in a burst a binding runs after letters
+    that were typed later.
+    """
+
+    async def take(self, event: Key | Paste) -> None:
+        if isinstance(event, Paste):
+            self.take_paste(event.text)
+        elif event.character and _types(event.key, event.character):
+            await self.take_character(event.character)
+        else:
+            await self.run_binding(event.key)
+
+    async def run_binding(self, key: str) -> None:
+        if active := self.active_bindings.get(key):
+            await self.app.run_action(active.binding.action, active.node)
+
+    async def take_character(self, character: str) -> None:
+        self.take_paste(character)
+
+    def take_paste(self, text: str) -> None:
+        """Does nothing, unless the screen has a use for text."""
+
+    def commands(self) -> Iterable[SystemCommand]:
+        """The screen's own entries in the palette."""
+        return []
+
+
+def _types(key: str, character: str) -> bool:
+    """Wider than `Key.is_printable`, which drops joiners and no-break spaces."""
+    chord = any(modifier in key for modifier in ("ctrl+", "alt+", "super+"))
+    return not chord and unicodedata.category(character[0]) != "Cc"

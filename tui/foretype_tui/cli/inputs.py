@@ -17,8 +17,7 @@ from foretype_tui.cli import output
 from foretype_tui.cli.options import given
 from foretype_tui.cli.output import Reporter
 from foretype_tui.display import order_name
-from foretype_tui.language import with_language
-from foretype_tui.settings import load_settings
+from foretype_tui.settings import load_settings, with_language
 
 if TYPE_CHECKING:
     from foretype import Model, NeuralSource, Predictor

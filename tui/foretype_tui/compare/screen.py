@@ -14,10 +14,10 @@ from foretype_tui.answers import read_path, read_shares, read_whole
 from foretype_tui.compare.panes import Experiment, Grid, Plot, Setup, Summary, source_of
 from foretype_tui.display import order_name, visible
 from foretype_tui.jobs import LatestJob
-from foretype_tui.loading import refuse_standard_input
+from foretype_tui.live import refuse_standard_input
 from foretype_tui.plot import fit_curves, method_curves
 from foretype_tui.widgets.dialogs import InputDialog
-from foretype_tui.widgets.lettered import LetteredScreen, bind
+from foretype_tui.widgets.screen import LetteredScreen, bind
 
 
 class CompareScreen(LetteredScreen):

@@ -18,8 +18,9 @@ from foretype_tui.demo.pictures import save_picture
 from foretype_tui.demo.playback import Interrupted, Playback, TourPosition
 from foretype_tui.demo.tour import ModelChoice, Step, Tour
 from foretype_tui.demo.writer import written
+from foretype_tui.live import DEMO, LiveModel
 from foretype_tui.settings import Settings
-from foretype_tui.storage import DEMO
+from foretype_tui.write.screen import WriteScreen
 
 _TYPING, _PRESSING = 0.07, 0.55  # seconds before a key
 _BETWEEN = "between"  # an empty mode, shown while the others are made afresh
@@ -38,7 +39,7 @@ class DemoApp(ForetypeApp):
         timed: bool = True,
     ) -> None:
         """Unless it is `timed`, the tour plays as fast as it can and the app then ends."""
-        super().__init__(settings=Settings(theme=tour.theme), storage=DEMO)
+        super().__init__(live=LiveModel(Settings(theme=tour.theme), DEMO))
         self.tour, self._models, self._screenshots, self._timed = tour, models, screenshots, timed
         self.playback = Playback(len(tour.steps), timed=timed)
         self.caption = CaptionState()
@@ -107,7 +108,7 @@ class DemoApp(ForetypeApp):
             await self.switch_mode(step.screen)
         await self._settle()
         for each in step.strokes:
-            for stroke in written(each, self.write_screen) if isinstance(each, str) else [each]:
+            for stroke in written(each, WriteScreen.of(self)) if isinstance(each, str) else [each]:
                 await playback.wait(_PRESSING if stroke.shown else _TYPING)
                 await self._press(stroke)
         await self._settle()

@@ -27,7 +27,7 @@ from foretype_tui.explain.panes import (
 from foretype_tui.grid import CAPTIONS
 from foretype_tui.jobs import LatestJob
 from foretype_tui.widgets.dialogs import InputDialog
-from foretype_tui.widgets.lettered import LetteredScreen, bind
+from foretype_tui.widgets.screen import LetteredScreen, bind
 from foretype_tui.write.screen import WriteScreen
 
 _EXAMPLE = "I would like a cup of tea."

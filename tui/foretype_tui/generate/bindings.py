@@ -3,7 +3,7 @@
 from textual.binding import BindingType
 
 from foretype_tui.generate.options import OPTIONS
-from foretype_tui.widgets.lettered import bind
+from foretype_tui.widgets.screen import bind
 
 VIEWS = ("batch", "orders", "step")
 

@@ -1,7 +1,6 @@
 """A text that is open in the editor: its `Document`, in the protocol's positions."""
 
 import os
-import threading
 from pathlib import Path
 from typing import Self
 from urllib.parse import unquote, urlsplit
@@ -13,6 +12,7 @@ from foretype import Document, Outlook
 from foretype.document.prose import kind_of
 from foretype.document.reported_edits import ReportedEdits
 from foretype_tui import git_files
+from foretype_tui.live import offer_staged_words
 
 _CODECS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-le", 4)}
 _SUGGESTIONS = 5
@@ -39,11 +39,8 @@ class Buffer:
         buffer = cls(Document(item.text, kind=kind, comment=comment), encoding)
         # Only an editor that git started is sure to be in the commit's repository.
         if kind == "commit" and "GIT_INDEX_FILE" in os.environ:
-            threading.Thread(target=buffer._offer_staged_words, daemon=True).start()
+            offer_staged_words(buffer.document)
         return buffer
-
-    def _offer_staged_words(self) -> None:
-        self.document.extra_words = git_files.staged_words()
 
     def use(self, scorer: "foretype.Model | foretype.Predictor") -> None:
         if scorer is not self._scorer:

@@ -1,4 +1,4 @@
-"""Small questions over a screen."""
+"""Small questions over a screen, and its help."""
 
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
@@ -6,21 +6,22 @@ from pathlib import Path
 from typing import ClassVar
 
 from rich.style import Style
+from rich.table import Table
 from rich.text import Text
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
-from textual.containers import Vertical
+from textual.binding import ActiveBinding, Binding, BindingType
+from textual.containers import Vertical, VerticalScroll
 from textual.events import Click
 from textual.screen import ModalScreen
 from textual.widgets import Input, Static
 
 from foretype.errors import Error
 from foretype_tui.display import visible
-from foretype_tui.widgets.ordered import OrderedKeys
+from foretype_tui.terminal import OrderedScreen
 from foretype_tui.widgets.tints import BOLD, MUTED, tints
 
 
-class Dialog(OrderedKeys, ModalScreen[None]):
+class Dialog(OrderedScreen, ModalScreen[None]):
     """A box in the middle of the screen. Typing goes to its Input, if it has one."""
 
     CSS_PATH = Path(__file__).with_suffix(".tcss")
@@ -33,9 +34,6 @@ class Dialog(OrderedKeys, ModalScreen[None]):
         box = Vertical(classes="panel box")
         box.border_title, box.border_subtitle = title, keys
         return box
-
-    async def take_character(self, character: str) -> None:
-        self.take_paste(character)
 
     def take_paste(self, text: str) -> None:
         for field in self.query(Input):
@@ -156,3 +154,30 @@ class InputDialog(Dialog):
             self.app.pop_screen()
             if then:
                 await then
+
+
+class Help(Dialog):
+    """What a screen shows, and each of its keys."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("enter,f9,ctrl+b", "close", "Close")]
+
+    def __init__(self, about: str, keys: list[tuple[str, ActiveBinding]]) -> None:
+        super().__init__()
+        self._about, self._keys = about, keys
+
+    def compose(self) -> ComposeResult:
+        styles = tints(self.app)
+        table = Table.grid(padding=(0, 2), expand=True)
+        table.add_column(style=styles.accent + BOLD, no_wrap=True)
+        table.add_column(ratio=1)
+        table.add_column(style=MUTED, no_wrap=True)
+        for keys, (_, binding, *_) in self._keys:
+            cells = (keys, binding.tooltip or binding.description, binding.id or "")
+            table.add_row(*map(Text, cells))
+        with self.box(f"Help: {self.app.current_mode.title()}", "↑↓ scroll · esc close"):
+            yield VerticalScroll(
+                Static(Text(self._about)),
+                Static(Text.assemble("Tints: ", styles.legend())),
+                Static(table),
+                Static(Text("^ is Ctrl. The settings file remaps a key by its grey name.", MUTED)),
+            )

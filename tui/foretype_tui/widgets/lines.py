@@ -19,6 +19,11 @@ class Lines(Widget):
     _lines: list[Text] | None
     _base: Style  # `rich_style`, which is worked out anew at each use
 
+    @property
+    def link_style(self) -> Style:
+        """What can be clicked keeps its own look, not a link's."""
+        return Style()
+
     def draw(self, width: int) -> list[Text]:
         raise NotImplementedError
 

@@ -12,17 +12,17 @@ from foretype.errors import Error, require
 from foretype.paths import memory_file
 from foretype.results import Report, abridged
 from foretype_tui.answers import read_path
-from foretype_tui.base import BaseApp
+from foretype_tui.app import ForetypeApp
 from foretype_tui.display import progress_bar
 from foretype_tui.jobs import Job, JobCancelled
 from foretype_tui.widgets.dialogs import InputDialog
 
 
 class Importer:
-    def __init__(self, app: BaseApp, on_change: Callable[[], None]) -> None:
+    def __init__(self, app: ForetypeApp, on_change: Callable[[], None]) -> None:
         self._app, self._on_change = app, on_change
         self._job: Job[int] | None = None
-        self._tip_wanted = app.settings.learning_tip and app.live.storage.writes_user_data
+        self._tip_wanted = app.live.settings.learning_tip and app.live.storage.writes_user_data
 
     @property
     def progress(self) -> str:
@@ -35,13 +35,13 @@ class Importer:
     def has_tip(self) -> bool:
         """Whether to say that there is such a thing."""
         if self._tip_wanted and (predictor := self._app.live.predictor):
-            self._tip_wanted = not predictor.problem and self._app.live.memory_is_empty
+            self._tip_wanted = not predictor.problem and not predictor.personal.store.counts.total
             return self._tip_wanted
         return False
 
     def dismiss_tip(self) -> None:
         self._tip_wanted = False
-        self._app.keep_setting("learning_tip", False)
+        self._app.live.change_setting("learning_tip", False)
 
     def commands(self) -> Iterator[SystemCommand]:
         if self._job:
@@ -87,7 +87,7 @@ class Importer:
         except Error as error:
             self._app.say(error, "error")
         else:
-            self._app.reopen_memory()
+            self._app.model_changed.publish(None)
             summary = f"Learned {learned:,} new sentence{'s' * (learned != 1)}."
             severity: SeverityLevel = "warning" if job.notes else "information"
             self._app.say("\n".join([summary, *abridged(job.notes)]), severity)

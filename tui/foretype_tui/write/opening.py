@@ -19,5 +19,5 @@ def document_for(file: TextFile | None, live: LiveModel) -> tuple[Document, Comm
         document = Document(text, kind=kind or "commit", comment=git_files.comment(text))
     else:
         document = Document(text, kind=kind or "text")
-    document.tokenizer_name = live.first_options.get("tokenizer", "words")
+    document.tokenizer_name = live.options.get("tokenizer", "words")
     return document, CommitMessage(document) if kind == "commit" else None

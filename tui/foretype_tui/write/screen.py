@@ -11,15 +11,14 @@ from textual.events import Key, Paste
 
 from foretype.document.accepting import in_indent
 from foretype.errors import Error
-from foretype_tui.storage import PRIVATE
+from foretype_tui.live import PRIVATE
 from foretype_tui.widgets.dialogs import Choice, ChoiceDialog
-from foretype_tui.widgets.ordered import OrderedKeys
 from foretype_tui.write import bindings, finding
 from foretype_tui.write.panels import label_of
 from foretype_tui.write.view import WriteView
 
 
-class WriteScreen(OrderedKeys, WriteView):
+class WriteScreen(WriteView):
     BINDINGS: ClassVar[list[BindingType]] = bindings.BINDINGS
     HELP = bindings.HELP
 
@@ -110,7 +109,7 @@ class WriteScreen(OrderedKeys, WriteView):
 
     def action_quiet(self) -> None:
         self.show_quietly(not self.quiet)
-        self.app.keep_setting("quiet", self.quiet)
+        self.app.live.change_setting("quiet", self.quiet)
 
     def action_sample(self) -> None:
         if (analysis := self.analysis) and analysis.outlook:
@@ -146,16 +145,14 @@ class WriteScreen(OrderedKeys, WriteView):
 
     async def _forget(self, word: str) -> None:
         app = self.app
-        assert app.live.predictor is not None
         try:
-            app.live.predictor.forget(word)
+            app.live.forget(word)
         except Error as error:
             app.say(error, "error")
             return
         self._forgotten, self._just_forgot = word, True
         lasting = " for this run" * (not app.live.storage.writes_user_data)
         app.say(f"“{word}” is forgotten{lasting}. Ctrl+Z brings it back.")
-        app.report_memory_problem()
         self.reanalyse()
 
     def _allow_forgotten(self) -> None:

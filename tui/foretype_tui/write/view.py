@@ -11,10 +11,11 @@ from textual.content import Content
 from textual.events import ScreenResume
 
 from foretype.document.accepting import Spacing, completion, replaced_end
+from foretype.errors import Error
 from foretype.results import Outlook, Suggestion
-from foretype_tui import git_files
-from foretype_tui.base import BaseApp
+from foretype_tui.app import ForetypeApp
 from foretype_tui.display import visible
+from foretype_tui.live import Loading, offer_staged_words
 from foretype_tui.widgets.screen import BaseScreen
 from foretype_tui.widgets.tints import tints
 from foretype_tui.widgets.token_strip import TokenStrip
@@ -35,13 +36,13 @@ class WriteView(BaseScreen):
     def __init__(self) -> None:
         super().__init__()
         app = self.app
-        self.quiet = app.settings.quiet
+        self.quiet = app.live.settings.quiet
         self._fit()
         self.document, self._commit = document_for(app.file, app.live)
         self.editor = Editor(self.document, self._spans)
         self.input = InputController(app.live, self.editor, self._commit)
         self.importer = Importer(app, self.update)
-        hooks = Hooks(app.push_screen, app.say, app.exit, self.update, app.report_memory_problem)
+        hooks = Hooks(app.push_screen, app.say, app.exit, self.update, self.update)
         self.controller = DocumentController(
             app.live, self.input, hooks, app.file, inline=app.inline
         )
@@ -57,7 +58,7 @@ class WriteView(BaseScreen):
         self._keys: dict[str, str] = {}
 
     @classmethod
-    def of(cls, app: BaseApp) -> Self:
+    def of(cls, app: ForetypeApp) -> Self:
         screen = app.get_screen_stack("write")[0]
         assert isinstance(screen, cls)
         return screen
@@ -80,10 +81,32 @@ class WriteView(BaseScreen):
             self.editor.go_to_line(self.app.line)
             self.call_after_refresh(self.editor.scroll_cursor_visible, center=True)
         if self._commit:
-            self.run_worker(self._offer_staged_words, thread=True)
+            offer_staged_words(self.document)
+        self.check_key_names(self.editor, self.app)
+        self.app.call_later(self._begin)
 
-    def _offer_staged_words(self) -> None:
-        self.document.extra_words = git_files.staged_words()
+    async def _begin(self) -> None:
+        app = self.app
+        if app.live.loading:
+            app.run_worker(self._load_first_model(app.live.loading))
+        if (file := app.file) and file.guessed:
+            app.say(file.guessed, "warning")
+        elif file and file.opened and file.opened.damaged and not self.controller.git:
+            app.say(file.opened.damaged, "warning")
+        await self.controller.drafts.offer()
+
+    async def _load_first_model(self, loading: Loading) -> None:
+        try:
+            await self.app.finish_loading(loading)
+        except Error as error:
+            if self.controller.modified:
+                self.app.say(error, "error")
+            else:
+                self.app.failure = error
+                self.app.exit(return_code=1)
+
+    async def action_leave(self) -> None:
+        await self.controller.quit()
 
     async def on_screen_resume(self, event: ScreenResume) -> None:
         """At the start, Textual would style the screen again and draw a frame that it drops."""
@@ -181,7 +204,7 @@ class WriteView(BaseScreen):
     def update(self) -> None:
         editor, analysis = self.editor, self.analysis
         self._label_editor()
-        self.app.report_neural_problem()
+        self.app.live.report_problems()
         self.meter.count(self.input.keys, self.input.characters)
         if analysis is None:
             if loading := self.app.live.loading:

@@ -18,20 +18,15 @@ def command(private: bool, surprise: bool, models: tuple[str, ...], **model: Any
 
     The editor starts it, and they talk over standard input and output.
     """
-    from foretype_tui.live import LiveModel
-    from foretype_tui.loading import Loading
+    from foretype_tui.live import NORMAL, PRIVATE, LiveModel
     from foretype_tui.lsp.background import BackgroundModel
     from foretype_tui.lsp.server import Server
     from foretype_tui.settings import load_settings
-    from foretype_tui.storage import NORMAL, PRIVATE
 
     def load(say: Callable[[str], None]) -> BackgroundModel:
         values = dict(model)
         network = neural.chosen(values, by_setting=True)
-        storage, specs = PRIVATE if private else NORMAL, models or [load_settings().model]
-        loading = Loading(specs, options.given(values), cache=storage.caches_models)
-        live = LiveModel(storage, loading)
-        live.neural = network
-        return BackgroundModel(live, loading, say)
+        live = LiveModel(load_settings(), PRIVATE if private else NORMAL, network, say)
+        return BackgroundModel(live, live.load(models, options.given(values)))
 
     Server(load, surprise).serve()

@@ -14,7 +14,7 @@ from textual.widgets.option_list import Option
 import foretype
 from foretype.errors import Error
 from foretype_tui.answers import read_path
-from foretype_tui.base import BaseApp
+from foretype_tui.app import ForetypeApp
 from foretype_tui.display import visible
 from foretype_tui.widgets.dialogs import Dialog, Field
 from foretype_tui.widgets.lines import Lines, fitted
@@ -63,7 +63,7 @@ class Picker(Dialog):
         Binding("enter", "submit", "Load"),
     ]
 
-    app: BaseApp
+    app: ForetypeApp
 
     def __init__(self) -> None:
         super().__init__()
