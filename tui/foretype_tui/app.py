@@ -102,7 +102,10 @@ class ForetypeApp(App[str]):
             self.call_after_refresh(job)
         if (theme := self.live.settings.theme) not in self.available_themes:
             self.say(f"There is no theme {theme!r}. The palette lists them.", "warning")
-        self.watch(self, "theme", lambda new: self.live.change_setting("theme", new), init=False)
+        self.watch(self, "theme", self._keep_theme, init=False)
+
+    def _keep_theme(self, theme: str) -> None:
+        self.live.change_setting("theme", theme)
 
     def on_unmount(self) -> None:
         self.live.close()
