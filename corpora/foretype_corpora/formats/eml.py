@@ -10,44 +10,19 @@ from email.utils import parseaddr
 from typing import cast
 
 from foretype_corpora import authors
+from foretype_corpora.credentials import mentions_credential
 from foretype_corpora.decoding import declared_encoding
 from foretype_corpora.errors import CorpusError
-from foretype_corpora.formats.flowed import NOT_A_QUOTE, unwrap
 from foretype_corpora.formats.item import MAX_MAIL_NESTING, Item, as_text
-from foretype_corpora.formats.markup import html_prose
+from foretype_corpora.formats.replies import html_with_quotes, split_reply, unwrap
 
-_FIELD = r"[^\W\d][^:：\n]{0,20}[:：]"
-# Nothing below one of these lines is the sender's own.
-_END = re.compile(
-    r"""^(?:--\ *$
-    |\ *-{2,}\ ?(?:Original\ Message|Forwarded\ (?:message|by))
-    |_{20,}\n.*\ mailing\ list\b
-    |Begin\ forwarded\ message:
-    |(?:_{10,}\n+)?\*?(?:From|Von|De)\ ?:\*?[ ]
-        (?:.*\n+\*?(?:Sent|Gesendet|Envoyé|Enviado)
-        |.*@.*\n+\*?(?:Date|To)|(?:.*\n){2,3}\*?Subject)\ ?:
-    # In any language: a rule or a sender's address, then a date, and two more fields.
-    |(?:(?:_{10,}|-{4,}[^-\n]+-{4,})\ *\n+|(?=.*(?:<|mailto:)[^\s@]{1,64}@)){_FIELD}.*\n
-        {_FIELD}(?=.*20\d\d)(?=.*\d[:.]\d\d).*(?:\n{_FIELD}.*){2}
-    |Sent\ from\ my\ .{1,30}$|Get\ Outlook\ for\ )""".replace("{_FIELD}", _FIELD),
-    re.IGNORECASE | re.MULTILINE | re.VERBOSE,
-)
-# "On Monday, Ann wrote:" may be wrapped. In any language it has a year or an address, and a colon.
-_ATTRIBUTION = re.compile(
-    r"^(?>On .*?(?:\b20\d\d\b|\d[:/]\d|@)).*(?:\n.*)??wrote: *$"
-    r"|^(?=.*: *\n+>)(?=.*(?:\b20\d\d\b|@|wrote)).*"
-    r"|^(?=.*:\s*\Z)(?=.*\b20\d\d\b)(?=.*@).*",  # its quotation was in HTML, and is gone
-    re.MULTILINE,
-)
-_QUOTED = re.compile(r"^ *>.*", re.MULTILINE)
 _TOO_DEEP = f"The mail's parts are nested more than {MAX_MAIL_NESTING} deep. Save it as text."
 
 
 def read(item: Item) -> Iterator[authors.Message]:
     mail = item.stream.read().removeprefix(BOM_UTF8)
-    if length := re.match(
-        rb"(\d{1,10}) *\n", mail
-    ):  # Apple Mail's .emlx; its flags follow the mail
+    # Apple Mail's .emlx begins with the mail's length, and its flags follow the mail.
+    if length := re.match(rb"(\d{1,10}) *\n", mail):
         mail = mail[length.end() :][: int(length[1])]
     return read_mail(mail, item)
 
@@ -58,17 +33,29 @@ def read_mail(mail: bytes, item: Item) -> Iterator[authors.Message]:
         name, address = _sender(message)
     except RecursionError as error:
         raise CorpusError(_TOO_DEEP) from error
-    text = _END.split(_text(message, item), maxsplit=1)[0]
-    if text := _QUOTED.sub("", _ATTRIBUTION.sub("", text)).replace(NOT_A_QUOTE, "").strip():
+    text, quoted = split_reply(_text(message, item))
+    subject = _decoded(_raw_header(message, "subject")) if item.options.own else ""
+    # The answer to "What is the password?" is not for learning.
+    if item.options.own and mentions_credential(f"{subject}\n{quoted}"):
+        return
+    if text:
         yield authors.Message(text, address.lower() or name or "unknown", (name,) if name else ())
 
 
 def _sender(message: Message) -> tuple[str, str]:
-    raw = next((value for key, value in message.raw_items() if key.lower() == "from"), "")
-    value = " ".join(raw.encode(errors="surrogateescape").decode(errors="replace").split())
+    value = _raw_header(message, "from")
     name, address = parseaddr(value) if "@" in value else (value, "")
-    # As a subject, a name's encoded words are decoded and never refused.
-    return str(policy.default.header_factory("subject", name or value * (not address))), address
+    return _decoded(name or ("" if address else value)), address
+
+
+def _raw_header(message: Message, name: str) -> str:
+    raw = next((value for key, value in message.raw_items() if key.lower() == name), "")
+    return " ".join(raw.encode(errors="surrogateescape").decode(errors="replace").split())
+
+
+def _decoded(header: str) -> str:
+    """A header with its encoded words decoded. As a subject, it is never refused."""
+    return str(policy.default.header_factory("subject", header))
 
 
 def _text(part: Message, item: Item, depth: int = 0) -> str:
@@ -84,7 +71,7 @@ def _text(part: Message, item: Item, depth: int = 0) -> str:
         inner = sorted(inner, key=lambda each: each.get_content_type() != "text/plain")
         return next((text for each in inner if (text := _text(each, item, depth + 1)).strip()), "")
     if part.get_content_type() == "text/html":
-        return html_prose(_body(part, item), unread=["blockquote"])
+        return html_with_quotes(_body(part, item))
     if part.get_content_type() != "text/plain":
         return ""
     if str(part.get_param("format")).lower() == "flowed":
