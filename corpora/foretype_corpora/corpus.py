@@ -9,6 +9,7 @@ from itertools import chain
 from unicodedata import normalize
 
 from foretype_corpora.authors import EVERYONE, Authors, Text
+from foretype_corpora.credentials import CredentialFilter
 from foretype_corpora.errors import AuthorError, CorpusError
 from foretype_corpora.progress import Report, silent
 
@@ -68,12 +69,23 @@ def texts_of(corpora: Sequence[Corpus]) -> Iterator[str]:
     """
     authors = next((each.authors for each in corpora if each.authors != EVERYONE), EVERYONE)
     try:
-        for text in authors.keep(chain.from_iterable(map(_not_blank, corpora))):
+        texts = chain.from_iterable(map(_not_blank, corpora))
+        for text in authors.keep(_without_answers(texts) if authors.own else texts):
             if text:
                 yield normalized(text)
     except AuthorError as error:
         names = ", ".join(corpus.name for corpus in corpora[:3])
         raise AuthorError(f"{names}{', …' if len(corpora) > 3 else ''}: {error}") from error
+
+
+def _without_answers(texts: Iterable[Text]) -> Iterator[Text]:
+    """The texts less the passwords in messages, which another author may have asked for."""
+    credentials = CredentialFilter()
+    for text in texts:
+        if isinstance(text, str) or not text.text:
+            yield text
+        else:  # a blank message still counts for its author
+            yield dataclasses.replace(text, text=credentials.kept(text.text) or " ")
 
 
 def _not_blank(corpus: Corpus) -> Iterator[Text]:

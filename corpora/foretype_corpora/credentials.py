@@ -2,125 +2,142 @@
 
 A password made of ordinary words looks like any other text, but something near it says what it
 is. So a paragraph that mentions a credential is withheld, and so is the next paragraph or list.
-A quoted mention also withholds the reply above it.
 """
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
+from functools import cache
+from importlib.resources import files
+from itertools import accumulate, groupby
 from unicodedata import normalize
 
-# These count inside a longer word too, for compounds, endings and scripts without spaces.
-_STEMS = (
-    r"p[a@][s$ß]{1,2} ?w(?:[o0ö]r[dt]|o?r?d)|pass ?(?:phrase|code|key)|passord|passwoord|credential"
-    r"|kennw[oö]rt|geheim(?:zahl|nummer)|zugangs(?:code|daten|schlüssel)|wachtwoord|l[öo]senord"
-    r"|adgangskode|kodeord|salasan|jelsz[oaó]|contrase[nñ]|mots? de passe"
-    r"|code (?:secret|confidentiel|d accès)|cl[ée] d (?:accès|api)"
-    r"|(?:clave|chave|c[oó]digo) de a(?:cceso|cesso)|palavra passe|parola d ordine"
-    r"|kata (?:sandi|laluan)|mật khẩu|şifre|nenosiri|парол[ьяюеиі]|п[иі]н ?код"
-    r"|(?:ключ|код) доступ|лозинк|κωδικ[οό]|סיסמ|كلمة (?:ال)?(?:مرور|سر)|الرقم السري"
-    r"|رمز عبور|گذرواژه|پاس ?ورڈ|पासवर्ड|পাসওয়ার্ড|รหัสผ่าน|密[码碼钥鑰]|口令|パスワード|パスコード"
-    r"|暗証番号|비밀 ?번호|패스워드|암호[는가를 ]|비번"
-)
-_WORDS = (
-    r"pwd?|psw|mdp|p i n|logins?|senhas?|has[łl]o|hasła|hasłem|hesl[oa]|sifre\w{0,4}|пин"
-    r"|parola(?:m|n|s[ıi]|nız)|parolă|lozink[aeu]"
-    r"|(?:my|your|his|her|our|their|card|bank|sim|atm|new) ?pin|pin ?(?:code|number|kod)s?"
+_PHRASE = re.compile(
+    r" (?:(?:my|your|his|her|our|their|card|bank|sim|atm|new) ?pin|pin ?(?:code|number|kod)s?"
     r"|(?:api|access|secret|private|licen[cs]e|product|recovery|ssh|encryption|signing|master|auth"
     r"|security|wi ?fi|wpa|network|activation|bearer|refresh|session) ?(?:key|token)s?"
-    r"|(?:access|security|recovery|backup|verification|door|gate|alarm|unlock|secret) ?codes?"
-    r"|(?:seed|recovery|secret) ?(?:phrase|word)s?|(?:client|api|app|shared) ?secrets?"
-    r"|(?:wi ?fi|wlan|admin|root|router|account|e?mail) ?pass"
+    r"|(?:access|security|recovery|backup|verification|entry|door|gate|alarm|lock|unlock|secret"
+    r"|wi ?fi) ?codes?|(?:client|api|app|shared) ?secrets?"
+    r"|(?:seed|recovery|secret|security) ?(?:phrase|word|question|answer)s?"
+    r"|(?:wi ?fi|wlan|admin|root|router|account|e?mail) ?pass|(?:log|sign) in (?:with|using|as)"
     # These have everyday senses, as in "a token of thanks", so they need a value to follow.
-    r"|(?:secret|token|pin|clave)s? (?:is|was|es|:)"
+    r"|(?:secret|token|pin|combination|clave)s? (?:is|was|es|:)"
     r"|(?:secret|token|pin|code|combination)s? (?:to|for)(?: \w+){1,5} (?:is|was|:)"
-    r"|(?:pass|key|parola) :"
+    r"|(?:pass|key|code|wi ?fi|wlan|parole|sandi|пин) :)(?= )"
 )
-_MENTION = re.compile(rf"{_STEMS}| (?:{_WORDS})(?= )")
 # In capitals, or as part of a name in code, the everyday words need nothing more.
 _NAME = re.compile(r"PINs?\b(?<![A-Z]PIN)|_(?i:secret|token|key|pass|pin)\b")
-_HUMP = re.compile(r"(?=[A-Z])(?<=[a-z])")
-_SPACED = str.maketrans(
-    dict.fromkeys("!\"#%&'()*+,-./;<>?[\\]^_`{|}~‘’“”«»\t\r\xa0", " ")
-    | dict.fromkeys(":=：", " : ")
-    | dict.fromkeys("\xad\u0307\u200b")
-)
+_HUMP = re.compile(r"[A-Z](?<=[a-z].)")
+_ACCENT = re.compile(r"[\u0300-\u036f\xad\u200b-\u200d]")  # or an invisible mark
+_MARK = re.compile(r"[!\"#%&'()*+,./;<>?[\\\]^_`{}~‘’“”«»¿¡—–-]")
 
 _QUOTED = re.compile(r"\s*>")
+_HEADING = re.compile(r"#+(?= )")
 _ITEM = re.compile(r"\s*(?:[-*+•>|#]|\d+[.)])|.{0,30}[:=]")
+_WORD = re.compile(r"[^\W_]+")
 _STOPS = tuple(".!?。！？")
 _LONGEST_ITEM = 8  # words
 _WIDEST_WRAP = 100  # characters; a longer line is a paragraph by itself
-_LONGEST_PARAGRAPH = 8  # lines of prose; some files have a sentence a line and no blank ones
-_LONGEST_REPLY = 40  # lines
+_LONGEST_BLOCK = 40  # lines, of a reply or of a paragraph; a longer one has a paragraph a line
 
 
 def mentions_credential(text: str) -> bool:
-    return any(_mentions(text.split("\n")))
+    return bool(_mentioning(text.split("\n")))
 
 
-def credential_spans(text: str) -> list[tuple[int, int]]:
-    """The places of the lines to withhold, in ascending order."""
-    lines = text.split("\n")
-    withheld = _withheld(lines)
-    spans, start = [], 0
-    for number, line in enumerate(lines if withheld else ()):
-        if number in withheld:
-            spans.append((start, start + len(line)))
-        start += len(line) + 1
-    return spans
+class CredentialFilter:
+    """Judges texts in turn, since `Password:` may end one and the password begin the next."""
+
+    def __init__(self) -> None:
+        self._awaited = False  # the paragraph after a mention
+        self._in_list = False  # that began there
+
+    def kept(self, text: str) -> str:
+        """The text with the withheld lines left empty."""
+        lines = re.split(r"\r\n?|\n", text)
+        withheld = self.withheld(lines)
+        return "\n".join("" if at in withheld else line for at, line in enumerate(lines))
+
+    def withheld(self, lines: Sequence[str]) -> set[int]:
+        """The numbers of the lines that a mention reaches."""
+        mentions = _mentioning(lines)
+        withheld = _sections(lines, mentions) if mentions else set()
+        above: list[int] = []
+        for paragraph in _paragraphs(lines) if mentions or self._awaited or self._in_list else ():
+            is_list = not any(_is_prose(lines[at]) for at in paragraph)
+            mentioning = mentions.intersection(paragraph)
+            self._in_list = is_list and (self._awaited or self._in_list)
+            if mentioning or self._awaited or self._in_list:
+                withheld.update(paragraph)
+            if any(_QUOTED.match(lines[at]) for at in mentioning):  # the answer may be on top
+                withheld.update(range(max(paragraph[0] - _LONGEST_BLOCK, 0), paragraph[0]))
+            elif mentioning:  # as in `marmalade⏎⏎That's the password.`
+                withheld.update(above)
+            above = paragraph if is_list else []
+            # A greeting, or a line that ends in a colon, only leads on to the next paragraph.
+            leads_on = lines[paragraph[-1]].rstrip().endswith((",", ":"))
+            self._awaited = bool(mentioning) or (self._awaited and leads_on)
+        return withheld
 
 
-def without_credentials(text: str, earlier: str = "") -> str:
-    """The text with those lines left empty. `earlier` is judged with it, as what came before."""
-    before, lines = f"{earlier}\n".split("\n"), re.split(r"\r\n?|\n", text)
-    withheld = _withheld(before + lines)
-    return "\n".join("" if at in withheld else line for at, line in enumerate(lines, len(before)))
+def kept_in_markup(prose: str, source: str) -> str:
+    """A file's prose, less the lines that are withheld in its source, whose code may name them."""
+    lines = source.split("\n")
+    words = {word for at in CredentialFilter().withheld(lines) for word in _WORD.findall(lines[at])}
+    if not words:
+        return prose
+    lines = prose.split("\n")
+    return "\n".join("" if words.issuperset(_WORD.findall(line)) else line for line in lines)
 
 
-def _mentions(lines: Sequence[str]) -> Iterator[bool]:
-    """Whether each line mentions a credential, perhaps in words that run on to the next."""
-    words = [
-        " ".join(_HUMP.sub(" ", normalize("NFC", line)).lower().translate(_SPACED).split())
-        for line in lines
-    ]
-    for line, own, following in zip(lines, words, [*words[1:], ""], strict=True):
-        found = own and _MENTION.search(f" {own} {following[:20]} ")
-        yield bool((found and found.start() <= len(own)) or _NAME.search(line))
+def _plain_lines(text: str) -> list[str]:
+    """Each line's words in lower case without accents, with `apiKey=` as `api key :`."""
+    text = _ACCENT.sub("", normalize("NFKD", _HUMP.sub(r" \g<0>", text)).lower())
+    text = _MARK.sub(" ", text).replace("=", ":").replace(":", " : ")
+    return [" ".join(line.split()) for line in text.split("\n")]
 
 
-def _withheld(lines: Sequence[str]) -> set[int]:
-    """The numbers of the lines that a mention reaches."""
-    mentions = list(_mentions(lines))
-    if not any(mentions):
-        return set()
-    withheld: set[int] = set()
-    is_awaited = in_list = False  # the paragraph after a mention; the list that it began
-    for paragraph in _paragraphs(lines):
-        is_list = not any(_is_prose(lines[at]) for at in paragraph)
-        mentioning = [at for at in paragraph if mentions[at]]
-        in_list = is_list and (is_awaited or in_list)
-        if mentioning or is_awaited or in_list:
-            withheld.update(paragraph)
-        # A greeting, or a line that ends in a colon, only leads on to the next paragraph.
-        leads_on = lines[paragraph[-1]].rstrip().endswith((",", ":"))
-        is_awaited = bool(mentioning) or (is_awaited and leads_on)
-        if any(_QUOTED.match(lines[at]) for at in mentioning):
-            withheld.update(range(max(paragraph[0] - _LONGEST_REPLY, 0), paragraph[0]))
-    return withheld
+@cache
+def _stems() -> list[str]:
+    listed = files(__package__).joinpath("credentials.txt").read_text("utf-8")
+    entries = _plain_lines(re.sub(r"#.*", "", listed).replace(",", "\n"))
+    return [entry.replace("|", " ") for entry in entries if entry]
+
+
+def _mentioning(lines: Sequence[str]) -> set[int]:
+    """The numbers of the lines that mention a credential, perhaps in words that run on."""
+    plain = _plain_lines("\n".join(lines).replace("|", " "))
+    text = f" {' '.join(plain)} "
+    patterns = [_PHRASE, *(re.escape(stem) for stem in _stems() if stem in text)]
+    # A match may begin with the space before its first word.
+    places = [found.start() + 1 for pattern in patterns for found in re.finditer(pattern, text)]
+    ends = list(accumulate((len(line) + 1 for line in plain), initial=1))[1:]
+    named = (at for at, line in enumerate(lines) if _NAME.search(line))
+    return {*named, *(bisect_right(ends, place) for place in places)}
+
+
+def _sections(lines: Sequence[str], mentions: set[int]) -> set[int]:
+    """The numbers of the lines under a Markdown heading that mentions a credential."""
+    found, level = set(), 0
+    for number, line in enumerate(lines):
+        if (heading := _HEADING.match(line)) and (not level or heading.end() <= level):
+            level = heading.end() if number in mentions else 0
+        if level:
+            found.add(number)
+    return found
 
 
 def _paragraphs(lines: Sequence[str]) -> Iterator[list[int]]:
     """The numbers of each paragraph's lines. A list or a quotation is one paragraph."""
-    paragraph: list[int] = []
-    prose = 0
-    for number, line in enumerate([*lines, ""]):
-        if line.strip():
+    for is_written, run in groupby(range(len(lines)), lambda at: bool(lines[at].strip())):
+        block, paragraph = list(run) if is_written else [], []
+        for number in block:
             paragraph.append(number)
-            prose += _is_prose(line)
-        is_whole = len(line) > _WIDEST_WRAP and _is_prose(line)
-        if paragraph and (not line.strip() or is_whole or prose == _LONGEST_PARAGRAPH):
-            yield paragraph
-            paragraph, prose = [], 0
+            line = lines[number].rstrip()
+            is_unwrapped = len(line) > _WIDEST_WRAP or len(block) > _LONGEST_BLOCK
+            if number == block[-1] or (is_unwrapped and line.endswith(_STOPS) and _is_prose(line)):
+                yield paragraph
+                paragraph = []
 
 
 def _is_prose(line: str) -> bool:

@@ -13,6 +13,8 @@ from typing import IO
 
 from foretype_corpora.authors import Text
 from foretype_corpora.corpus import ReadOptions
+from foretype_corpora.credentials import kept_in_markup, mentions_credential
+from foretype_corpora.decoding import decode
 from foretype_corpora.errors import CorpusError, NotTextError, TooLargeError
 from foretype_corpora.filetypes import (
     EXTRAS,
@@ -27,7 +29,7 @@ from foretype_corpora.filetypes import (
     unreadable,
 )
 from foretype_corpora.formats.exports import Opener, clutter
-from foretype_corpora.formats.item import MAX_NESTING, MAX_NOTES, Allowance, Item
+from foretype_corpora.formats.item import MAX_NESTING, MAX_NOTES, Allowance, Item, as_text
 from foretype_corpora.progress import Progress, Report
 
 Files = Iterable[tuple[str, Opener]]
@@ -72,7 +74,21 @@ def read_inner(outer: Item, name: str, stream: IO[bytes]) -> Iterator[Text]:
 def read_item(item: Item) -> Iterator[Text]:
     if is_binary(item.name):
         raise unreadable(suffix(item.name))
-    yield from import_reader(_reader_name(item)).read(item)
+    reader = _reader_name(item)
+    texts = import_reader(reader).read(item)
+    yield from _without_credentials(item, reader, texts) if item.options.own else texts
+
+
+def _without_credentials(item: Item, reader: str, texts: Iterator[Text]) -> Iterable[Text]:
+    """A file's texts, less the passwords that only its name or its markup announces."""
+    if mentions_credential(PurePosixPath(item.name).name):
+        item.note("Left out, since its name speaks of passwords.")
+        return ()
+    if reader not in ("markdown", "rst", "org", "latex"):
+        return texts
+    source = as_text(decode(item.stream.read(), item.options.encoding))
+    item.stream.seek(0)
+    return (kept_in_markup(text, source) if isinstance(text, str) else text for text in texts)
 
 
 def import_reader(reader: str) -> ModuleType:

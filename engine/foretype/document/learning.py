@@ -1,7 +1,9 @@
 """Chooses what the memory may learn: the sentences that the user typed and finished."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator
+from itertools import accumulate
 
 from foretype.document.marks import OTHER, TYPED
 from foretype.document.prose import Span
@@ -34,12 +36,18 @@ def new_sentences(
                 yield start, end
 
 
-def without_credentials(text: str, spans: Iterable[Span]) -> list[Span]:
+def without_credentials(text: str, spans: list[Span]) -> list[Span]:
     """The sentences that no mention of a password reaches, in any part of the whole text."""
-    from foretype_corpora.credentials import credential_spans  # slow to compile
+    from foretype_corpora.credentials import CredentialFilter  # slow to compile
 
-    withheld = credential_spans(text)
-    return [(a, b) for a, b in spans if not any(a < end and start < b for start, end in withheld)]
+    lines = text.split("\n") if spans else []
+    withheld = CredentialFilter().withheld(lines)
+    ends = list(accumulate(len(line) + 1 for line in lines))
+    return [
+        (start, end)
+        for start, end in spans
+        if withheld.isdisjoint(range(bisect_right(ends, start), bisect_right(ends, end) + 1))
+    ]
 
 
 def joined(prose: str, spans: Iterable[Span]) -> str:

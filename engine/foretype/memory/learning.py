@@ -3,9 +3,10 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from functools import cached_property
 from itertools import chain
 from operator import ne
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 from unicodedata import normalize
 
 import numpy as np
@@ -15,6 +16,9 @@ from foretype.support.arrays import Flags, Ints
 from foretype.text.case import is_emphatic, is_evidence, is_heading, is_opening, last_apostrophe
 from foretype.text.tokenizers.base import END, START, UNKNOWN, Tokenizer, as_text
 from foretype.text.tokenizers.hyphenation import SOFT_HYPHEN
+
+if TYPE_CHECKING:
+    from foretype_corpora.credentials import CredentialFilter
 
 SECRET = "<secret>"  # holds a secret's place, and is neither stored nor offered
 # The votes of one use in running text, which a spelling needs. Capitals in a heading or for
@@ -29,32 +33,41 @@ _SPACES = re.compile(r"[ \t]{2,}|\t")
 _LONG_NUMBER = re.compile(r"\d\S*\d\S*\d")
 
 
-def safe_sentences(tokenizer: Tokenizer, text: str, earlier: str = "") -> Iterator[Sentence]:
-    """The sentences that no mention of a password reaches, with `SECRET` for links and keys.
+class SecretFilter:
+    """Reads texts in turn, since `Password:` may end one and the password begin the next."""
 
-    `earlier` came just before, and may have announced what this text begins with.
-    """
-    from foretype.memory.secrets import secret_spans  # both are slow to compile
-    from foretype_corpora.credentials import without_credentials
+    def __init__(self, tokenizer: Tokenizer) -> None:
+        self._tokenizer = tokenizer
 
-    text = normalize("NFC", text.encode(errors="replace").decode())
-    text = tokenizer.join_lines(without_credentials(text, earlier)).replace(SOFT_HYPHEN, "")
-    spans = iter(secret_spans(text))
-    nowhere = len(text), len(text)
-    span, end = next(spans, nowhere), 0
-    # A line at a time, since a whole book's tokens would keep the garbage collector busy.
-    lines = (tokenizer.joined_sentences(line[0], line.start()) for line in _LINE.finditer(text))
-    for sentence in chain.from_iterable(lines):
-        line_ends = text.count("\n", end, sentence[0].start)
-        start, end = sentence[0].start, sentence[-1].end
-        spellings = [token.text for token in sentence]
-        for at, token in enumerate(sentence if span[0] < end else ()):
-            while span[1] <= token.start:
-                span = next(spans, nowhere)
-            if span[0] < token.end:
-                spellings[at] = SECRET
-        plain = "" if SECRET in spellings else _SPACES.sub(" ", text[start:end])
-        yield Sentence(tuple(spellings), plain, line_ends)
+    @cached_property
+    def _credentials(self) -> "CredentialFilter":
+        from foretype_corpora.credentials import CredentialFilter  # slow to compile
+
+        return CredentialFilter()
+
+    def sentences(self, text: str) -> Iterator[Sentence]:
+        """The sentences that no mention of a password reaches, with `SECRET` for links and keys."""
+        from foretype.memory.secrets import secret_spans  # slow to compile
+
+        tokenizer = self._tokenizer
+        text = self._credentials.kept(normalize("NFC", text.encode(errors="replace").decode()))
+        text = tokenizer.join_lines(text).replace(SOFT_HYPHEN, "")
+        spans = iter(secret_spans(text))
+        nowhere = len(text), len(text)
+        span, end = next(spans, nowhere), 0
+        # A line at a time, since a whole book's tokens would keep the garbage collector busy.
+        lines = (tokenizer.joined_sentences(line[0], line.start()) for line in _LINE.finditer(text))
+        for sentence in chain.from_iterable(lines):
+            line_ends = text.count("\n", end, sentence[0].start)
+            start, end = sentence[0].start, sentence[-1].end
+            spellings = [token.text for token in sentence]
+            for at, token in enumerate(sentence if span[0] < end else ()):
+                while span[1] <= token.start:
+                    span = next(spans, nowhere)
+                if span[0] < token.end:
+                    spellings[at] = SECRET
+            plain = "" if SECRET in spellings else _SPACES.sub(" ", text[start:end])
+            yield Sentence(tuple(spellings), plain, line_ends)
 
 
 def mark_of(*sentences: Sentence) -> str:

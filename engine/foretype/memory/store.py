@@ -24,9 +24,9 @@ from foretype.memory.learning import (
     SECRET,
     Counts,
     Grams,
+    SecretFilter,
     Update,
     mark_of,
-    safe_sentences,
 )
 from foretype.memory.phrases import PhraseBook, Sentence, written_anew
 from foretype.memory.vocabulary import OpenVocabulary
@@ -39,7 +39,6 @@ from foretype.text.tokenizers.prose import is_word
 from foretype.text.vocabulary import END_ID, START_ID
 
 _SIGHTINGS = 3  # in separate runs, so that a slip made twice in a year does not become a word
-_EARLIER = 2_000  # characters of learned text that may announce a password in the next
 
 
 class _Unsaved(NamedTuple):
@@ -70,7 +69,7 @@ class UserStore:
         self.added: frozenset[str] = frozenset()  # the tokens that `add_words` was given
         self.lately_learned: Ints = np.zeros(0, np.intp)  # as `OpenVocabulary.encode` gives them
         self.lately_written = ""  # the same sentences, as text
-        self._earlier = ""
+        self._secrets = SecretFilter(self._tokenizer)
         self._held = NO_GRAMS  # the counts around new words that wait for another use
         self._unsaved: list[_Unsaved] = []  # they met a busy file
         self._forgotten_in_ram: list[str] = []
@@ -209,8 +208,7 @@ class UserStore:
     def learn(self, text: str) -> int:
         """Keeps the sentences of a text, and says how many it kept."""
         self.notice_others()
-        sentences = list(safe_sentences(self._tokenizer, text, self._earlier))
-        self._earlier = f"{self._earlier}\n\n{text}"[-_EARLIER:]
+        sentences = list(self._secrets.sentences(text))
         update, ids = Update(self._tokenizer), []
         update.add_text(sentences, [True] * len(sentences))
         update.sentences.update(map(mark_of, sentences))

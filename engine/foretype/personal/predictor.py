@@ -9,7 +9,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Self
 
 from foretype.errors import PersonalMemoryError, require, require_text
-from foretype.memory.learning import safe_sentences
+from foretype.memory.learning import SecretFilter
 from foretype.model import Model, Queries
 from foretype.personal.context import PersonalContext, PersonalModel
 from foretype.personal.stock_phrases import stock_phrases
@@ -153,7 +153,8 @@ class Predictor(Queries):
         reader = SourceReader(
             source, ReadOptions(encoding, field, own=True, author=author, report=report)
         )
-        texts = [list(safe_sentences(self.model.tokenizer, text)) for text in reader.texts()]
+        secrets = SecretFilter(self.model.tokenizer)
+        texts = [list(secrets.sentences(text)) for text in reader.texts()]
         with self._changing():
             return self.personal.store.learn_new(texts, report)
 

@@ -60,6 +60,18 @@ def stored(story):
         "The password is below.\n\nviolet badger.",
         "Visit violet-badger.shop today.",
         "Visit VIOLET.DE today.",
+        "**Password:**\nviolet badger",
+        "I reset your password. The new one is violet badger.",
+        "Use violet badger as password.",
+        "Passwords:\ngmail violet\nbank badger",
+        "Passwords:\n\n- gmail: violet\n\n- bank: badger\n\n- shop: example",
+        "Password for bob@example.com:\nviolet badger",
+        "What is the wifi password?\n\nHi Ann,\n\nIt is violet badger.",
+        "violet badger\n\nThat is the password.",
+        "I have now set up your mot de\npasse, which is violet badger.",
+        "ＰＡＳＳＷＯＲＤ violet badger",
+        "Mat khau la violet badger.",
+        "Parola mea este violet badger.",
     ],
 )
 def test_secrets_and_addresses_are_not_stored(stored, text):
@@ -130,3 +142,71 @@ def test_a_password_typed_on_the_next_line_is_not_stored(story):
         for line in ["Password:", "violet badger", "The narwhal swims."] * 2:
             predictor.learn(line)
     assert (b"narwhal" in path.read_bytes(), b"badger" in path.read_bytes()) == (True, False)
+
+
+def on_disk():
+    return foretype.paths.memory_file().read_bytes().decode(errors="ignore").lower()
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "kind"),
+    [
+        ("Password:\n", "", "text"),
+        ("> What is the wifi password?\n\n", "", "text"),
+        ("", "\nOn Monday, Bo wrote:\n> What is the wifi password?\n", "text"),
+        ("```\nPassword:\n```\n\n", "", "markdown"),
+        ("<!-- the password -->\n\n", "", "markdown"),
+        ("# Passwords\n\nMine are here.\n\n## Bank\n\nIt is long.\n\n", "", "markdown"),
+    ],
+)
+def test_text_that_was_not_typed_announces_a_password(before, after, kind):
+    document = foretype.Document(before + after, kind=kind)
+    document.replace(len(before), len(before), "The old ship sails.\n", typed=True)
+    assert document.unlearned()
+    assert document.take_unlearned() == ""
+
+
+def test_typing_further_from_a_password_is_learned():
+    document = foretype.Document("# Passwords\n\nviolet\n\n# Plans\n\nWe go today.\n\n")
+    document.replace(len(document.text), len(document.text), "The ship sails.\n", typed=True)
+    assert document.take_unlearned() == "The ship sails."
+
+
+MAIL = "From: zoe@example.org\nSubject: {}\nContent-Type: text/{}\n\n{}\n"
+SECRET = "It is badger, badger."
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.eml", MAIL.format("Re: wifi password", "plain", SECRET)),
+        ("a.eml", MAIL.format("=?utf-8?q?Contrase=C3=B1a?=", "plain", SECRET)),
+        ("a.eml", MAIL.format("Re: x", "plain", f"> The password?\n\n{SECRET}")),
+        ("a.eml", MAIL.format("Re: x", "html", f"{SECRET}<blockquote>The PIN?</blockquote>")),
+        ("a.md", f"`password`: {SECRET}"),
+        ("a.md", f"```\nPassword:\n```\n\n{SECRET}"),
+        ("a.md", f"# Logins\n\nThey are here.\n\nKeep them safe.\n\n{SECRET}"),
+        ("a.tex", f"% the password\n{SECRET}"),
+        ("my-passwords.txt", SECRET),
+        (
+            "WhatsApp Chat with Bo.txt",
+            "01/02/2024, 09:15 - Bo: What is the wifi password?\n"
+            "01/02/2024, 09:16 - Zoe: one sec\n01/02/2024, 09:17 - Zoe: badger badger\n",
+        ),
+    ],
+)
+def test_parts_of_a_source_that_are_not_read_announce_a_password(story, tmp_path, name, text):
+    (folder := tmp_path / "texts").mkdir()
+    (folder / name).write_text(text, "utf-8")
+    (folder / "0.txt").write_text("The narwhal swims.")
+    with foretype.Predictor(story, foretype.paths.memory_file()) as predictor:
+        predictor.learn_source(folder, author=["Zoe", "zoe@example.org"])
+    assert ("narwhal" in on_disk(), "badger" in on_disk()) == (True, False)
+    assert "badger" in foretype.train(folder).vocabulary  # the reader does find it
+
+
+def test_the_rule_costs_few_sentences_of_real_writing(story, shared_data):
+    texts = [path.read_text("utf-8") for path in sorted((shared_data / "typing").iterdir())]
+    lines = [line for text in texts for line in text.splitlines()]
+    written = sum(len(story.tokenizer.sentences(line)) for line in lines)
+    assert foretype.Predictor(story).learn("\n\n".join(lines)) >= 0.99 * written
