@@ -29,7 +29,7 @@ READERS = {
 
 # The extra that installs each optional library, by the name that it is imported under.
 EXTRAS = {
-    **dict.fromkeys(["docutils", "pylatexenc", "pypdf", "srt", "webvtt", "orgparse"], "documents"),
+    **dict.fromkeys(["docutils", "pylatexenc", "pypdf", "srt", "webvtt"], "documents"),
     "pyarrow": "tables",
 }
 

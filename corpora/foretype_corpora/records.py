@@ -29,9 +29,9 @@ from foretype_corpora.formats.compressed import decompressing, open_packed
 from foretype_corpora.formats.csv import read_table
 from foretype_corpora.formats.item import Allowance, Item, check_record_size, drain, unpacking
 from foretype_corpora.formats.jsonl import line_values
-from foretype_corpora.formats.markup import valid_text
 from foretype_corpora.formats.plain import PartDecoder
 from foretype_corpora.formats.reading import import_reader, named_errors
+from foretype_corpora.prose.html import valid_text
 
 BATCH_BYTES = 1_000_000
 _JSON_OBJECT = re.compile(r'\s*\{\s*".*\}\s*$')

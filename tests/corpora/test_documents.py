@@ -10,7 +10,6 @@ PROSE = ["The plan", "The café is very good, I think.", "We left at noon."]
 LIBRARIES = {
     "tex": "pylatexenc",
     "rst": "docutils",
-    "org": "orgparse",
     "pdf": "pypdf",
     "srt": "srt",
     "vtt": "webvtt",

@@ -16,9 +16,8 @@ def test_deeply_nested_json_is_refused(save, paragraphs):
         paragraphs(save("a.json", "[" * 1_000_000 + "]" * 1_000_000))
 
 
-@pytest.mark.parametrize(("opener", "limit"), [("> ", 99), ("- ", 49)])
-def test_nested_markdown_is_read_whole_or_refused(save, paragraphs, opener, limit):
-    assert paragraphs(save("a.md", opener * limit + "deep\n\nafter")) == ["deep", "after"]
-    for depth in (limit + 1, 1500):
-        with pytest.raises(CorpusError, match="nested too deeply"):
-            paragraphs(save("a.md", opener * depth + "deep"))
+@pytest.mark.parametrize("depth", [49, 99, 100, 1500])
+@pytest.mark.parametrize("opener", ["> ", "- "])
+def test_nested_markdown_is_read_whole(save, paragraphs, opener, depth):
+    found = paragraphs(save("a.md", opener * depth + "deep\n\nafter"))
+    assert [each.lstrip(opener) for each in found] == ["deep", "after"]

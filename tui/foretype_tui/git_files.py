@@ -1,31 +1,29 @@
-"""The files that git hands to an editor, and the settings that say how to read them."""
+"""The files that git or Jujutsu hands to an editor, and the settings that say how to read them."""
 
 import re
 import shutil
 from pathlib import Path
 
-from foretype.document.prose import SCISSORS
+from foretype.document.prose import GIT_FILES, GIT_MESSAGES, GIT_PATCHES, SCISSORS
 
-_MESSAGE = re.compile(
-    r"\w+_EDITMSG|(MERGE|SQUASH)_MSG|EDIT_DESCRIPTION|REPLACE_EDITOBJ|git-rebase-todo"
-)
 _AUTOMATIC_COMMENTS = "#;@!$%^&|:"
 _MOST_OUTPUT = 200_000  # bytes
-_PATCHES = ("addp-hunk-edit.diff", "ADD_EDIT.patch")
 
 
 def is_awaited(path: Path) -> bool:
     """Whether git goes on or gives up by the editor's exit status."""
-    return _is_message(path) or is_patch(path) or path.name.startswith(".gitsendemail.msg")
+    return bool(re.fullmatch(GIT_FILES, path.name))
 
 
 def is_patch(path: Path) -> bool:
-    return path.name in _PATCHES
+    return bool(re.fullmatch(GIT_PATCHES, path.name))
 
 
 def expected_encoding(path: Path) -> str | None:
     """Git's own for a message. A patch has none: it is in the encoding of the file it changes."""
-    return (setting(r"i18n\.commitencoding") or "utf-8") if _is_message(path) else None
+    if not re.fullmatch(GIT_MESSAGES, path.name):
+        return None
+    return (path.suffix != ".jjdescription" and setting(r"i18n\.commitencoding")) or "utf-8"
 
 
 def comment(message: str) -> str:
@@ -62,8 +60,3 @@ def _output(*arguments: str) -> str:
     with Popen(["git", *arguments], stdin=DEVNULL, stdout=PIPE, stderr=DEVNULL) as git:
         assert git.stdout
         return git.stdout.read(_MOST_OUTPUT).decode(errors="replace")
-
-
-def _is_message(path: Path) -> bool:
-    from_mail = path.parts[-2:] == ("rebase-apply", "final-commit")  # git am --interactive
-    return from_mail or bool(_MESSAGE.fullmatch(path.name))

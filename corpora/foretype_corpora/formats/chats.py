@@ -9,7 +9,8 @@ from typing import Any
 from foretype_corpora.authors import Message, Text
 from foretype_corpora.errors import CorpusError
 from foretype_corpora.formats.columns import SAMPLE_ROWS
-from foretype_corpora.formats.markup import html_prose, valid_text, without_links
+from foretype_corpora.prose.html import html_prose, valid_text
+from foretype_corpora.prose.spans import without_addresses
 
 Record = dict[str, Any]
 
@@ -27,7 +28,7 @@ def message(text: str, account: object, *names: object) -> Message | None:
 
 
 def cleaned(text: str) -> str:
-    return without_links(valid_text(text)).strip()
+    return without_addresses(valid_text(text)).strip()
 
 
 def unstyled(text: str) -> str:

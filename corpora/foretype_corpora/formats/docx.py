@@ -7,8 +7,8 @@ from xml.parsers.expat import ExpatError
 import mammoth
 
 from foretype_corpora.formats.item import Item, unpacking
-from foretype_corpora.formats.markup import html_prose
 from foretype_corpora.formats.zip import open_zip
+from foretype_corpora.prose.html import html_prose
 
 _NO_IMAGES = mammoth.images.img_element(lambda image: {})
 _NOTE_LINK = re.compile(r'<a href="#(?:foot|end)note-[^>]*>[^<]*</a>')

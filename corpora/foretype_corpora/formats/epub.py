@@ -9,9 +9,9 @@ from zipfile import ZipFile
 from foretype_corpora.errors import CorpusError
 from foretype_corpora.formats.html import decode_page
 from foretype_corpora.formats.item import Item, unpacking
-from foretype_corpora.formats.markup import html_prose
 from foretype_corpora.formats.plain import without_boilerplate
 from foretype_corpora.formats.zip import open_zip
+from foretype_corpora.prose.html import html_prose
 
 _RUBY = ("rt", "rp")  # the readings that Japanese books print above a word
 _DAMAGED = "Not an EPUB book, or a damaged one."

@@ -7,8 +7,8 @@ from foretype_corpora.authors import Text
 from foretype_corpora.decoding import declared_encoding
 from foretype_corpora.formats.chats import is_chat_page, page_messages
 from foretype_corpora.formats.item import Item, as_text
-from foretype_corpora.formats.markup import html_prose
 from foretype_corpora.formats.plain import without_boilerplate
+from foretype_corpora.prose.html import html_prose
 
 _CHARSET = re.compile(
     rb"""<(?:meta[^>]*charset|\?xml[^>]*encoding)\s*=\s*["']?([\w:.-]+)""", re.IGNORECASE

@@ -21,7 +21,6 @@ EXPANSION_FLOOR = 50_000_000
 MAX_RECORD_BYTES = 100_000_000
 MAX_NESTING = 4
 MAX_MAIL_NESTING = 100
-MAX_MARKDOWN_NESTING = 100  # a quotation counts once, and a list twice
 MAX_NOTES = 5  # of one kind, about one source
 
 

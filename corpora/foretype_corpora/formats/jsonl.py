@@ -10,8 +10,8 @@ from foretype_corpora.errors import BadRecordError, CorpusError
 from foretype_corpora.formats.chats import Reader, chat_reader, messages_in
 from foretype_corpora.formats.columns import SAMPLE_ROWS, author_columns, choose_field, is_text_name
 from foretype_corpora.formats.item import Item
-from foretype_corpora.formats.markup import valid_text
 from foretype_corpora.formats.plain import parts
+from foretype_corpora.prose.html import valid_text
 
 _NOT_BLANK = re.compile(r"\S")
 _DECODER = json.JSONDecoder(strict=False)

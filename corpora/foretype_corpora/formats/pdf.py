@@ -11,7 +11,7 @@ from pypdf.errors import DependencyError, FileNotDecryptedError, PyPdfError
 
 from foretype_corpora.errors import CorpusError
 from foretype_corpora.formats.item import Item, unpacking
-from foretype_corpora.formats.markup import valid_text
+from foretype_corpora.prose.html import valid_text
 
 # Without a handler, each flaw that the library mends would be printed over the user's screen.
 logging.getLogger("pypdf").addHandler(logging.NullHandler())

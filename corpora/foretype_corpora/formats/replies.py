@@ -7,7 +7,7 @@ an address, a frame of dashes, or a run of fields.
 import re
 from collections.abc import Sequence
 
-from foretype_corpora.formats.markup import html_prose
+from foretype_corpora.prose.html import html_prose
 
 NOT_A_QUOTE = "\0"  # goes before a ">" that the sender typed; decoded text has no NUL
 _OPENS, _CLOSES = "\ufdd0", "\ufdd1"  # Unicode keeps these for a program's own marks

@@ -8,7 +8,9 @@ from docutils import nodes
 from docutils.core import publish_doctree
 
 from foretype_corpora.formats.item import Item, unpacking
-from foretype_corpora.formats.markup import single_spaced, without_links
+from foretype_corpora.prose.html import single_spaced
+from foretype_corpora.prose.spans import without_addresses
+from foretype_corpora.prose.syntaxes import RST_CODE_DIRECTIVES, RST_TEXT_ROLES
 
 _SETTINGS = {
     "file_insertion_enabled": False,  # covers include, and the files and addresses of csv-table
@@ -27,17 +29,16 @@ _UNREAD = (
     *(nodes.generated, nodes.option_group, nodes.system_message),
 )
 # Sphinx's roles and directives are unknown to docutils, which hands back their source.
-_TEXT_ROLE = re.compile(r":(?:term|dfn|abbr|guilabel):`([^`<]*)|:[\w:.-]+:`([^`<]+)<")
+_TEXT_ROLE = re.compile(rf":(?:{RST_TEXT_ROLES}):`([^`<]*)|:[\w:.-]+:`([^`<]+)<")
 _DIRECTIVE = re.compile(r"\.\. +([\w:-]+)::(.*)\n?((?: +:[\w-]+:.*\n?)*)((?s:.*))")
-_NO_PROSE = re.compile(
-    r"toctree|.*(?:code|include|test|graph|plot|python|summary|list|index).*|mermaid|uml"
-)
+# Data such as base64. docutils takes time in the square of the length of a run with no space.
+_UNBROKEN = re.compile(r"(?<![!-~])[!-~]{1000,}")
 
 
 def read(item: Item) -> Iterator[str]:
     with unpacking("Its reStructuredText can't be parsed.", LookupError, AssertionError):
-        text = _prose(item.text())
-    yield without_links(single_spaced(text))
+        text = _prose(_UNBROKEN.sub("", item.text()))
+    yield without_addresses(single_spaced(text))
 
 
 def _prose(source: str) -> str:
@@ -77,7 +78,7 @@ def _unparsed(problem: nodes.system_message) -> str:
     if not problem.children[0].astext().startswith("Unknown directive type"):
         return ""
     found = _DIRECTIVE.match(problem.children[-1].astext())
-    if not found or _NO_PROSE.fullmatch(found[1]):
+    if not found or re.fullmatch(RST_CODE_DIRECTIVES, found[1]):
         return ""
     opening = found[2].strip() if found[1] in ("seealso", "todo") else ""
     return _prose(f"{opening}\n{dedent(found[4])}")

@@ -10,7 +10,7 @@ from webvtt.errors import MalformedCaptionError, MalformedFileError
 
 from foretype_corpora.errors import CorpusError
 from foretype_corpora.formats.item import Item
-from foretype_corpora.formats.markup import single_spaced
+from foretype_corpora.prose.html import single_spaced
 
 Cue = tuple[float, float, str]  # its start and end in seconds, and its text
 

@@ -9,6 +9,7 @@ from enum import Enum, auto
 from typing import TYPE_CHECKING, NamedTuple
 
 from foretype.results import Outlook, Suggestion
+from foretype_corpora.prose.spans import LIST_MARKER
 
 if TYPE_CHECKING:
     from foretype.text.tokenizers.base import Tokenizer
@@ -21,7 +22,7 @@ _PIECE = re.compile(r"[^\s(\[{—–]+")
 _PIECE_EDGES = re.compile(r"([\W_]*)[^\W_](?:.*[^\W_])?(.*)")
 _WORD = re.compile(r"\s*\S+")
 # A quotation's marks, an indent, a list's marker and a checkbox.
-LINE_OPENING = re.compile(r"((?: {0,3}> ?)*)([ \t]*)(?:((?:[-*+]|\d{1,3}[.)]) +)(\[[ xX]\] )?)?")
+LINE_OPENING = re.compile(rf"((?: {{0,3}}> ?)*)([ \t]*)(?:({LIST_MARKER} +)(\[[ xX]\] )?)?")
 _LONGEST_QUOTATION = 2_000  # characters
 
 

@@ -12,7 +12,6 @@ from foretype.document import accepting, learning
 from foretype.document.accepting import Replacement, Spacing
 from foretype.document.lines import Lines
 from foretype.document.marks import LINE_ENDS, OTHER, TYPED, Marked
-from foretype.document.masking import MaskedText
 from foretype.document.passage import Passage
 from foretype.document.prose import Kind, NonProse, Span
 from foretype.document.running_score import MEMORY_SPAN, RunningScore
@@ -52,7 +51,6 @@ class Document(Lines):
         super().__init__()
         self.kind, self.comment = kind, comment
         self._non_prose = NonProse(kind, comment)
-        self._masked = MaskedText(self._non_prose)
         self.marks = ""
         self.version = 0
         self.tokenizer_name = "words"  # for as long as there is no model
@@ -91,7 +89,7 @@ class Document(Lines):
     @property
     def prose(self) -> str:
         """The text with blanks in place of its code, links and comments."""
-        return self._masked.of(self.text)
+        return self._non_prose.masked(self.text)
 
     def is_prose(self, cursor: int) -> bool:
         return self._non_prose.is_prose(self.text, cursor)
@@ -124,7 +122,7 @@ class Document(Lines):
         require(0 <= start <= end <= len(self.text), f"{start} to {end} is no part of the text.")
         new = self.mark(text, start, typed)
         self._splice(start, end, new)
-        self._masked.edited(start, end, len(new))
+        self._non_prose.edited(start, end, len(new))
         self.marks = self.marks[:start] + new.marks + self.marks[end:]
         began = min(self._run[0], start) if start <= self._run[1] <= end else start
         self._run = (began if typed or not new else start + len(new), start + len(new))

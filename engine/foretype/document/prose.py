@@ -1,83 +1,69 @@
-"""Which files are prose, and which parts of them are not: code, links, quoted mail, comments."""
+"""Which files are prose, and which parts of a text being edited are not."""
 
 import re
-from bisect import bisect_left
-from operator import itemgetter
+from bisect import bisect_left, bisect_right
 from pathlib import PurePath
-from typing import Literal
+from typing import Literal, NamedTuple
 
-Kind = Literal["text", "markdown", "mail", "commit"]
+from foretype_corpora.filetypes import READERS
+from foretype_corpora.prose import spans as reading
+from foretype_corpora.prose import syntaxes
+from foretype_corpora.prose.spans import Role
+
+Kind = Literal["text", "markdown", "rst", "org", "latex", "mail", "commit"]
 Span = tuple[int, int]
+
+SCISSORS = syntaxes.SCISSORS
+# The files that git and Jujutsu hand to an editor, and then wait for.
+_MESSAGES = r"\w+_EDITMSG|(MERGE|SQUASH)_MSG|EDIT_DESCRIPTION|final-commit|.*\.jjdescription"
+_COMMANDS = r"git-rebase-todo|REPLACE_EDITOBJ"
+_MAILS = r"\.gitsendemail\.msg.*"
+GIT_PATCHES = r"addp-hunk-edit\.diff|ADD_EDIT\.patch"
+GIT_MESSAGES = f"{_MESSAGES}|{_COMMANDS}"  # these are in git's own encoding
+GIT_FILES = f"{GIT_MESSAGES}|{GIT_PATCHES}|{_MAILS}"
+
+
+def _named_as(reader: str) -> str:
+    return f".*({'|'.join(map(re.escape, READERS[reader]))})"
+
 
 # Each kind's language identifiers, as editors send them, and its files' names. The first wins.
 _KINDS: dict[Kind, tuple[str, str]] = {
-    "commit": (
-        r"git-?commit|scminput|jj-?description|hgcommit",
-        r"\w+_EDITMSG|(MERGE|SQUASH)_MSG|EDIT_DESCRIPTION|final-commit",
-    ),
+    "commit": (r"git-?commit|scminput|jj-?description|hgcommit", _MESSAGES),
     "mail": (
-        r"e?mail|message|(mu4e-compose|notmuch-message)",
-        r".*\.eml|(neo)?mutt-[^.]*(\.[\w-]+)*-\d+|\.gitsendemail\.msg.*",
+        r"e?mail|message|mu4e-compose|notmuch-message",
+        rf".*\.eml|(neo)?mutt-[^.]*(\.[\w-]+)*-\d+|{_MAILS}",
     ),
-    "markdown": (
-        r"markdown.*|gfm|mdx|pandoc|quarto|rmd",
-        r".*\.(md|markdown|mdown|mkd|mdx|[qr]md)",
-    ),
-    "text": (
-        r"rst|restructuredtext|org|asciidoc",
-        r".*\.(te?xt|rst|org|adoc|tex)|[^.]+(\.[\d_ -]+)*",
-    ),
+    "markdown": (r"markdown.*|gfm|mdx|pandoc|quarto|rmd", _named_as("markdown") + r"|.*\.mdx"),
+    "rst": (r"rst|restructuredtext", _named_as("rst")),
+    "org": (r"org", _named_as("org")),
+    "latex": (r"(la|plain)?tex", _named_as("latex")),
+    "text": (r"asciidoc", _named_as("plain") + r"|.*\.adoc|[^.]+(\.[\d_ -]+)*"),
 }
 _NO_LANGUAGE = ("", "text", "plaintext", "fundamental")  # what editors call a file they don't know
 _NOT_PROSE = re.compile(
-    r"""(.*/)?( \w+file | CMakeLists\.txt | (requirements|constraints|robots)[\w-]*\.txt
-              | git-rebase-todo | REPLACE_EDITOBJ | \.[^/.]+/[^/.]+ )  # the last: .ssh/config""",
+    rf"""(.*/)?( \w+file | CMakeLists\.txt | (requirements|constraints|robots)[\w-]*\.txt
+               | {_COMMANDS} | \.[^/.]+/[^/.]+ )  # the last: .ssh/config""",
     re.VERBOSE,
 )
 # An editor shows these decrypted. Password managers hand theirs over in /dev/shm.
 _SECRET = re.compile(r".*\.(gpg|pgp|asc|age)|/dev/shm/.*|.*/(go)?pass[.-]\w{6,}/[^/]*")
 
-_REST = r"(?s:.*)"
-_FENCE = (
-    r"^[ \t>]*(?:(?:[-*+]|\d+[.)]) +)?(?P<fence>(?P<mark>[`~])(?P=mark){2,}+)[^`\n]*$"
-    r"(?:\n.*+)*?(?:\n[ \t>]*(?P=fence)(?P=mark)*[ \t\r]*$|\Z)"
-)
-_FRONT_MATTER = r"\A(?P<rule>---|\+\+\+)\r?\n[\w-]+ *[:=].*(?:\n.*+)*?(?:\n(?P=rule)\r?$|\Z)"
-_INDENTED = r"^(?:\A|(?<=\n\n)|(?<=\n\r\n))(?P<indented>(?: {4}|\t).*(?:(?:\r?\n)+(?: {4}|\t).*)*+)"
-_MATH = r"^ {0,3}\$\$(?:.*\$\$|[ \t\r]*$(?s:.*?)(?:\$\$|\Z))"
-# In plain text, a row of tildes is more often an underline than a fence.
-_SOURCE = rf"(?= *```[^`]){_FENCE}|^[ \t]*(?i:#\+begin_(?:src|example)\b(?s:.*?)(?:#\+end_\w+|\Z))"
-_HTML_BLOCK = (
-    r"^ {0,3}(?:<!--(?s:.*?)(?:-->|\Z)|<(?P<tag>pre|script|style)\b(?s:.*?)(?:</(?P=tag)>|\Z))"
-)
-_HEADERS = (
-    r"\A(?:From .*\n)?(?=(?:[\w-]+:.*\n)*?(?i:from|to|subject|date):)"
-    r"[\w-]+:.*(?:\n(?:[\w-]+:|[ \t]+\S|--text follows this line--).*)*+"
-)
-_SIGNATURE_OR_FORWARD = rf"^(?:-- \r?$|-+ ?(?i:(original|forwarded) message)\b){_REST}"
-_DIFF = rf"^diff --git {_REST}"
-SCISSORS = " ------------------------ >8 ------------------------"
+_LONGEST_PART = 1500  # characters; a key costs the reading of one part
+_LOOKAHEAD = 100  # characters after a part that may decide where it ends
+_MOST_UNCLOSED = 4  # the nearest unclosed constructs above an edit, which it may have closed
+_NOT_OFFERED = (Role.HIDDEN, Role.UNCLOSED, Role.UNFINISHED)
 
-_ADDRESS = r"(?<![\w.+-])(?:[a-zA-Z][\w+.-]*+://|www\.|mailto:|[\w.+-]++@(?=\w))[^\s<>]*"
-# A code span may be wrapped once. Until it is closed, it runs to the end of its line.
-_CODE = r"(?<![`\\])(?P<ticks>`++)(?:.{0,300}?(?:\n.{1,300}?)??(?<!`)(?P=ticks)(?!`)|.{0,300})"
-_LINK = (
-    r"!?\[[^\[\]]{0,300}+\](?:\((?:[^()\n]|\([^()\n]*+\))*+\)?|\[[^\[\]\n]*+\]?)"
-    r"|\[\[[^\[\]\n]*+\]{0,2}|^ {0,3}\[(?!\^)[^\[\]\n]++\]:.*"
-)
-_TAG = r"</?[a-zA-Z][^<>\n]{0,300}+>|<[a-zA-Z]\w*+ [\w-]++=[^<>\n]{0,300}+|<!--.{0,300}?-->"
-_QUOTED = r"^[ \t]*>.*|^On .{0,200} wrote:\r?$"
-_TRAILER = r"^[A-Z][a-z]+(?:-[A-Za-z]+)+: .*"  # Signed-off-by: …
-# Most prose has none of these signs, and looking for them is far quicker than matching.
-_SIGNS = {_CODE: ["`"], _LINK: ["["], _TAG: ["<"], _ADDRESS: ["://", "www.", "mailto:", "@"]}
-_LIST_LINE = re.compile(r"[ \t]|[-*+] |\d+[.)] |\[\^|[:!]")
-_REACH = 1000  # characters around a place that are searched for the spans within lines
+
+def is_secret(path: PurePath) -> bool:
+    """Whether it is an encrypted file, or one that a password manager has handed over."""
+    return bool(_SECRET.fullmatch(path.as_posix()))
 
 
 def kind_of(path: PurePath | None, language: str = "", text: str = "") -> Kind | None:
-    """None for a file that is not prose. `language` is the editor's name for the file's type."""
+    """A file's kind, or None if it is not prose. `language` is the editor's name for its type."""
     place, name = (path.as_posix(), path.name) if path else ("", "untitled")
-    if text.startswith("#!") or _SECRET.fullmatch(place):
+    if text.startswith("#!") or (path and is_secret(path)):
         return None
     language = language.lower()
     for kind, (languages, names) in _KINDS.items():
@@ -88,82 +74,108 @@ def kind_of(path: PurePath | None, language: str = "", text: str = "") -> Kind |
     return None
 
 
-class NonProse:
-    """Finds the spans of one text that are not prose. `comment` begins git's comment lines.
+def _syntax(kind: Kind | None, comment: str) -> reading.Syntax:
+    if kind == "markdown":
+        from foretype_corpora.prose.markdown import markdown
 
-    Blocks can only be found by reading from the top, so they are kept: report each edit.
+        return markdown
+    return {
+        None: syntaxes.NO_PROSE,
+        "text": syntaxes.TEXT,
+        "rst": syntaxes.RST,
+        "org": syntaxes.ORG,
+        "latex": syntaxes.LATEX,
+        "mail": syntaxes.MAIL,
+        "commit": syntaxes.commit_syntax(comment),
+    }[kind]
+
+
+class _Part(NamedTuple):
+    masked: str
+    non_prose: list[Span]  # counted from the part's start
+    unclosed: bool
+
+
+class NonProse:
+    """Finds what is not prose in one text, if it is told of each edit.
+
+    `comment` begins git's comment lines.
     """
 
     def __init__(self, kind: Kind | None, comment: str = "#") -> None:
-        self.kind = kind
-        comment = re.escape(comment)
-        blocks, inline = {
-            None: ([rf"\A{_REST}"], []),
-            "text": ([_SOURCE], []),
-            "markdown": (
-                [_FRONT_MATTER, _FENCE, _INDENTED, _MATH, _HTML_BLOCK],
-                [_CODE, _LINK, _TAG],
-            ),
-            "mail": ([_HEADERS, _QUOTED, _SIGNATURE_OR_FORWARD, _DIFF, _FENCE], [_CODE]),
-            "commit": (
-                [f"^{comment}(?:{SCISSORS}{_REST}|.*)", _DIFF, _FENCE, _INDENTED, _TRAILER],
-                [_CODE],
-            ),
-        }[kind]
-        self._block = re.compile("|".join(blocks), re.MULTILINE)
-        self._inline = [*inline, _ADDRESS]
-        self._blocks: list[Span] = []
-        self._read = 0  # the blocks that begin before this offset are known
+        self._kind, self._syntax = kind, _syntax(kind, comment)
+        self._parts: list[_Part] = []
+        self._starts = [0]  # of each part, and then the text's end
+        self._masked = ""
+        self._length = 0
+        self._unchanged: tuple[int, int] | None = None  # how much of each end, after edits
 
-    def edited(self, offset: int) -> None:
-        """The text has changed, at `offset` or after it."""
-        self._read = min(self._read, offset)
+    def edited(self, start: int, end: int, length: int) -> None:
+        """`length` characters took the place of those from `start` to `end`."""
+        head, tail = self._unchanged or (self._length, self._length)
+        self._unchanged = min(head, start), min(tail, self._length - end)
+        self._length += length - (end - start)
+
+    def masked(self, text: str) -> str:
+        """The text with blanks in place of all that is not prose, so that offsets fit both."""
+        self._catch_up(text)
+        return self._masked
 
     def is_prose(self, text: str, cursor: int) -> bool:
         """Whether a letter typed at `cursor` would be prose."""
         spans = self.spans(text, cursor, cursor)
-        return self.kind is not None and not any(start < cursor <= end for start, end in spans)
+        return self._kind is not None and not any(start < cursor <= end for start, end in spans)
 
-    def spans(self, text: str, start: int = 0, end: int | None = None) -> list[Span]:
-        """Those that touch the characters from `start` to `end`, in order and apart."""
-        end = len(text) if end is None else end
-        first, last = max(start - _REACH, 0), min(end + _REACH, len(text))
-        first = max(first, text.rfind("\n\n", first, start))
-        self._read_blocks(text, last)
-        found: list[Span] = []
-        low = bisect_left(self._blocks, first, key=itemgetter(1))
-        high = bisect_left(self._blocks, last, key=itemgetter(0))
-        for block in [*self._blocks[low:high], None]:
-            found += self._inline_spans(text, first, block[0] if block else last)
-            if block:
-                found.append(block)
-                first = block[1]
-        return [span for span in found if span[0] <= end and span[1] >= start]
+    def spans(self, text: str, start: int, end: int) -> list[Span]:
+        """Those that are not prose and touch the characters from `start` to `end`, in order."""
+        self._catch_up(text)
+        near = slice(max(bisect_left(self._starts, start) - 1, 0), bisect_right(self._starts, end))
+        return [
+            (at + first, at + last)
+            for at, part in zip(self._starts[near], self._parts[near], strict=False)
+            for first, last in part.non_prose
+            if at + first <= end and at + last >= start
+        ]
 
-    def _inline_spans(self, text: str, start: int, end: int) -> list[Span]:
-        part = text[start:end]
-        possible = [each for each in self._inline if any(sign in part for sign in _SIGNS[each])]
-        if not possible:
-            return []
-        pattern = re.compile("|".join(possible), re.MULTILINE)
-        return [match.span() for match in pattern.finditer(text, start, end)]
-
-    def _read_blocks(self, text: str, end: int) -> None:
-        if end < self._read - _REACH:
+    def _catch_up(self, text: str) -> None:
+        """Reads on from the edits, until a part ends after them where one ended before."""
+        if self._unchanged is None:
             return
-        # A line can join the block before it, and a file's first lines decide what it opens with.
-        position = text.rfind("\n", 0, self._read) + 1 if self._read > _REACH else 0
-        while self._blocks and self._blocks[-1][1] >= position - _REACH:
-            position = min(position, self._blocks.pop()[0])
-        while position < end:
-            block = self._block.match(text, position)
-            if block and not (block.lastgroup == "indented" and _continues_list(text, position)):
-                self._blocks.append(block.span())
-                position = block.end()
-            position = text.find("\n", position, end) + 1 or end
-        self._read = end
+        (head, tail), starts, self._unchanged = self._unchanged, self._starts, None
+        shift = len(text) - starts[-1]
+        first = max(bisect_right(starts, head - _LOOKAHEAD) - 1, 0)
+        unclosed = [index for index in range(first) if self._parts[index].unclosed]
+        for index in reversed(unclosed[-_MOST_UNCLOSED:]):
+            if self._read(text, starts[index]) != self._parts[index]:
+                first = index
+        parts, ends, last = [], [starts[first]], len(starts) - 1
+        while ends[-1] < len(text):
+            parts.append(self._read(text, ends[-1]))
+            ends.append(ends[-1] + len(parts[-1].masked))
+            # A rule may look back over the blank line before its part.
+            if ends[-1] - 2 > len(text) - tail:
+                same = bisect_left(starts, ends[-1] - shift)
+                if starts[same] == ends[-1] - shift:
+                    last = same
+                    break
+        masked = [self._masked[: starts[first]], *(part.masked for part in parts)]
+        self._masked = "".join([*masked, self._masked[starts[last] :]])
+        self._parts[first:last] = parts
+        starts[first:] = ends + [start + shift for start in starts[last + 1 :]]
 
-
-def _continues_list(text: str, start: int) -> bool:
-    before = text[max(start - _REACH, 0) : start].rstrip()
-    return bool(_LIST_LINE.match(before.rpartition("\n")[2]))
+    def _read(self, text: str, start: int) -> _Part:
+        """Whole lines, and the markers of lists and headings, become breaks between paragraphs."""
+        end, spans = self._syntax(text, start, _LONGEST_PART)
+        pieces, done = [], start
+        for first, last, role, _ in spans:
+            if role not in (Role.STYLE, Role.UNFINISHED):
+                beside = (text[first - 1 : first] + text[last : last + 1]).strip("\n")
+                breaks = role is Role.BREAK or (role is not Role.GAP and not beside)
+                pieces += [text[done:first], ("\n" if breaks else " ") * (last - first)]
+                done = last
+        hidden = [span for span in spans if span.role in _NOT_OFFERED and span.start < span.end]
+        return _Part(
+            "".join([*pieces, text[done:end]]),
+            [(span.start - start, span.end - start) for span in hidden],
+            any(span.role is Role.UNCLOSED for span in spans),
+        )

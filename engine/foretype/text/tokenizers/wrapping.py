@@ -5,7 +5,9 @@ from functools import cache
 from itertools import groupby
 from operator import add
 
-_LIST_ITEM = re.compile(r"(?:[-*+•#>|]+|\d+[.)])\s")
+from foretype_corpora.prose.spans import LIST_MARKER
+
+_LIST_ITEM = re.compile(rf"(?:{LIST_MARKER}|[-*+#>|]+)\s")
 _OPENERS, _CLOSERS = "\"'‘“([ ", "\"'’”)]-—_* \r"
 _NARROWEST, _USUAL, _WIDEST = 30, 55, 135
 _EDITOR_WIDTHS = range(60, 81)

@@ -1,4 +1,4 @@
-"""What the readers of several file types share: the prose in HTML, and tidying a text."""
+"""The prose in HTML, and tidying the text that a reader has found."""
 
 import re
 from collections.abc import Collection
@@ -6,8 +6,6 @@ from html.parser import HTMLParser
 
 # JSON and PDF can spell a NUL, or half of a surrogate pair.
 _NOT_TEXT = re.compile("[\0\ud800-\udfff]")
-# Chinese and Japanese put no space after a link, so their punctuation ends one too.
-_LINK = re.compile(r" ?https?://[^\s、。，；：！？（）「」『』]*[\w/=]")
 # French sets a no-break or thin space inside « » and before these marks, which a model learns.
 _KEPT_SPACE = re.compile(r"([\xa0\u202f\u2009](?:(?<=«.)(?=\S)|(?<=\S.)(?=[:;?!»])))")
 
@@ -17,8 +15,9 @@ def valid_text(text: str) -> str:
 
 
 def single_spaced(text: str) -> str:
-    """Each line with no space at its ends, and one for each run of them."""
-    return "\n".join(map(_single_spaced_line, text.split("\n")))
+    """The text with one space or blank line for each run of them, and none at a line's ends."""
+    lines = "\n".join(map(_single_spaced_line, text.split("\n")))
+    return re.sub(r"\n{3,}", "\n\n", lines)
 
 
 def _single_spaced_line(line: str) -> str:
@@ -27,25 +26,22 @@ def _single_spaced_line(line: str) -> str:
     return "".join(parts)
 
 
-def without_links(text: str) -> str:
-    return _LINK.sub("", text)
-
-
-UNREAD = frozenset(
+UNREAD_TAGS = frozenset(
     {"script", "style", "title", "template", "noscript", "svg", "nav", "select", "pre", "code"}
 )
-_BLOCK = re.compile(
+BLOCK_TAGS = (
     "p|div|h[1-6r]|li|[oud]l|d[dt]|t[dhr]|table|caption|blockquote|pre|section|article|aside|main"
     "|header|footer|nav|figcaption|address|summary|details|button|form|center"
 )
+_BLOCK = re.compile(BLOCK_TAGS)
 
 
 def html_prose(markup: str, unread: Collection[str] = ()) -> str:
     """The text of a page with a blank line between blocks, passing over the `unread` tags too."""
-    parser = _Prose(UNREAD.union(unread))
+    parser = _Prose(UNREAD_TAGS.union(unread))
     parser.feed(markup)
     parser.close()
-    return re.sub(r"\n{3,}", "\n\n", single_spaced("".join(parser.pieces))).strip()
+    return single_spaced("".join(parser.pieces)).strip()
 
 
 class _Prose(HTMLParser):

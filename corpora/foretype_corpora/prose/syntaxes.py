@@ -1,0 +1,153 @@
+"""The syntax of each kind of text. Markdown's is in `markdown`, which is slow to import."""
+
+import re
+from functools import cache
+
+from foretype_corpora.prose.spans import LIST_MARKER, Role, Rule, Rules
+from foretype_corpora.prose.spans import PARAGRAPH_BREAK as BREAK
+
+SCISSORS = " ------------------------ >8 ------------------------"
+REST_OF_PARAGRAPH = r".*+(?:\n(?![ \t]*\n).*+)*+"
+UNFINISHED_CODE = Rule(r"`(?<![`\\]`).*", Role.UNFINISHED)
+
+_REST = r"(?s:.*)"
+_ITEM = Rule(rf"^[ \t>]*(?:#{{1,6}}|{LIST_MARKER}(?: \[[ xX-]\])?) ", Role.BREAK, "\n")
+_FENCE = r"^[ \t>]*(?P<fence>`{3,}+)[^`\n]*$(?:\n.*+)*?(?:\n[ \t>]*(?P=fence)`*[ \t]*$|\Z)"
+_CODE = r"`(?<![`\\]`)(?P<ticks>`*+).{1,300}?(?:\n.{1,300}?)??(?<!`)`(?P=ticks)(?!`)"
+_DIFF = rf"^diff --git {_REST}"
+_ENCRYPTED = (
+    r"^[ \t]*-----BEGIN PGP (?!SIGNED).*+(?:\n[ \t]*(?:\S*|\w+: .*)$)*+(?:\n[ \t]*-----END PGP .*)?"
+)
+
+NO_PROSE = Rules(r"(?s:.+)")
+TEXT = Rules(_FENCE, _ENCRYPTED, _ITEM, Rule(r"^>[ >]*", Role.GAP))
+
+MAIL = Rules(
+    r"\A(?:From .*\n)?(?=(?:[\w-]+:.*\n)*?(?i:from|to|subject|date):)"
+    r"[\w-]+:.*(?:\n(?:[\w-]+:|[ \t]+\S|--text follows this line--).*)*+",
+    r"^(?:[ \t]*>.*|On .{0,200} wrote:$)",
+    rf"^(?:-- $|-+ ?(?i:(?:original|forwarded) message)\b){_REST}",
+    *(_DIFF, _FENCE, _ENCRYPTED, _ITEM, _CODE, UNFINISHED_CODE),
+)
+
+
+@cache
+def commit_syntax(comment: str) -> Rules:
+    """A message of git's, whose comments begin with `comment`, or of Jujutsu's."""
+    return Rules(
+        rf"^(?:{re.escape(comment)}|JJ:)(?:(?:{SCISSORS}| ignore-rest){_REST}|.*)",
+        # Trailers such as `Signed-off-by:` are a paragraph of their own, and never the subject.
+        r"^(?<=\n\n)(?:[\w-]+: .*\n){0,20}?[A-Z][a-z]+(?:-[A-Za-z]+)+: .*(?:\n[\w-]+: .*)*+",
+        rf"^(?<=\n\n)(?: {{4}}|\t)(?![ \t]*{LIST_MARKER} ).*(?:\n+(?: {{4}}|\t).*)*+",
+        *(_DIFF, _FENCE, _ITEM, _CODE, UNFINISHED_CODE),
+    )
+
+
+# docutils is an extra and tells no columns, so an editor goes by rules with these names.
+RST_CODE_DIRECTIVES = (
+    r"[\w:-]*(?:code|include|test|graph|plot|python|summary|list|index|literal)[\w:-]*"
+    r"|toctree|mermaid|uml|math|raw|image|contents|meta"
+)
+RST_TEXT_ROLES = "term|dfn|abbr|guilabel"
+_BLANK_LINES = r"(?:\n[ \t]*+(?=\n))*+\n"
+
+RST = Rules(
+    Rule(r"^[ \t]*\.\. +(?:\[[^\]\n]+\] |(?:note|tip|hint|warning|todo|seealso)::)", Role.BREAK),
+    rf"^[ \t]*\.\. +(?:list-table|(?!(?:{RST_CODE_DIRECTIVES})::)[\w:-]+)::.*(?:\n +:[\w-]+:.*)*+",
+    rf"^(?P<margin>[ \t]*+)\.\.(?: .*|$)(?:{_BLANK_LINES}(?P=margin)[ \t].*)*+",
+    rf":(?<=::)[ \t]*(?=\n[ \t]*\n){_BLANK_LINES}(?P<indent>[ \t]++).*"
+    rf"(?:{_BLANK_LINES}(?P=indent).*)*+",
+    rf"^[ \t]*>>> {REST_OF_PARAGRAPH}",
+    Rule(r"^[ \t]*(?:[-=~^\"'`#*+_]{3,}[-=+ ]*$|:[^:`\n]+:(?: |$)|\| )", Role.BREAK),
+    _ITEM,
+    r"``(?=\S)[^\n]{1,300}?(?:\n[^\n]{1,300}?)??``",
+    rf":(?:(?:{RST_TEXT_ROLES}):`|[\w:.-]++(?<=:)`(?:(?=[^`<]++<)|[^`]{{0,300}}+`))",
+    r"<[^<>`]{1,2000}>`_*",
+    r"\|[^|\s][^|\n]{0,80}(?<=\S)\|_*",
+    r"\[[\w#*.-]+\]_",
+    Rule(r"``.*", Role.UNFINISHED),
+    Rule(r"`_*", Role.GAP),
+)
+
+_ORG_BLOCKS = "src|example|export|comment"
+
+ORG = Rules(
+    # A heading that is commented out, or that org-crypt decrypts, takes its subtree with it.
+    r"^(?P<stars>\*++) +(?:(?:[A-Z]+ +)?(?:\[#\w\] +)?COMMENT\b|(?=.*:crypt:)).*"
+    r"(?:\n(?:(?!\*+ )|(?=(?P=stars)\*)).*)*+",
+    Rule(r"^\*+ +(?:(?:TODO|DONE|NEXT|WAITING|CANCELL?ED)\b *)?(?:\[#\w\] *)?", Role.BREAK, "\n* "),
+    rf"^[ \t]*(?i:#\+begin_(?P<block>{_ORG_BLOCKS})\b.*"
+    r"(?:\n(?!\*+ |[ \t]*#\+(?:begin|end)_(?P=block)).*)*+\n[ \t]*#\+end_.*)",
+    Rule(rf"^[ \t]*(?i:#\+begin_(?:{_ORG_BLOCKS}))\b.*(?:\n(?!\*+ |[ \t]*\n).*)*+", Role.UNCLOSED),
+    r"^[ \t]*(?i::(?:properties|logbook|results):(?:\n(?!\*+ ).*){0,200}?\n[ \t]*:end:)",
+    Rule(r"^[ \t]*(?:(?i:#\+(?:title|caption):)|\[fn:[\w-]+\] |[-+|]{5,}$)", Role.BREAK, BREAK),
+    r"^[ \t]*(?:#\+.*|[#:](?: .*)?$|:[\w-]+:(?: .*)?$|(?:SCHEDULED|DEADLINE|CLOSED|CLOCK): .*)",
+    _ENCRYPTED,
+    Rule(_ITEM.pattern, Role.BREAK, BREAK),
+    Rule(r"\|(?<!\S\|)", Role.BREAK, BREAK),
+    r":(?<=[ \t]:)[\w@#%:]+:[ \t]*$",
+    r"\[\[[^\[\]]+\][\[\]]",
+    r"\]\]",
+    r"\[(?:fn:[\w-]+|\d*[/%]\d*)\]",
+    r"[<\[]\d{4}-\d\d-\d\d[^<>\[\]\n]*[>\]](?:--(?=[<\[]\d))?",
+    r"<<[^<>\n]+>>",
+    r"\\(?:\\$|\(.*?\\\)|\[.*?\\\])",
+    r"\$(?<![\w$]\$)[^\s$][^$\n]*(?<=\S)\$(?!\w)",
+    r"(?P<mark>[=~])(?<![\w=~].)(?=\S)[^\n]{0,200}?(?<=\S)(?P=mark)(?!\w)",
+)
+
+
+def _braces(depth: int) -> str:
+    """A pattern for a group in braces with groups inside it, all within one paragraph."""
+    inner = f"|{_braces(depth - 1)}" if depth else ""
+    return rf"\{{(?:[^{{}}\\\n]++|\\.|\\?\n(?![ \t]*\n){inner})*+\}}"
+
+
+_GROUP, _OPTIONS = _braces(4), r"(?:\[[^\[\]\n]*\]|<[\d,+|-]+>)*+"
+_UNREAD_MACROS = (
+    r"[a-zA-Z]*[cC]ite[a-z]*|(?!h(?:yper)?ref)[a-zA-Z]*[rR]ef(?:range)?|label|index|url|path|texttt"
+    r"|include\w*|input\w*|lst\w+|mintinline|bibliography\w*|usepackage|\w*pagestyle|author|date"
+    r"|thanks|[vh]space|color|cline|graphicspath|set(?:length|counter)|addto\w+|addcontentsline"
+    r"|(?:re)?new(?:command|environment|theorem|columntype)|[egx]?def\\\w+[#\d]*"
+)
+_UNREAD_ENVIRONMENTS = (
+    r"[vV]erbatim|lstlisting|minted|comment|tikzpicture|thebibliography|algorithmic|Shaded"
+    r"|(?:display)?math|equation|eqnarray|(?:fl)?align(?:at)?|gather|multline|filecontents"
+)
+_IF = r"if(?!f\b|thenelse)[a-zA-Z@]*"
+_FORMULA = r"(?:[^$\\\n]++|\\[^)\]\n]|\\?\n(?![ \t]*\n))*+"
+
+# The reader hands what these keep to pylatexenc, which can't tell where an unclosed construct ends.
+LATEX = Rules(
+    r"%.*(?:\n[ \t]*(?=\S))?",  # it joins the next line to its own
+    r"(?:\A(?=\\input)|\\documentclass)(?:[^\\]++|\\(?!begin\{document\}|documentclass))*+"
+    r"\\begin\{document\}",
+    rf"\\end\{{document\}}{_REST}",
+    r"\\(?:verb\*?|lstinline(?:\[.*?\])?)(?P<bar>[^\w\s{\[]).*?(?:(?P=bar)|$)",
+    rf"\\begin\{{(?P<name>(?:{_UNREAD_ENVIRONMENTS})\*?)\}}"
+    r"(?:[^\\]++|\\(?!(?:begin|end)\{(?P=name)\}))*+\\end\{(?P=name)\}",
+    rf"\\iffalse\b(?:[^\\]++|\\{_IF}(?:[^\\]++|\\(?!fi\b|{_IF}))*+\\fi\b|\\(?!fi\b|else\b|{_IF}))*+"
+    r"\\(?:fi|else)\b",
+    Rule(
+        rf"\\(?:documentclass|iffalse|begin\{{(?:{_UNREAD_ENVIRONMENTS})\*?\}}){REST_OF_PARAGRAPH}",
+        Role.UNCLOSED,
+    ),
+    Rule(rf"\\begin\{{(?:frame|\w*block)\}}{_OPTIONS}(?=\{{)", reads_as=r"\frametitle"),
+    Rule(rf"\\begin(?:{_OPTIONS}(?!\{{\\[a-z]+ ){_GROUP})++{_OPTIONS}", reads_as=BREAK),
+    Rule(rf"\\end{_GROUP}", reads_as=BREAK),
+    rf"\\(?:{_UNREAD_MACROS})\*?(?:{_OPTIONS}{_GROUP})++",
+    # Their first argument is an address, a name or a measure, and their last is prose.
+    rf"\\(?:href|hyper(?:target|link)|foreignlanguage|textcolor|colorbox|parbox|texorpdfstring)"
+    rf"{_OPTIONS}{_GROUP}",
+    rf"\\multi(?:column|row){_GROUP}{_GROUP}",
+    rf"\\(?:hyperref{_OPTIONS}|maketitle\b)",
+    rf"\\[a-zA-Z]+\*?{_OPTIONS}\{{[\w.-]*[:_/][\w:./-]+\}}",  # a key, whatever the macro
+    rf"\\[(\[]{_FORMULA}(?:\\[)\]])?",
+    rf"\$(?P<double>\$?){_FORMULA}(?:\$(?P=double))?",
+    Rule(rf"\\\\\*?{_OPTIONS}", Role.BREAK, "\n"),
+    Rule(r"\\item\b", Role.BREAK, None),
+    Rule(r"\\[a-zA-Z@]+\*?", reads_as=None),
+    Rule(r"\\.", Role.STYLE, None),
+    Rule(r"&", Role.BREAK, BREAK),
+    Rule(r"[{}~]", Role.GAP, None),
+)
