@@ -24,6 +24,7 @@ from .pipeline.comparing import Comparison as Comparison
 from .pipeline.comparing import Row as Row
 from .pipeline.comparing import compare as compare
 from .pipeline.comparing import split as split
+from .pipeline.filtering import filter_perplexity as filter_perplexity
 from .pipeline.listing import CountOfCounts as CountOfCounts
 from .pipeline.listing import Listing as Listing
 from .pipeline.listing import NGram as NGram
@@ -33,8 +34,8 @@ from .pipeline.loading import load as load
 from .pipeline.loading import load_blend as load_blend
 from .pipeline.methods import SMOOTHING as SMOOTHING
 from .pipeline.training import train as train
-from .query.bulk import Scores as Scores
 from .query.evaluation import Evaluation as Evaluation
+from .query.scoring import Scores as Scores
 from .query.scoring import perplexity as perplexity
 from .query.table import Table as Table
 from .results import Outlook as Outlook

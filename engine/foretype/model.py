@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import os
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -17,17 +17,16 @@ from foretype.errors import require
 from foretype.formats.native import restore, save
 from foretype.lm.base import LanguageModel, State
 from foretype.mixture import MIXTURE
-from foretype.query import scoring
 from foretype.query.context import Context
 from foretype.results import Outlook, Parameter, Report, Rows, Score, Suggestion, silent
 from foretype.suggest.pipeline import Suggester
 from foretype.text.tokenizers.base import START, UNKNOWN, Tokenizer
-from foretype.text.vocabulary import START_ID, UNKNOWN_ID
+from foretype.text.vocabulary import START_ID, UNKNOWN_ID, TokenTuple
 
 if TYPE_CHECKING:
     from foretype.neural.fetching import NeuralSource
-    from foretype.query.bulk import Scores
     from foretype.query.evaluation import Evaluation
+    from foretype.query.scoring import Scores
     from foretype.query.table import Table
     from foretype.results.explanations import Explanation, Follower
     from foretype.results.samples import Sentence
@@ -71,7 +70,9 @@ class Queries(ABC):
 
     def score(self, text: str, *, finished: bool = True) -> Score:
         """Each token's log-probability."""
-        return scoring.score(self.scoring_context(), text, finished)
+        from foretype.query.scoring import score
+
+        return score(self.scoring_context(), text, finished)
 
     def explain(self, text: str, index: int | None = None) -> Explanation:
         """Where the probability of `score(text).tokens[index]` comes from."""
@@ -108,7 +109,7 @@ class Model(Queries):
     @cached_property
     def vocabulary(self) -> tuple[str, ...]:
         """Every token that the model can predict, with `</s>` and `<unk>`."""
-        return tuple(token for token in self.lm.vocabulary.tokens if token != START)
+        return TokenTuple(token for token in self.lm.vocabulary.tokens if token != START)
 
     @property
     def tokens(self) -> int:
@@ -159,11 +160,17 @@ class Model(Queries):
         ids = np.append(history, self._context.context_ids([str(token)]))
         return 0.0 if ids[-1] == START_ID else float(self.lm.token_probs(ids).prob[-1])
 
-    def score_many(self, texts: Iterable[str]) -> Scores:
-        """The totals of `score` for each text, as arrays, and many times faster."""
-        from foretype.query.bulk import score_many
+    def logprob(self, text: str | Sequence[object]) -> float:
+        """The total of `score` alone, for a text or for one sentence's list of tokens."""
+        from foretype.query.scoring import logprob
 
-        return score_many(self.lm, texts)
+        return logprob(self.lm, text)
+
+    def score_many(self, texts: Iterable[Any], *, field: str | None = None) -> Scores:
+        """The totals of `score`, as arrays, for each text or token list, or row of a table."""
+        from foretype.query.scoring import score_many
+
+        return score_many(self.lm, texts, field)
 
     def table(self, words: str | Iterable[object], show: str = "counts") -> Table:
         """The bigram grid for some words: counts, probabilities or reconstituted counts."""

@@ -6,7 +6,6 @@ from pathlib import Path
 import pytest
 
 import foretype
-from foretype.text.records import RecordReader
 from foretype_corpora import records as lines
 
 GOOD, FAIR = "the cat sat near a", "near the dog the fox ran"
@@ -147,11 +146,11 @@ def test_several_tables_share_one_header(kept, cli, codec):
 
 
 @pytest.mark.parametrize("codec", ["utf-16-le", "UTF-16BE", "utf_32_le"])
-def test_files_are_joined_in_their_encoding_however_it_is_spelled(codec):
+def test_files_are_joined_in_their_encoding_however_it_is_spelled(kept, codec):
     for name in ("a.txt", "b.txt"):
         Path(name).write_bytes(GOOD.encode(codec))
-    reader = RecordReader(["a.txt", "b.txt"], codec)
-    joined = b"".join(reader.join(batch.raw) for batch in reader.batches())
+    Path("pets.txt").write_text(Path("pets.txt").read_text(), codec)
+    joined = kept("a.txt", "b.txt", "--keep", "100%", "--encoding", codec)
     assert joined.decode(codec) == f"{GOOD}\n{GOOD}"
 
 

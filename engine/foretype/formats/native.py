@@ -46,11 +46,11 @@ def save(
     model: LanguageModel,
     path: str | os.PathLike[str],
     stamp: str | None = None,
-    notes: Sequence[str] = (),
+    notes: Sequence[tuple[str, bool]] = (),
 ) -> None:
     """A `stamp` marks a cached model, which is private, and can be rebuilt if a crash spoils it.
 
-    Its `notes` are what the user was told of its text.
+    Its `notes` are what the user was told of its text, and whether each is of an unread file.
     """
     arrays: list[memoryview] = []
     described: dict[int, dict[str, Any]] = {}
@@ -108,7 +108,7 @@ def read_stamp(path: Path) -> str | None:
         return stamp
 
 
-def read_notes(path: Path) -> list[str]:
+def read_notes(path: Path) -> list[tuple[str, bool]]:
     with _mapped(path) as data:
         return list(json.loads(_sections(data, path)[1]).get("notes", ()))
 

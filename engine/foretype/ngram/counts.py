@@ -26,7 +26,7 @@ class NGramCounts(TrainingCounts):
     def sizes(self) -> list[int]:
         return [len(level.table) for level in self._levels]
 
-    @property
+    @cached_property
     def saw_unknown(self) -> bool:
         if self._levels[0].occurrences is None:
             return any(level.has(UNKNOWN_ID) for level in self._levels[1:2])

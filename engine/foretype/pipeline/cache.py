@@ -41,7 +41,7 @@ def cached(
     build: Callable[[], LanguageModel],
     write: bool,
     report: Report,
-    notes: Sequence[str] = (),
+    notes: Sequence[Progress] = (),
 ) -> LanguageModel:
     """The `notes` that `build` has gathered are kept with the model, and repeated at each use."""
     path = paths.models_folder() / (label + native.SUFFIX)
@@ -51,8 +51,8 @@ def cached(
     except ModelFileError:  # missing, stale or damaged: the text is still there to train on
         report(Progress("Building the model", 0.0))
     else:
-        for note in kept:
-            report(Progress(note, doubts_encoding=True))
+        for message, unread in kept:
+            report(Progress(message, doubts_encoding=not unread, unread=unread))
         if write:
             with suppress(OSError):  # a read-only cache still serves
                 # Many systems don't record reads, and the bound needs the time of last use.
@@ -60,8 +60,13 @@ def cached(
         return model
     model = build()
     if write:
+        kept = [
+            (message, unread)
+            for unread in (False, True)
+            for message in abridged([note.message for note in notes if note.unread == unread])
+        ]
         try:
-            native.save(model, path, stamp, abridged(notes))
+            native.save(model, path, stamp, kept)
             _trim(path)
         except (ModelFileError, OSError) as error:
             report(Progress(f"The model is not cached, so it will be built again. {error}"))

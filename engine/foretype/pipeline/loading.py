@@ -137,11 +137,11 @@ def _load_text(
 ) -> Model:
     from foretype.text.sources import ReadOptions, SourceReader
 
-    doubts: list[str] = []
+    notes: list[Progress] = []
 
     def noting(progress: Progress) -> None:
-        if progress.doubts_encoding:
-            doubts.append(progress.message)
+        if progress.doubts_encoding or progress.unread:
+            notes.append(progress)
         report(progress)
 
     def build() -> LanguageModel:
@@ -154,7 +154,7 @@ def _load_text(
     if corpus.stamp is None:
         return Model(build())
     label, stamp = label_and_stamp(corpus.key, corpus.stamp, corpus.personal, options)
-    model = cached(label, stamp, build, cache, report, doubts)
+    model = cached(label, stamp, build, cache, report, notes)
     model.vocabulary.polite = reader.is_everyday  # it shares its file with `chitchat`
     model.vocabulary.private = reader.is_private()  # a folder's permissions are not in its stamp
     return Model(model)

@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from foretype.lm.base import LanguageModel, TokenProbs
-from foretype.query.scoring import perplexity
+from foretype.query.scoring import are_unknown, ngram_at, perplexity, score_ids
 from foretype.results import Progress, Report, Tabular, silent
 from foretype.support.arrays import (
     BLOCK,
@@ -15,7 +15,6 @@ from foretype.support.arrays import (
     Floats,
     Ints,
     best,
-    blocks,
     distinct,
     gather,
     in_parallel,
@@ -27,11 +26,13 @@ from foretype.text.vocabulary import (
     START_ID,
     UNKNOWN_ID,
     Vocabulary,
-    last_sentence,
     sentence_blocks,
 )
 
-_SEARCHED_AT_ONCE = 1 << 15
+_TOP = 5
+_BLOCK = 1 << 15
+_FLOORS = (0.06, 0.02, 0.005, 0.001)  # probabilities; each is tried on what is still undecided
+_ROUNDING = 1e-12
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,21 +51,9 @@ class Evaluation(Tabular):
     top5: float | None = None
 
 
-def spelling_ids(vocabulary: Vocabulary, stream: Stream) -> Ints:
-    """The id of each of a stream's spellings, with −1 for an unknown one."""
-    return vocabulary.find_all(vocabulary.tokenizer.normalise_all(stream.spellings))
-
-
 def encode_stream(vocabulary: Vocabulary, stream: Stream) -> Ints:
-    return gather(np.maximum(spelling_ids(vocabulary, stream), UNKNOWN_ID), stream.ids)
-
-
-def read_ids(model: LanguageModel, stream: Stream) -> tuple[Ints, Flags]:
-    """The stream in a model's ids, and which of its tokens are unknown."""
-    known_ids = spelling_ids(model.vocabulary, stream)
-    ids = gather(np.maximum(known_ids, UNKNOWN_ID), stream.ids)
-    # A literal <unk> is a known word only if training saw it.
-    return ids, gather(known_ids < 0, stream.ids) if model.counts.saw_unknown else ids == UNKNOWN_ID
+    """A stream in a vocabulary's ids, with `<unk>` for each word that it lacks."""
+    return gather(np.maximum(vocabulary.ids_of(stream.spellings), UNKNOWN_ID), stream.ids)
 
 
 def evaluate(
@@ -74,7 +63,9 @@ def evaluate(
     report: Report = silent,
     end: bool = True,
 ) -> Evaluation:
-    ids, unknown = read_ids(model, stream)
+    found = model.vocabulary.ids_of(stream.spellings)
+    ids = gather(np.maximum(found, UNKNOWN_ID), stream.ids)
+    unknown = gather(are_unknown(model, found), stream.ids)
     parts = []
     scored = slice(None) if end else ids != END_ID
     for done, totals in model.summarise(
@@ -84,10 +75,10 @@ def evaluate(
         parts.append(totals)
     known, of_unknown, unknowns, *matched = map(math.fsum, zip(*parts, strict=True))
     tokens, logprob = round(sum(matched)), known + of_unknown
-    found = in_parallel(
+    recognised = in_parallel(
         lambda at: model.counts.recognise(ids[at], False), sentence_blocks(ids, BLOCK // 4)
     )
-    seen = [int(marks.sum()) for marks in found if marks is not None]
+    seen = [int(marks.sum()) for marks in recognised if marks is not None]
     top1, top5 = top_accuracy(model, ids, report) if accuracy else (None, None)
     return Evaluation(
         tokens=tokens,
@@ -99,7 +90,7 @@ def evaluate(
         sentences=int(np.count_nonzero(ids == START_ID)),
         matched=dict(enumerate(map(round, matched), 1)),
         seen_sentences=sum(seen) if seen else None,
-        zero=first_zero(model, ids, stream) if logprob == -math.inf else None,
+        zero=_first_zero(model, stream, ids, end) if logprob == -math.inf else None,
         top1=top1,
         top5=top5,
     )
@@ -120,23 +111,18 @@ def _totals(order: int, scored: TokenProbs, unknown: Flags, times: Floats) -> Fl
     return np.array([logprobs.sum(), *of_unknown, *matched[1:]])
 
 
-def first_zero(model: LanguageModel, ids: Ints, stream: Stream) -> tuple[str, ...] | None:
-    for block in blocks(len(ids), _SEARCHED_AT_ONCE):
-        probs = model.token_probs_from(ids[: block.stop], block.start).prob
-        for place in np.flatnonzero((probs == 0) & (ids[block] != START_ID))[:1].tolist():
-            end = block.start + place + 1
-            ngram = last_sentence(stream.ids[max(end - model.order, 0) : end].tolist())
-            return tuple(stream.spellings[word] for word in ngram)
-    return None
-
-
-_TOP = 5
-_BLOCK = 1 << 15
-_FLOORS = (0.06, 0.02, 0.005, 0.001)  # probabilities; each is tried on what is still undecided
-_ROUNDING = 1e-12
+def _first_zero(model: LanguageModel, stream: Stream, ids: Ints, end: bool) -> tuple[str, ...]:
+    """The first n-gram with probability 0, in a stream that has one. It is seldom far in."""
+    size = _BLOCK
+    while True:
+        zeros = np.isinf(score_ids(model, ids[:size]).logprob) & (end | (ids[:size] != END_ID))
+        if zeros.any() or size >= len(ids):
+            return ngram_at(stream, int(zeros.argmax()), model.order)
+        size *= 4
 
 
 def top_accuracy(model: LanguageModel, ids: Ints, report: Report) -> tuple[float, float]:
+    """How often the next token is the first suggestion, and among the first five."""
     model = model.with_fallback
     leaders: dict[tuple[int, ...], list[int]] = {}
     blocks = sentence_blocks(ids, _BLOCK)

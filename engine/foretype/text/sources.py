@@ -2,27 +2,33 @@
 
 from __future__ import annotations
 
+import io
 import os
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+import sys
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from dataclasses import dataclass
 from itertools import chain
+from math import isnan
+from operator import methodcaller
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import IO, TYPE_CHECKING, Any, NamedTuple, cast
 
 import foretype_corpora
 from foretype.errors import SourceError
-from foretype.results import Progress, Report, silent
+from foretype.results import Progress
 from foretype.support.files import any_private
 from foretype.text.tokenizers.base import Tokenizer
 from foretype_corpora import ReadOptions as ReadOptions
 
 if TYPE_CHECKING:
     from foretype.text.stream import Stream
+    from foretype_corpora import Batch, Records
 
 CHITCHAT = "chitchat"
 _DEFAULTS = ReadOptions()
+_BATCH, _ROWS = 1 << 20, 1 << 14
 
-Batch = foretype_corpora.Batch
 Decoded = foretype_corpora.Decoded
 Entry = foretype_corpora.Entry
 english_words = foretype_corpora.english_words
@@ -59,27 +65,6 @@ def decode(data: bytes, encoding: str | None = None) -> Decoded:
         return foretype_corpora.decode(data, encoding)
 
 
-@contextmanager
-def open_records(
-    name: str | os.PathLike[str], encoding: str | None, field: str | None, report: Report = silent
-) -> Iterator[foretype_corpora.Records]:
-    """The lines or records of a file, or of standard input for "-", a batch at a time."""
-    with (
-        _as_source_errors(),
-        foretype_corpora.open_records(
-            name, encoding=encoding, field=field, report=report
-        ) as records,
-    ):
-        yield records
-
-
-def text_files(path: Path, report: Report) -> list[Path]:
-    """A file stands for itself, and a folder for its files."""
-    if not path.is_dir():
-        return [path]
-    return foretype_corpora.text_files(path, report)
-
-
 def split_indices(count: int, ratio: Sequence[float], striped: bool) -> tuple[Sequence[int], ...]:
     with _as_source_errors():
         return foretype_corpora.split_indices(count, ratio, striped)
@@ -90,31 +75,135 @@ def source_path(key: str) -> Path:
     return Path(key.removeprefix("git:"))
 
 
+class Texts:
+    """Texts or token lists from Python: an iterable, a column, a table, or records of one.
+
+    A missing value counts as an empty text, so that results line up with the rows. With `paths`, a
+    list of paths is taken too.
+    """
+
+    def __init__(self, given: Iterable[Any], field: str | None = None, paths: bool = False) -> None:
+        if isinstance(given, str | bytes) or not isinstance(given, Iterable):
+            raise SourceError(
+                f"Expected several texts, not {type(given).__name__}. For one text, use `logprob`."
+            )
+        if field is not None and isinstance(given, io.IOBase):
+            raise SourceError(f"An open file has no field {field!r}. Give its path instead.")
+        items, start = _items(given, field), []
+        for item in items:  # up to the first that is not missing, which tells the kind
+            start.append(item)
+            if item is not None:
+                break
+        first = start[-1] if start else None
+        self.are_token_lists = isinstance(first, list)
+        if field and isinstance(first, list) and any(" " in str(each).strip() for each in first):
+            raise SourceError(f"Each {field!r} is a list of texts. Give one text for each row.")
+        self._items = chain(start, items)
+        self.paths = list(self._items) if paths and isinstance(first, os.PathLike) else []
+
+    def __iter__(self) -> Iterator[Any]:
+        kind, wanted = (list, "a list of tokens") if self.are_token_lists else (str, "a text")
+        for item in self._items:
+            if not isinstance(item, kind) and item is not None:
+                raise SourceError(f"Expected {wanted}, not {type(item).__name__}.")
+            yield item or ""
+
+    def batches(self) -> Iterator[list[Any]]:
+        """Lists of about a million characters or tokens. The last may be empty."""
+        batch, size = [], 0
+        for item in self:
+            batch.append(item)
+            if (size := size + len(item) + 1) >= _BATCH:
+                yield batch
+                batch, size = [], 0
+        yield batch
+
+
+def _items(given: Any, field: str | None) -> Iterator[Any]:
+    """Each row's text or token list, or None where it is missing."""
+    if _column_names(given):
+        given, field = _column(given, field), None
+        if isinstance(given, str) or _column_names(given) or not isinstance(given, Iterable):
+            raise SourceError(f"Expected a column of texts, not {type(given).__name__}.")
+    for item in _values(given):
+        if isinstance(item, str):
+            yield item
+        elif not _column_names(item):
+            yield _cell(item, field)
+        elif isinstance(item, Mapping | tuple):  # a record
+            yield _cell(_column(item, field), None)
+        else:  # a part of a table that is read in chunks
+            yield from _items(item, field)
+
+
+def _values(column: Any) -> Iterable[Any]:
+    """The values as Python's own objects, which Arrow, pandas and NumPy give fastest in bulk."""
+    for name in ("to_pylist", "tolist", "to_list"):
+        if hasattr(type(column), name):
+            parts = (column[at : at + _ROWS] for at in range(0, len(column), _ROWS))
+            return chain.from_iterable(map(methodcaller(name), parts))
+    return cast(Iterable[Any], column)
+
+
+def _cell(value: Any, field: str | None) -> Any:
+    if isinstance(value, str | os.PathLike):
+        return value
+    pandas_missing = getattr(sys.modules.get("pandas"), "NA", None)
+    if value is None or value is pandas_missing or (isinstance(value, float) and isnan(value)):
+        return None
+    if isinstance(value, bytes | Set | Mapping) or not isinstance(value, Iterable):
+        raise SourceError(f"Expected a text or a list of tokens, not {type(value).__name__}.")
+    if field is not None:
+        raise SourceError(
+            f"A row is a {type(value).__name__}, which has no field {field!r}. Give the table "
+            "itself, or rows with named fields."
+        )
+    return list(_values(value))
+
+
+def _column_names(table: Any) -> list[Any]:
+    """The names in a table or a record, and none for anything else."""
+    if isinstance(table, Mapping):
+        return list(table)
+    # Arrow and `datasets`; pandas, Polars and Dask; a named tuple.
+    for attribute in ("column_names", "columns", "_fields"):
+        if hasattr(type(table), attribute):
+            names = getattr(table, attribute)
+            return [] if names is None else list(names)  # a stream may not know them yet
+    return []
+
+
+def _column(table: Any, field: str | None) -> Any:
+    """The column or value that `field` names, or else the only one, or the one named "text"."""
+    names = _column_names(table)
+    name = field if field is not None else names[0] if len(names) == 1 else "text"
+    if name not in names:
+        problem = f"has no column {field!r}" if field is not None else "has several columns"
+        listed = ", ".join(repr(each)[:30] for each in names[:12])
+        raise SourceError(f"The {type(table).__name__} {problem}. Pass field= one of {listed}.")
+    return table[names.index(name) if isinstance(table, tuple) else name]
+
+
 class SourceReader:
     """A source, opened: corpora, texts or token lists."""
 
     def __init__(self, source: Source, options: ReadOptions = _DEFAULTS) -> None:
         self._report = options.report
-        self._items: Iterable[Any] = ()
-        self.has_token_lists = False
+        self._given = Texts([])
         names: Iterable[Any] = ()
         if isinstance(source, str | os.PathLike):
             names = [source]
         elif isinstance(source, Sources):
             names = source.names
-        elif isinstance(source, Iterable) and not isinstance(source, bytes):
-            items = iter(source)
-            first = next(items, "")
-            if isinstance(first, os.PathLike):
-                names = [first, *items]
-            else:
-                self._items = chain([first], items)
-                self.has_token_lists = not isinstance(first, str)
-        else:
+        elif isinstance(source, bytes) or not isinstance(source, Iterable):
             raise SourceError(
-                "A source is a path, a corpus name, texts or token lists, "
+                "A source is a path, a corpus name, texts, token lists or a table, "
                 f"not {type(source).__name__}."
             )
+        else:
+            self._given = Texts(source, options.field, paths=True)
+            names = self._given.paths
+        self.has_token_lists = self._given.are_token_lists
         self.is_everyday = bool(names) and all(name == "everyday" for name in names)
         with _as_source_errors():
             # As a text, the default model stands for the chat that it is built on.
@@ -143,10 +232,9 @@ class SourceReader:
 
     def texts(self) -> Iterator[str]:
         done = reported = 0
-        for text in self._items:
-            if not isinstance(text, str):
-                raise SourceError(f"Expected a text, not {type(text).__name__}.")
-            yield text
+        if self.has_token_lists:
+            raise SourceError("Expected a text, not a list of tokens.")
+        yield from self._given
         with _as_source_errors():
             for text in foretype_corpora.texts_of(self.corpora):
                 if done >= reported:
@@ -159,10 +247,89 @@ class SourceReader:
         from foretype.text.stream import read_texts, read_token_lists
 
         if self.has_token_lists:
-            stream = read_token_lists(self._items)
+            stream, _ = read_token_lists(self._given)
         else:
             stream = read_texts(self.texts(), tokenizer)
         if not len(stream.ids):
             where = self.name if self.corpora else "The source"
             raise SourceError(f"{where} is empty: it holds no tokens. Give it some text.")
         return stream
+
+
+# Records, which are passed on as they are stored
+
+
+@dataclass(eq=False)
+class Shard:
+    """One file of lines or records, or a named corpus, or "-" for standard input."""
+
+    source: Path | str
+    name: Path  # within the folder that it was found in
+    finished: bool = False  # it has been read to its end
+
+
+class Part(NamedTuple):
+    """A batch of records, and the file that it is from."""
+
+    shard: Shard
+    records: Records
+    batch: Batch
+
+
+def find_shards(names: Sequence[str], options: ReadOptions) -> list[Shard]:
+    """The files that some names stand for. A folder stands for all its files but a README."""
+    shards = []
+    for name in names:
+        [corpus], path = SourceReader(name, options).corpora, Path(name).expanduser()
+        if corpus.key == "-" or not corpus.personal or corpus.key.startswith("git:"):
+            shards.append(Shard(name, Path(name)))
+        elif not path.is_dir():
+            shards.append(Shard(path, Path(path.name)))
+        else:
+            files = foretype_corpora.text_files(path, options.report)
+            found = [Shard(each, each.relative_to(path)) for each in files if each.stem != "README"]
+            if not found:
+                raise SourceError(f"{name} holds no text, CSV, JSON Lines or Parquet.")
+            shards += found
+    return shards
+
+
+def read_records(shards: Sequence[Shard], options: ReadOptions) -> Iterator[Part]:
+    """Each shard's batches, after an empty one. Of several, one that can't be read is reported."""
+    for shard in shards:
+        try:
+            with _open_shard(shard.source, options) as records:
+                for batch in chain([foretype_corpora.Batch([], [])], records.batches):
+                    yield Part(shard, records, batch)
+            shard.finished = True
+        except foretype_corpora.BadRecordError as error:
+            raise SourceError(f"{error} Or pass over such records with --skip-bad.") from error
+        except foretype_corpora.CorpusError as error:
+            if len(shards) == 1:
+                raise SourceError(str(error)) from error
+            options.report(Progress(str(error), unread=True))
+
+
+def _open_shard(source: Path | str, options: ReadOptions) -> AbstractContextManager[Records]:
+    if isinstance(source, Path) or source == "-":
+        return foretype_corpora.open_records(source, options)
+    texts = SourceReader(source, options).texts()
+    lines = Texts(line for text in texts for line in text.split("\n") if line)
+    batches = (
+        foretype_corpora.Batch([f"{line}\n".encode() for line in batch], batch)
+        for batch in lines.batches()
+    )
+    return nullcontext(foretype_corpora.Records(source, b"", batches, "text"))
+
+
+def packed(file: IO[bytes], name: str) -> IO[bytes]:
+    """A file to write to through the compression that its name ends in, if any."""
+    return foretype_corpora.open_compressed(file, name, "wb")
+
+
+def copy_rows(
+    source: Path, file: IO[bytes], keep: list[bool], column: tuple[str, list[float]] | None
+) -> None:
+    """Writes the rows of a Parquet file that are to be kept, perhaps with one more column."""
+    with _as_source_errors():
+        foretype_corpora.copy_rows(source, file, keep, column)

@@ -1,24 +1,33 @@
-"""Turns any amount of text into one array of numbers: `<s> … </s> <s> … </s>`."""
+"""Turns any amount of text into arrays of numbers: `<s> … </s> <s> … </s>`.
+
+Threads cut the text at its spaces into pieces. An `Encoder` then numbers the pieces, applies the
+tokenizer's rules once to each distinct one, and puts the markers around each sentence.
+"""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain, count, repeat
+from functools import partial
+from itertools import chain, count, islice, repeat
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from foretype.errors import SourceError
 from foretype.support.arrays import Flags, Ints, distinct, in_parallel, ranges
 from foretype.text.scanner import (
-    Grouped,
-    PieceIndex,
+    CachedPieceIndex,
+    Pieces,
     cut_at_spaces,
     cut_into_characters,
     text_blocks,
 )
 from foretype.text.tokenizers.base import END, GAPS, START, Tokenizer, as_text
 from foretype.text.tokenizers.prose import KEPT_SPACES
-from foretype.text.vocabulary import END_ID, SPECIALS, START_ID, UNKNOWN_ID
+from foretype.text.vocabulary import END_ID, SPECIALS, START_ID, Vocabulary
+
+_NO_GAP = "\0"  # before a token that touches the last one; no token holds it
+_MOST_PIECES, _MOST_BYTES = 1 << 20, 1 << 25  # that batches remember, before starting afresh
 
 
 @dataclass(frozen=True)
@@ -47,9 +56,6 @@ class Stream:
         starts = self.sentence_starts().tolist()
         ends = [*starts[1:], len(tokens)]
         return [tokens[start + 1 : end - 1] for start, end in zip(starts, ends, strict=False)]
-
-
-_NO_GAP = "\0"  # before a token that touches the last one; no token holds it
 
 
 def _numbering() -> defaultdict[str, int]:
@@ -129,90 +135,140 @@ class Splitter:
         return Stream(stream.ids, spellings, gaps)
 
 
-def read_texts(texts: Iterable[str], tokenizer: Tokenizer) -> Stream:
+class Block(NamedTuple):
+    """Some text, cut into pieces."""
+
+    pieces: Pieces
+    hashes: Ints
+    line_ends: Ints  # how many pieces stand before each
+
+
+def _cut(tokenizer: Tokenizer, text: str) -> Block:
     cut_up = cut_at_spaces if tokenizer.separator else cut_into_characters
-
-    def cut_block(text: str) -> tuple[Grouped, Flags, bool]:
-        cut = cut_up(text.encode(errors="surrogatepass"))
-        rest = cut.data[int(cut.starts[-1]) if len(cut.starts) else 0 :]
-        return Grouped.of(cut), cut.line_starts(), bool(((rest == 10) | (rest == 13)).any())
-
-    index = PieceIndex()
-    for special in SPECIALS:
-        index.number(Grouped.of(cut_at_spaces(special.encode())))
-    splitter = Splitter(tokenizer, index.pieces, tokenizer.folds_case) if tokenizer.prose else None
-    framer = Framer()
-    new_line = True
-    joined = (tokenizer.space_pieces(tokenizer.join_lines(text)) for text in texts)
-    for block, first, ends_line in in_parallel(cut_block, text_blocks(joined, tokenizer.separator)):
-        if len(first):
-            first[0] |= new_line
-            tokens = index.number(block).take(block.member)
-            framer.add(*(splitter.split(tokens, first, ends_line) if splitter else (tokens, first)))
-            new_line = False
-        new_line |= ends_line
-    if splitter:
-        return splitter.without_gaps(framer.stream(list(splitter.numbering)))
-    return framer.stream(index.pieces)
+    pieces = cut_up(text.encode(errors="surrogatepass").replace(b"\r", b"\n"))
+    line_ends = pieces.starts.searchsorted(np.flatnonzero(pieces.data == ord("\n")))
+    return Block(pieces, pieces.hashes(), line_ends)
 
 
-def read_token_lists(sentences: Iterable[Sequence[object]]) -> Stream:
-    numbering, framer = _numbering(), Framer()
-    tokens: list[int] = []
-    starts: list[int] = []
+class Encoder:
+    """Numbers the spellings of a text's blocks, which must come in order."""
+
+    def __init__(self, tokenizer: Tokenizer, with_gaps: bool = False) -> None:
+        self._index = CachedPieceIndex()
+        self._index.pieces += SPECIALS  # only to take up their numbers: no piece will match them
+        pieces = self._index.pieces
+        self.splitter = Splitter(tokenizer, pieces, with_gaps) if tokenizer.prose else None
+        self._new_line = True
+
+    @property
+    def is_full(self) -> bool:
+        return len(self._index.pieces) > _MOST_PIECES or self._index.bytes > _MOST_BYTES
+
+    def encode(self, block: Block) -> tuple[Ints, Ints]:
+        """The numbers as `_marked` gives them, and the pieces that begin a sentence."""
+        first = np.zeros(len(block.hashes) + 1, bool)
+        first[0], first[block.line_ends] = self._new_line, True
+        first, self._new_line = first[:-1], first.item(-1)
+        numbers, opening = self._index.numbers(block.pieces, block.hashes), first
+        if self.splitter and len(first):  # it also marks the sentences inside a line in `first`
+            numbers, opening = self.splitter.split(numbers, first, self._new_line)
+        return _marked(numbers, np.flatnonzero(opening)), np.flatnonzero(first)
+
+    def spellings(self, start: int) -> list[str]:
+        """Those from a number on, which is past the special tokens."""
+        found = self.splitter.numbering if self.splitter else self._index.pieces
+        return list(map(as_text, islice(reversed(found), len(found) - start)))[::-1]
+
+
+def _marked(numbers: Ints, starts: Ints) -> Ints:
+    """The numbers with `</s> <s>` before each start, so that a sentence may go on in the next."""
+    starts = starts + np.arange(0, 2 * len(starts), 2)
+    marked = np.empty(len(numbers) + 2 * len(starts), np.int32)
+    is_token = np.ones(len(marked), bool)
+    is_token[starts] = is_token[starts + 1] = False
+    marked[is_token], marked[starts], marked[starts + 1] = numbers, END_ID, START_ID
+    return marked
+
+
+def _joined(parts: Iterable[Ints]) -> Ints:
+    """Parts from `_marked` as one stream. Their first `</s>` belongs at the end."""
+    return np.concatenate([*parts, [END_ID]], dtype=np.int32)[1:]
+
+
+def read_texts(texts: Iterable[str], tokenizer: Tokenizer) -> Stream:
+    encoder = Encoder(tokenizer, with_gaps=tokenizer.folds_case)
+    spaced = (tokenizer.space_pieces(tokenizer.join_lines(text)) for text in texts)
+    blocks = in_parallel(partial(_cut, tokenizer), text_blocks(spaced, tokenizer.separator))
+    ids = _joined(encoder.encode(block)[0] for block in blocks)
+    stream = Stream(ids, [*SPECIALS, *encoder.spellings(len(SPECIALS))])
+    return encoder.splitter.without_gaps(stream) if encoder.splitter else stream
+
+
+def sentence_tokens(sentence: Iterable[Any]) -> list[str]:
+    """A token list as strings, less its padding: one marker at each end, or n−1."""
+    tokens = list(sentence)
+    if kinds := set(map(type, tokens)) - {str}:
+        for kind in kinds:
+            if not issubclass(kind, Hashable) or issubclass(kind, bytes | None):
+                raise SourceError(f"Expected a token, not {kind.__name__}.")
+        tokens = list(map(str, tokens))
+    start, end = 0, len(tokens)
+    while start < end and tokens[start] == START:
+        start += 1
+    while start < end and tokens[end - 1] == END:
+        end -= 1
+    tokens = tokens[start:end]
+    return list(map(as_text, tokens)) if START in tokens or END in tokens else tokens
+
+
+def read_token_lists(sentences: Iterable[Iterable[Any]]) -> tuple[Stream, Ints]:
+    """The stream, and the places of the lists that it holds, which are those with tokens."""
+    numbering = _numbering()
+    numbers: list[int] = []
+    edges = [0]
     for sentence in sentences:
-        if isinstance(sentence, str | bytes) or not isinstance(sentence, Iterable):
-            raise SourceError(f"Expected a list of tokens, not {type(sentence).__name__}.")
-        starts.append(len(tokens))
-        tokens.extend(map(numbering.__getitem__, map(str, sentence)))
+        numbers += map(numbering.__getitem__, sentence_tokens(sentence))
+        edges.append(len(numbers))
     if "" in numbering or "\0" in "".join(numbering):
         raise SourceError("A token is empty or holds a NUL character. Remove or rename it.")
-    first = np.zeros(len(tokens) + 1, bool)
-    first[starts] = True
-    framer.add(np.array(tokens, np.int32), first[:-1])
-    return framer.stream(list(numbering))
+    filled = np.flatnonzero(np.diff(edges))
+    marked = _marked(np.array(numbers, np.int32), np.take(edges, filled))
+    return Stream(_joined([marked]), list(numbering)), filled
 
 
-class Framer:
-    """Puts the markers around each sentence."""
+class EncodedTexts(NamedTuple):
+    ids: list[Ints]  # a stream for each vocabulary, with −1 for a word that it lacks
+    sentence_texts: Ints  # the number of the text that each sentence is in
+    text_count: int
 
-    def __init__(self) -> None:
-        self._parts: list[Ints] = []
-        self._written_markers = False
 
-    def add(self, tokens: Ints, first: Flags) -> None:
-        written = (tokens == START_ID) | (tokens == END_ID)
-        if written.any():
-            self._written_markers = True
-            tokens = np.where(written, -tokens, tokens)
-        starts = first.nonzero()[0]
-        starts += np.arange(0, 2 * len(starts), 2)
-        framed = np.empty(len(tokens) + 2 * len(starts), np.int32)
-        is_token = np.ones(len(framed), bool)
-        is_token[starts] = is_token[starts + 1] = False
-        framed[is_token], framed[starts], framed[starts + 1] = tokens, END_ID, START_ID
-        self._parts.append(framed)
+def encode_batches(
+    batches: Iterable[Sequence[str]], vocabularies: Sequence[Vocabulary]
+) -> Iterator[EncodedTexts]:
+    """Each batch of texts in the ids of each vocabulary, in bounded memory."""
+    tokenizer, encoder = vocabularies[0].tokenizer, None
+    for block, text_ends in in_parallel(partial(_cut_batch, tokenizer), batches):
+        if encoder is None or encoder.is_full:
+            encoder = Encoder(tokenizer)
+            tables: list[Ints] = [np.arange(len(SPECIALS), dtype=np.int32)] * len(vocabularies)
+        marked, openers = encoder.encode(block)
+        new, numbers = encoder.spellings(len(tables[0])), _joined([marked])
+        tables = [
+            np.append(table, vocabulary.ids_of(new))
+            for table, vocabulary in zip(tables, vocabularies, strict=True)
+        ]
+        ids = [table.take(numbers) for table in tables]
+        yield EncodedTexts(ids, text_ends.searchsorted(openers, "right"), len(text_ends))
 
-    def framed(self) -> Ints:
-        """A sentence of nothing but markers is left empty, and a marker inside one is negated."""
-        # Every sentence was given `</s> <s>` in front, so the first marker belongs at the end.
-        ids: Ints = np.concatenate([*self._parts, [END_ID]], dtype=np.int32)[1:]
-        self._parts.clear()
-        if self._written_markers:
-            for written, marker, step in ((-START_ID, START_ID, 1), (-END_ID, END_ID, -1)):
-                # A run of written markers is padding if it touches the marker that we added.
-                along = ids[::step]
-                plain = (along != written).nonzero()[0]
-                touching = (along[plain] == marker).repeat(np.diff(plain, append=len(along)))
-                ids = along[~(touching & (along == written))][::step]
-        return ids
 
-    def stream(self, spellings: list[str]) -> Stream:
-        ids = self.framed()
-        if not self._written_markers:
-            return Stream(ids, spellings)
-        empty = np.flatnonzero((ids[:-1] == START_ID) & (ids[1:] == END_ID))
-        ids = np.delete(ids, [*empty, *(empty + 1)])
-        inner = ids < UNKNOWN_ID
-        ids[inner] = len(spellings) - START_ID - ids[inner]
-        return Stream(ids, [*spellings, as_text(START), as_text(END)])
+def _cut_batch(tokenizer: Tokenizer, texts: Sequence[str]) -> tuple[Block, Ints]:
+    """The texts as one block, and how many pieces there are up to the end of each."""
+    texts = [text.rstrip("\r\n") for text in texts]  # so a file's lines take the quick way too
+    joined = "\n".join([*texts, ""])
+    last_lines: Ints | slice = slice(None)
+    if joined.count("\n") > len(texts) or "\r" in joined or "s>" in joined:
+        texts = [tokenizer.join_lines(text).replace("\r", "\n") for text in texts]
+        last_lines = np.cumsum([text.count("\n") + 1 for text in texts]) - 1
+        joined = "\n".join([*texts, ""])
+    block = _cut(tokenizer, tokenizer.space_pieces(joined))
+    return block, block.line_ends[last_lines]

@@ -9,12 +9,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from foretype.support.arrays import Ints, argsort, blocks, look_up
+from foretype.support.arrays import Flags, Ints, argsort, blocks, look_up
 from foretype.text.language import Language
 from foretype.text.scanner import cut_at_nuls
 from foretype.text.spelling import Speller
 from foretype.text.tokenizers import tokenizer_named
 from foretype.text.tokenizers.base import END, START, UNKNOWN, Tokenizer, as_text
+from foretype.text.tokenizers.prose import is_word
 
 SPECIALS = (UNKNOWN, START, END)
 UNKNOWN_ID, START_ID, END_ID, FIRST_WORD = range(4)
@@ -115,6 +116,15 @@ class Vocabulary:
             [form or token for form, token in zip(usual, self.tokens, strict=False)], object
         )
 
+    @cached_property
+    def word_marks(self) -> Flags:
+        """Marks the ids of words and numbers, as against punctuation."""
+        return np.fromiter(map(is_word, self.tokens), bool)
+
+    @cached_property
+    def has_spaced_tokens(self) -> bool:
+        return any(" " in token.strip() for token in self.tokens)
+
     def token(self, word: int) -> str:
         """`tokens[word]`, without the cost of making them all."""
         return self._lone_tokens[word]
@@ -160,6 +170,10 @@ class Vocabulary:
         found = hashes.take(places, mode="clip") == wanted
         return np.where(found, ids.take(places, mode="clip"), -1).astype(np.int32)
 
+    def ids_of(self, spellings: list[str]) -> Ints:
+        """`id_of` for many tokens."""
+        return self.find_all(self.tokenizer.normalise_all(spellings))
+
     @cached_property
     def _by_hash(self) -> tuple[Ints, Ints]:
         hashes = cut_at_nuls(self._packed_tokens).hashes()
@@ -201,6 +215,17 @@ class Vocabulary:
         if "spelling" in state:
             vocabulary.speller = Speller.restore(language, state["spelling"])
         return vocabulary
+
+
+class TokenTuple(tuple[str, ...]):
+    """A tuple in which `in` is a look-up."""
+
+    @cached_property
+    def _members(self) -> frozenset[str]:
+        return frozenset(self)
+
+    def __contains__(self, word: object) -> bool:
+        return isinstance(word, str) and word in self._members
 
 
 def _in_order(tokens: Iterable[str], fold: Callable[[str], str]) -> list[str]:

@@ -5,8 +5,7 @@ import numpy as np
 import pytest
 
 import foretype
-from foretype.query import long_score
-from foretype.text import batches
+from foretype.query import scoring
 
 PIECES = [
     *[
@@ -49,6 +48,7 @@ def assert_equal_to_score(model, texts):
     assert len(scores) == len(texts)
     for place, text in enumerate(texts):
         one = model.score(text)
+        assert model.logprob(text) == pytest.approx(one.logprob, rel=1e-9), repr(text)
         assert scores.tokens[place] == len(one.tokens), repr(text)
         assert scores.unknown[place] == sum(token.unknown for token in one.tokens), repr(text)
         assert scores.logprob[place] == pytest.approx(one.logprob, rel=1e-9), repr(text)
@@ -82,10 +82,12 @@ def test_blends_and_arpa_models_agree_with_score(story, story_text, tmp_path):
 
 
 @pytest.mark.parametrize("tokenizer", ["words", "whitespace"])
-def test_small_batches_and_a_short_memory_change_nothing(story_text, tokenizer, monkeypatch):
-    monkeypatch.setattr(batches, "_BATCH_CHARACTERS", 200)
-    monkeypatch.setattr(batches, "_MOST_PIECES", 80)
-    assert_equal_to_score(foretype.train([story_text], tokenizer=tokenizer), random_texts(200))
+def test_batches_past_what_the_encoder_remembers_change_nothing(story_text, tokenizer):
+    model, texts = foretype.train([story_text], tokenizer=tokenizer), random_texts(100)
+    long_words = [f"{number}{'x' * 1_000_000}" for number in range(36)]
+    scores = model.score_many([*texts, *long_words, *texts])
+    assert scores.logprob[-100:] == pytest.approx(list(map(model.logprob, texts)))
+    assert scores.unknown[100:-100].tolist() == [1] * 36
 
 
 def test_no_texts_and_no_tokens(story):
@@ -95,7 +97,7 @@ def test_no_texts_and_no_tokens(story):
     assert np.isnan(scores.perplexity).all()
 
 
-@pytest.mark.parametrize("texts", ["one text", b"bytes", None, ["a", None], [["a", "b"]]])
+@pytest.mark.parametrize("texts", ["one text", b"bytes", None, [1], ["a", ["b"]], [b"a"]])
 def test_anything_but_texts_is_refused(story, texts):
     with pytest.raises(foretype.Error, match="Expected"):
         story.score_many(texts)
@@ -109,11 +111,10 @@ def test_scores_show_as_rows(story):
 
 @pytest.mark.parametrize("tokenizer", foretype.TOKENIZERS)
 @pytest.mark.parametrize("smoothing", ["mle", "kneser-ney"])
-def test_a_long_text_in_arrays_agrees_with_score(story_text, tokenizer, smoothing, monkeypatch):
+def test_a_long_text_in_arrays_agrees_with_score(story_text, tokenizer, smoothing):
     model = foretype.train([story_text], smoothing=smoothing, tokenizer=tokenizer)
-    monkeypatch.setattr(long_score, "_BLOCK", 20)
     for text in [story_text, r"I <s> like \<s> </s> \</s> soup", *random_texts(80)]:
-        found, expected = long_score.score_long(model.lm, text), model.score(text)
+        found, expected = scoring.score_long(model.lm, text), model.score(text)
         if found is None:
             assert not expected.tokens
             continue

@@ -44,11 +44,12 @@ def _run(arguments: list[str]) -> int:
         name, command, arguments = parsing.choose(arguments)
         try:
             with command.make_context(name, arguments) as context:
-                return int(command.invoke(context) or 0)
+                done = int(command.invoke(context) or 0)
+                return done or (_FAILED if output.UNREAD in context.meta else 0)
         finally:
             sys.stdout.flush()
-    except click.exceptions.Exit as done:
-        return done.exit_code
+    except click.exceptions.Exit as stop:
+        return stop.exit_code
     except click.Abort:
         output.note("")  # ends the line of the question
         return _INTERRUPTED

@@ -13,6 +13,8 @@ from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import click
+
 from foretype_tui.display import visible
 
 if TYPE_CHECKING:
@@ -20,6 +22,8 @@ if TYPE_CHECKING:
 
     from foretype import Progress
 
+
+UNREAD = "foretype.unread"  # marks a run that went on without a file that it should have read
 
 # For a locale that lacks the symbols of our tables and plots.
 _LOOK_ALIKES = {"-": "−–─━", "x": "×", ".": "·…", '"': "“”", "'": "’′", "#": "█▉▊▋▌"}
@@ -122,6 +126,7 @@ class Reporter:
 
     def __init__(self) -> None:
         self._bar: rich.progress.Progress | None = None
+        self._run = click.get_current_context().meta
 
     def __enter__(self) -> Reporter:
         return self
@@ -130,6 +135,8 @@ class Reporter:
         self._hide()
 
     def __call__(self, progress: Progress) -> None:
+        if progress.unread:
+            self._run[UNREAD] = True
         if progress.fraction is None:
             self._hide()
             note(progress.message)

@@ -29,7 +29,7 @@ from foretype.pipeline.everyday.english_words import (
 from foretype.pipeline.everyday.starter import Starter, backing_off_to
 from foretype.pipeline.mixture_training import MEDIUM, WORD, View
 from foretype.pipeline.training_text import TrainingText, choose_vocabulary
-from foretype.query.evaluation import encode_stream, spelling_ids
+from foretype.query.evaluation import encode_stream
 from foretype.results import Progress, Report
 from foretype.support.arrays import Floats, gather
 from foretype.text import sources
@@ -116,7 +116,7 @@ def _chat_speller(stream: Stream, vocabulary: Vocabulary, names: dict[str, str])
     proper = {token: vocabulary.form(max(vocabulary.find(token), UNKNOWN_ID)) for token in hasty}
     tidied = map(vocabulary.tokenizer.tidy, stream.spellings)
     plain = replace(stream, spellings=[proper.get(each, each) for each in tidied])
-    words = np.maximum(spelling_ids(vocabulary, plain), UNKNOWN_ID)
+    words = np.maximum(vocabulary.ids_of(plain.spellings), UNKNOWN_ID)
     return learn_spelling(plain, vocabulary, words, _LEAST_FOR_A_SPELLING)
 
 

@@ -7,7 +7,6 @@ import numpy as np
 from foretype.ngram.model import NGramModel
 from foretype.ngram.smoothing import KneserNey
 from foretype.pipeline.training_text import TrainingText, choose_vocabulary
-from foretype.query.evaluation import spelling_ids
 from foretype.support.arrays import Ints
 from foretype.text.spelling import Speller
 from foretype.text.spelling_training import learn_spelling
@@ -27,7 +26,7 @@ class Starter:
         self.uses: dict[str, int] = dict(list(uses)[FIRST_WORD:])
 
     def _spelling_ids(self, vocabulary: Vocabulary) -> Ints:
-        ids: Ints = np.maximum(spelling_ids(vocabulary, self._stream), UNKNOWN_ID)
+        ids: Ints = np.maximum(vocabulary.ids_of(self._stream.spellings), UNKNOWN_ID)
         return ids
 
     def speller(self, vocabulary: Vocabulary) -> Speller:

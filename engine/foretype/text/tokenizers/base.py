@@ -20,6 +20,11 @@ GAPS = ("", " ", "\xa0", "\u202f", "\u2009")
 
 _PIECE = re.compile(r"[^\x00\t-\r ]+")
 _LINE = re.compile(r"[^\r\n]+")
+# The markers at a line's start and, for the line reversed, at its end. To KenLM, `<s>a` is a word.
+_MARKERS, _TOUCHING_MARKERS = (
+    [re.compile(rf"(?:[\0\t-\r ]*+{marker}{after})+[\0\t-\r ]*") for marker in (START, END[::-1])]
+    for after in (r"(?![^\0\t-\r ])", "")
+)
 
 
 class Edge(IntEnum):
@@ -54,8 +59,30 @@ class Tokenizer:
         return tokenizer
 
     def join_lines(self, text: str) -> str:
-        """Replaces the line ends that don't end a sentence with spaces."""
+        """The text with blanks for the line ends that end no sentence, so that offsets stay.
+
+        `<s>` and `</s>` at a line's two ends are blanked too, since every sentence gets its own. A
+        paragraph that has them was not wrapped.
+        """
+        if "s>" not in text:
+            return self.unwrapped(text)
+        return "\n\n".join(
+            self.unwrapped(paragraph) if bare == paragraph else bare
+            for paragraph in text.split("\n\n")
+            for bare in (_LINE.sub(self._without_markers, paragraph),)
+        )
+
+    def unwrapped(self, text: str) -> str:
+        """The text with a space for each line end that only wrapping explains."""
         return text
+
+    def _without_markers(self, found: re.Match[str]) -> str:
+        """A line may come padded, with one marker at each end or with n−1."""
+        line, blank = found[0], self.separator or "\0"
+        opening, closing = _TOUCHING_MARKERS if self.prose or not self.separator else _MARKERS
+        start = run.end() if (run := opening.match(line)) else 0
+        end = len(line) - (run.end() if (run := closing.match(line[start:][::-1])) else 0)
+        return line[start:end].rjust(end, blank).ljust(len(line), blank)
 
     def space_pieces(self, text: str) -> str:
         """The text as the bulk reader needs it, which cuts only at ASCII spaces."""
@@ -118,9 +145,24 @@ class Tokenizer:
                         piece[0], self.splits_last_piece_differently and piece is pieces[-1]
                     )[0]
                 ]
-                if tokens := without_markers(tokens):
+                if tokens:
                     found.append(tokens)
         return found
+
+    def counted_tokens(self, text: str) -> list[str]:
+        """The tokens of `sentences` as they are counted, in one list with the markers."""
+        tokens: list[str] = []
+        for line in self.join_lines(text).replace("\r", "\n").split("\n"):
+            # `split` is four times faster, and only what isn't printable sets the two apart.
+            plain = self.separator and line.isascii() and line.isprintable()
+            if pieces := line.split() if plain else self.piece_pattern.findall(line):
+                tokens += self.counted_line(pieces, line)
+        return tokens
+
+    def counted_line(self, pieces: list[str], line: str) -> list[str]:
+        """`counted_tokens` for the pieces of one line."""
+        tokens = pieces if line.isascii() else self.normalise_all(pieces)
+        return [START, *(map(as_text, tokens) if "s>" in line else tokens), END]
 
     def _sentence_pieces(self, text: str, start: int, end: int) -> Iterator[list[re.Match[str]]]:
         pieces: list[re.Match[str]] = []
@@ -143,15 +185,6 @@ class Tokenizer:
             tokens.append(Token(token, min(start, len(piece) - 1), min(end, len(piece))))
             start = end
         return tokens, *self.edges(piece)
-
-
-def without_markers(tokens: list[Token]) -> list[Token]:
-    """A sentence may come padded, with one marker at each end or with n−1."""
-    while tokens and tokens[0].text == START:
-        del tokens[0]
-    while tokens and tokens[-1].text == END:
-        del tokens[-1]
-    return tokens
 
 
 def as_text(token: str) -> str:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from foretype.results import Token
-from foretype.text.tokenizers.base import Tokenizer
+from foretype.text.tokenizers.base import END, START, Tokenizer
 
 
 class Characters(Tokenizer):
@@ -18,6 +18,9 @@ class Characters(Tokenizer):
 
     def split(self, piece: str, last: bool) -> list[str]:
         return list(self.tidy(piece))
+
+    def counted_line(self, pieces: list[str], line: str) -> list[str]:
+        return [START, *self.tidy(line).replace("\0", ""), END]
 
     def typed_prefix(self, text: str, sentence: Sequence[Token]) -> int:
         return len(text)

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
+from itertools import chain
 
 from foretype.results import Token
-from foretype.text.tokenizers.base import GAPS, Edge, Tokenizer
+from foretype.text.tokenizers.base import END, GAPS, START, Edge, Tokenizer
 from foretype.text.tokenizers.wrapping import join_wrapped_lines
 
 TITLES = "mr|mrs|ms|mx|dr|prof|st|sr|jr|rev|gen|col|capt|lt|sgt|gov|sen|messrs|mme|mt|vs|cf"
@@ -28,6 +29,7 @@ _SHORTENED = re.compile(r"(?:[^\W\d_i]|[b-df-hj-np-tv-xz]{2,5}|[a-z]{1,4}[bcdfgk
 _NO_SPACE_BEFORE = frozenset(",.;:!?…)]}%»”’/、，。！？」』）،؛")
 _NO_SPACE_AFTER = frozenset([*"([{«“‘$£€#@/¿¡「『（、，。", "``"])
 QUOTES = frozenset([*"\"'`_", "__"])  # the same mark opens and closes
+_PIECES_KEPT = 200_000
 _DASHES = ("--", "—")
 _JOIN = "\0"  # swallows the space before the next token; no token holds it
 _CLITICS = frozenset(["n't", "'s", "'m", "'d", "'ll", "'re", "'ve", "''"])
@@ -57,14 +59,33 @@ class Prose(Tokenizer):
     def __init__(self) -> None:
         super().__init__()
         self._spaced = lru_cache(maxsize=None)(self._space)
+        self._counted = lru_cache(maxsize=_PIECES_KEPT)(self._count)
 
-    def join_lines(self, text: str) -> str:
+    def unwrapped(self, text: str) -> str:
         return join_wrapped_lines(text, self.language.stops)
 
     def space_pieces(self, text: str) -> str:
         if text.isascii() and not any(control in text for control in "\x1c\x1d\x1e\x1f"):
             return text
         return _GAP_OR_CUT.sub(_cut, text)
+
+    def counted_line(self, pieces: list[str], line: str) -> list[str]:
+        parts: list[tuple[str, ...]] = [(START,)]
+        as_last, tail = parts[0], Edge.LOOSE
+        for tokens, next_as_last, head, next_tail in map(self._counted, pieces):
+            if tail > head:
+                parts[-1] = (*as_last, END, START)
+            parts.append(tokens)
+            as_last, tail = next_as_last, next_tail
+        parts[-1] = (*as_last, END)
+        return list(chain.from_iterable(parts))
+
+    def _count(self, piece: str) -> tuple[tuple[str, ...], tuple[str, ...], Edge, Edge]:
+        """A piece's counted tokens inside a sentence and at its end, and its `edges`."""
+        inside = as_last = tuple(map(self.normalise, self.split(piece, False)))
+        if self.splits_last_piece_differently:
+            as_last = tuple(map(self.normalise, self.split(piece, True)))
+        return inside, as_last, *self.edges(piece)
 
     def edges(self, piece: str) -> tuple[Edge, Edge]:
         if (first := piece[:1]).isalnum() and piece[-1] not in self._may_end:

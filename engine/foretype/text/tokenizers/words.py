@@ -59,8 +59,8 @@ class Words(Prose):
     name = "words"
     folds_case = True
 
-    def join_lines(self, text: str) -> str:
-        joined = super().join_lines(text)
+    def unwrapped(self, text: str) -> str:
+        joined = super().unwrapped(text)
         return joined if self.language.format_1 else join_broken_words(text, joined)
 
     def split(self, piece: str, last: bool) -> list[str]:

@@ -16,12 +16,16 @@ from foretype_tui.display import bar, number, percent, visible
 
 if TYPE_CHECKING:
     from foretype import Evaluation, Keystrokes, Scores
-    from foretype.text.sources import Batch, Source
+    from foretype.text.sources import Part, Source
+
+_PLAIN = "%.8g\t%d\t%d\t%.8g\n"
+_SHOWN = "{:>12}  {:>10}  {:>6}  {:>7}  {}"
 
 
 @click.command(cls=Command)
 @options.sources
 @click.option("--each", is_flag=True, help="Print a result for each line or record.")
+@click.option("--skip-bad", is_flag=True, help="With --each, take a bad record for a blank one.")
 @click.option("--no-end", is_flag=True, help="Leave out each sentence's </s>.")
 @click.option("--accuracy", is_flag=True, help="Add top-1 and top-5 next-word accuracy.")
 @click.option("--adapt", is_flag=True, help="Let the model use the text that it has read so far.")
@@ -34,6 +38,7 @@ if TYPE_CHECKING:
 def command(
     sources: tuple[str, ...],
     each: bool,
+    skip_bad: bool,
     no_end: bool,
     accuracy: bool,
     adapt: bool,
@@ -50,6 +55,8 @@ def command(
     typist = options.given({name: choice.pop(name) for name in ("k", "words")})
     if typist and not keystrokes:
         raise click.UsageError("-k and --words are for --keystrokes. Add that option.")
+    if skip_bad and not each:
+        raise click.UsageError("--skip-bad is for --each. Add that option.")
     if each:
         if neural.chosen(choice):
             raise click.UsageError("--each can't go with --neural.")
@@ -57,16 +64,15 @@ def command(
             raise click.UsageError(
                 "--each can't go with --no-end, --accuracy, --adapt or --keystrokes."
             )
-        _evaluate_each(sources, choice, as_json)
+        _evaluate_each(sources, choice, skip_bad, as_json)
         return
     reading = {name: choice[name] for name in ("encoding", "field")}
     source: Source = foretype.Sources(*sources)
     typed = None
     report = Reporter()
     with report:
-        opened = SourceReader(
-            source, ReadOptions(**reading, report=report)
-        )  # a wrong name fails before any training
+        # A wrong name fails here, before any training.
+        opened = SourceReader(source, ReadOptions(**reading, report=report))
     network = neural.on_disk(choice)
     model = inputs.open_model(choice)
     with report:
@@ -86,7 +92,7 @@ def command(
     if as_json:
         output.write_json(facts)
     elif output.on_terminal():
-        described = inputs.describe(model, network=network) + " · adapting" * adapt
+        described = inputs.describe(model, network=network) + (" · adapting" if adapt else "")
         screen.heading(opened.name, described)
         _show(result, typed)
     else:
@@ -96,13 +102,16 @@ def command(
     screen.note_overlap(result)
 
 
-def _evaluate_each(sources: tuple[str, ...], choice: dict[str, Any], as_json: bool) -> None:
+def _evaluate_each(
+    sources: tuple[str, ...], choice: dict[str, Any], skip_bad: bool, as_json: bool
+) -> None:
     from foretype.pipeline.filtering import score_records
-    from foretype.text.records import RecordReader
+    from foretype.text.sources import ReadOptions, find_shards, read_records
 
     with Reporter() as report:
-        reader = RecordReader(sources, choice["encoding"], choice["field"], report)
-        write_each(score_records(inputs.open_model(choice), reader.batches()), as_json)
+        reading = ReadOptions(choice["encoding"], choice["field"], skip_bad=skip_bad, report=report)
+        parts = read_records(find_shards(sources, reading), reading)
+        _write_each(score_records(inputs.open_model(choice), parts), as_json)
 
 
 def _show(result: Evaluation, typed: Keystrokes | None) -> None:
@@ -132,10 +141,6 @@ def _show(result: Evaluation, typed: Keystrokes | None) -> None:
     screen.table((), bars, "<<>")
 
 
-_PLAIN = "%.8g\t%d\t%d\t%.8g\n"
-_SHOWN = "{:>12}  {:>10}  {:>6}  {:>7}  {}"
-
-
 class _Result(msgspec.Struct, gc=False):
     """msgspec writes NaN and ∞ as null."""
 
@@ -145,15 +150,15 @@ class _Result(msgspec.Struct, gc=False):
     perplexity: float
 
 
-def write_each(scored: Iterable[tuple[Batch, Scores]], as_json: bool) -> None:
+def _write_each(scored: Iterable[tuple[Part, Scores]], as_json: bool) -> None:
     shown = output.on_terminal() and not as_json
     if shown:
         output.write_lines([_SHOWN.format("perplexity", "log₂ p", "tokens", "unknown", "text")])
-    for batch, scores in scored:
-        columns = [column.tolist() for column in vars(scores).values()]
+    for part, scores in scored:
+        columns = [column.tolist() for column in scores.to_dict().values()]
         rows = zip(*columns, strict=True)
         if shown:
-            output.write_lines(_shown(rows, batch.texts))
+            output.write_lines(_shown(rows, part.batch.texts))
         elif as_json:
             sys.stdout.write(msgspec.json.Encoder().encode_lines(map(_Result, *columns)).decode())
         else:

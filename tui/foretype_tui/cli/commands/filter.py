@@ -1,22 +1,28 @@
 from __future__ import annotations
 
 import os
+import re
 import sys
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 import foretype
+from foretype_tui.answers import read_path
 from foretype_tui.cli import inputs, options, output
-from foretype_tui.cli.output import Reporter
 from foretype_tui.cli.parsing import Command
 from foretype_tui.display import number, percent, visible
 
 if TYPE_CHECKING:
-    from foretype.pipeline.filtering import Kept
-    from foretype.text.records import RecordReader
+    from foretype.pipeline.filtering import Judged, Summary
+    from foretype.text.sources import Shard
+
+_TOO_MANY_UNKNOWN = 0.3  # of the words; a fitting model lacks a tenth at most
 
 
 def _share(context: click.Context, option: click.Parameter, value: str | None) -> float | None:
@@ -33,7 +39,8 @@ def _share(context: click.Context, option: click.Parameter, value: str | None) -
 
 @click.command(cls=Command)
 @options.sources
-@click.option("--max-perplexity", "limit", type=float, metavar="X", help="Keep records up to X.")
+@click.option("--max-perplexity", "most", type=float, metavar="X", help="Keep records up to X.")
+@click.option("--min-perplexity", "least", type=float, metavar="X", help="Drop those below X.")
 @click.option("--keep", metavar="SHARE", callback=_share, help="Keep the best, such as 20%.")
 @click.option(
     "--against",
@@ -41,73 +48,134 @@ def _share(context: click.Context, option: click.Parameter, value: str | None) -
     metavar="MODEL",
     help="Divide each perplexity by this general model's (Moore-Lewis).",
 )
+@click.option("--annotate", metavar="FIELD", help="Add each record's perplexity under this name.")
+@click.option("--skip-bad", is_flag=True, help="Drop the records that can't be parsed, and go on.")
+@click.option("--rejects", metavar="FILE", callback=options.expanded, help="For the dropped ones.")
+@click.option(
+    "-o",
+    "--output",
+    "folder",
+    metavar="FOLDER",
+    callback=options.expanded,
+    help="Write a file for each source, of the same name and format.",
+)
+@click.option("--force", is_flag=True, help="Replace the files of an earlier run.")
 @options.model
 def command(
     sources: tuple[str, ...],
-    limit: float | None,
+    most: float | None,
+    least: float | None,
     keep: float | None,
     against: tuple[str, ...],
+    annotate: str | None,
+    skip_bad: bool,
+    rejects: Path | None,
+    folder: Path | None,
+    force: bool,
     **choice: Any,
 ) -> None:
     """Keep the lines or records with a low perplexity.
 
-    They are printed unchanged and in order. A SOURCE is a file of text, CSV or JSON Lines, a
-    folder of those, a corpus name, or - for standard input.
+    They are printed unchanged and in order. A SOURCE is a file of text, CSV, JSON Lines or Parquet,
+    a folder of those, a corpus name, or - for standard input. With a limit too, --keep takes its
+    share of the records within the limit.
     """
-    if (limit is None) == (keep is None):
-        raise click.UsageError("Give either --max-perplexity X or --keep 20%.")
-    if limit is not None and not limit > 0:
-        raise click.UsageError(f"--max-perplexity must be above 0, not {limit:g}.")
     from foretype.pipeline import filtering
-    from foretype.text.records import RecordReader
+    from foretype.text.sources import ReadOptions, find_shards, read_records
 
-    report = Reporter()
-    reader = RecordReader(sources, choice["encoding"], choice["field"], report)
-    _refuse_own_output(reader.sources)
+    limits = _limits(least, most)
+    if (limits, keep, annotate) == (None, None, None):
+        raise click.UsageError("Give --max-perplexity X, --keep 20% or --annotate FIELD.")
+    if annotate is not None and not re.fullmatch(r"[\w.-]+", annotate, re.ASCII):
+        raise click.UsageError("--annotate takes a name of ASCII letters, digits, _, . and -.")
+    report, summary = output.Reporter(), filtering.Summary()
+    reading = ReadOptions(choice["encoding"], choice["field"], skip_bad=skip_bad, report=report)
+    shards = find_shards(sources, reading)
+    _check_outputs(shards, folder, rejects, [*sources, *choice["models"], *against], force)
     model, general = inputs.open_model(choice), None
     if against:
         general = inputs.open_model(choice | {"models": against, "tokenizer": model.tokenizer.name})
-    with report:
-        ranked = filtering.rank_records(model, reader.batches(one_header=True), general)
-        if limit is None:
-            batches = filtering.keep_best(ranked, keep or 0)
+    parts = read_records(shards, reading)
+    if rejects or not folder:
+        parts = filtering.with_one_header(parts)
+    judged = filtering.judge_records(model, general, parts, limits)
+    if keep is not None and keep < 1:
+        judged = filtering.keep_best(judged, keep)
+    with report, ExitStack() as files:
+        judged = _shown_to(summary.add, judged)
+        if rejects:
+            dropped = files.enter_context(filtering.file_writer(rejects, shards, annotate, True))
+            judged = _shown_to(dropped.add, judged)
+        if folder:
+            filtering.write_shards(judged, folder, annotate)
         else:
-            batches = filtering.keep_up_to(ranked, limit)
-        kept, offered, worst = _write(reader, batches, choice["encoding"])
-    summary = f"Kept {kept:,} of {output.counted(offered, 'record')}"
-    if kept:
-        measure = "a perplexity ratio" if against else "a perplexity"
-        summary += f" ({percent(kept / offered)}), up to {measure} of {number(worst, 2)}"
-    output.note(f"{summary}.")
+            writer = filtering.RecordWriter(partial(_print, choice["encoding"]), annotate)
+            for each in judged:
+                writer.add(each)
+            writer.close()
+    _note_summary(summary, "a perplexity ratio" if against else "a perplexity")
 
 
-def _refuse_own_output(sources: Iterable[Path | str]) -> None:
-    """As in `filter *.txt > kept.txt`, which would read what it writes for ever."""
-    if sys.stdout is sys.__stdout__:
-        for path in sources:
-            if isinstance(path, Path) and path.is_file():  # noqa: SIM102
-                if os.path.samestat(path.stat(), os.fstat(1)):
-                    raise click.UsageError(f"{path} is also the output. Write to another file.")
+def _limits(least: float | None, most: float | None) -> tuple[float, float] | None:
+    if least is None and most is None:
+        return None
+    # Without a maximum, what has no words or is impossible must still not pass as good.
+    least, most = least or 0, sys.float_info.max if most is None else most
+    if not 0 <= least < most:
+        raise click.UsageError("--max-perplexity must be above 0, and above --min-perplexity.")
+    return least, most
 
 
-def _write(
-    reader: RecordReader, batches: Iterable[Kept], encoding: str | None
-) -> tuple[int, int, float]:
-    """Returns how many records were kept, out of how many, and their highest perplexity."""
+def _check_outputs(
+    shards: list[Shard], folder: Path | None, rejects: Path | None, read: list[str], force: bool
+) -> None:
+    """Refuses, before any work, to write over an input, an earlier output or another shard's."""
+    files = [shard.source for shard in shards if isinstance(shard.source, Path)]
+    if folder and len(files) < len(shards):
+        raise click.UsageError("-o FOLDER is for files and folders. Redirect this output instead.")
+    targets = [folder / shard.name for shard in shards] if folder else []
+    read_places = {Path(os.path.realpath(each)) for each in [*map(read_path, read), *files]}
+    for target, uses in Counter(filter(None, [*targets, rejects])).items():
+        place = Path(os.path.realpath(target))
+        if uses > 1:
+            raise click.UsageError(
+                f"Two outputs would be named {target}. Give the sources' folder."
+            )
+        if not read_places.isdisjoint([place, *place.parents]):
+            raise click.UsageError(f"{target} would be among the inputs. Write it elsewhere.")
+        if target.is_file() and target.stat().st_size and not force:
+            raise foretype.Error(f"{target} exists. Choose another name, or add --force.")
+    # As in `filter *.txt > kept.txt`, which would read what it writes for ever.
+    for path in filter(Path.is_file, files if sys.stdout is sys.__stdout__ else []):
+        if os.path.samestat(path.stat(), os.fstat(1)):
+            raise click.UsageError(f"{path} is also the output. Write to another file.")
 
-    def write(data: bytes) -> None:
-        if output.on_terminal():  # where a control character would be obeyed
-            text = foretype.decode(data, encoding).readable.replace("\r\n", "\n")
-            sys.stdout.write(visible(text, multiline=True))
-        else:
-            sys.stdout.buffer.write(data)
 
-    kept = offered = 0
-    worst = 0.0
-    for batch in batches:
-        write(reader.header * (not offered) + reader.join(batch.records))
-        kept, offered = kept + len(batch.records), offered + batch.offered
-        worst = max(worst, batch.worst)
-    if not offered:
-        write(reader.header)
-    return kept, offered, worst
+def _shown_to(watcher: Callable[[Judged], None], judged: Iterator[Judged]) -> Iterator[Judged]:
+    for each in judged:
+        watcher(each)
+        yield each
+
+
+def _print(encoding: str | None, data: bytes) -> None:
+    if output.on_terminal():  # where a control character would be obeyed
+        text = foretype.decode(data, encoding).readable.replace("\r\n", "\n")
+        sys.stdout.write(visible(text, multiline=True))
+    else:
+        sys.stdout.buffer.write(data)
+
+
+def _note_summary(summary: Summary, measure: str) -> None:
+    line = f"Kept {summary.kept:,} of {output.counted(summary.records, 'record')}"
+    if summary.kept:
+        share = percent(summary.kept / summary.records)
+        line += f" ({share}), up to {measure} of {number(summary.worst, 2)}"
+    if summary.bad:
+        line += f". Skipped {output.counted(summary.bad, 'bad record')}"
+    unknown = summary.unknown / max(summary.words, 1)
+    output.note(f"{line}. Unknown words: {percent(unknown)}.")
+    if unknown > _TOO_MANY_UNKNOWN:
+        output.note(
+            "Warning: the model lacks too many of these words to judge this text. "
+            "Check its language and tokenizer, and --field."
+        )

@@ -1,15 +1,21 @@
+from __future__ import annotations
+
 import os
-from typing import Any
+import sys
+from dataclasses import fields
+from typing import TYPE_CHECKING, Any
 
 import click
 
-import foretype
-from foretype.results import Score
+from foretype.results import Score, TokenScore
 from foretype_tui.cli import inputs, options, output, screen
 from foretype_tui.cli.parsing import Command
-from foretype_tui.display import number
+from foretype_tui.display import number, visible
 
-_LONG = 50_000  # characters; from here on, arrays repay their imports
+if TYPE_CHECKING:
+    from foretype.query.scoring import LongScore
+
+_LONG = 50_000  # characters; from here on, arrays are quicker than an object for each token
 
 
 @click.command(cls=Command)
@@ -22,9 +28,13 @@ def command(words: tuple[str, ...], personal: bool, as_json: bool, **choice: Any
 
     Without TEXT it reads standard input. For whole files, see eval.
     """
+    from foretype.query.scoring import score_long
+
     text = inputs.read_text(() if words == ("-",) else words, choice)
     model = inputs.open_model(choice)
-    if len(text) > _LONG and not personal and _score_long(model, text, as_json):
+    if len(text) > _LONG and not personal and (long := score_long(model.lm, text)):
+        (_write_long_json if as_json else _write_long)(long)
+        screen.note_zero(long.totals.zero)
         return
     with inputs.open_scorer(model, personal) as scorer:
         score = scorer.score(text)
@@ -39,25 +49,9 @@ def command(words: tuple[str, ...], personal: bool, as_json: bool, **choice: Any
         output.note("That scored the file's name. For its text, use `foretype eval`.")
 
 
-def _score_long(model: "foretype.Model", text: str, as_json: bool) -> bool:
-    """Returns whether it could."""
-    from foretype.query.long_score import score_long
-    from foretype_tui.cli import long_score
-
-    if (score := score_long(model.lm, text)) is None:
-        return False
-    if as_json:
-        long_score.write_json(score)
-    else:
-        long_score.write_tokens(score)
-        _write_totals(score.totals, score.tokens)
-    screen.note_zero(score.totals.zero)
-    return True
-
-
 def _write(score: Score) -> None:
     output.write_rows(
-        (token.token, token.logprob, token.order, *["unknown"] * token.unknown)
+        (token.token, token.logprob, token.order, *(["unknown"] if token.unknown else []))
         for token in score.tokens
     )
     _write_totals(score, len(score.tokens))
@@ -86,3 +80,32 @@ def _show(score: Score, model: str) -> None:
             ),
         ]
     )
+
+
+def _write_long(score: LongScore) -> None:
+    shown, marks = list(map(visible, score.spellings)), ("", "\tunknown")
+    for columns in score.columns():
+        lines = [
+            f"{shown[place]}\t{logprob:z.8g}\t{order}{marks[unknown]}\n"
+            for place, logprob, order, unknown in zip(*columns[:4], strict=True)
+        ]
+        sys.stdout.write("".join(lines))
+    _write_totals(score.totals, score.tokens)
+
+
+def _write_long_json(score: LongScore) -> None:
+    """Writes the `Score`, with its tokens put into the empty list that its totals have."""
+    import msgspec  # it writes these five times faster than `json` writes their numbers alone
+
+    row = msgspec.defstruct("Row", [each.name for each in fields(TokenScore)], gc=False)
+    opening, _, closing = output.as_json(score.totals).partition("[]")
+    quoted = [
+        msgspec.Raw(f'"{each}"' if each.isascii() and each.isalnum() else output.as_json(each))
+        for each in score.spellings
+    ]
+    lead = f"{opening}["
+    for places, *columns in score.columns():
+        tokens = list(map(row, map(quoted.__getitem__, places), *columns))
+        sys.stdout.write(lead + msgspec.json.encode(tokens)[1:-1].decode())
+        lead = ","
+    sys.stdout.write(f"]{closing}\n")
