@@ -1,8 +1,7 @@
 """The one path from a text to its list: propose, filter, rank, write, and choose the grey text."""
 
+from bisect import insort
 from collections.abc import Callable, Sequence
-from itertools import islice
-from operator import attrgetter
 
 import numpy as np
 
@@ -19,10 +18,7 @@ from foretype.text.tokenizers.base import GAPS
 from foretype.text.vocabulary import START_ID
 
 _SENTENCE = 60  # tokens of the sentence that are read, at the least, for a typist's caches
-# Capitals reorder the words, so a source gives some more than k: the most if they speak for a name.
-_SPARE, _SPARE_FOR_NAMES = 2, 25
 _ROUNDING = 1e-9
-_score = attrgetter("score")
 
 
 class Suggester:
@@ -114,16 +110,21 @@ def outlook_at(
 
 def ranked(position: Position, typed: str, sources: Sequence[Source], k: int) -> list[Candidate]:
     """What the sources propose and the position allows, best first."""
-    wanted = k
-    if position.context.personal:
-        named = typed[:1].isupper() and not position.casing.opens_sentence
-        wanted += _SPARE_FOR_NAMES if named else _SPARE
     found: list[Candidate] = []
     for source in sources:
-        proposed = source(position, typed, found, k)
-        if allowed := [*islice((c for c in proposed if position.allows(c, typed)), wanted)]:
-            found = sorted(found + allowed, key=_score, reverse=True)
+        own: list[Candidate] = []
+        for each in source(position, typed, found, k):
+            if len(own) >= k and max(each.score, each.included) <= own[k - 1].score:
+                break
+            if position.allows(each, typed):
+                insort(own, each, key=_falling)
+        if own:
+            found = sorted(found + own, key=_falling)
     return found
+
+
+def _falling(candidate: Candidate) -> float:
+    return -candidate.score
 
 
 def written(
@@ -139,7 +140,7 @@ def written(
         if each.kind == "phrase" and phrases == TUNING.most_phrases:
             continue
         own = typed[each.kept :]
-        text = each.text or _joined(position, casing.forms(each.ids, own))
+        text = each.text or _spelled(position, each.ids, own)
         if not each.verbatim:
             text = casing.write(text, own)
         if not typed and not each.kept and text[0] != "\n":
@@ -180,10 +181,11 @@ def _goes_on(beginning: str, text: str) -> bool:
     return text.startswith(beginning) and not text[len(beginning)].isalnum()
 
 
-def _joined(position: Position, forms: Sequence[str]) -> str:
+def _spelled(position: Position, words: Sequence[int], typed: str) -> str:
     shown = position.tokenizer.shown
-    if len(forms) == 1:
-        return shown(forms[0])
+    if len(words) == 1:
+        return shown(position.casing.form(words[0], typed))
+    forms = position.casing.forms(words, typed)
     gaps = ["", *_gaps(position, forms)[1:]]
     return "".join(gap + shown(form) for gap, form in zip(gaps, forms, strict=True))
 

@@ -35,7 +35,8 @@ class Candidate:
 
 
 # A source is given the position, the letters typed, what earlier sources found, and k.
-# It gives its candidates, likeliest first, and may be left before it has given them all.
+# It gives its candidates by falling score, or by falling `included` where that bounds the score,
+# and is left once no later one could be among its best k.
 Source = Callable[["Position", str, Sequence[Candidate], int], Iterable[Candidate]]
 
 

@@ -28,7 +28,7 @@ def words(
     probs = prediction.over(span)
     if own:
         probs = np.append(probs, [*map(prediction.prob, own)])
-    done, wanted = 0, 3 * k + 5
+    done, wanted = 0, 2 * k + 5
     while done < k + MOST_WITHHELD or not position.vocabulary.polite:
         places = best(probs, wanted)
         for place in places[done:]:
