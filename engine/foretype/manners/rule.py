@@ -152,6 +152,7 @@ class Polite(Manners):
         present = frozenset[str]().union(*self._kinds)
         self.guarded = not _SENSITIVE.isdisjoint(present)
         self._risky = _at_risk(present & _CAUSES)
+        self._last_two = [*map(self._lists.kinds, ["", "", *self._words][-2:])]
         self._waits: dict[str, Wait] = {}  # by token
 
     def _split(self, text: str) -> list[str]:
@@ -177,7 +178,7 @@ class Polite(Manners):
     def _allows_word(self, token: str, typed: str) -> bool:
         """The usual case, which runs for each candidate at each key."""
         word = self._vocabulary.tokenizer.language.lower(token)
-        kinds = self._lists.kinds_in([*self._words[-2:], word])[-1]
+        kinds = self._lists.kinds_after(*self._last_two, self._lists.kinds(word))
         if (wait := self._waits.get(token)) is None:
             wait = Wait.NOTHING
             if not self._risky.isdisjoint(kinds):

@@ -65,7 +65,7 @@ class UserCounts:
             cached.cache_clear()
 
     def has(self, word: int) -> bool:
-        return word < len(self.counts) and self.counts.item(word) > 0
+        return 0 <= word < len(self.counts) and self.counts.item(word) > 0
 
     def words(self) -> Sparse:
         if self._listed is None:
@@ -98,15 +98,14 @@ class UserCounts:
         """How the user writes a token inside a sentence."""
         return self._read(lambda memory: memory.form(token))
 
-    def form_after(self, previous: int, word: int) -> str | None:
-        """How the user most often writes a word after another."""
-        return self._spelling(previous, word) if self.has(word) and self.has(previous) else None
+    def forms_after(self, previous: int) -> Mapping[str, str]:
+        """How the user most often writes the tokens that have had a capital after a word."""
+        return self._spelling(previous) if self.has(previous) else {}
 
-    def _read_spelling(self, previous: int, word: int) -> str | None:
-        if word not in self.after((previous,))[0]:
-            return None
-        pair = self._words.token(previous), self._words.token(word)
-        return _elected(self._read(lambda memory: memory.spellings(*pair)), FULL_VOTE)
+    def _read_spelling(self, previous: int) -> dict[str, str]:
+        token = self._words.token(previous)
+        votes = self._read(lambda memory: memory.spellings(token)) or {}
+        return {each: form for each in votes if (form := _elected(votes[each], FULL_VOTE))}
 
     def apostrophe(self) -> str | None:
         """The shape that the user writes most."""

@@ -302,15 +302,18 @@ class Memory:
         # A form that damage has made into another word must never be typed for the user.
         return form if form and fold_any(form) == fold_any(token) else None
 
-    def spellings(self, previous: str, token: str) -> dict[str, int]:
-        """The votes for each way of writing a token after another."""
-        query = f"SELECT form, votes FROM spellings WHERE previous = {_ID} AND word = {_ID}"
-        rows = self._typed_rows((str, int), query, previous, token)
-        return {
-            form or token: votes
-            for form, votes in rows
-            if fold_any(form or token) == fold_any(token)
-        }
+    def spellings(self, previous: str) -> dict[str, dict[str, int]]:
+        """The votes for each spelling of the tokens that have had a capital after another."""
+        query = (
+            "SELECT token, spellings.form, votes FROM spellings JOIN words ON id = word"
+            f" WHERE previous = {_ID} AND word IN"
+            f" (SELECT word FROM spellings WHERE previous = {_ID} AND form != '')"
+        )
+        found: dict[str, dict[str, int]] = {}
+        for token, form, votes in self._typed_rows((str, str, int), query, previous, previous):
+            if fold_any(form or token) == fold_any(token):
+                found.setdefault(token, {})[form or token] = votes
+        return found
 
     def apostrophes(self) -> dict[str, int]:
         """How often the user wrote each shape."""

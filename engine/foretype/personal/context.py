@@ -2,9 +2,9 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from functools import lru_cache
+from functools import cache, lru_cache
 from threading import RLock
 from typing import NamedTuple
 
@@ -47,7 +47,7 @@ class PersonalModel:
     def remembers(self, tokens: Sequence[str]) -> bool:
         """Whether the memory holds a word or, as far as its triples can tell, a phrase."""
         counts, ids = self.store.counts, [self.words.find(token) for token in tokens]
-        if not all(word >= 0 and counts.has(word) for word in ids):
+        if not all(map(counts.has, ids)):
             return False
         return all(
             ids[at] in counts.after(tuple(ids[max(at - 2, 0) : at]))[0] for at in range(1, len(ids))
@@ -85,6 +85,7 @@ class PersonalContext(Context):
     def _reset(self) -> None:
         self.revision = self._personal.revision
         self.words = OpenVocabulary(self.model, self._personal.words)
+        self.token = cache(self.words.token)
         self._earlier = lru_cache(maxsize=2)(self.read)
         self._paragraph = lru_cache(maxsize=2048)(self._read_paragraph)
         self._line = lru_cache(maxsize=4096)(self._read_line)
@@ -102,9 +103,6 @@ class PersonalContext(Context):
     @property
     def size(self) -> int:
         return self.words.size
-
-    def token(self, word: int) -> str:
-        return self.words.token(word)
 
     def find(self, token: str) -> int:
         return self.words.find(token)
@@ -150,10 +148,11 @@ class PersonalContext(Context):
         earlier = self._earlier(_recent(before)).spellings
         return {**earlier, **own} if (own := self._spellings(sentence)) else earlier
 
-    def remembered_spelling(self, word: int, previous: int | None = None) -> str | None:
-        if previous is None:
-            return self._personal.words.learned_form(word)
-        return self.store.counts.form_after(previous, word)
+    def remembered_spelling(self, word: int) -> str | None:
+        return self._personal.words.learned_form(word)
+
+    def remembered_spellings(self, previous: str) -> Mapping[str, str]:
+        return self.store.counts.forms_after(self.find(previous))
 
     def own_apostrophe(self) -> str | None:
         return self.store.counts.apostrophe()

@@ -1,6 +1,6 @@
 """How one text is read for a model. Each query is written once, against this."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from functools import cached_property
 
@@ -31,6 +31,7 @@ class Context:
         self.model = model
         self.vocabulary = model.vocabulary
         self.tokenizer = model.vocabulary.tokenizer
+        self.token: Callable[[int], str] = model.vocabulary.token
 
     def current(self) -> AbstractContextManager[object]:
         """Every query runs inside this."""
@@ -40,9 +41,6 @@ class Context:
     def size(self) -> int:
         """How many ids can have a probability."""
         return self.vocabulary.size
-
-    def token(self, word: int) -> str:
-        return self.vocabulary.token(word)
 
     def find(self, token: str) -> int:
         """The id of a token as it is counted, or −1."""
@@ -95,9 +93,13 @@ class Context:
         """How the user has written words in a text and in the sentence that follows it."""
         return {}
 
-    def remembered_spelling(self, word: int, previous: int | None = None) -> str | None:
-        """How the memory has a word: anywhere, or after another."""
+    def remembered_spelling(self, word: int) -> str | None:
+        """How the memory has a word."""
         return None
+
+    def remembered_spellings(self, previous: str) -> Mapping[str, str]:
+        """How the memory has the tokens that have had a capital after another."""
+        return {}
 
     def own_apostrophe(self) -> str | None:
         """The shape that the user has written most."""

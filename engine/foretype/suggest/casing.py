@@ -13,9 +13,9 @@ The first of these rules that applies to a word decides:
 
 import re
 import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from foretype.query.context import Spellings
 from foretype.suggest.prediction import Prediction
@@ -52,7 +52,11 @@ class Casing:
         self._written = cursor.words()
         self._opening = cursor.tokens[0].start if cursor.tokens else cursor.start
         self._before = self._tokenizer.normalise_all(self._written[-WIDEST:])
+        # A word list only guesses at capitals, as between German `Teil` and `teil`.
+        self._knows_capitals = set(self._language.codes) <= {"en"}
+        self._in_a_name = bool(self._written) and self._written[-1].istitle()
         self._forms: dict[tuple[int, bool], str] = {}
+        self._after: dict[str, Mapping[str, str]] = {}
         self.opens_sentence = cursor.whole and not any(map(is_word, self._written))
 
     def form(self, word: int, typed: str) -> str:
@@ -60,7 +64,7 @@ class Casing:
         key = word, typed[:1].islower()
         if (form := self._forms.get(key)) is None:
             form = self._spelling(self._before, word, key[1], self._guessed.get(word))
-            if not typed and self._continues_a_name(word):
+            if not typed and self._after_a_capital and self._is_expected(word):
                 form = capitalise(form, self._language)
             self._forms[key] = form
         return form
@@ -75,18 +79,20 @@ class Casing:
 
     def write(self, text: str, typed: str) -> str:
         """A word or a phrase by rules 1 to 3: as this writer would type it here."""
-        if self._tokenizer.folds_case:
-            if "'" in text or "’" in text:
-                text = with_apostrophe(text, self._apostrophe)
+        if not self._tokenizer.folds_case:
+            return self._as_typed(text, typed)
+        if "'" in text or "’" in text:
+            text = with_apostrophe(text, self._apostrophe)
+        if self.has_caps_lock(typed):
+            text = self._language.upper(text)
+        elif self.opens_sentence and self._capitalises_sentences(typed):
             first, space, rest = text.partition(" ")
-            if self.has_caps_lock(typed):
-                text = self._language.upper(text)
-            elif self.opens_sentence and self._capitalises_sentences(typed):
-                text = capitalise(first, self._language) + space + rest
+            text = capitalise(first, self._language) + space + rest
+        elif text[0].isupper() and self._drops_capitals:
+            first, space, rest = text.partition(" ")
             # A word that is typed in full is offered only for its capital, so it keeps it.
-            elif first[0].isupper() and len(first) > len(typed) and self._drops_capitals:
-                text = self._language.lower(first) + space + rest
-        return self._as_typed(text, typed)
+            text = self._language.lower(first) + space + rest if first[len(typed) :] else text
+        return text if text.startswith(typed) else self._as_typed(text, typed)
 
     def _as_typed(self, text: str, typed: str) -> str:
         if self._tokenizer.folds_case and typed:
@@ -113,7 +119,11 @@ class Casing:
         return (word := self._vocabulary.id_of(typed)) >= 0 and self._vocabulary.form(word) == typed
 
     def has_caps_lock(self, typed: str) -> bool:
-        if typed != typed.upper() or self._head[-3:].islower():
+        return self._is_shouting and typed == typed.upper()
+
+    @cached_property
+    def _is_shouting(self) -> bool:
+        if self._head[-3:].islower():
             return False
         words = _LETTERS.findall(self._head[-_LONGEST_SHOUT:].rpartition("\n")[2])[-_SHOUT:]
         return 1 < len(words) < len("".join(words)) and all(map(str.isupper, words))
@@ -133,27 +143,29 @@ class Casing:
 
     @cached_property
     def _drops_capitals(self) -> bool:
-        """Whether the sentence's last name or `I`, or else two sentences running, lacked one."""
-        vocabulary = self._vocabulary
-        for spelling in reversed(self._written if self._knows_capitals else []):
-            if (word := vocabulary.id_of(spelling)) >= 0 and vocabulary.form(word)[0].isupper():
-                return spelling.islower()
-        starts = self._initials + "".join(self._written)[:1]
-        return self._knows_capitals and len(starts) > 1 and starts[-2:].islower()
+        """Whether the last two capitals that were due, for a name or a sentence, were left out."""
+        due = self._due_capitals() if self._knows_capitals else ()
+        return [word.islower() for word in islice(due, 2)] == [True, True]
 
-    @cached_property
-    def _knows_capitals(self) -> bool:
-        """A word list only guesses at them, as between German `Teil` and `teil`."""
-        return all(code == "en" for code in self._language.codes)
+    def _due_capitals(self) -> Iterator[str]:
+        """The words that begin a sentence or usually have a capital, the latest first."""
+        vocabulary = self._vocabulary
+        for sentence in reversed(_SENTENCE_BREAK.split(self._head[-_LOOK_BACK:])):
+            first, *rest = _LETTERS.findall(sentence) or [""]
+            for written in reversed(rest):
+                if (word := vocabulary.id_of(written)) >= 0 and vocabulary.form(word)[0].isupper():
+                    yield written
+            if first:
+                yield first
 
     @cached_property
     def _apostrophe(self) -> str | None:
         return last_apostrophe(self._head) or self._context.own_apostrophe()
 
-    def _continues_a_name(self, word: int) -> bool:
-        if not self._after_a_capital or (prob := self._prediction.prob(word)) < _LIKELY:
-            return False
-        return 0 < _LIFT * self._context.unigram(word) < prob
+    def _is_expected(self, word: int) -> bool:
+        """Whether the words before call for this one, as the rest of a name is called for."""
+        prob = self._prediction.prob(word)
+        return prob >= _LIKELY and 0 < _LIFT * self._context.unigram(word) < prob
 
     @cached_property
     def _after_a_capital(self) -> bool:
@@ -176,12 +188,11 @@ class Casing:
         if not (context.personal and self._tokenizer.folds_case):
             return usual
         settled = known and self._knows_capitals
-        in_a_name = bool(self._written) and self._written[-1].istitle()
-        if settled and lower_typed and usual.islower() and not in_a_name:
+        if settled and lower_typed and usual == token and not self._in_a_name:
             return usual
         if before:
-            after = self._own.get((before[-1], token))
-            after = after or context.remembered_spelling(word, context.find(before[-1]))
+            previous = before[-1]
+            after = self._own.get((previous, token)) or self._remembered(previous).get(token)
             # One dropped capital is a slip. Rule 3 sees a habit.
             if after and not (settled and after.islower() and not vocabulary.form(word).islower()):
                 return after
@@ -189,6 +200,11 @@ class Casing:
             return usual
         anywhere = self._own.get(("", token)) or context.remembered_spelling(word)
         return usual if not anywhere or (settled and anywhere.islower()) else anywhere
+
+    def _remembered(self, previous: str) -> Mapping[str, str]:
+        if previous not in self._after:
+            self._after[previous] = self._context.remembered_spellings(previous)
+        return self._after[previous]
 
     @cached_property
     def _own(self) -> Spellings:

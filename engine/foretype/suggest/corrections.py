@@ -94,9 +94,8 @@ class Corrections:
 
     def _is_withheld(self, position: Position, typed: str) -> bool:
         """Whether a withheld word is being typed, whose writer is not to be steered to another."""
-        span = self._vocabulary.span(typed)
-        places = best(position.prediction.over(span), 1)
-        likeliest = [self._vocabulary.token(span[place]) for place in places]
+        matches = position.matches(typed)
+        likeliest = [position.context.token(matches.word(at)) for at in best(matches.probs, 1)]
         return is_offensive(typed.lower()) or not position.manners.allows(likeliest, typed)
 
     def _with_apostrophe(self, position: Position, typed: str) -> Iterator[Candidate]:

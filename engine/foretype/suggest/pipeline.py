@@ -133,7 +133,8 @@ def written(
     """The first k that differ, each as it would stand at the cursor, with any missing space."""
     # P(the letters typed | context) sums over all that the typist may mean: the word as it stands,
     # its completions whether they are offered or not, an unknown word, and what else was proposed.
-    total = position.expected(typed) + sum([each.weight - each.included for each in candidates])
+    added = sum([each.weight - each.included for each in candidates])
+    total = position.matches(typed).total + added
     found: dict[str, Suggestion] = {}
     phrases, casing = 0, position.casing
     for each in candidates:

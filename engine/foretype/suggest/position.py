@@ -5,11 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal
+from typing import Literal, NamedTuple
+
+import numpy as np
 
 from foretype.manners.rule import manners_at
 from foretype.suggest.casing import Casing
 from foretype.suggest.prediction import Prediction
+from foretype.support.arrays import Floats
 from foretype.text.cursor import Cursor, known_gap
 from foretype.text.language import script_of
 from foretype.text.tokenizers.prose import is_word
@@ -31,13 +34,26 @@ class Candidate:
     text: str = ""
     kept: int = 0  # typed characters that stay before it, or less than 0 if it takes earlier ones
     verbatim: bool = False  # the user's own text, whose capitals stay as they are
-    included: float = 0.0  # how much of `Position.expected` its weight stands for
+    included: float = 0.0  # how much of `Matches.total` its weight stands for
 
 
 # A source is given the position, the letters typed, what earlier sources found, and k.
 # It gives its candidates by falling score, or by falling `included` where that bounds the score,
 # and is left once no later one could be among its best k.
 Source = Callable[["Position", str, Sequence[Candidate], int], Iterable[Candidate]]
+
+
+class Matches(NamedTuple):
+    """The words that begin with some letters: a range of the model's, and then the user's own."""
+
+    typed: str
+    span: range
+    own: list[int]
+    probs: Floats
+    total: float  # P(the letters | context), with the words that no one knows
+
+    def word(self, place: int) -> int:
+        return self.span[place] if place < len(self.span) else self.own[place - len(self.span)]
 
 
 class Position:
@@ -61,6 +77,7 @@ class Position:
         self.casing = Casing(prediction, head, cursor, guessed)
         self.polite = polite
         self.manners = manners_at(self.vocabulary, head, cursor, self.context.remembered, polite)
+        self._matches: Matches | None = None
         self.previous: int = prediction.history.item(-1) if len(prediction.history) else -1
 
     @cached_property
@@ -88,9 +105,9 @@ class Position:
             return not context.holds_forgotten(tokens)
         if min(candidate.ids, default=FIRST_WORD) < FIRST_WORD:
             return False
+        typed = typed[candidate.kept :]
         if context.personal and not self._suits_a_typist(candidate, tokens, typed):
             return False
-        typed = typed[candidate.kept :]
         if not self.manners.allows(tokens, typed):
             return False
         if not typed or candidate.kind == "correction":
@@ -102,14 +119,13 @@ class Position:
 
     def _suits_a_typist(self, candidate: Candidate, tokens: list[str], typed: str) -> bool:
         """No bare mark, nothing forgotten, no other script, and not the word just as it stands."""
-        if not all(map(is_word, tokens)) and self.tokenizer.prose:
+        if self.tokenizer.prose and not all(map(is_word, tokens)):
             return False
         if self.context.holds_forgotten(tokens, self._before):
             return False
         if not typed:
             return self._is_in_script(candidate, tokens[0])
-        typed = typed[candidate.kept :]
-        if len(tokens) > 1 or len(tokens[0]) > len(typed):
+        if len(tokens[0]) > len(typed) or len(tokens) > 1:
             return True
         adds_a_capital = typed.islower() and not self.first_form(candidate, typed).islower()
         return adds_a_capital or tokens[0] != self.tokenizer.normalise(typed)
@@ -135,23 +151,21 @@ class Position:
         words = [token for token in tokens if token[0].isalpha() and len(fold(token)) > 1]
         return {script_of(word[0]) for word in words[-_SCRIPT_WORDS:]}
 
-    def matches(self, typed: str) -> tuple[range, list[int]]:
-        """The model's words that begin with some letters, and the user's own."""
-        size = self.prediction.size
-        if not typed:
-            return range(FIRST_WORD, size), []
-        own = [word for word in self.context.own_words(typed) if word < size]
-        return self.vocabulary.span(typed), own
-
-    def expected(self, typed: str) -> float:
-        """The probability of every word that begins with some letters, known or not."""
-        prediction = self.prediction
-        if not typed:
-            return 1 - self._no_word
-        span, own = self.matches(typed)
-        known = float(prediction.over(span).sum()) + sum(map(prediction.prob, own))
+    def matches(self, typed: str) -> Matches:
+        """The words that begin with some letters. Every source of a key asks for them."""
+        if (latest := self._matches) and latest.typed == typed:
+            return latest
+        prediction, size = self.prediction, self.prediction.size
+        span = self.vocabulary.span(typed) if typed else range(FIRST_WORD, size)
+        own = [word for word in self.context.own_words(typed) if word < size] if typed else []
+        probs = prediction.over(span)
+        if own:
+            probs = np.concatenate([probs, [*map(prediction.prob, own)]])
         # Unknown words begin as the known ones do, and some begin as none of them does.
-        return known + prediction.unknown * (len(span) + 1) / self.vocabulary.size
+        unknown = prediction.unknown * (len(span) + 1) / self.vocabulary.size
+        total = float(probs.sum()) + unknown if typed else 1 - self._no_word
+        self._matches = found = Matches(typed, span, own, probs, total)
+        return found
 
     @cached_property
     def _no_word(self) -> float:

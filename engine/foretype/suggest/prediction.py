@@ -35,9 +35,11 @@ class Prediction:
 
     def prob(self, word: int) -> float:
         """0 for an id that the distribution lacks, such as −1."""
-        if not 0 <= word < self.size:
-            return 0.0
-        found = self._covering(range(word, word + 1))
+        found = self._sum
+        if not found.start <= word < found.stop:
+            if not 0 <= word < self.size:
+                return 0.0
+            found = self._covering(range(word, word + 1))
         return found.probs.item(word - found.start)
 
     def order(self, word: int) -> int:

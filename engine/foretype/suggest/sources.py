@@ -8,8 +8,6 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
-import numpy as np
-
 from foretype.manners.rule import MOST_WITHHELD
 from foretype.suggest.given import GivenWords
 from foretype.suggest.position import Candidate, Position
@@ -24,16 +22,13 @@ def words(
     position: Position, typed: str, found: Sequence[Candidate], k: int
 ) -> Iterator[Candidate]:
     """The words that begin with the letters typed, by falling probability."""
-    prediction, (span, own) = position.prediction, position.matches(typed)
-    probs = prediction.over(span)
-    if own:
-        probs = np.append(probs, [*map(prediction.prob, own)])
+    matches = position.matches(typed)
     done, wanted = 0, 2 * k + 5
     while done < k + MOST_WITHHELD or not position.vocabulary.polite:
-        places = best(probs, wanted)
+        places = best(matches.probs, wanted)
         for place in places[done:]:
-            word = span[place] if place < len(span) else own[place - len(span)]
-            weight = (prob := probs.item(place)) * _fit(position, typed, word)
+            word, prob = matches.word(place), matches.probs.item(place)
+            weight = prob * _fit(position, typed, word)
             yield Candidate((word,), prob, weight, weight, included=prob)
         if len(places) < wanted:
             return
@@ -74,7 +69,9 @@ def phrases(
 ) -> Iterator[Candidate]:
     """The likeliest way on from a leading word, while it could beat the word that it displaces."""
     leading = TUNING.leading_when_begun if typed else TUNING.leading
-    if not found or (first := found[0]).kept or first.prob < leading * position.expected(typed):
+    if not found or (first := found[0]).kept or position.manners.guarded:
+        return
+    if first.prob < leading * position.matches(typed).total:
         return
     displaced = found[k - 1].score if len(found) >= k > 1 else 0.0
     prediction, ids, chance = position.prediction, first.ids, 1.0
@@ -120,7 +117,7 @@ def first_words(
     """The words that one kind of text begins with, such as a commit's verbs, likeliest first."""
     if position.head.strip():
         return
-    span, _ = position.matches(typed)
+    span = position.matches(typed).span
     for token, prob in probs.items():
         if (word := position.vocabulary.find(token)) in span:
             yield Candidate((word,), position.prediction.prob(word), prob, prob)
