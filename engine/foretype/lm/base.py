@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeVar
 import numpy as np
 
 from foretype.lm.distribution import Distribution
+from foretype.lm.proposals import Proposal
 from foretype.results import Parameter
 from foretype.support.arrays import Flags, Floats, Ints, blocks, in_parallel
 from foretype.text.vocabulary import START_ID, Vocabulary
@@ -125,6 +126,13 @@ class Component(ABC):
         """For each position, every word that would have at least its floor there, and maybe more.
 
         None if there is no quicker way to find them than `next_distribution`.
+        """
+        return None
+
+    def propose(self, histories: Ints) -> Proposal | None:
+        """A way to draw from `next_distribution`, for each row of ids from one sentence.
+
+        None if there is no quicker way than to work out the whole distribution.
         """
         return None
 

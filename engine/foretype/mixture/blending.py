@@ -21,6 +21,7 @@ from foretype.lm.base import (
     TrainingCounts,
 )
 from foretype.lm.distribution import Distribution, Sparse, TermSum
+from foretype.lm.proposals import REFUSED, Proposal
 from foretype.mixture.gate import Gate
 from foretype.mixture.model import Mixture
 from foretype.results import Parameter
@@ -78,6 +79,12 @@ class VocabularyAdapter(Component):
         return _Adapted(
             self.places, self._ascending, self.model.with_fallback.next_distribution(own)
         )
+
+    def propose(self, histories: Ints) -> Proposal | None:
+        if (own := self.model.with_fallback.propose(self.narrow(histories))) is None:
+            return None
+        places = np.append(self.places, REFUSED)  # so that REFUSED, as an index, gives itself
+        return Proposal(own.mass, lambda rows, random: places.take(own.draw(rows, random)))
 
     def likely_words(self, ids: Ints, positions: Ints, floors: Floats) -> Candidates | None:
         found = self.model.with_fallback.likely_words(self.narrow(ids), positions, floors)

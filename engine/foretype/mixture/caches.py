@@ -7,6 +7,7 @@ import numpy as np
 
 from foretype.lm.base import Component, History, State, TokenProbs
 from foretype.lm.distribution import Distribution, Sparse, Weighted
+from foretype.lm.proposals import Proposal, choose
 from foretype.mixture.factored import Factored
 from foretype.support.arrays import Floats, Ints, run_heads
 from foretype.text.vocabulary import START_ID, known, last_sentence
@@ -176,6 +177,23 @@ class ClassCache(Component):
         probs /= np.bincount(classes, weights, len(probs)) + self.prior
         cached = Sparse(words, weights * probs.take(classes), 1)
         return Weighted([(1.0, cached), (self.prior, self.model.by_class(probs))])
+
+    def propose(self, histories: Ints) -> Proposal | None:
+        """A class, and then one of its earlier uses or, by the prior, any of its words."""
+        if self.cache.context:
+            return None
+        found = self.model.propose_targets(histories)
+
+        def draw(rows: Ints, random: "np.random.Generator") -> Ints:
+            classes, earlier = found.draw(rows, random), histories.take(rows, axis=0).T
+            fading = np.exp(np.arange(-len(earlier), 0) / self.cache.decay_length)[:, None]
+            uses = fading * ((self.classes.take(earlier) == classes) & (earlier != START_ID))
+            weights = np.vstack([uses, np.full(len(rows), self.prior)])
+            words = np.vstack([earlier, self.model.emit(classes, random)])
+            drawn: Ints = words[choose(weights.cumsum(axis=0), random), np.arange(len(rows))]
+            return drawn
+
+        return Proposal(found.mass, draw)
 
     def state(self) -> State:
         return {

@@ -2,16 +2,19 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from foretype.lm.base import Breakdown, Component, History, State, TokenProbs
 from foretype.lm.distribution import Dense, Distribution
+from foretype.lm.proposals import CumulativeTable, Proposal
 from foretype.ngram.counting import OrderCounts
 from foretype.ngram.distribution import NGramDistribution, feature_names
 from foretype.ngram.estimation import weigh
 from foretype.ngram.level import Level, Match, NGramTable
+from foretype.ngram.proposals import Orders
 from foretype.ngram.smoothing import KneserNey
 from foretype.support.arrays import Floats, Ints, best, distinct, tally
 from foretype.text.vocabulary import START_ID, UNKNOWN_ID, depths_in_sentence
@@ -162,6 +165,39 @@ class Factored(Component):
         assert self.classes is not None
         assert self.emission is not None
         return Dense(class_probs.take(self.classes) * self.emission, features)
+
+    def propose_targets(self, histories: Ints) -> Proposal:
+        """A proposal of classes or, without classes, of words."""
+        nodes: Ints = np.zeros(len(histories), np.int64)
+        contexts = []
+        for (distance, classes), table in zip(self.factors, self.contexts, strict=True):
+            words = histories[:, -min(distance, histories.shape[1])]
+            nodes = table.find(nodes, words if classes is None else classes.take(words))
+            contexts.append(nodes)
+        return self._orders.propose(contexts, len(histories))
+
+    def propose(self, histories: Ints) -> Proposal:
+        found = self.propose_targets(histories)
+        if self.classes is None:
+            return found
+        return found._replace(draw=lambda rows, random: self.emit(found.draw(rows, random), random))
+
+    def emit(self, classes: Ints, random: "np.random.Generator") -> Ints:
+        """A word drawn from each of some classes."""
+        members, table = self._by_class
+        return members.take(table.draw(classes, random.random(len(classes))))
+
+    @cached_property
+    def _orders(self) -> Orders:
+        return Orders(self.levels, self.base)
+
+    @cached_property
+    def _by_class(self) -> tuple[Ints, CumulativeTable]:
+        assert self.classes is not None
+        assert self.emission is not None
+        members = self.classes.argsort(kind="stable")
+        weights, classes = self.emission.take(members), self.classes.take(members)
+        return members, CumulativeTable(weights, classes, len(self.base))
 
     def breakdown(self, ids: Ints) -> Breakdown:
         """The commonest other words of the token's class, if this part predicts classes."""

@@ -9,6 +9,7 @@ import numpy as np
 from foretype.errors import require
 from foretype.lm.base import History, LanguageModel, State, TokenProbs
 from foretype.lm.distribution import Distribution
+from foretype.lm.proposals import Proposal
 from foretype.mixture.blending import Blend, VocabularyAdapter
 from foretype.mixture.gate import Gate, feature_names, softmax
 from foretype.results import Parameter
@@ -55,6 +56,13 @@ class LanguagePart(VocabularyAdapter):
         distribution = super().next_distribution(history)
         distribution.features = [self.shares(history[-len(FADING) :]).item(-1)]
         return distribution
+
+    def propose(self, histories: Ints) -> Proposal | None:
+        recent = histories[:, ::-1][:, : len(FADING)]
+        logits = self.evidence.take(recent, axis=1) @ FADING[: recent.shape[1]]
+        share = softmax(logits, np.zeros(logits.shape, bool))[self.row]
+        found = super().propose(histories)
+        return found and found._replace(features=[share])
 
     def state(self) -> State:
         return super().state() | {"kind": "language", "evidence": self.evidence, "row": self.row}

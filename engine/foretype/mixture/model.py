@@ -17,6 +17,7 @@ from foretype.lm.base import (
     TrainingCounts,
 )
 from foretype.lm.distribution import Weighted
+from foretype.lm.proposals import Proposal, choose
 from foretype.mixture import MIXTURE
 from foretype.mixture.caches import EMPTY, word_caches
 from foretype.mixture.gate import ComponentScores, Gate, feature_names, tuned_gate
@@ -126,6 +127,25 @@ class Mixture(LanguageModel):
         weights = self.weights_for(np.array(features)[:, None], np.array(inactive)[:, None])
         pairs = zip(weights[:, 0].tolist(), found, strict=True)
         return Weighted([pair for pair in pairs if pair[0]])
+
+    def propose(self, histories: Ints) -> Proposal | None:
+        """First a part, then a word from that part."""
+        parts = [found for part in self._parts if (found := part.propose(histories))]
+        if len(parts) < len(self._parts):
+            return None
+        masses = np.array([part.mass for part in parts])
+        features = np.reshape(
+            [row for part in parts for row in part.features], (-1, len(histories))
+        )
+        running = (self.weights_for(features, np.zeros(masses.shape, bool)) * masses).cumsum(axis=0)
+
+        def draw(rows: Ints, random: "np.random.Generator") -> Ints:
+            chosen, words = choose(running.take(rows, axis=1), random), np.empty_like(rows)
+            for number in set(chosen.tolist()):
+                words[chosen == number] = parts[number].draw(rows[chosen == number], random)
+            return words
+
+        return Proposal(running[-1], draw)
 
     def likely_words(self, ids: Ints, positions: Ints, floors: Floats) -> Candidates | None:
         """A weighted mean reaches a floor only if one of its parts does."""

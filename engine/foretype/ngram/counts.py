@@ -6,17 +6,25 @@ from functools import cached_property
 import numpy as np
 
 from foretype.lm.base import TrainingCounts
+from foretype.lm.proposals import CumulativeTable
+from foretype.ngram.counting import all_suffix_entries
 from foretype.ngram.fingerprint import Fingerprint
 from foretype.ngram.level import Level, matches
-from foretype.ngram.sampler import BatchSampler, weights_of
+from foretype.ngram.proposals import by_context, contexts_of
 from foretype.support.arrays import Flags, Floats, Ints
 from foretype.text.vocabulary import END_ID, START_ID, UNKNOWN_ID
+
+
+def weights_of(level: Level, entries: Ints | slice) -> Floats:
+    """Counts, or an ARPA model's listed probabilities."""
+    values = level.discounted if level.occurrences is None else level.occurrences
+    return values.take(level.table.count_rows(entries)).astype(float)
 
 
 class NGramCounts(TrainingCounts):
     def __init__(self, levels: list[Level], tokens: int, fingerprint: Fingerprint | None) -> None:
         self._levels, self._tokens, self._fingerprint = levels, tokens, fingerprint
-        self._sampler = BatchSampler(levels)
+        self._tables: dict[int, CumulativeTable] = {}  # by order
 
     @property
     def tokens(self) -> int:
@@ -58,7 +66,41 @@ class NGramCounts(TrainingCounts):
         return self._fingerprint.may_contain(ids)
 
     def draw_many(self, windows: Ints, rolls: Floats, states: Ints) -> Ints:
-        return self._sampler.draw_many(windows, rolls, states)
+        """`states` hold each row's context at the highest order, to spare searching for it."""
+        top = len(self._levels)
+        if len(lost := (states < 0).nonzero()[0]):
+            states[lost] = contexts_of(self._levels, windows[lost], top)
+        table = self._table(top)
+        if (seen := table.filled.take(states)).all():  # as is usual
+            words, states[:] = self._outcomes.take(table.draw(states, rolls), axis=0).T
+            return np.asarray(words)
+        drawn, entries = np.zeros(len(rolls), np.int64), table.draw(states[seen], rolls[seen])
+        drawn[seen], states[seen] = self._outcomes.take(entries, axis=0).T
+        waiting = (~seen).nonzero()[0]
+        states[waiting] = -1
+        for order in range(top - 1, 0, -1):
+            table, contexts = self._table(order), contexts_of(self._levels, windows[waiting], order)
+            seen = table.filled.take(contexts)
+            entries = table.draw(contexts[seen], rolls[waiting[seen]])
+            drawn[waiting[seen]] = self._levels[order - 1].table.words(entries)
+            if not len(waiting := waiting[~seen]):
+                break
+        return drawn
+
+    @cached_property
+    def _outcomes(self) -> Ints:
+        """For each n-gram of the highest order, its word and the context that it leaves."""
+        tables = [level.table for level in self._levels]
+        contexts = [np.zeros(len(tables[0]), np.int32), *all_suffix_entries(tables)][-1]
+        return np.stack([tables[-1].words(), contexts], axis=1, dtype=np.int32)
+
+    def _table(self, order: int) -> CumulativeTable:
+        if order not in self._tables:
+            level = self._levels[order - 1]
+            weights = np.where(level.table.words() >= END_ID, weights_of(level, slice(None)), 0)
+            counted = level.occurrences is not None
+            self._tables[order] = by_context(level, weights.astype(int if counted else float))
+        return self._tables[order]
 
     def neighbours(
         self, ids: Sequence[int], backward: bool = False

@@ -18,15 +18,18 @@ from foretype.lm.base import (
     TokenProbs,
     TrainingCounts,
 )
+from foretype.lm.proposals import Proposal
 from foretype.ngram.counting import OrderCounts
 from foretype.ngram.counts import NGramCounts
 from foretype.ngram.distribution import NGramDistribution, feature_names, likely_words
 from foretype.ngram.estimation import estimate
 from foretype.ngram.fingerprint import Fingerprint
 from foretype.ngram.level import Level, Terms, matches
+from foretype.ngram.proposals import Orders, contexts_of
 from foretype.ngram.smoothing import (
     Additive,
     ArpaBackoff,
+    BackOff,
     FallbackMLE,
     Smoothing,
     check_order,
@@ -56,6 +59,7 @@ class NGramModel(LanguageModel):
         self.method = self.smoothing.name
         self.feature_names = feature_names(self.order - 1)
         self.uniform = 1 / (self.vocabulary.size - 1)  # <s> is never predicted
+        self._orders: dict[int, Orders] = {}  # for proposals, by the lowest order that takes part
 
     @property
     def order(self) -> int:
@@ -161,6 +165,18 @@ class NGramModel(LanguageModel):
         unseen = [1.0] * (len(self.feature_names) - len(distribution.features))
         distribution.features = [*distribution.features, *unseen]
         return distribution
+
+    def propose(self, histories: Ints) -> Proposal:
+        used = self.smoothing.orders(min(self.order, histories.shape[1] + 1))
+        first = max(used.start, 2)
+        if used.start not in self._orders:
+            base = self.unigrams if used.start == 1 else self.uniform_probs
+            backs_off = isinstance(self.smoothing, BackOff)
+            self._orders[used.start] = Orders(self.levels[first - 1 :], base, backs_off)
+        contexts = [contexts_of(self.levels, histories, n) for n in range(first, used.stop)]
+        found = self._orders[used.start].propose(contexts, len(histories))
+        unseen = [np.ones(len(histories))] * (len(self.feature_names) - len(found.features))
+        return found._replace(features=[*found.features, *unseen])
 
     def likely_words(self, ids: Ints, positions: Ints, floors: Floats) -> Candidates | None:
         if isinstance(self.smoothing, Additive) and self.uniform >= floors.min():

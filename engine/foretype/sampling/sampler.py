@@ -9,8 +9,6 @@ import numpy as np
 
 from foretype.errors import GenerationError, require
 from foretype.lm.base import LanguageModel
-from foretype.mixture.proposals import proposer_for
-from foretype.ngram.proposals import Proposer
 from foretype.sampling.options import SamplingOptions
 from foretype.sampling.polite import PoliteSampling
 from foretype.support.arrays import Floats, Ints
@@ -105,19 +103,14 @@ class Sampler:
     def draw_smoothed(self, histories: Ints) -> Ints:
         """A token from the model's full distribution, after each row."""
         drawn, rows = np.zeros(len(histories), np.int64), np.arange(len(histories))
-        if self._proposer is not None:
-            propose = self._proposer(histories).draw
+        if proposal := self.model.with_fallback.propose(histories):
             for _ in range(_TRIES):
-                drawn[rows] = propose(rows, self.random)
+                drawn[rows] = proposal.draw(rows, self.random)
                 if not len(rows := rows[drawn[rows] < END_ID]):
                     break
         for row in rows.tolist():
             drawn[row] = self.draw(histories[row].tolist())
         return drawn
-
-    @cached_property
-    def _proposer(self) -> Proposer | None:
-        return proposer_for(self.model.with_fallback)
 
     def polite_choices(self, ids: Sequence[int]) -> tuple[Ints, Floats]:
         """`choices`, less the words that `draw` would refuse."""

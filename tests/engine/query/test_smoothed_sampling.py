@@ -9,7 +9,6 @@ import foretype
 from engine.oracle import corpus, normalised
 from engine.query.test_sampling import assert_drawn_from, next_tokens
 from foretype.mixture.languages import multilingual
-from foretype.mixture.proposals import proposer_for
 from foretype.model import Model
 from foretype.ngram.smoothing import METHODS
 from foretype.sampling.options import SamplingOptions, pick
@@ -20,7 +19,7 @@ PROMPTS = ["w0", "w1 w0", "w0 w2 w2 w7 w1", "new w1", "w3 new"]
 
 
 def assert_true_to(model, prompts=PROMPTS):
-    assert proposer_for(model.lm.with_fallback) is not None
+    assert model.lm.with_fallback.propose(np.ones((1, 1), int)) is not None
     scorer = Model(model.lm.with_fallback)
     words = ["</s>", *(word for word in model.vocabulary if word[0] != "<")]
     for prompt in prompts:
@@ -50,7 +49,7 @@ def test_each_part_of_a_mixture():
     history = [1, *lm.vocabulary.encode(["w0", "w9", "w9", "w1"])]
     assert len(lm.parts) > 5
     for part in lm.parts.values():
-        proposal = proposer_for(part)(np.tile(history, (8000, 1)))
+        proposal = part.propose(np.tile(history, (8000, 1)))
         distribution = part.next_distribution(history)
         assert [row[0] for row in proposal.features] == pytest.approx(distribution.features)
         drawn = proposal.draw(np.arange(8000), np.random.default_rng(1)).tolist()
