@@ -1,14 +1,25 @@
-"""Counts the n-grams of a stream of ids."""
+"""Counts the n-grams of a stream of ids.
+
+The window that starts at each place becomes one number, so that a sort brings equal ones together:
+
+    code = (head × V + word₁) × V + word₂ …
+
+With V = 10, the ids 5 3 4 5 3 have the codes 534 345 453, and dividing those by V gives the
+bigrams, also in order. At first a head is a word. When another word would not fit in 63 bits, a new
+stage begins, whose heads are the entries of the longest n-grams counted so far. That takes a search
+at every place, and a trigram seldom needs it.
+"""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from itertools import pairwise
+from dataclasses import dataclass
+from functools import partial
+from itertools import count, islice, pairwise
 
 import numpy as np
 
 from foretype.ngram.level import NGramTable
+from foretype.ngram.smoothing import MAX_ORDER
 from foretype.support.arrays import (
-    BLOCK,
     Ints,
     blocks,
     count_ids,
@@ -17,11 +28,16 @@ from foretype.support.arrays import (
     in_parallel,
     look_up,
     narrowest,
-    tally,
+    run_heads,
+    sort,
 )
 from foretype.text.vocabulary import START_ID
 
-_NO_KEY = np.iinfo(np.int64).max
+# The tables that one sort has given, after the table whose entries were its heads.
+Stage = list[NGramTable]
+
+_KEY_BITS = 63
+_BLOCK = 1 << 16
 _SMALL = 256  # pairs of counts below this, nearly all, find their row by direct indexing
 
 
@@ -43,25 +59,26 @@ class OrderCounts:
         def pairs(which: Ints | slice) -> Ints:
             return occurrences[which].astype(np.int64) * radix + continuations[which]
 
-        found = in_parallel(lambda block: distinct(pairs(block)), blocks(len(keys)))
+        found = in_parallel(lambda block: distinct(pairs(block)), blocks(len(keys), _BLOCK))
         count_pairs = distinct(np.concatenate([*found, [0]]))
         shift = len(count_pairs).bit_length()
         # Room must remain for the key of a missing context, which is only searched for.
-        if not len(keys) or (int(keys[-1]) + vocab_size) << shift >= _NO_KEY >> 2:
+        if not len(keys) or (int(keys[-1]) + vocab_size) << shift >= 1 << _KEY_BITS - 2:
             return cls(
                 NGramTable(keys, vocab_size), narrowest(occurrences), narrowest(continuations)
             )
         small = count_pairs.searchsorted(np.add.outer(np.arange(_SMALL) * radix, np.arange(_SMALL)))
 
         def with_rows(block: slice) -> Ints:
-            count_rows = small.take(occurrences[block] * _SMALL + continuations[block], mode="clip")
+            places = occurrences[block].astype(np.intp) * _SMALL + continuations[block]
+            count_rows = small.take(places, mode="clip")
             # No n-gram has more continuations than occurrences.
             large = np.flatnonzero(occurrences[block] >= _SMALL)
             count_rows[large] = count_pairs.searchsorted(pairs(large + block.start))
             return keys[block] << shift | count_rows
 
         return cls(
-            NGramTable(fill(keys, with_rows), vocab_size, shift),
+            NGramTable(fill(keys, with_rows, _BLOCK), vocab_size, shift),
             count_pairs // radix,
             count_pairs % radix,
         )
@@ -69,101 +86,139 @@ class OrderCounts:
 
 def count_ngrams(ids: Ints, vocab_size: int, order: int) -> list[OrderCounts]:
     """Counts for orders 1 to `order`. `ids` are whole sentences, and all are below `vocab_size`."""
-    occurrences = count_ids(ids, vocab_size)
-    occurrences[START_ID] = 0
-    table = NGramTable(np.arange(vocab_size), vocab_size)
-    windows = _Windows(ids, vocab_size, ids, vocab_size)
-    shorter_codes = None
-    suffixes = None  # each entry without its first token, as an entry one order down
-    levels = []
-    for length in range(2, order + 1):
-        windows = replace(windows, words=windows.words + 1)
-        codes, longer_occurrences = windows.tally()
-        keys = codes.copy() if length < order else codes
-        if shorter_codes is not None:
-            _number_contexts(keys, shorter_codes, vocab_size)
-        shorter_codes = codes
-        if length < order and windows.are_full:
-            windows, shorter_codes = windows.numbered(codes), None
-        longer = NGramTable(keys, vocab_size)
-        suffixes = suffix_entries(longer, table, suffixes)
-        continuations = _continuations(suffixes, occurrences)
-        levels.append(OrderCounts.pack(table.keys, vocab_size, occurrences, continuations))
-        table, occurrences = longer, longer_occurrences
-    return [*levels, OrderCounts.pack(table.keys, vocab_size, occurrences, occurrences)]
+    tables, occurrences = _occurrences(ids, vocab_size, order)
+    counted: list[OrderCounts] = []
+    suffixes = None
+    for table, longer in pairwise(tables):
+        if counted:
+            suffixes = suffix_entries(table, counted[-1].table, suffixes)
+        counts = occurrences.pop(0)
+        continuations = _continuations(table, longer, suffixes, counts)
+        counted.append(OrderCounts.pack(table.keys, vocab_size, counts, continuations))
+    return [*counted, OrderCounts.pack(tables[-1].keys, vocab_size, occurrences[0], occurrences[0])]
 
 
-@dataclass(frozen=True)
-class _Windows:
-    """The n-gram that ends at each position, as one number: a shorter n-gram's, then some words.
-
-        code = (head × V + word₁) × V + word₂ …
-
-    Equal n-grams get equal codes, so sorting the codes counts them. With V = 10, the ids
-    5 3 4 5 3 have the bigram codes 53 34 45 53 and the trigram codes 534 345 453.
-
-    When one more word would not fit in 63 bits, each n-gram is replaced by its rank among the
-    distinct codes (534 becomes 2), and that rank is the next head. This search at every position
-    is the costly step, and a trigram seldom needs it.
-    """
-
-    ids: Ints
-    vocab_size: int
-    heads: Ints  # the number of the shorter n-gram that ends at each position
-    missing: int  # the head where there is none
-    words: int = 0
-
-    @property
-    def are_full(self) -> bool:
-        return bool(self.missing * self.vocab_size ** (self.words + 1) >= _NO_KEY)
-
-    def _codes(self, block: slice) -> Ints:
-        """For the positions that lie `words` after those of the block."""
-        codes = self.heads[block].astype(np.int64)
-        broken = codes == self.missing
-        for step in range(1, self.words + 1):
-            words = self.ids[step:][block]
-            codes *= self.vocab_size
-            codes += words
-            broken |= words == START_ID
-        codes[broken] = _NO_KEY
-        return codes
-
-    def tally(self) -> tuple[Ints, Ints]:
-        length = max(len(self.ids) - self.words, 0)
-        codes, counts = tally(fill(np.empty(length, np.int64), self._codes, BLOCK // 16))
-        present = int(codes.searchsorted(_NO_KEY))
-        return codes[:present], counts[:present]
-
-    def numbered(self, codes: Ints) -> "_Windows":
-        heads = np.full(len(self.ids), len(codes), np.int32)
-        size = _block_size(len(codes))
-        fill(heads[self.words :], lambda at: look_up(codes.searchsorted, self._codes(at)), size)
-        return _Windows(self.ids, self.vocab_size, heads, len(codes))
+def _occurrences(ids: Ints, vocab_size: int, order: int) -> tuple[list[NGramTable], list[Ints]]:
+    """For each order, its n-grams and how often each occurs."""
+    tables = [NGramTable(np.arange(vocab_size), vocab_size)]
+    occurrences = [count_ids(ids, vocab_size)]
+    occurrences[0][START_ID] = 0
+    stages: list[Stage] = []
+    while len(tables) < order:
+        words = order - len(tables)
+        while (len(tables[-1]) + 1) * vocab_size**words >= 1 << _KEY_BITS:
+            words -= 1
+        codes = sort(_window_codes(ids, vocab_size, stages, words))
+        stages.append(stage := [tables[-1]])
+        for unused in reversed(range(words)):
+            table, counts = _next_order(codes, vocab_size**unused, stage)
+            stage.append(table)
+            occurrences.append(counts)
+        tables += stage[1:]
+    return tables, occurrences
 
 
-def _number_contexts(codes: Ints, shorter_codes: Ints, vocab_size: int) -> None:
-    """Replaces the context within each code by its place in `shorter_codes`."""
+def _window_codes(ids: Ints, vocab_size: int, stages: Sequence[Stage], words: int) -> Ints:
+    """For each place, the head that the earlier stages give it, and some more words."""
 
     def compute(block: slice) -> Ints:
-        contexts = codes[block] // vocab_size
-        low, high = shorter_codes.searchsorted(contexts[[0, -1]])
-        places: Ints = shorter_codes[low:high].searchsorted(contexts) + low
-        keys: Ints = codes[block] + (places - contexts) * vocab_size
-        return keys
+        # Like any window that runs into the next sentence, one that runs off the end meets <s>.
+        text = np.pad(
+            ids[block.start : block.stop + MAX_ORDER], (0, MAX_ORDER), constant_values=START_ID
+        )
+        columns = (text[place:][: block.stop - block.start] for place in count())
 
-    fill(codes, compute, BLOCK // 32)
+        def extended(codes: Ints, words: int) -> Ints:
+            for column in islice(columns, words):
+                codes *= vocab_size
+                codes += column
+            return codes
+
+        heads = next(columns).astype(np.int64)
+        for stage in stages:
+            heads = look_up(partial(_entries, stage), extended(heads, len(stage) - 1))
+        return extended(heads, words)
+
+    size = _block_size(stages[-1][-1]) if stages else _BLOCK
+    return fill(np.empty(len(ids), np.int64), compute, size)
 
 
-def _block_size(entries: int) -> int:
+def _entries(stage: Stage, codes: Ints) -> Ints:
+    """The entry in a stage's last table for each of some ascending codes."""
+    entries, *columns = digits(codes, stage[0].vocab_size, len(stage))
+    for table, words in zip(stage[1:], columns, strict=True):
+        entries = table.find(entries, words, ascending=True)
+    return entries
+
+
+def _next_order(codes: Ints, unit: int, stage: Stage) -> tuple[NGramTable, Ints]:
+    """A stage's next table, and its counts, from the ascending n-grams `codes // unit`."""
+    vocab_size = stage[0].vocab_size
+
+    def read(block: slice) -> tuple[Ints, Ints]:
+        ngrams, counts = _runs(codes[block] // unit)
+        shorter, words = digits(ngrams, vocab_size, 2)
+        shorter, followers = _runs(shorter)
+        contexts = _entries(stage, shorter).repeat(followers)
+        in_sentence = (contexts < len(stage[-1])) & (words != START_ID)
+        return (contexts * vocab_size + words)[in_sentence], counts[in_sentence]
+
+    # There is room for every n-gram to be new, but what stays untouched takes no memory. A stage's
+    # last table is written over the codes, which are read faster than it grows.
+    keys = codes if unit == 1 else np.empty_like(codes)
+    counts, size = np.empty(len(codes), np.int32), 0
+    for new_keys, new_counts in in_parallel(read, _whole_runs(codes, unit)):
+        place = slice(size, size := size + len(new_keys))
+        keys[place], counts[place] = new_keys, new_counts
+    keys.resize(size, refcheck=False)
+    return NGramTable(keys, vocab_size), narrowest(counts[:size])
+
+
+def _continuations(
+    table: NGramTable, longer: NGramTable, suffixes: Ints | None, occurrences: Ints
+) -> Ints:
+    """For each entry of `table`, how many entries of `longer` end in it."""
+
+    def without_first(block: slice) -> Ints:
+        if suffixes is None:
+            return longer.words(block)
+        contexts = suffixes.take(longer.contexts(block)).astype(np.int64)
+        return contexts * table.vocab_size + longer.words(block)
+
+    def store(block: slice) -> None:
+        found, counts = _runs(keys[block])
+        low, high = table.keys.searchsorted(found[[0, -1]])
+        continuations[low:][table.keys[low:high].searchsorted(found)] = counts
+
+    keys = sort(fill(np.empty(len(longer), np.int64), without_first, _BLOCK))
+    continuations = occurrences.copy()  # for an n-gram that begins with <s>, which ends none
+    list(in_parallel(store, _whole_runs(keys, 1)))
+    return continuations
+
+
+def _whole_runs(ascending: Ints, unit: int) -> list[slice]:
+    """Blocks that cut no run of equal values of `ascending // unit`."""
+    edges = {*ascending.searchsorted(ascending[::_BLOCK] // unit * unit).tolist(), len(ascending)}
+    return [slice(start, stop) for start, stop in pairwise(sorted(edges))]
+
+
+def _runs(ascending: Ints) -> tuple[Ints, Ints]:
+    starts = np.flatnonzero(run_heads(ascending))
+    return ascending.take(starts), np.diff(starts, append=len(ascending))
+
+
+def digits(codes: Ints, base: int, length: int) -> list[Ints]:
+    """The last `length` − 1 digits of each code, after all that stands before them."""
+    columns = [codes]
+    for _ in range(length - 1):
+        heads = columns[0] // base
+        columns[:1] = heads, columns[0] - heads * base
+    return columns
+
+
+def _block_size(searched: NGramTable) -> int:
     # Sorted searches are fast while they land close together, so blocks grow with the table.
-    return max(BLOCK, entries // 8)
-
-
-def _continuations(longer_suffixes: Ints, occurrences: Ints) -> Ints:
-    counts = np.bincount(longer_suffixes, minlength=len(occurrences)).astype(np.int32)
-    # Only an n-gram that begins with <s> has nothing before it.
-    return np.where(counts, counts, occurrences)
+    return max(_BLOCK, len(searched) // 16)
 
 
 def suffix_entries(table: NGramTable, shorter: NGramTable, shorter_suffixes: Ints | None) -> Ints:
@@ -174,7 +229,7 @@ def suffix_entries(table: NGramTable, shorter: NGramTable, shorter_suffixes: Int
             return table.words(block)
         return shorter.find(shorter_suffixes[table.contexts(block)], table.words(block))
 
-    return fill(np.empty(len(table), np.int32), compute, _block_size(len(shorter)))
+    return fill(np.empty(len(table), np.int32), compute, _block_size(shorter))
 
 
 def all_suffix_entries(tables: Sequence[NGramTable]) -> Iterator[Ints]:
