@@ -29,7 +29,7 @@ _UNREAD = (
     *(nodes.generated, nodes.option_group, nodes.system_message),
 )
 # Sphinx's roles and directives are unknown to docutils, which hands back their source.
-_TEXT_ROLE = re.compile(rf":(?:{RST_TEXT_ROLES}):`([^`<]*)|:[\w:.-]+:`([^`<]+)<")
+_TEXT_ROLE = re.compile(rf":(?:{RST_TEXT_ROLES}):`([^`<]*)|:[\w:.-]+:`([^`<]+)\s<")
 _DIRECTIVE = re.compile(r"\.\. +([\w:-]+)::(.*)\n?((?: +:[\w-]+:.*\n?)*)((?s:.*))")
 # Data such as base64. docutils takes time in the square of the length of a run with no space.
 _UNBROKEN = re.compile(r"(?<![!-~])[!-~]{1000,}")

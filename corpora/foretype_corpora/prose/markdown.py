@@ -193,7 +193,7 @@ def _extensions(text: str, start: int, end: int, parsed: list[Span]) -> tuple[in
 class _AnyReference(dict[str, dict[str, str]]):
     """Takes every link's label to be defined, since its definition is in another part."""
 
-    def get(self, *_: object) -> dict[str, str]:  # type: ignore[override]
+    def get(self, *_: object) -> dict[str, str]:
         return {"href": "", "title": ""}
 
 

@@ -76,8 +76,14 @@ def _addresses(text: str, start: int, end: int) -> Iterator[Span]:
     # Most prose has none of these signs, and looking for them is far quicker than matching.
     if "@" in source or "://" in source or "www." in source or "mailto:" in source:
         for found in _ADDRESS.finditer(text, start, end):
+            if text[found.start() - 1 : found.end() + 1] == f"<{found[0]}>":
+                yield Span(found.start() - 1, found.end() + 1)
+                continue
             stop = found.start() + len(found[0].rstrip(".,;:!?)\"'”’»*_~"))
-            yield Span(found.start(), stop)
+            if re.search("[.:]", text[found.start() : stop]):
+                yield Span(found.start(), stop)
+            else:
+                stop = found.start()  # `package@version`, or half of an address
             if stop < found.end():
                 yield Span(stop, found.end(), Role.UNFINISHED)
 
@@ -137,8 +143,9 @@ def prose_of(text: str, syntax: Syntax) -> str:
             if span.role is Role.UNFINISHED or span.reads_as is None:
                 continue
             before = text[done : span.start]
-            # What is left out before a stop takes its space with it.
-            closes_up = not span.reads_as and text.startswith((*".,，。",), span.end)
-            pieces += [before.rstrip(" ") if closes_up else before, span.reads_as]
+            # What is left out between a word and its stop takes its space with it.
+            if before[-2:-1].isalnum() and text.startswith(tuple(".,，。"), span.end):
+                before = before.removesuffix(" ")
+            pieces += [before, span.reads_as]
             done = span.end
     return "".join([*pieces, text[done:]])

@@ -155,7 +155,7 @@ class Document(Lines):
     def _before(self, cursor: int) -> tuple[int, str]:
         """The prose that the model is given, with its offset."""
         base = max(cursor - MEMORY_SPAN, 0) // _WINDOW_STEP * _WINDOW_STEP
-        return base, self.prose[base:cursor]
+        return base, self._non_prose.masked_part(self.text, base, cursor)
 
     def ghost_text(self, cursor: int, confidence: float | None = None) -> str:
         """What to insert at the cursor, or "" unless it is sure enough."""

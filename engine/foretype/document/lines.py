@@ -39,5 +39,5 @@ class Lines:
         (top, left), (bottom, right) = self.location(start), self.location(end)
         changed = self._lines[top][:left] + text + self._lines[bottom][right:]
         self._lines[top : bottom + 1] = changed.split("\n")
-        self.text = self.text[:start] + text + self.text[end:]
+        self.text = "".join([self.text[:start], text, self.text[end:]])
         del self._starts[top + 1 :]

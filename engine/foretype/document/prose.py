@@ -49,7 +49,7 @@ _NOT_PROSE = re.compile(
 # An editor shows these decrypted. Password managers hand theirs over in /dev/shm.
 _SECRET = re.compile(r".*\.(gpg|pgp|asc|age)|/dev/shm/.*|.*/(go)?pass[.-]\w{6,}/[^/]*")
 
-_LONGEST_PART = 1500  # characters; a key costs the reading of one part
+_LONG_PART = 1000  # characters, after which a part ends early: a key costs the reading of one
 _LOOKAHEAD = 100  # characters after a part that may decide where it ends
 _MOST_UNCLOSED = 4  # the nearest unclosed constructs above an edit, which it may have closed
 _NOT_OFFERED = (Role.HIDDEN, Role.UNCLOSED, Role.UNFINISHED)
@@ -106,7 +106,7 @@ class NonProse:
         self._kind, self._syntax = kind, _syntax(kind, comment)
         self._parts: list[_Part] = []
         self._starts = [0]  # of each part, and then the text's end
-        self._masked = ""
+        self._masked: str | None = None
         self._length = 0
         self._unchanged: tuple[int, int] | None = None  # how much of each end, after edits
 
@@ -119,7 +119,15 @@ class NonProse:
     def masked(self, text: str) -> str:
         """The text with blanks in place of all that is not prose, so that offsets fit both."""
         self._catch_up(text)
+        if self._masked is None:
+            self._masked = "".join([part.masked for part in self._parts])
         return self._masked
+
+    def masked_part(self, text: str, start: int, end: int) -> str:
+        """A slice of `masked`, at a cost that does not grow with the text."""
+        near = self._near(text, start, end)
+        at = self._starts[near.start]
+        return "".join([part.masked for part in self._parts[near]])[start - at : end - at]
 
     def is_prose(self, text: str, cursor: int) -> bool:
         """Whether a letter typed at `cursor` would be prose."""
@@ -128,8 +136,7 @@ class NonProse:
 
     def spans(self, text: str, start: int, end: int) -> list[Span]:
         """Those that are not prose and touch the characters from `start` to `end`, in order."""
-        self._catch_up(text)
-        near = slice(max(bisect_left(self._starts, start) - 1, 0), bisect_right(self._starts, end))
+        near = self._near(text, start, end)
         return [
             (at + first, at + last)
             for at, part in zip(self._starts[near], self._parts[near], strict=False)
@@ -137,38 +144,47 @@ class NonProse:
             if at + first <= end and at + last >= start
         ]
 
+    def _near(self, text: str, start: int, end: int) -> slice:
+        self._catch_up(text)
+        return slice(max(bisect_left(self._starts, start) - 1, 0), bisect_right(self._starts, end))
+
     def _catch_up(self, text: str) -> None:
         """Reads on from the edits, until a part ends after them where one ended before."""
         if self._unchanged is None:
             return
         (head, tail), starts, self._unchanged = self._unchanged, self._starts, None
-        shift = len(text) - starts[-1]
+        shift, self._masked = len(text) - starts[-1], None
         first = max(bisect_right(starts, head - _LOOKAHEAD) - 1, 0)
         unclosed = [index for index in range(first) if self._parts[index].unclosed]
         for index in reversed(unclosed[-_MOST_UNCLOSED:]):
-            if self._read(text, starts[index]) != self._parts[index]:
+            if self._read(text, starts[index], shift=0) != self._parts[index]:
                 first = index
         parts, ends, last = [], [starts[first]], len(starts) - 1
         while ends[-1] < len(text):
-            parts.append(self._read(text, ends[-1]))
+            parts.append(self._read(text, ends[-1], shift))
             ends.append(ends[-1] + len(parts[-1].masked))
             # A rule may look back over the blank line before its part.
-            if ends[-1] - 2 > len(text) - tail:
+            if ends[-1] - len("\n\n") >= len(text) - tail:
                 same = bisect_left(starts, ends[-1] - shift)
                 if starts[same] == ends[-1] - shift:
                     last = same
                     break
-        masked = [self._masked[: starts[first]], *(part.masked for part in parts)]
-        self._masked = "".join([*masked, self._masked[starts[last] :]])
         self._parts[first:last] = parts
         starts[first:] = ends + [start + shift for start in starts[last + 1 :]]
 
-    def _read(self, text: str, start: int) -> _Part:
-        """Whole lines, and the markers of lists and headings, become breaks between paragraphs."""
-        end, spans = self._syntax(text, start, _LONGEST_PART)
+    def _longest(self, start: int) -> int:
+        """A long block is cut where it was before, or else one key would move all its cuts."""
+        old_end = self._starts[bisect_left(self._starts, start + _LONG_PART, hi=len(self._parts))]
+        length = old_end - start
+        return length - len(". ") if _LONG_PART <= length < 2.5 * _LONG_PART else _LONG_PART
+
+    def _read(self, text: str, start: int, shift: int) -> _Part:
+        """The part at `start`, whose end has moved by `shift` since it was last read."""
+        end, spans = self._syntax(text, start, self._longest(start - shift))
         pieces, done = [], start
         for first, last, role, _ in spans:
             if role not in (Role.STYLE, Role.UNFINISHED):
+                # Whole lines, and markers, become breaks between paragraphs.
                 beside = (text[first - 1 : first] + text[last : last + 1]).strip("\n")
                 breaks = role is Role.BREAK or (role is not Role.GAP and not beside)
                 pieces += [text[done:first], ("\n" if breaks else " ") * (last - first)]
