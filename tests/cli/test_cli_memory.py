@@ -63,3 +63,14 @@ def test_forgetting_can_be_undone_once(cli, learned):
     cli("forget", "Okonkwo")
     assert cli("forget", "--undo", "Okonkwo", "--json").json == {"allowed": ["Okonkwo"]}
     assert "not forgotten" in cli("forget", "--undo", "Okonkwo").error
+
+
+def test_learning_a_list_of_words_says_how_to_add_them(cli):
+    Path("names.txt").write_bytes("\ufeff# names\r\nOkonkwo\r\nzolmitriptan\r\n".encode())
+    note = cli("learn", "names.txt", "-m", "sam.txt").err
+    assert "Okonkwo" in note
+    assert "learn --words" in note
+    assert cli("learn", "--words", "names.txt", "-m", "sam.txt").out == "Added 2 new words.\n"
+    assert cli("memory", "--export").json["added"] == ["Okonkwo", "zolmitriptan"]
+    assert cli("memory", "--search", "oko").rows == [["Okonkwo", "1"]]
+    assert cli("suggest", "I like zol", "-m", "sam.txt", "--personal").rows[0][0] == "zolmitriptan"

@@ -24,12 +24,16 @@ class Reader(Protocol):
 
 
 class UserCounts:
+    """It keeps what it has read until `load` or `add` is called."""
+
     def __init__(self, words: OpenVocabulary, read: Reader) -> None:
         self._words, self._read = words, read
         self._ids: Ints = np.zeros(1, np.intp)  # the predictor's id for each of the memory's
         self.counts: Floats = np.zeros(0)
         self.total = 0.0
+        self.waiting_forms: dict[str, str] = {}  # of the words that are not stored yet
         self._listed: Sparse | None = None
+        self._form = lru_cache(maxsize=_CONTEXTS_KEPT)(self._read_form)
         self._after = lru_cache(maxsize=_CONTEXTS_KEPT)(self._read_after)
         self._spelling = lru_cache(maxsize=_CONTEXTS_KEPT)(self._read_spelling)
         self._apostrophe = lru_cache(maxsize=1)(self._read_apostrophe)
@@ -61,7 +65,7 @@ class UserCounts:
         np.add.at(self.counts, ids, counts)
         self.total += float(counts.sum())
         self._listed = None
-        for cached in (self._after, self._spelling, self._apostrophe):
+        for cached in (self._after, self._form, self._spelling, self._apostrophe):
             cached.cache_clear()
 
     def has(self, word: int) -> bool:
@@ -94,9 +98,13 @@ class UserCounts:
         words, shares, total = self.after(tuple(before))
         return total * float(shares @ (words == word))
 
-    def form(self, token: str) -> str | None:
-        """How the user writes a token inside a sentence."""
-        return self._read(lambda memory: memory.form(token))
+    def form(self, word: int) -> str | None:
+        """How the user writes a word inside a sentence."""
+        return self._form(word) if self.has(word) else None
+
+    def _read_form(self, word: int) -> str | None:
+        token = self._words.token(word)
+        return self._read(lambda memory: memory.form(token)) or self.waiting_forms.get(token)
 
     def forms_after(self, previous: int) -> Mapping[str, str]:
         """How the user most often writes the tokens that have had a capital after a word."""

@@ -199,7 +199,8 @@ class Memory:
         self._rows(f"PRAGMA busy_timeout = {int(seconds * 1000)}")
 
     @contextmanager
-    def _waiting(self, seconds: float = _WAIT_SECONDS) -> Iterator[None]:
+    def waiting(self, seconds: float = _WAIT_SECONDS) -> Iterator[None]:
+        """Lets the queries inside wait this long for another program's lock."""
         self._wait(seconds)
         try:
             yield
@@ -210,9 +211,9 @@ class Memory:
     def writing(self, wait: bool = True) -> Iterator[None]:
         """One transaction. Counts are only ever added to, so two apps at once lose nothing."""
         with self._explained():
-            with self._waiting(_WAIT_SECONDS if wait else _BRIEF_SECONDS):
+            with self.waiting(_WAIT_SECONDS if wait else _BRIEF_SECONDS):
                 self._db.execute("BEGIN IMMEDIATE")
-            with self._waiting(), self._db:  # the commit waits for readers, who are quick
+            with self.waiting(), self._db:  # the commit waits for readers, who are quick
                 yield
 
     @contextmanager
@@ -395,7 +396,7 @@ class Memory:
             "words (token, form, count)",
             [each for t in tokens for each in (t, spelling.forms.get(t), words.get(t, 0))],
             "(token) DO UPDATE SET count = count + excluded.count,"
-            " form = iif(id IN added, form, coalesce(excluded.form, form))",
+            " form = CASE WHEN id IN added THEN form ELSE coalesce(excluded.form, form) END",
         )
         query = "SELECT (SELECT id FROM words WHERE token = value) FROM json_each(?)"
         found = self._typed_rows((int,), query, json.dumps(tokens, ensure_ascii=False))
@@ -440,7 +441,9 @@ class Memory:
 
     def mark_added(self, forms: Mapping[str, str]) -> None:
         """Marks stored tokens as added by the user, and fixes their spellings."""
-        self._db.executemany(f"INSERT OR IGNORE INTO added VALUES ({_ID})", zip(forms))
+        self._db.executemany(
+            "INSERT OR IGNORE INTO added SELECT id FROM words WHERE token = ?", zip(forms)
+        )
         self._db.executemany(
             "UPDATE words SET form = ? WHERE token = ?", zip(forms.values(), forms, strict=True)
         )
@@ -503,7 +506,7 @@ class Memory:
 
     def _rewrite(self) -> None:
         """Removes the copies that moved rows left behind, which secure_delete does not reach."""
-        with self._waiting():
+        with self.waiting():
             self._rows("VACUUM")
 
 

@@ -50,7 +50,7 @@ class SecretFilter:
         from foretype.memory.secrets import secret_spans  # slow to compile
 
         tokenizer = self._tokenizer
-        text = self._credentials.kept(normalize("NFC", text.encode(errors="replace").decode()))
+        text = self._credentials.kept(well_formed(text))
         text = tokenizer.join_lines(text).replace(SOFT_HYPHEN, "")
         spans = iter(secret_spans(text))
         nowhere = len(text), len(text)
@@ -68,6 +68,11 @@ class SecretFilter:
                     spellings[at] = SECRET
             plain = "" if SECRET in spellings else _SPACES.sub(" ", text[start:end])
             yield Sentence(tuple(spellings), plain, line_ends)
+
+
+def well_formed(text: str) -> str:
+    """The text in NFC, without the lone surrogates that SQLite refuses."""
+    return normalize("NFC", text.encode(errors="replace").decode())
 
 
 def mark_of(*sentences: Sentence) -> str:
@@ -180,8 +185,8 @@ class Update:
         self._stream += [_MARKERS[1], *spellings, _MARKERS[2]]
         self._in_heading += [is_heading(spellings)] * (len(spellings) + 2)
 
-    def counts(self, in_model: Callable[[str], bool]) -> Counts:
-        """The counts that hold no secret, and the votes for their spellings."""
+    def counts(self, in_model: Callable[[str], bool], wanted: Iterable[str] = ()) -> Counts:
+        """The counts that hold no secret, and their spellings. A `wanted` token is no secret."""
         places = {each: at for at, each in enumerate(dict.fromkeys(_MARKERS + self._stream))}
         spellings = list(places)
         tokens = [*_FIXED, *map(as_text, self._tokenizer.normalise_all(spellings[len(_FIXED) :]))]
@@ -189,7 +194,7 @@ class Update:
         token_of = np.array([numbers.setdefault(token, len(numbers)) for token in tokens])
         stream = np.fromiter(map(places.__getitem__, self._stream), np.intp)
         grams = Grams.of(list(numbers), token_of[stream])
-        barred = {SECRET, UNKNOWN, *filter(_is_long_number, numbers)}
+        barred = {SECRET, UNKNOWN, *filter(_is_long_number, numbers.keys() - wanted)}
         spelling = self._spelling(spellings, tokens, token_of, stream, in_model)
         return Counts(grams.where(~grams.holding(barred)), spelling)
 

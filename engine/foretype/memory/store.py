@@ -27,6 +27,7 @@ from foretype.memory.learning import (
     SecretFilter,
     Update,
     mark_of,
+    well_formed,
 )
 from foretype.memory.phrases import PhraseBook, Sentence, written_anew
 from foretype.memory.vocabulary import OpenVocabulary
@@ -39,6 +40,7 @@ from foretype.text.tokenizers.prose import is_word
 from foretype.text.vocabulary import END_ID, START_ID
 
 _SIGHTINGS = 3  # in separate runs, so that a slip made twice in a year does not become a word
+_COMMIT_SECONDS = 2  # another program bars reading only while it commits
 
 
 class _Unsaved(NamedTuple):
@@ -64,7 +66,7 @@ class UserStore:
         self._path = None if path is None else Path(path).expanduser()
         self._private = private
         self.problem: str | None = None  # why the file is not used
-        self.counts = words.remembered = UserCounts(words, self._read)
+        self.counts = UserCounts(words, self._read)
         self.phrases = PhraseBook({})
         self.added: frozenset[str] = frozenset()  # the tokens that `add_words` was given
         self.lately_learned: Ints = np.zeros(0, np.intp)  # as `OpenVocabulary.encode` gives them
@@ -177,6 +179,10 @@ class UserStore:
         self._revision = revision
         return True
 
+    def _refresh_patiently(self, memory: Memory) -> None:
+        with memory.waiting(_COMMIT_SECONDS):
+            self._refresh(memory)
+
     def _drop(self, hashes: set[int | None]) -> None:
         """Erases from RAM what was erased from the database, so that it is never written back."""
         self.lately_learned, self.lately_written = self.lately_learned[:0], ""
@@ -184,6 +190,8 @@ class UserStore:
             self._held, self._unsaved = NO_GRAMS, []
         erased = Forgotten({mark for mark in hashes if mark is not None}, self._memory.hash)
         self._held = self._held.without(erased.reaches)
+        forms, waiting = self.counts.waiting_forms, self._held.words()
+        self.counts.waiting_forms = {token: forms[token] for token in forms.keys() & waiting}
         self._unsaved = [update.without(erased) for update in self._unsaved]
 
     # What may be offered
@@ -207,6 +215,8 @@ class UserStore:
 
     def learn(self, text: str) -> int:
         """Keeps the sentences of a text, and says how many it kept."""
+        # An earlier clearing must be known by now, or it would later be taken to cover this text.
+        self._read(self._refresh_patiently)
         self.notice_others()
         sentences = list(self._secrets.sentences(text))
         update, ids = Update(self._tokenizer), []
@@ -267,6 +277,7 @@ class UserStore:
             if is_name or earlier + 1 >= _SIGHTINGS:
                 once.remove(token)
         joined = grams.plus(self._held)
+        spelling = spelling._replace(forms=self.counts.waiting_forms | spelling.forms)
         held = joined.holding(once | (waiting - words.keys()))
         memory.add(Counts(joined.where(~held), spelling))
         memory.tally("sightings", dict.fromkeys(once, 1))
@@ -278,16 +289,10 @@ class UserStore:
     def _count(self, counts: Counts, held: Grams) -> None:
         """Brings RAM up to date after a transaction of our own, without reading everything."""
         self._held = held
-        forms = {t: form for t, form in counts.spelling.forms.items() if t not in self.added}
-        self._note_forms(forms)
+        forms = counts.spelling.forms
+        self.counts.waiting_forms = {token: forms[token] for token in forms.keys() & held.words()}
         self._read(self.counts.number_new_words)
         self.counts.add(counts.grams.words())
-
-    def _note_forms(self, forms: dict[str, str]) -> None:
-        for word, form in zip(
-            self._words.ids_for(list(forms)).tolist(), forms.values(), strict=True
-        ):
-            self._words.note_form(word, form)
 
     def _in_model(self, token: str) -> bool:
         return self._words.closed.find(token) >= 0
@@ -342,24 +347,24 @@ class UserStore:
         """Stores words or names at once, as they are spelled. Says how many words were new."""
         tokenizer, names = self._tokenizer, []
         for entry in entries:
-            sentences = tokenizer.sentences(entry.encode(errors="replace").decode())
-            names.append([t.text for each in sentences for t in each if is_word(t.text)])
-        forms = {tokenizer.normalise(word): tokenizer.tidy(word) for name in names for word in name}
+            sentences = tokenizer.sentences(well_formed(entry))
+            names.append(tuple(token.text for sentence in sentences for token in sentence))
+        words = [word for name in names for word in name if is_word(word)]
+        forms = {tokenizer.normalise(word): tokenizer.tidy(word) for word in words}
         self._save()
         with self._memory.writing():
             self._refresh(self._memory)
             new, update = forms.keys() - self.added, Update(tokenizer)
-            for name in dict.fromkeys(map(tuple, filter(None, names))):
+            for name in dict.fromkeys(filter(None, names)):
                 tokens = tokenizer.normalise_all(list(name))
                 for each in (tokens, *zip(tokens)):
                     self._memory.unblock(each)
                 if not new.isdisjoint(tokens):
                     update.add_sentence(name)
-            grams, spelling = update.counts(self._in_model)
+            grams, spelling = update.counts(self._in_model, wanted=forms)
             # A name in a list begins and ends no sentence.
             self._memory.add(Counts(grams.where(~grams.holding({START, END})), spelling))
             self._memory.mark_added(forms)
-        self._note_forms(forms)
         self._reload()
         return len(new)
 

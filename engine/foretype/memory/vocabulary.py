@@ -2,20 +2,12 @@
 
 from bisect import bisect_left
 from collections.abc import Iterable
-from typing import Protocol
 
 import numpy as np
 
 from foretype.lm.base import LanguageModel
 from foretype.support.arrays import Ints
 from foretype.text.tokenizers.base import as_text
-
-
-class Remembered(Protocol):
-    """What the memory knows of the user's spelling."""
-
-    def has(self, word: int) -> bool: ...
-    def form(self, token: str) -> str | None: ...
 
 
 class OpenVocabulary:
@@ -26,14 +18,12 @@ class OpenVocabulary:
 
     def __init__(self, model: LanguageModel, parent: "OpenVocabulary | None" = None) -> None:
         self.closed = model.vocabulary
-        self.remembered: Remembered | None = None
         self._parent = parent
         self._below = parent or self.closed
         self._first: int = self._below.size
         self._own: list[str] = []
         self._own_ids: dict[str, int] = {}
         self._sorted: list[tuple[str, int]] = []
-        self._forms: dict[int, str | None] = {}
 
     @property
     def size(self) -> int:
@@ -68,15 +58,6 @@ class OpenVocabulary:
 
     def token(self, word: int) -> str:
         return self._below.token(word) if word < self._first else self._own[word - self._first]
-
-    def learned_form(self, word: int) -> str | None:
-        """How the user writes a word inside a sentence, if the memory has it."""
-        if word not in self._forms and self.remembered and self.remembered.has(word):
-            self._forms[word] = self.remembered.form(self.token(word))
-        return self._forms.get(word)
-
-    def note_form(self, word: int, form: str) -> None:
-        self._forms[word] = form
 
     def own_with_prefix(self, prefix: str) -> list[int]:
         """The ids beyond the model's whose words begin with a prefix."""

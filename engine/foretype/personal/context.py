@@ -110,7 +110,7 @@ class PersonalContext(Context):
     def form(self, word: int) -> str:
         if word < self.vocabulary.size:
             return self.vocabulary.form(word)
-        return self._personal.words.learned_form(word) or self.token(word)
+        return self.store.counts.form(word) or self.token(word)
 
     def unigram(self, word: int) -> float:
         return self._personal.plain_context.unigram(word)
@@ -149,7 +149,7 @@ class PersonalContext(Context):
         return {**earlier, **own} if (own := self._spellings(sentence)) else earlier
 
     def remembered_spelling(self, word: int) -> str | None:
-        return self._personal.words.learned_form(word)
+        return self.store.counts.form(word)
 
     def remembered_spellings(self, previous: str) -> Mapping[str, str]:
         return self.store.counts.forms_after(self.find(previous))

@@ -60,7 +60,8 @@ def command(
 
 
 def _lines(file: IO[bytes], encoding: str | None) -> list[str]:
+    """The lines of a list of words, less the comments that spelling checkers allow in theirs."""
     decoded = foretype.decode(file.read(), encoding)
     if note := decoded.guessed or decoded.damaged:
         output.note(f"The list of words: {note}")
-    return decoded.readable.splitlines()
+    return [line for line in decoded.readable.splitlines() if not line.startswith("#")]
