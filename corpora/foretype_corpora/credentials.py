@@ -108,9 +108,9 @@ def _mentioning(lines: Sequence[str]) -> set[int]:
     """The numbers of the lines that mention a credential, perhaps in words that run on."""
     plain = _plain_lines("\n".join(lines).replace("|", " "))
     text = f" {' '.join(plain)} "
-    patterns = [_PHRASE, *(re.escape(stem) for stem in _stems() if stem in text)]
+    patterns = [_PHRASE, *(re.compile(re.escape(stem)) for stem in _stems() if stem in text)]
     # A match may begin with the space before its first word.
-    places = [found.start() + 1 for pattern in patterns for found in re.finditer(pattern, text)]
+    places = [found.start() + 1 for pattern in patterns for found in pattern.finditer(text)]
     ends = list(accumulate((len(line) + 1 for line in plain), initial=1))[1:]
     named = (at for at, line in enumerate(lines) if _NAME.search(line))
     return {*named, *(bisect_right(ends, place) for place in places)}
