@@ -53,6 +53,7 @@ def time_keys(title: str, kind: str, text: str, predictor: foretype.Predictor) -
     opening, judged, whole = time.process_time() - started, [], []
     for tenth in range(10):
         place = document.text.find(" the ", len(text) * tenth // 10) + 1
+        document.outlook(place)  # the move to a new place, where the model reads what is above
         for cursor, key in enumerate(TYPED, place):
             started = time.process_time()
             document.replace(cursor, cursor, key, typed=True)

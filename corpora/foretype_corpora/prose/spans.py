@@ -16,7 +16,7 @@ PARAGRAPH_BREAK = "\n\n"
 _PART_END = re.compile(rf"\n(?:[ \t]*\n(?=\S)|(?={LIST_MARKER} +\S))")
 # Where a part may end if it must: before a line that starts afresh, or inside a very long one.
 _EARLY_END = re.compile(
-    rf"(?:.{{0,3000}}+\n)+?(?=\S|[ \t]*{LIST_MARKER} )|(?:.{{0,3000}}+\n)*+.*?(?:$|\S \b)"
+    rf"(?:.{{0,3000}}+\n)+?(?=\S|[ \t]*{LIST_MARKER} )|(?:.{{0,3000}}+\n)*+.*?(?:\n|\Z|\S \b)"
 )
 # Chinese and Japanese put no space after a link, so their punctuation ends one too.
 _ADDRESS = re.compile(

@@ -136,9 +136,9 @@ def test_the_cursor_at_a_spans_edges():
     assert "".join("p" if prose else "-" for prose in found) == "ppp---ppp---"
 
 
-@pytest.mark.parametrize("line", ["- an item", "  - an item", "| a | cell |", "Some words here."])
+@pytest.mark.parametrize("line", ["- an item", "  - an item", "| a | b |", "Words.", "A" * 5000])
 def test_a_long_block_is_prose_to_its_end(line):
-    text = "- First\n" + f"{line}\n" * 500
+    text = "- First\n" + f"{line}\n" * (8000 // len(line) + 1)
     assert words(Document(text, kind="markdown").prose) == words(text)
 
 
