@@ -47,7 +47,10 @@ _NOT_PROSE = re.compile(
     re.VERBOSE,
 )
 # An editor shows these decrypted. Password managers hand theirs over in /dev/shm.
-_SECRET = re.compile(r".*\.(gpg|pgp|asc|age)|/dev/shm/.*|.*/(go)?pass[.-]\w{6,}/[^/]*")
+_SECRET = re.compile(
+    r".*\.(gpg|pgp|asc|age)|/dev/shm/.*|.*/(go)?pass(age)?[.-]\w{6,}/[^/]*"
+    r"|(.*[/ _.-])?(?i:passwords|logins)(\.\w+)?"
+)
 
 _LONG_PART = 1000  # characters, after which a part ends early: a key costs the reading of one
 _LOOKAHEAD = 100  # characters after a part that may decide where it ends
@@ -56,7 +59,7 @@ _NOT_OFFERED = (Role.HIDDEN, Role.UNCLOSED, Role.UNFINISHED)
 
 
 def is_secret(path: PurePath) -> bool:
-    """Whether it is an encrypted file, or one that a password manager has handed over."""
+    """Whether it is an encrypted file, a list of passwords, or a password manager's own."""
     return bool(_SECRET.fullmatch(path.as_posix()))
 
 

@@ -38,6 +38,8 @@ from foretype_corpora import open_corpus
         ("/r/.git/rebase-merge/git-rebase-todo", "", None),
         ("/r/.git/addp-hunk-edit.diff", "", None),
         ("diary.md.gpg", "markdown", None),
+        ("/home/a/My Passwords.txt", "text", None),
+        ("/docs/reset-password.md", "", "markdown"),
         ("/dev/shm/pass.Xk3j2l1o9/Ab1-bank.txt", "text", None),
     ],
 )
