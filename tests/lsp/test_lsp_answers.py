@@ -2,10 +2,8 @@ import math
 import random
 
 import pytest
-from lsprotocol import types
 
 import foretype
-from foretype_tui.lsp.buffer import Buffer
 
 
 @pytest.mark.parametrize("typed", ["Thank you ", "Thank you for y", "We recieve", "I will s"])
@@ -23,7 +21,8 @@ def test_the_list_is_the_apis(client, model_file, typed):
         }
         assert item["filterText"].startswith(typed[each.start :])
         shown = float(item["detail"].lstrip("<").partition("%")[0])
-        assert shown == pytest.approx(100 * each.prob, abs=0.051)
+        chance = each.prob if typed.endswith(" ") else each.confidence
+        assert shown == pytest.approx(100 * chance, abs=0.051)
 
 
 @pytest.mark.parametrize("typed", ["inform¦tion", "informa¦tion", "inform¦ation's", "mes¦s’ge"])
@@ -42,12 +41,67 @@ def test_a_word_begun_before_another_is_parted_from_it(client):
     assert text.text == "The cook smiled at the big cat"
 
 
-def test_ghost_text_only_adds_letters(client):
-    text = client.open("Thank you for your mes")
-    [ghost] = text.ask("inlineCompletion")["items"]
-    assert ghost["insertText"].startswith("message")
-    assert ghost["range"] == text.range(19, 22)
-    assert client.open("We recieve").ask("inlineCompletion")["items"] == []
+def test_grey_text_is_the_apis_and_is_what_the_first_row_adds(client, model_file):
+    predictor, sentence = foretype.Predictor(foretype.load(model_file)), "We recieve your message"
+    ghosts = []
+    for end in range(1, len(sentence) + 1):
+        text = client.open(typed := sentence[:end])
+        ghosts.append(predictor.ghost_text(typed))
+        items = text.ask("inlineCompletion")["items"]
+        assert len(items) == bool(ghosts[-1])
+        for item in items:
+            edit = {"range": item["range"], "newText": item["insertText"]}
+            assert edit == text.items()[0]["textEdit"]
+            text.accept({"textEdit": edit})
+            assert text.text == typed + ghosts[-1]
+    assert any(ghosts)
+    assert not all(ghosts)
+
+
+@pytest.fixture
+def with_settings(start, home):
+    def with_settings(lines):
+        home.mkdir(exist_ok=True)
+        (home / "settings.toml").write_text(lines)
+        return start()
+
+    return with_settings
+
+
+def test_the_settings_apply(client, with_settings):
+    changed = with_settings("suggestions = 2\nconfidence = 0\n[abbreviations]\nty = 'Many thanks'")
+    assert [len(each.open("The ").items()) for each in (client, changed)] == [5, 2]
+    unsure = [each.open("Thank you for your ") for each in (client, changed)]
+    assert [len(text.ask("inlineCompletion")["items"]) for text in unsure] == [0, 1]
+    assert changed.open("Good. ty").labels()[0] == "Many thanks"
+
+
+def actions(text, offset):
+    place = {"textDocument": text.id, "range": text.range(offset, offset)}
+    found = text.client.ask("textDocument/codeAction", **place, context={"diagnostics": []})
+    return {action["title"]: action for action in found}
+
+
+@pytest.mark.parametrize("offset", [3, 7, 10])
+def test_a_doubtful_word_is_corrected_from_anywhere_in_it(client, offset):
+    text = client.open("We recieve the information.")
+    first, *_, add, forget = (found := actions(text, offset))
+    assert first == "Change to “receive”"
+    assert (add, forget) == ("Add “recieve” to my words", "Forget “recieve”")
+    [edit] = found[first]["edit"]["changes"][text.id["uri"]]
+    text.accept({"textEdit": edit})
+    assert text.text == "We receive the information."
+    assert list(actions(text, offset)) == ["Forget “receive”"]
+
+
+def test_an_added_word_is_offered_and_no_longer_doubted(start):
+    client = start()
+    text = client.open("We recieve it. We recie")
+    client.ask(
+        "workspace/executeCommand", **actions(text, 4)["Add “recieve” to my words"]["command"]
+    )
+    assert list(actions(text, 4)) == ["Forget “recieve”"]
+    assert "recieve" in start().open("We recie").labels()
 
 
 @pytest.mark.parametrize(
@@ -105,16 +159,3 @@ def test_hints_mark_surprising_words_when_asked_for(client, start):
     hints = client.ask("textDocument/inlayHint", textDocument=text.id, range=text.range(0, 26))
     assert [(hint["position"], hint["label"]) for hint in hints] == [(text.position(25), "new")]
     assert "inlayHintProvider" not in start().capabilities
-
-
-def test_a_refined_list_serves_the_next_request(model_file, monkeypatch):
-    buffer = Buffer.open(types.TextDocumentItem("file:///a.txt", "text", 0, "Thank "), "utf-16")
-    predictor, calls = foretype.Predictor(foretype.load(model_file)), []
-    refine = lambda self, text, k, deliver: calls.append(deliver)  # noqa: E731
-    monkeypatch.setattr(type(predictor.context()), "refine", refine, raising=False)
-    buffer.use(predictor)
-    assert buffer.outlook(6).suggestions[0].text.startswith("you")
-    calls[0](foretype.Outlook([foretype.Suggestion("goodness", 6, 0.5, 1)], [], 0.0))
-    assert buffer.outlook(6).suggestions[0].text == "goodness"
-    buffer.edits.apply(0, 5, "Think")
-    assert buffer.outlook(6).suggestions[0].text != "goodness"

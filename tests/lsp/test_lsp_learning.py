@@ -63,7 +63,7 @@ def test_editors_share_the_memory_and_what_is_forgotten(start, learned):
     writing.type("The big walrus smiled. We receive the walrus. ")
     writing.save()
     place = {"textDocument": writing.id, "range": writing.range(9, 9)}
-    [action] = first.ask("textDocument/codeAction", **place, context={"diagnostics": []})
+    *_, action = first.ask("textDocument/codeAction", **place, context={"diagnostics": []})
     assert reading.labels()[0].startswith("walrus")
     first.ask("workspace/executeCommand", **action["command"])
     assert "walrus" not in " ".join([*reading.labels(), *writing.labels(9), *learned()])

@@ -1,15 +1,32 @@
-import time
+import pytest
 
+from terminal import until
 from tiny_network import write_network
 
 
-def test_the_refined_list_is_given_once_it_is_ready_and_leads_the_next_letter(start, tmp_path):
+@pytest.fixture
+def text(start, home, tmp_path):
+    """A text after which only the network expects `puffin`, once the network has said so."""
+    home.mkdir()
+    (home / "settings.toml").write_text("confidence = 0")
     network = write_network(tmp_path / "network", {" the": " puffin", " puffin": "!"})
     text = start("--network", network).open("We receive the ")
-    deadline = time.monotonic() + 60
-    while text.labels()[:1] != ["puffin"]:
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
+    until(lambda: text.labels()[:1] == ["puffin"])
+    return text
+
+
+def test_the_networks_list_leads_the_next_letter(text):
     text.type("p")
     assert text.labels()[0] == "puffin"
     assert "parser" in text.labels()
+
+
+def test_grey_text_stays_with_the_menu_when_the_network_answers_between_them(text):
+    """An editor asks for its menu at the key, and for grey text after a pause."""
+    text = text.client.open("We receive the p", "late.txt")
+    first = text.labels()[0]  # by the counts, since a begun word is answered at once
+    for _ in range(50):
+        assert [item["insertText"] for item in text.ask("inlineCompletion")["items"]] == [first]
+    assert text.labels()[0] == first != "puffin"
+    text.type("u")
+    until(lambda: text.labels()[:1] == ["puffin"])

@@ -2,7 +2,10 @@
 
 import signal
 import sys
+import threading
+import time
 from collections.abc import Callable
+from concurrent.futures import wait
 from functools import partial
 from typing import Any
 
@@ -11,10 +14,12 @@ from pygls.exceptions import JsonRpcMethodNotFound
 from pygls.lsp.server import LanguageServer
 
 import foretype
-from foretype_tui.lsp import answers
-from foretype_tui.lsp.background import BackgroundModel
-from foretype_tui.lsp.buffer import Buffer
+from foretype_tui.live import LiveModel
+from foretype_tui.lsp.buffer import ADD, FORGET, Buffer, prose_document
 from foretype_tui.lsp.protocol import Protocol
+
+_OPENING = 3.0  # seconds for which requests may wait for a model that is already built
+_SMALL_BUILD = 0.3  # seconds
 
 
 class Server(LanguageServer):
@@ -22,12 +27,12 @@ class Server(LanguageServer):
 
     protocol: Protocol
 
-    def __init__(
-        self, load: Callable[[Callable[[str], None]], BackgroundModel], surprise: bool = False
-    ) -> None:
+    def __init__(self, load: Callable[[], LiveModel], surprise: bool = False) -> None:
         super().__init__("foretype", foretype.__version__, protocol_cls=Protocol)
         self._load = load
-        self._model: BackgroundModel | None = None
+        self._live: LiveModel | None = None
+        self._settled = threading.Event()  # the model has come or failed, or will take long
+        self._deadline = 0.0
         self._buffers: dict[str, Buffer] = {}
         self._said: set[str] = set()
         self._in_emacs = False
@@ -47,20 +52,22 @@ class Server(LanguageServer):
             handlers.append((types.TEXT_DOCUMENT_INLAY_HINT, self._hint, None))
         for method, handler, options in handlers:
             self.feature(method, options)(partial(handler))  # pygls can't mark a bound method
-        self.thread()(self.command(answers.FORGET)(partial(self._forget)))
+        for command, action in ((ADD, self._add), (FORGET, self._forget)):
+            self.thread()(self.command(command)(partial(action)))
 
     def serve(self) -> None:
         """Until `exit`, or the end of the input."""
         signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+        if sys.platform != "win32":  # Emacs hangs up on leaving, with its last save still unread
+            signal.signal(signal.SIGHUP, signal.SIG_IGN)
         try:
             self.protocol.serve(self._unread)
         finally:
             self.close()
 
     def close(self) -> None:
-        model, self._model = self._model, None
-        if model:
-            model.close()
+        if self._live:
+            self._live.close()
 
     def report_server_error(self, error: Exception, source: object) -> None:
         if not isinstance(error, JsonRpcMethodNotFound):
@@ -91,13 +98,40 @@ class Server(LanguageServer):
         self._in_emacs = params.client_info is not None and params.client_info.name == "Eglot"
 
     def _open(self, params: types.DidOpenTextDocumentParams) -> None:
-        uri = params.text_document.uri
+        uri, encoding = params.text_document.uri, self.workspace.position_encoding or "utf-16"
         self._buffers.pop(uri, None)
-        if buffer := Buffer.open(
-            params.text_document, self.workspace.position_encoding or "utf-16"
-        ):
-            self._buffers[uri] = buffer
-            self._model = self._model or self._load(self._say)
+        if document := prose_document(params.text_document):
+            if not self._live:
+                self._live, self._deadline = self._load(), time.monotonic() + _OPENING
+                self._live.warn = self._say
+                threading.Thread(target=self._adopt, args=[self._live], daemon=True).start()
+            self._buffers[uri] = Buffer(uri, document, encoding, self._live)
+
+    def _adopt(self, live: LiveModel) -> None:
+        assert live.loading is not None
+        live.loading.underway.wait()
+        if wait([live.loading.result], _SMALL_BUILD).not_done:
+            self._settled.set()
+            self._say("Foretype is building its model, and will suggest when it is done.")
+        try:
+            live.adopt(live.loading)
+        except Exception as error:  # noqa: BLE001 - no one else would see it
+            self._say(str(error))
+        self._settled.set()
+        live.add_network()
+
+    def _ready(self, text: types.TextDocumentIdentifier) -> Buffer | None:
+        """The buffer, if it is prose and the model has come."""
+        if not (self._live and (buffer := self._buffers.get(text.uri)) and buffer.is_current):
+            return None
+        self._settled.wait(self._deadline - time.monotonic())
+        if not self._live.predictor:
+            return None
+        self._live.report_problems()
+        if buffer.scorer is not (scorer := self._live.scorer):
+            buffer.document.use(scorer)
+            buffer.scorer = scorer
+        return buffer
 
     def _change(self, params: types.DidChangeTextDocumentParams) -> None:
         if buffer := self._buffers.get(params.text_document.uri):
@@ -106,44 +140,41 @@ class Server(LanguageServer):
 
     def _save(self, params: types.DidSaveTextDocumentParams) -> None:
         buffer = self._buffers.get(params.text_document.uri)
-        if self._model and buffer and buffer.is_current:
-            self._model.learn(buffer.edits.take_unlearned(adds_line_end=self._in_emacs))
+        if self._live and buffer and buffer.is_current:
+            self._ready(params.text_document)  # the model knows best where a sentence ends
+            self._live.learn(buffer.edits.take_unlearned(adds_line_end=self._in_emacs))
 
     def _close(self, params: types.DidCloseTextDocumentParams) -> None:
         self._buffers.pop(params.text_document.uri, None)
 
-    def _ready(self, text: types.TextDocumentIdentifier) -> Buffer | None:
-        """The buffer, if it is prose and the model has come."""
-        buffer = self._buffers.get(text.uri)
-        if buffer and buffer.is_current and self._model and (scorer := self._model.scorer()):
-            buffer.use(scorer)
-            return buffer
-        return None
-
     def _complete(self, params: types.CompletionParams) -> types.CompletionList:
         buffer = self._ready(params.text_document)
-        items = answers.completions(buffer, buffer.offset(params.position)) if buffer else []
+        items = buffer.completions(buffer.offset(params.position)) if buffer else []
         return types.CompletionList(is_incomplete=True, items=items)  # each letter changes it
 
     def _ghost(self, params: types.InlineCompletionParams) -> types.InlineCompletionList:
         buffer = self._ready(params.text_document)
-        items = answers.ghost_text(buffer, buffer.offset(params.position)) if buffer else []
+        items = buffer.ghost_text(buffer.offset(params.position)) if buffer else []
         return types.InlineCompletionList(items)
 
     def _hover(self, params: types.HoverParams) -> types.Hover | None:
         buffer = self._ready(params.text_document)
-        return answers.hover(buffer, buffer.offset(params.position)) if buffer else None
+        return buffer.hover(buffer.offset(params.position)) if buffer else None
 
     def _hint(self, params: types.InlayHintParams) -> list[types.InlayHint]:
         buffer, part = self._ready(params.text_document), params.range
-        return (
-            answers.surprises(buffer, *map(buffer.offset, (part.start, part.end))) if buffer else []
-        )
+        return buffer.surprises(*map(buffer.offset, (part.start, part.end))) if buffer else []
 
     def _act(self, params: types.CodeActionParams) -> list[types.CodeAction]:
         buffer = self._ready(params.text_document)
-        return answers.actions(buffer, buffer.offset(params.range.start)) if buffer else []
+        return buffer.actions(buffer.offset(params.range.start)) if buffer else []
+
+    def _add(self, word: str) -> None:
+        if self._live and self._live.predictor:
+            self._live.predictor.add_words([word])
 
     def _forget(self, word: str) -> None:
-        if self._model:
-            self._model.forget(word)
+        if self._live:
+            self._live.forget(word)
+        for buffer in list(self._buffers.values()):
+            buffer.shown.clear()

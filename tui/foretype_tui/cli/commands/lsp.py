@@ -1,4 +1,3 @@
-from collections.abc import Callable
 from typing import Any
 
 import click
@@ -19,14 +18,14 @@ def command(private: bool, surprise: bool, models: tuple[str, ...], **model: Any
     The editor starts it, and they talk over standard input and output.
     """
     from foretype_tui.live import NORMAL, PRIVATE, LiveModel
-    from foretype_tui.lsp.background import BackgroundModel
     from foretype_tui.lsp.server import Server
     from foretype_tui.settings import load_settings
 
-    def load(say: Callable[[str], None]) -> BackgroundModel:
+    def load() -> LiveModel:
         values = dict(model)
         network = neural.chosen(values, by_setting=True)
-        live = LiveModel(load_settings(), PRIVATE if private else NORMAL, network, say)
-        return BackgroundModel(live, live.load(models, options.given(values)))
+        live = LiveModel(load_settings(), PRIVATE if private else NORMAL, network)
+        live.load(models, options.given(values))
+        return live
 
     Server(load, surprise).serve()
