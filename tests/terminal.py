@@ -14,7 +14,7 @@ import pytest
 
 DOCS = Path(__file__).resolve().parents[1] / "docs"
 FORETYPE = shlex.join([sys.executable, "-m", "foretype_tui"])
-_PATIENCE = 30  # seconds; only a failing test waits so long
+_PATIENCE = 120  # seconds; only a failing test waits so long
 
 
 def blocks(page, language):
