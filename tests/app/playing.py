@@ -4,7 +4,7 @@ import asyncio
 
 from textual.events import Key
 
-from foretype_tui.demo.keys import pressed, typed
+from foretype_tui.demo.tour import pressed, typed
 
 
 async def until(condition):

@@ -185,7 +185,7 @@ async def test_space_pauses_arrows_step_and_escape_hands_over(script):
         assert app.screen.values["prompt"] == "We"
         await pilot.press("left", "left")
         await until(lambda: app.playback.place == (0, True) and not app.playback.hurried)
-        assert (app.current_mode, text_in(app), app.caption.caption) == (
+        assert (app.current_mode, text_in(app), app.caption) == (
             "write",
             "I would ",
             "One [/]",

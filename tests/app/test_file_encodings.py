@@ -4,7 +4,7 @@ import pytest
 
 from foretype_tui.file import CannotEncode, TextFile
 from foretype_tui.live import LiveModel
-from foretype_tui.write.opening import document_for
+from foretype_tui.write.saving import document_for
 
 
 @pytest.fixture(autouse=True)

@@ -36,6 +36,10 @@ def test_ids_may_be_quoted_or_not(file):
         ("model = 3", "model"),
         ("quiet = 'yes'", "true or false"),
         ("keys = 1", "keys"),
+        *((f"suggestions = {bad}", "from 1 to 9") for bad in (0, 10, 2.0, "true", '"3"')),
+        *((f"confidence = {bad}", "from 0 to 1") for bad in (-0.1, 80, "nan", "true")),
+        ("list = ['cursor']", '"panel" or "cursor"'),
+        ("[abbreviations]\naddr = 12", "'addr' under .abbreviations"),
     ],
 )
 def test_a_mistake_is_named(file, text, cause):

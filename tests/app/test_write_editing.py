@@ -1,7 +1,6 @@
 """Finding, lists, ghost text, the quiet view, commit messages and learning from the palette."""
 
 import subprocess
-import threading
 
 import pytest
 
@@ -112,7 +111,9 @@ async def test_ghost_text_inside_a_line_hides_nothing(writing):
 def sign_off(monkeypatch):
     def outlook(suggester, text, k, confidence=None):
         offered = [Suggestion("Best regards,\nSarah Okafor", len(text) - 2, 0.5, 3, "phrase")]
-        return Outlook(offered * text.endswith("Be"), [], 0.0)
+        if not text.endswith("Be"):
+            return Outlook([], [], 0.0)
+        return Outlook(offered, [], 0.0, ghost=offered[0].text[2:])
 
     monkeypatch.setattr(PersonalSuggester, "outlook", outlook)
 
@@ -134,32 +135,6 @@ async def test_a_suggestion_across_lines(writing, sign_off, tmp_path):
     )
 
 
-async def test_a_refined_list_replaces_the_first_unless_one_is_being_chosen(
-    writing, tiny_model, monkeypatch
-):
-    waiting = []
-    refine = lambda text, k, deliver: waiting.append((len(text), deliver))  # noqa: E731
-    monkeypatch.setattr(tiny_model.context(), "refine", refine, raising=False)
-
-    async def arrive(word):
-        start, deliver = waiting[-1]
-        outlook = Outlook([Suggestion(word, start, 0.5, 1)], [], 0.0)
-        (thread := threading.Thread(target=deliver, args=[outlook])).start()
-        thread.join()
-        await user.settle()
-        await user.settle()
-
-    async with writing(plain=True) as user:
-        await user.type("I ")
-        await arrive("would")
-        await user.type("<tab>")
-        await arrive("rather")
-        assert lines(user)[0] == "I would rather"
-        await user.type("<tab>", "<ctrl+n>")
-        await arrive("not")
-        assert "not" not in user.sees(user.write.suggestions)
-
-
 async def test_the_quiet_view_has_no_tints_or_figures_and_is_remembered(writing, tmp_path):
     async with writing(tmp_path / "a.txt") as user:
         await user.type("<f6>", "Zorp I would ")
@@ -171,7 +146,7 @@ async def test_the_quiet_view_has_no_tints_or_figures_and_is_remembered(writing,
     async with writing(settings=load_settings()) as user:
         assert user.write.quiet
         await user.type("I would ", "<f6>")
-        await until(lambda: user.write.meter.perplexity)
+        await until(lambda: user.write.figures.meter.perplexity)
     assert not load_settings().quiet
 
 
@@ -179,7 +154,7 @@ async def test_links_and_code_are_not_scored_or_tinted(writing, tmp_path, tiny_m
     async with writing(tmp_path / "a.md", plain=True) as user:
         await user.type("The `zorp` cat https://zorp.example sat ")
         expected = tiny_model.score("The cat sat ", finished=False).perplexity
-        assert user.write.meter.perplexity == pytest.approx(expected)
+        assert user.write.figures.meter.perplexity == pytest.approx(expected)
         row = user.rows(user.write.editor)[1]
         assert [bool(part.style.italic) for part in row if "zorp" in part.text] == [False, False]
 

@@ -94,7 +94,7 @@ async def test_gits_comments_and_diff_are_neither_scored_nor_learned(
     async with writing(path, plain=True) as user:
         await user.type("; My comment.\n#1 is the cat ")
         expected = tiny_model.score("#1 is the cat ", finished=False).perplexity
-        assert user.write.meter.perplexity == pytest.approx(expected)
+        assert user.write.figures.meter.perplexity == pytest.approx(expected)
         await user.type("<ctrl+end>", "In the diff.\n", "<ctrl+q>", "s")
     assert learned == ["#1 is the cat"]
     assert user.app.return_code == 0

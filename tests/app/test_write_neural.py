@@ -1,7 +1,6 @@
 from threading import Event
 
 import pytest
-from textual.events import Key
 
 from app.playing import idle, press, run_command, show, toasts, until
 from foretype.neural.transformer import Transformer
@@ -41,15 +40,26 @@ async def test_keys_do_not_wait_for_the_network(writing, network, monkeypatch):
         assert user.text.startswith("I would like to")
 
 
-async def test_tab_takes_the_list_that_was_drawn_not_one_that_has_just_come(writing, network):
+async def test_keys_do_not_wait_for_an_explanation_with_the_network(writing, network, monkeypatch):
+    running, released, run = Event(), Event(), Transformer.run
+
+    def held(*given):
+        running.set()
+        released.wait(20)
+        return run(*given)
+
     async with writing() as user:
-        await user.type("I would like ")
-        write, predictor = user.write, user.app.live.predictor
-        predictor.use_neural(network)
-        write._refine(write.analysis, write.editor.moment, predictor.outlook(user.text))
-        assert write.suggestion().text == "London"
-        await write.take(Key("tab", None))
-        assert user.text.startswith("I would like to")
+        await turn_on(user, network)
+        monkeypatch.setattr(Transformer, "run", held)
+        await user.app.switch_mode("explain")
+        explain = user.app.screen
+        explain.read("The old ship sailed.", 12)
+        await until(running.is_set)
+        await user.app.switch_mode("write")
+        await user.type("I wo", "<tab>")
+        assert (user.text, explain.derivation.explanation) == ("I would ", None)
+        released.set()
+        await until(lambda: explain.derivation.explanation)
 
 
 async def test_typing_goes_on_when_the_network_dies_or_cannot_load(writing, network, monkeypatch):

@@ -35,8 +35,9 @@ async def test_mending_a_word_does_not_split_it(writing):
 async def test_typed_letters_change_only_by_a_marked_correction(writing):
     async with writing() as user:
         await user.type("in lond")
-        assert "lond → London" in user.sees(user.write.editor)
         assert "✎ London" in user.sees(user.write.suggestions)
+        await user.type("<ctrl+n>", "<shift+tab>")
+        assert "lond → London" in user.sees(user.write.editor)
         await user.type("<right>")
         assert user.text == "in lond"
 
@@ -45,6 +46,7 @@ async def test_the_arrow_of_a_correction_shows_at_the_edge_too(writing):
     async with writing() as user:
         await user.type("x" * 62 + " in lond")
         for _ in range(6):
+            await user.type("<ctrl+n>", "<shift+tab>")
             assert "→" in user.sees(user.write.editor)
             await user.type("<home>", "x", "<ctrl+end>")
 
@@ -158,6 +160,6 @@ async def test_a_model_asked_for_by_its_method_starts_plain(writing, tmp_path):
     async with writing() as user:
         await user.app.load_model([str(sam)], order=2, smoothing="mle")
         await user.type("I am S")
-        assert user.write.suggestion().prob == pytest.approx(1 / 2)
+        assert user.write.offers.suggestion().prob == pytest.approx(1 / 2)
         await user.app.load_model([str(sam)])
         assert not user.app.live.plain

@@ -9,7 +9,7 @@ import pytest
 import foretype
 from foretype.document.marks import TYPED, Marked
 from foretype.paths import drafts_folder
-from foretype_tui.file import LARGEST_FILE, TextFile
+from foretype_tui.file import LARGEST_FILE, TextFile, holds_secrets
 from foretype_tui.write.drafts import Draft
 
 AWKWARD = "one\r\ntwo\x0c\nthree\u2028four\x85\rfive\t\x1b\r\n"
@@ -166,3 +166,46 @@ def test_what_cannot_be_edited_is_refused(tmp_path):
     for path, cause in [(tmp_path, "not a file"), (binary, "text"), (large, "16 MB")]:
         with pytest.raises(foretype.Error, match=cause):
             TextFile.open(path)
+
+
+@pytest.mark.parametrize("way", ["opened", "named", "linked"])
+async def test_a_missing_folder_is_made_only_when_the_user_agrees(writing, tmp_path, way):
+    path = tmp_path / "journal" / "2027" / "today.md"
+    (link := tmp_path / "link.md").symlink_to(path)
+    save = ["<ctrl+s>", f"{path}\n"] if way == "named" else ["<ctrl+s>"]
+    async with writing({"opened": path, "linked": link}.get(way)) as user:
+        await user.type("Rain.", *save)
+        assert f"no folder {path.parent}" in user.app.screen.message
+        await user.type("<escape>")
+        assert not (tmp_path / "journal").exists()
+        await user.type(*save, "m")
+    assert path.read_text() == "Rain."
+
+
+async def test_a_folder_that_cannot_be_made_loses_nothing(writing, tmp_path):
+    (tmp_path / "journal").write_text("a file")
+    async with writing(tmp_path / "journal" / "2027" / "today.md") as user:
+        await user.type("Rain.", "<ctrl+s>", "m")
+        assert "Can't save" in user.app.screen.message
+        assert user.text == "Rain."
+
+
+@pytest.mark.parametrize(
+    ("name", "mode", "secret"),
+    [
+        ("pass.Xq3k9Lw2/Ab12Cd-bank.txt", 0o644, True),
+        ("diary.txt.gpg", 0o644, True),
+        ("tmp/2841193/secrets.yaml", 0o600, True),  # sops
+        (".ansible/tmp/ansible-local-41/tmpk3j2", 0o600, True),
+        ("tmp/jrnl8f2k.txt", 0o600, True),
+        ("tmp/mutt-host-1000-4242-77", 0o600, False),
+        ("tmp/1893.md", 0o600, False),
+        ("tmp/notes.txt", 0o644, False),
+        ("tmp/main.py", 0o644, False),
+    ],
+)
+def test_which_files_a_tool_has_decrypted(tmp_path, name, mode, secret):
+    (path := tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+    path.touch()
+    path.chmod(mode)
+    assert holds_secrets(path) is secret

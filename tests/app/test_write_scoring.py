@@ -81,5 +81,5 @@ async def test_the_perplexity_comes_to_cover_a_long_file(writing, tmp_path, tiny
     (path := tmp_path / "long.txt").write_text(text)
     async with writing(path, plain=True) as user:
         whole = tiny_model.score(text, finished=False)
-        await until(lambda: user.write.meter.perplexity == pytest.approx(whole.perplexity))
-        assert user.write.meter.fraction_scored == 1
+        await until(lambda: user.write.figures.meter.perplexity == pytest.approx(whole.perplexity))
+        assert user.write.figures.meter.fraction_scored == 1

@@ -22,6 +22,7 @@ from foretype_tui.terminal import Parser
 SAVE, QUIT, LEFT, BACKSPACE, INTERRUPT = "\x13", "\x11", "\x1b[D", "\x7f", "\x03"
 SELECT_ALL = "\x1b[18~"
 PATIENCE = 60
+QUIET = "f1 "  # the quiet view has its first suggestion
 
 
 class Terminal:
@@ -101,7 +102,7 @@ def test_a_burst_a_paste_a_save_and_a_quit(run, command, tmp_path):
 
 
 def test_a_real_commit(run, git):
-    terminal = run("git commit --verbose")
+    terminal = run("git commit --verbose", ready=QUIET)
     terminal.send(f"Thank lond\t{SAVE}{QUIT}")
     assert terminal.status() == 0
     assert git("log", "--format=%B").stdout.strip() == "Thank London"
@@ -109,14 +110,14 @@ def test_a_real_commit(run, git):
 
 @pytest.mark.parametrize("keys", [f"x{QUIT}d", f"{QUIT}d", INTERRUPT])
 def test_an_abort_makes_no_commit(run, git, keys):
-    terminal = run("git commit --edit --message ready")
+    terminal = run("git commit --edit --message ready", ready=QUIET)
     terminal.send(keys)
     assert terminal.status() != 0
     assert git("log").returncode != 0
 
 
 def test_inline_prints_only_the_text(run, command, tmp_path):
-    terminal = run(f'echo above; msg=$({command} --inline) && printf %s "$msg" > out')
+    terminal = run(f'echo above; msg=$({command} --inline) && printf %s "$msg" > out', ready=QUIET)
     assert terminal.screen.display[0].startswith("above")
     terminal.send("in lond\t\r")
     assert terminal.status() == 0
@@ -152,7 +153,7 @@ def test_a_missing_model_is_a_short_error(run, command):
 
 
 def test_an_interrupt_signal_fails_and_keeps_the_draft(run, command):
-    terminal = run(f"exec {command} COMMIT_EDITMSG")
+    terminal = run(f"exec {command} COMMIT_EDITMSG", ready=QUIET)
     terminal.send("unsaved words")
     terminal.sees("unsaved words")
     terminal.child.kill(signal.SIGINT)
@@ -172,7 +173,7 @@ def test_aborting_the_edit_of_a_hunk_stages_nothing(run, git, tmp_path):
 
 @pytest.mark.parametrize("options", ["", "--inline"])
 def test_kittys_keyboard_protocol_is_never_asked_for(run, command, tmp_path, options):
-    terminal = run(f"{command} {options} a.txt")
+    terminal = run(f"{command} {options} a.txt", ready="a.txt")
     terminal.send(f"今天天气好x{BACKSPACE}{SAVE}{QUIT}")
     assert terminal.status() == 0
     assert (tmp_path / "a.txt").read_text() == "今天天气好"
@@ -229,3 +230,21 @@ def test_alt_and_a_key_is_a_chord_and_never_a_macs_character():
         *("<alt+1>", "<alt+9>", "<alt+->", "<alt+g>", "<x>"),
         *("<inverted_exclamation_mark>", "<ctrl+left>"),
     ]
+
+
+def test_alt_and_a_digit_picks_and_a_typed_inverted_mark_types(run, command, tmp_path):
+    terminal = run(f"{command} a.txt")
+    terminal.send(f"I would \x1b2¡Hola{SAVE}{QUIT}")
+    assert terminal.status() == 0
+    assert (tmp_path / "a.txt").read_text() == "I would love ¡Hola"
+
+
+def test_a_password_managers_file_leaves_no_draft_and_teaches_nothing(run, command, tmp_path):
+    (tmp_path / "pass.Xq3k9Lw2").mkdir()
+    terminal = run(f"exec {command} pass.Xq3k9Lw2/Ab12Cd-bank.txt")
+    terminal.send(f"\x0cthe cat sat.\r{SAVE}purple monkey")  # Ctrl+L would resume learning
+    terminal.sees("purple monkey")
+    terminal.child.kill(signal.SIGHUP)
+    assert terminal.status() != 0
+    assert not drafted()
+    assert not memory_file().exists()

@@ -19,11 +19,10 @@ async def test_the_panels_show_the_models_own_numbers(writing, tiny_model):
         assert "3-gram" in best
         assert "after “would like”" in panel
         assert f"P(</s>) {percent(tiny_model.prob('</s>', ['would', 'like']))}" in panel
-        assert "I would like to" in user.sees(user.write.editor)
         assert user.text == "I would like "
         score = tiny_model.score("I would like ", finished=False)
-        assert number(score.perplexity) in user.sees(user.write.meter)
-        assert number(score.tokens[-1].logprob) in user.sees(user.write.strip)
+        assert number(score.perplexity) in user.sees(user.write.figures.meter)
+        assert number(score.tokens[-1].logprob) in user.sees(user.write.figures.strip)
 
 
 async def test_context_and_unknown_words_are_marked(writing):
@@ -32,7 +31,7 @@ async def test_context_and_unknown_words_are_marked(writing):
         row = user.rows(user.write.editor)[1]
         assert [part.text for part in row if part.style.underline] == ["would", "like"]
         assert next(part for part in row if part.text == "Zorp").style.italic
-        assert "?" in user.sees(user.write.strip)
+        assert "?" in user.sees(user.write.figures.strip)
 
 
 @pytest.mark.parametrize(
@@ -118,7 +117,7 @@ async def test_markup_and_escapes_are_shown_as_text(writing):
     async with writing(model=model, plain=True) as user:
         await user.paste("\x1b]0;x\x07 [/] [bold] ")
         write = user.write
-        shown = [user.sees(each) for each in (write.editor, write.suggestions, write.strip)]
+        shown = [user.sees(each) for each in (write.editor, write.suggestions, write.figures.strip)]
         assert "␛]0;x␇ [/] [bold] ␛[31mred" in shown[0]
         assert "after “[/] [bold]”" in shown[1]
         assert "\x1b" not in "".join(shown)
@@ -141,7 +140,7 @@ async def test_keys_saved(writing):
     async with writing(plain=True) as user:
         await user.type("I w", "<tab>", "<tab>")
         assert user.text == "I would like "
-        assert f"8 · {1 - 5 / 13:.0%}" in user.sees(user.write.meter)
+        assert f"8 · {1 - 5 / 13:.0%}" in user.sees(user.write.figures.meter)
 
 
 async def test_the_plain_key_changes_the_numbers_and_the_header(writing):

@@ -1,15 +1,18 @@
 """The file being edited: read once, and saved byte for byte."""
 
 import os
+import stat
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
 
 import foretype
+from foretype.document.prose import is_secret, kind_of
 from foretype.errors import Error
 from foretype_tui import git_files
 
 LARGEST_FILE = 16 * 2**20
+_TEMPORARY = {"tmp", ".tmp", "shm"}  # names of folders
 
 
 class FileError(Error):
@@ -18,6 +21,10 @@ class FileError(Error):
 
 class ChangedOnDisk(FileError):
     """Saving would overwrite something that this app has not seen."""
+
+
+class NoFolder(FileError):
+    """The folder that the file would be saved in does not exist."""
 
 
 class CannotEncode(FileError):
@@ -48,7 +55,7 @@ class TextFile:
         guessed = decoded.guessed and f"{path.name}: {decoded.guessed}"
         return cls(path, decoded.text, decoded.encoding, data, guessed, decoded)
 
-    def save(self, text: str, *, overwrite: bool = False) -> Self:
+    def save(self, text: str, *, overwrite: bool = False, make_folder: bool = False) -> Self:
         """Write `text`, and return the file as it now is."""
         try:
             data = self.opened.encode(text) if self.opened else text.encode(self.encoding)
@@ -56,7 +63,12 @@ class TextFile:
             lacked = error.object[error.start]
             message = f"{self.path.name} is {self.encoding}, which has no “{lacked}”."
             raise CannotEncode(message) from error
+        folder = Path(os.path.realpath(self.path)).parent
+        if not (make_folder or os.path.lexists(folder)):
+            raise NoFolder(f"There is no folder {folder} to save {self.path.name} in.")
         try:
+            if make_folder:
+                folder.mkdir(parents=True, exist_ok=True)
             found = _read(self.path)
             # A rename would replace even a file that its owner has made read-only.
             if found is not None and not os.access(self.path, os.W_OK):
@@ -76,6 +88,19 @@ class TextFile:
     def renamed(self, path: Path) -> Self:
         path = path.absolute()
         return self if path == self.path else replace(self, path=path, data=None)
+
+
+def holds_secrets(path: Path) -> bool:
+    """Whether a tool such as pass, sops or ansible-vault has decrypted this file for an editor.
+
+    Those that `is_secret` doesn't know by name all use a temporary file that only its owner can
+    read. So do mail clients and git's kin, whose files are named as the prose that they are.
+    """
+    named = os.environ.get("TMPDIR") or "/tmp"
+    temporary = _TEMPORARY & set(path.parts) or path.is_relative_to(named)
+    if temporary and os.path.isfile(path) and kind_of(path) in (None, "text"):  # noqa: PTH113
+        return is_secret(path) or not path.stat().st_mode & (stat.S_IRGRP | stat.S_IROTH)
+    return is_secret(path)
 
 
 def _read(path: Path) -> bytes | None:

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from foretype.errors import Error
-from foretype_tui.file import TextFile
+from foretype_tui.file import TextFile, holds_secrets
 from foretype_tui.live import NORMAL, PRIVATE, LiveModel
 from foretype_tui.settings import load_settings
 
@@ -42,7 +42,10 @@ def run_app(
             raise Error("The app needs a terminal. For pipes, see the commands in foretype --help.")
         if sys.platform == "win32" and not sys.stdout.isatty():
             raise Error("On Windows the app draws on standard output, so it can't be redirected.")
-        live = LiveModel(settings, PRIVATE if private else NORMAL, neural)
+        storage = PRIVATE if private else NORMAL
+        if opened and holds_secrets(opened.path):
+            storage = PRIVATE._replace(caches_models=storage.caches_models)
+        live = LiveModel(settings, storage, neural)
         loading = live.load(models, options, held=True)
         # Opening a saved model is mostly imports, which two threads only slow down.
         loading.underway.wait(_QUICK)

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import string
 import threading
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import closing
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -133,19 +133,32 @@ class LiveModel:
                 return
             if self.predictor:
                 self.predictor.close()
-            self.predictor = self.new_predictor(model)
+            self.predictor = self._new_predictor(model)
             while self._unlearned:
                 self.predictor.learn(self._unlearned.pop(0))
         if _names_method(options) or _names_method(self.options):
             self.plain = _names_method(options)
         self.specs, self.options = list(specs) or [model.name], dict(options)
 
-    def new_predictor(self, model: Model) -> Predictor:
+    def _new_predictor(self, model: Model) -> Predictor:
         return foretype.Predictor(
             model,
             memory_file() if self.storage.reads_memory else None,
             private=not self.storage.writes_user_data,
+            confidence=self.settings.confidence,
+            manners=self.settings.manners,
+            abbreviations=self.settings.abbreviations,
         )
+
+    @contextmanager
+    def aside(self) -> Iterator[Predictor]:
+        """A second predictor on the same memory and network, for slow work: no key waits for it."""
+        with self._new_predictor(self.model) as other:
+            other.neural = self.predictor.neural if self.predictor else None
+            try:
+                yield other
+            finally:
+                other.neural = None  # which closing would stop
 
     def add_network(self) -> None:
         """Adds the network, if one is wanted. It takes seconds, and never downloads anything."""
@@ -160,12 +173,15 @@ class LiveModel:
 
     def report_problems(self) -> None:
         """Warns, once each, of a memory that can't be used and a network that has stopped."""
-        if predictor := self.predictor:
-            stopped = predictor.neural.problem if predictor.neural else None
-            for problem in (predictor.problem, stopped and f"{stopped} The counts go on alone."):
-                if problem and problem not in self._reported:
-                    self._reported.add(problem)
-                    self.warn(problem)
+        if (predictor := self.predictor) and predictor.problem:
+            self.warn_once(predictor.problem)
+        if predictor and predictor.neural and predictor.neural.problem:
+            self.warn_once(f"{predictor.neural.problem} The counts go on alone.")
+
+    def warn_once(self, message: str) -> None:
+        if message not in self._reported:
+            self._reported.add(message)
+            self.warn(message)
 
     def change_setting(self, name: str, value: Any) -> bool:
         """Changes it for this run, and says whether the settings file keeps it too."""
@@ -182,6 +198,10 @@ class LiveModel:
         if text and self.storage.writes_user_data:
             with self._turn:
                 (self.predictor.learn if self.predictor else self._unlearned.append)(text)
+
+    def add_word(self, word: str) -> None:
+        if self.predictor:
+            self.predictor.add_words([word])
 
     def forget(self, word: str) -> None:
         """Erases a word. It may be slow, so the predictor stays free, and notices for itself."""

@@ -1,29 +1,83 @@
 """The app, with a tour at its keyboard."""
 
 import asyncio
-from collections.abc import Mapping
+import re
+from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
+from rich.style import Style
+from rich.text import Text
 from textual.events import Event, InputEvent, Key, Paste
 from textual.screen import Screen
 from textual.worker import Worker
 
+import foretype
 from foretype import Model
 from foretype.errors import Error
 from foretype_tui.app import ForetypeApp
-from foretype_tui.demo.caption import Caption, CaptionState
-from foretype_tui.demo.keys import Keystroke
-from foretype_tui.demo.pictures import save_picture
-from foretype_tui.demo.playback import Interrupted, Playback, TourPosition
-from foretype_tui.demo.tour import ModelChoice, Step, Tour
-from foretype_tui.demo.writer import written
+from foretype_tui.demo.tour import Keystroke, ModelChoice, Step, Tour, pressed, typed
+from foretype_tui.display import visible
 from foretype_tui.live import DEMO, LiveModel
 from foretype_tui.settings import Settings
+from foretype_tui.widgets.lines import Lines, spread
+from foretype_tui.widgets.tints import BOLD
 from foretype_tui.write.screen import WriteScreen
 
 _TYPING, _PRESSING = 0.07, 0.55  # seconds before a key
+_TICK = 0.02  # seconds
 _BETWEEN = "between"  # an empty mode, shown while the others are made afresh
+_KEY = Style(reverse=True, bold=True)
+_KEYS_SHOWN = 4
+
+
+class TourPosition(NamedTuple):
+    step: int
+    keys_in: bool  # the step's keys have all been pressed
+
+
+class Interrupted(Exception):
+    """The tour stops, or starts again to hurry to an earlier step."""
+
+
+class Playback:
+    """Where a tour is, and how the presenter's keys hold it or hurry it."""
+
+    def __init__(self, steps: int, *, timed: bool) -> None:
+        self._steps = steps
+        self.place = TourPosition(0, False)
+        self._goal = self.place if timed else TourPosition(steps, True)
+        self.paused = False
+        self._interrupted = False
+
+    @property
+    def hurried(self) -> bool:
+        return self.place < self._goal
+
+    @property
+    def heading_for(self) -> int:
+        return self._goal.step if self._interrupted or self.hurried else self.place.step
+
+    def skip(self, steps: int) -> None:
+        """While paused, the step is shown with its keys already pressed."""
+        step = min(max(self.heading_for + steps, 0), self._steps)
+        self._goal = TourPosition(step, self.paused)
+        self._interrupted = self._goal < self.place
+
+    def stop(self) -> None:
+        self._interrupted = True
+
+    def check(self) -> None:
+        if self._interrupted:
+            self._interrupted, self.place = False, TourPosition(0, False)
+            raise Interrupted
+
+    async def wait(self, seconds: float) -> None:
+        self.check()
+        while not self.hurried and (seconds > 0 or self.paused):
+            await asyncio.sleep(_TICK)
+            seconds -= 0 if self.paused else _TICK
+            self.check()
 
 
 class DemoApp(ForetypeApp):
@@ -42,11 +96,12 @@ class DemoApp(ForetypeApp):
         super().__init__(live=LiveModel(Settings(theme=tour.theme), DEMO))
         self.tour, self._models, self._screenshots, self._timed = tour, models, screenshots, timed
         self.playback = Playback(len(tour.steps), timed=timed)
-        self.caption = CaptionState()
+        self.caption = ""
+        self.keys: list[str] = []  # pressed in this step
         self._captions: dict[str, Caption] = {}  # by mode
         self.playing = True
         self._player: Worker[None] | None = None
-        self._sent: tuple[Key, asyncio.Event] | None = None
+        self._sent: Key | None = None  # the tour's own key, and not the presenter's
         self.add_mode(_BETWEEN, Screen)
         self._use(tour.steps[0].model)
 
@@ -54,14 +109,11 @@ class DemoApp(ForetypeApp):
         self._player = self.run_worker(self._play())
 
     async def on_event(self, event: Event) -> None:
-        if self._sent and event is self._sent[0] and not event.is_forwarded:
+        is_input = isinstance(event, InputEvent | Paste) and not event.is_forwarded
+        if not (self.playing and is_input) or event is self._sent:
             await super().on_event(event)
-            self._sent[1].set()
-        elif self.playing and isinstance(event, InputEvent | Paste) and not event.is_forwarded:
-            if isinstance(event, Key):
-                self._control(event.key)
-        else:
-            await super().on_event(event)
+        elif isinstance(event, Key):
+            self._control(event.key)
 
     def _control(self, key: str) -> None:
         if key == "space":
@@ -99,7 +151,7 @@ class DemoApp(ForetypeApp):
     async def _perform(self, number: int, step: Step) -> None:
         playback = self.playback
         playback.place = TourPosition(number, False)
-        self.caption.caption, self.caption.keys = step.caption, []
+        self.caption, self.keys = step.caption, []
         if (step.model and number) or step.neural:
             self.live.neural = step.neural
             self._use(step.model)
@@ -128,13 +180,11 @@ class DemoApp(ForetypeApp):
         self.use_model(self._models[choice], choice.specs, **options)
         self.live.plain = named is not None and options.get("smoothing") != "mixture"
         self.model_changed.publish(None)
-        self.status_changed.publish(None)
 
     async def _press(self, stroke: Keystroke) -> None:
-        self.caption.keys += [stroke.shown] * bool(stroke.shown)
-        self._sent = key, taken = Key(stroke.key, stroke.character), asyncio.Event()
-        self.post_message(key)
-        await taken.wait()
+        self.keys += filter(None, [stroke.shown])
+        self._sent = Key(stroke.key, stroke.character)
+        self.post_message(self._sent)
         await self._settle()
 
     def _busy(self) -> bool:
@@ -144,15 +194,15 @@ class DemoApp(ForetypeApp):
         """Waits for the work that a key began, so that the next key meets its results."""
         self.animation_level = "none" if self.playback.hurried else "full"
         self._show_caption()
-        await self._handled(self.screen)
+        await self._handled()
         while self._busy():
             self.playback.check()
             await asyncio.sleep(0.01)
             if not self._busy():
-                await self._handled(self.screen)
+                await self._handled()
 
-    async def _handled(self, screen: Screen[Any]) -> None:
-        for pump in (self, screen):
+    async def _handled(self) -> None:
+        for pump in (self, self.screen):
             reached = asyncio.Event()
             if pump.call_later(reached.set):
                 while pump.is_running and not reached.is_set():
@@ -165,16 +215,11 @@ class DemoApp(ForetypeApp):
         await drawn.wait()
 
     def _show_caption(self) -> None:
-        playback, steps = self.playback, len(self.tour.steps)
-        state = "PAUSED · space plays" if playback.paused else "space pauses"
-        self.caption.status = (
-            f"{playback.place.step + 1}/{steps} · {state} · ←→ step · esc takes over"
-        )
         if self.current_mode not in self._captions:
-            self._captions[self.current_mode] = Caption(self.caption)
+            self._captions[self.current_mode] = Caption()
             self.screen_stack[0].mount(self._captions[self.current_mode])
         for caption in self._captions.values():
-            caption.display = self.playing and bool(self.caption.caption or playback.paused)
+            caption.display = self.playing and bool(self.caption or self.playback.paused)
             caption.refresh()
 
     def _close_dialogs(self) -> None:
@@ -195,3 +240,73 @@ class DemoApp(ForetypeApp):
         self.theme = self.tour.theme
         self._use(self.tour.steps[0].model)
         await self.switch_mode(self.DEFAULT_MODE)
+
+
+class Caption(Lines):
+    """The caption, the keys being pressed and the controls. It takes the footer's place."""
+
+    DEFAULT_CSS = """
+    Caption { dock: bottom; height: 3; padding: 0 1; background: $primary-muted; color: $text; }
+    """
+
+    app: DemoApp
+
+    def draw(self, width: int) -> list[Text]:
+        app, playback = self.app, self.app.playback
+        lines = [*Text(visible(app.caption), BOLD).wrap(app.console, width), Text()][:2]
+        keys = Text(" ").join(Text(f" {visible(key)} ", _KEY) for key in app.keys[-_KEYS_SHOWN:])
+        state = "PAUSED · space plays" if playback.paused else "space pauses"
+        place = f"{playback.place.step + 1}/{len(app.tour.steps)}"
+        return [*lines, spread(keys, Text(f"{place} · {state} · ←→ step · esc takes over"), width)]
+
+
+def written(text: str, screen: WriteScreen) -> Iterator[Keystroke]:
+    """The keys that enter a text with whatever suggestions fit it, so a tour outlives its model.
+
+    Each stroke must have been taken before the next is asked for.
+    """
+    editor = screen.editor
+    while text:
+        gains = [_gain(text, screen, index) for index in range(screen.live.settings.suggestions)]
+        if (gain := max(gains)) > 1:
+            index = gains.index(gain)
+            yield pressed(
+                "tab"
+                if screen.offers.suggestion() is screen.offers.suggestion(index)
+                else f"f{index + 1}"
+            )
+            spaced = text[gain] == editor.text[editor.cursor - 1] == " "
+            text = text[gain + spaced :]
+        else:
+            yield from typed(text[0])
+            text = text[1:]
+
+
+def _gain(text: str, screen: WriteScreen, index: int) -> int:
+    """How much of `text` a suggestion enters. What follows must want its space, or remove it."""
+    if (suggestion := screen.offers.suggestion(index)) is None:
+        return 0
+    begun = screen.editor.text[suggestion.start : screen.editor.cursor]
+    if not (suggestion.text.startswith(begun) and (begun + text).startswith(suggestion.text)):
+        return 0
+    gain = len(suggestion.text) - len(begun)
+    following = text[gain : gain + 1]
+    return (
+        gain if following in (" ", "\n") or screen.live.model.tokenizer.attaches(following) else 0
+    )
+
+
+def save_picture(app: DemoApp, folder: Path, name: str) -> None:
+    """Saves a screenshot that stands alone."""
+    # Rich's template fetches its font from the web; without that, the viewer's own is used.
+    svg = re.sub(
+        r"\s*@font-face \{.*?\}", "", app.export_screenshot(simplify=True), flags=re.DOTALL
+    )
+    svg = svg.replace("Fira Code, monospace", "Fira Code, Menlo, Consolas, monospace")
+    # Some viewers trim the spaces around each run of text.
+    svg = svg.replace("<svg ", '<svg xml:space="preserve" ', 1)
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        foretype.write_atomically(folder / f"{name}.svg", [svg.encode()])
+    except OSError as error:
+        raise Error(f"Can't save in {folder}: {error.strerror}. Name another folder.") from error

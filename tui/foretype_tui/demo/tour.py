@@ -9,11 +9,14 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from difflib import get_close_matches
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from textual.keys import Keys, _character_to_key, key_to_character
+from textual.theme import BUILTIN_THEMES
 
 import foretype
 from foretype.errors import Error, require
-from foretype_tui.demo.keys import Keystroke, pressed, typed
+from foretype_tui.app import ForetypeApp
 from foretype_tui.display import visible
 
 if TYPE_CHECKING:
@@ -36,10 +39,36 @@ _FIELDS = {
     "neural": bool,
     **_OPTIONS,
 }
+_NAMED = sorted({key.value for key in Keys if not key.value.startswith("<")} - {"return"})
+_OTHER_NAMES = {"esc": "escape", "return": "enter"}
+_TYPED_KEYS = {"\n": "enter", "\t": "tab", " ": "space"}
 
 
-class TourError(Error):
-    """A tour that can't be played."""
+class Keystroke(NamedTuple):
+    key: str
+    character: str | None
+    shown: str  # in the caption bar; empty for typing
+
+
+def typed(text: str) -> list[Keystroke]:
+    return [Keystroke(_name_of(character), character, "") for character in text]
+
+
+def pressed(name: str) -> Keystroke:
+    if len(name) == 1:
+        return Keystroke(_name_of(name), name, _TYPED_KEYS.get(name, name))
+    key = _OTHER_NAMES.get(name.lower(), name.lower())
+    if key not in _NAMED:
+        close = get_close_matches(key, _NAMED, 1)
+        hint = f"Did you mean {close[0]!r}?" if close else "Keys look like a, tab, down or ctrl+g."
+        raise Error(f"there is no key {name!r}. {hint}")
+    return Keystroke(key, key_to_character(key), key)
+
+
+def _name_of(character: str) -> str:
+    if character.isalnum() or character in _TYPED_KEYS:
+        return _TYPED_KEYS.get(character, character)
+    return _character_to_key(character)
 
 
 @dataclass(frozen=True)
@@ -75,12 +104,10 @@ def _blaming(place: str) -> Iterator[None]:
     try:
         yield
     except Error as error:
-        raise TourError(visible(f"{place}: {error}", multiline=True)) from error
+        raise Error(visible(f"{place}: {error}", multiline=True)) from error
 
 
 def read_tour(path: Path) -> Tour:
-    from textual.theme import BUILTIN_THEMES
-
     with _blaming(path.name):
         table = _read_table(path)
         _check_names(table, ("step", "theme"))
@@ -124,8 +151,6 @@ def _check_names(given: Any, known: tuple[str, ...], kind: str = "field") -> Non
 
 
 def _step(fields: Mapping[str, Any], number: str, caption: str, folder: Path) -> Step:
-    from foretype_tui.app import ForetypeApp
-
     require(fields, "it is empty. Give it a caption, type, press, model or wait.")
     _check_names(fields, tuple(_FIELDS))
     for name, value in fields.items():

@@ -1,5 +1,6 @@
 """The Explain screen: why this number?"""
 
+from contextlib import nullcontext
 from functools import partial
 from typing import ClassVar
 
@@ -153,7 +154,10 @@ Trying another method or order here leaves the live model as it is."""
                 changed = None if method == plain.smoothing else method
                 self._tried = (plain, trial), plain.reestimate(order, changed)
             scorer = model = self._tried[1]
-        found = passage.explain(scorer, neural=True)
+        live = self.app.live
+        slow = live.refines and scorer is live.predictor  # and Write's keys would wait for its lock
+        with live.aside() if slow else nullcontext(scorer) as explainer:
+            found = passage.explain(explainer, neural=True)
         try:
             return scorer, found, grid_around(model, found, view) if view else None
         except Error as problem:  # such as a unigram, whose working can still be shown

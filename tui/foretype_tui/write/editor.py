@@ -17,8 +17,17 @@ from foretype.document.document import Document
 from foretype.document.marks import OTHER, TYPED, Marked
 from foretype.document.prose import Span
 from foretype_tui.widgets.tints import MUTED
-from foretype_tui.write.document import ShownDocument, Wrapping
-from foretype_tui.write.rows import CURSOR, Drawn, Row, StyledSpan, letter_edges, rows_from, styled
+from foretype_tui.write.rows import (
+    CURSOR,
+    Drawn,
+    Row,
+    ShownDocument,
+    StyledSpan,
+    Wrapping,
+    letter_edges,
+    rows_from,
+    styled,
+)
 
 _GHOST = MUTED + Style(italic=True)
 _MATCH = Style(bold=True, underline=True)
@@ -43,15 +52,15 @@ class Editor(TextArea):
     sought = ""  # the last term that was searched for
     hint = ""  # shown while there is no text
 
-    def __init__(self, source: Document, spans: Callable[[int, int], Iterable[StyledSpan]]) -> None:
-        """`spans(start, end)` gives the styles of that part of the text."""
+    def __init__(self, source: Document) -> None:
         super().__init__(max_checkpoints=1000, highlight_cursor_line=False, classes="panel")
         self.set_reactive(TextArea.cursor_blink, False)
         self.source = source
         self.document = ShownDocument(source)
         self.wrapped_document = Wrapping(self.document)
         self.navigator = DocumentNavigator(self.wrapped_document)
-        self._spans = spans
+        # Gives the styles of a part of the text.
+        self.spans: Callable[[int, int], Iterable[StyledSpan]] = lambda start, end: ()
         self._matches: list[Span] = []
         self._strips: list[Strip] = []
         self._blank = Strip([])
@@ -64,6 +73,11 @@ class Editor(TextArea):
     def moment(self) -> tuple[int, int]:
         """Differs after any edit or cursor move."""
         return self.source.version, self.cursor
+
+    @property
+    def is_writing(self) -> bool:
+        """False while the cursor only moves through a line, when the text should hold still."""
+        return self.cursor_at_end_of_line or self.just_edited
 
     @property
     def typed_from(self) -> int:
@@ -200,7 +214,7 @@ class Editor(TextArea):
         cursor, (first, last) = self.cursor, self.selected
         low, high = (bisect_left(self._matches, edge, key=itemgetter(1)) for edge in (start, end))
         spans = [(a, b, MUTED) for a, b in muted if a < end and start < b]
-        spans += self._spans(start, end)
+        spans += self.spans(start, end)
         spans += [(a, b, _MATCH) for a, b in self._matches[low : high + 1]]
         if first < last and first <= end and start < last:
             spans.append((first, last, self.get_component_rich_style("text-area--selection")))
@@ -213,6 +227,6 @@ class Editor(TextArea):
             before, after = drawn.split(column)
             ghost = Drawn(self.ghost, (), ((0, len(self.ghost), _GHOST),))
             drawn = before.followed_by(ghost).followed_by(after)
-        return drawn._replace(
-            spans=(*drawn.spans, *[(column, column + 1, CURSOR)] * self.has_focus)
-        )
+        if self.has_focus:
+            drawn = drawn._replace(spans=(*drawn.spans, (column, column + 1, CURSOR)))
+        return drawn

@@ -2,14 +2,12 @@
 
 import os
 from collections.abc import Callable, Iterator
-from contextlib import closing
 
 from textual.app import SystemCommand
 from textual.notifications import SeverityLevel
 
 import foretype
 from foretype.errors import Error, require
-from foretype.paths import memory_file
 from foretype.results import Report, abridged
 from foretype_tui.answers import read_path
 from foretype_tui.app import ForetypeApp
@@ -65,11 +63,9 @@ class Importer:
         if self._app.live.predictor is None:
             self._app.say("There is no model yet. Try again once there are suggestions.")
             return
-        model = self._app.live.model
 
         def learn(report: Report) -> int:
-            # With a predictor of its own, no key waits for the lock of the one in use.
-            with closing(foretype.Predictor(model, memory_file())) as predictor:
+            with self._app.live.aside() as predictor:
                 return predictor.learn_source(foretype.Sources(source), report=report)
 
         self._job = Job(learn, "Reading")

@@ -68,13 +68,22 @@ class InputController:
         edit = editor.source.accept(
             editor.cursor, suggestion, editor.typed_from, one_word, self._spacing
         )
-        # Respelling a pasted word doesn't make it the user's own.
-        typed = OTHER not in editor.source.marks[edit.start : edit.end]
         rest = after_first_word(editor.cursor, suggestion) if one_word else ""
         editor.history.checkpoint()
-        self._enter(edit, typed)
+        self._enter(edit, self._is_own(edit.start, edit.end))
         self._rest = rest.lstrip(" ") if self._after_automatic_space else rest
         editor.history.checkpoint()
+
+    def correct(self, suggestion: Suggestion, end: int) -> None:
+        """Puts a correction in place of the word that ends at `end`, and adds no space."""
+        editor, start = self.editor, suggestion.start
+        editor.history.checkpoint()
+        self._enter(Replacement(start, end, suggestion.text), self._is_own(start, end))
+        editor.history.checkpoint()
+
+    def _is_own(self, start: int, end: int) -> bool:
+        """Respelling a pasted word doesn't make it the user's own."""
+        return OTHER not in self.editor.source.marks[start:end]
 
     def drop_automatic_space(self) -> None:
         if self._after_automatic_space:

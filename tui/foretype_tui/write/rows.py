@@ -1,9 +1,9 @@
-"""Turns the wrapped text into styled rows of the screen."""
+"""The text under the editor, and how it becomes styled rows of the screen."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import accumulate, groupby
+from itertools import accumulate, groupby, pairwise
 from typing import NamedTuple
 
 from rich.cells import chop_cells
@@ -11,12 +11,61 @@ from rich.segment import Segment
 from rich.style import Style
 from textual.geometry import Offset
 from textual.strip import Strip
-from textual.widgets.text_area import WrappedDocument
+from textual.widgets import text_area as area
+from textual.widgets.text_area import EditResult, Location, WrappedDocument
 
-from foretype_tui.write.document import ShownDocument
+from foretype.document.document import Document
+from foretype.document.marks import Marked
+from foretype_tui.display import visible
 
 StyledSpan = tuple[int, int, Style]
 CURSOR = Style(reverse=True, dim=False)
+
+
+class ShownDocument(area.Document):
+    """`source` has what the user wrote; `lines`, which Textual measures, are safe to show.
+
+    Textual's own document would rewrite line ends and form feeds.
+    """
+
+    def __init__(self, source: Document) -> None:
+        super().__init__("")
+        self.source = source
+        self.lines[:] = _shown(source.text).split("\n")
+
+    @property
+    def text(self) -> str:
+        return self.source.text
+
+    def offset(self, location: Location) -> int:
+        return self.source.offset(*location)
+
+    def replace_range(self, start: Location, end: Location, text: str) -> EditResult:
+        source = self.source
+        first, last = sorted((self.offset(start), self.offset(end)))
+        top, bottom = source.location(first)[0], source.location(last)[0]
+        replaced = Marked(self.text[first:last], source.marks[first:last])
+        new = source.mark(text, first)
+        source.replace(first, last, new)
+        new_end = source.location(first + len(new))
+        self.lines[top : bottom + 1] = map(_shown, map(source.line, range(top, new_end[0] + 1)))
+        return EditResult(new_end, replaced)
+
+    def get_text_range(self, start: Location, end: Location) -> str:
+        first, last = sorted((self.offset(start), self.offset(end)))
+        return self.text[first:last]
+
+
+class Wrapping(WrappedDocument):
+    def get_sections(self, line_index: int) -> list[str]:
+        """Plain slices: the base class builds a rich text for each row, at every cursor move."""
+        line = self.document[line_index]
+        cuts = [0, *self.get_offsets(line_index), len(line)]
+        return [line[start:end] for start, end in pairwise(cuts)]
+
+
+def _shown(text: str) -> str:
+    return str(visible(text, multiline=True))
 
 
 class Row(NamedTuple):

@@ -1,35 +1,216 @@
-"""The Write screen: what each key and command does."""
+"""The Write screen: the editor and its panels, and what each key and command does."""
+
+from __future__ import annotations
 
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
-from typing import ClassVar
+from typing import Any, ClassVar, Self
 
-from textual.app import SystemCommand
+from rich.text import Text
+from textual import work
+from textual.app import ComposeResult, SystemCommand
 from textual.binding import Binding, BindingType
-from textual.events import Key, Paste
+from textual.content import Content
+from textual.events import Key, Paste, ScreenResume
 
 from foretype.document.accepting import in_indent
-from foretype.errors import Error
-from foretype_tui.live import PRIVATE
-from foretype_tui.widgets.dialogs import Choice, ChoiceDialog
-from foretype_tui.write import bindings, finding
-from foretype_tui.write.panels import label_of
-from foretype_tui.write.view import WriteView
+from foretype.document.commit import SUBJECT_COLUMNS
+from foretype.document.passage import Passage
+from foretype.errors import Error, require
+from foretype_tui.answers import read_whole
+from foretype_tui.app import ForetypeApp
+from foretype_tui.display import percent, visible
+from foretype_tui.live import Loading
+from foretype_tui.settings import MOST_SUGGESTIONS
+from foretype_tui.widgets.dialogs import Choice, ChoiceDialog, InputDialog
+from foretype_tui.widgets.screen import BaseScreen
+from foretype_tui.widgets.tints import MUTED, tints
+from foretype_tui.write import finding, keys
+from foretype_tui.write.editor import Editor
+from foretype_tui.write.figures import Figures, word_count
+from foretype_tui.write.importing import Importer
+from foretype_tui.write.input import InputController
+from foretype_tui.write.offers import Offer, Offers, Suggestions, label_of
+from foretype_tui.write.saving import DocumentController, document_for
+
+_NO_MODEL = "No model is loaded. The palette can choose one."
 
 
-class WriteScreen(WriteView):
-    BINDINGS: ClassVar[list[BindingType]] = bindings.BINDINGS
-    HELP = bindings.HELP
+class WriteScreen(BaseScreen):
+    BINDINGS: ClassVar[list[BindingType]] = keys.BINDINGS
+    HELP = keys.HELP
 
-    _forgotten = ""
-    _just_forgot = False
+    def __init__(self) -> None:
+        super().__init__()
+        app, self.live = self.app, self.app.live
+        self.document, self._commit = document_for(app.file, app.live)
+        self.editor = Editor(self.document)
+        self.input = InputController(app.live, self.editor, self._commit)
+        self.offers = Offers(app.live, self.input, self.update)
+        self.suggestions = Suggestions(classes="panel")
+        self.figures = Figures(self.editor)
+        self.importer = Importer(app, self.update)
+        self.controller = DocumentController(app, self.input, self.update)
+        self._always_quiet = bool(app.inline or self._commit)  # at its start
+        self.quiet = self._always_quiet or app.live.settings.quiet
+        self._labels: object = None
+        self._shown: object = None
+        self._keys: dict[str, list[str]] = {}  # by binding id, as they are shown
+        self._spoken = self._forgotten = ""
+        self._just_forgot = False
+        self._fit()
+
+    @classmethod
+    def of(cls, app: ForetypeApp) -> Self:
+        screen = app.get_screen_stack("write")[0]
+        assert isinstance(screen, cls)
+        return screen
+
+    def compose_body(self) -> ComposeResult:
+        figures = self.figures
+        yield from (self.editor, figures.strip, self.suggestions, figures.meter, figures.table)
+
+    def on_mount(self) -> None:
+        self.set_focus(self.editor)
+        self._keys = {a.binding.id or "": shown.split() for shown, a in self.named_bindings()}
+        self.editor.hint = "" if self.app.inline else keys.hint(self._keys)
+        self.set_interval(1, self.controller.keep_draft)
+        self.app.model_changed.subscribe(self, lambda _: self.reanalyse(), immediate=True)
+        self.app.status_changed.subscribe(self, lambda _: self.update())
+        self.watch(self.editor, "scroll_y", self._follow_view, init=False)
+        self.update()
+        if self.app.line:
+            self.editor.go_to_line(self.app.line)
+            self.call_after_refresh(self.editor.scroll_cursor_visible, center=True)
+        self.check_key_names(self.editor, self.app)
+        if self.live.loading:
+            self.app.run_worker(self._load_first_model(self.live.loading))
+        self.app.call_later(self.controller.begin)
+
+    async def _load_first_model(self, loading: Loading) -> None:
+        try:
+            await self.app.finish_loading(loading)
+        except Error as error:
+            if self.controller.modified:
+                self.app.say(error, "error")
+            else:
+                self.app.failure = error
+                self.app.exit(return_code=1)
+
+    async def on_screen_resume(self, event: ScreenResume) -> None:
+        """At the start, Textual would style the screen again and draw a frame that it drops."""
+        if not self.app.started.is_set():
+            event.refresh_styles = False
+            await self.app.started.wait()
+
+    def on_unmount(self) -> None:
+        self.controller.close()
+
+    def on_resize(self) -> None:
+        self._fit()
+
+    def on_text_area_changed(self) -> None:
+        self.update()
+
+    on_text_area_selection_changed = on_text_area_changed
+
+    def _fit(self) -> None:
+        """Textual's breakpoints apply only after a first layout, which then has to be redone."""
+        (width, height), panel, settings = self.app.size, self.suggestions, self.live.settings
+        panel.bare, panel.length = self.quiet, settings.suggestions
+        panel.at_cursor = settings.list == "cursor"
+        sizes = {"-tiny": width < 70, "-short": height < 20 or self.app.inline}
+        sizes["-wide"] = width >= 120 and not sizes["-short"]
+        classes = {name: fits and not self.quiet for name, fits in sizes.items()}
+        classes |= {"-quiet": self.quiet, "-cursor": panel.at_cursor}
+        self.update_classes(classes, update=self.is_mounted, animate=False)
+        if self.is_mounted:
+            self.call_after_refresh(self._follow_view)
+
+    def reanalyse(self) -> None:
+        self.offers.reset()
+        self._shown = None
+        self.update()
+
+    def update(self) -> None:
+        """Brings the screen into step with the text and the model."""
+        editor, offer = self.editor, self.offers.current
+        self._label_editor()
+        self.live.report_problems()
+        self.figures.meter.typed = (self.input.keys, self.input.characters)
+        if loading := None if self.live.predictor else self.live.loading:
+            self.suggestions.explain(tints(self.app).waiting(loading.progress))
+        elif self._shown != (shown := (offer, editor.moment, editor.typed_from)):
+            self._shown = shown
+            self._list(offer)
+            self._follow_view()
+        if editor.ghost != (ghost := self.offers.ghost):
+            editor.ghost = ghost
+            editor.refresh()
+
+    def _list(self, offer: Offer) -> None:
+        if offer.awaited or (self.quiet and not offer.rows):
+            self.suggestions.explain(Text())
+        elif offer.outlook:
+            # F1 to F5, unless the list is longer than they reach.
+            which = -1 if self.live.settings.suggestions > keys.FUNCTION_KEYS else 0
+            picks = [self._keys.get(f"write.pick-{n}", [""])[which] for n in keys.RANKS]
+            ending = "" if offer.doubted else f"P(</s>) {percent(offer.outlook.end_prob)}"
+            labels = ("", "") if self.quiet else (self.offers.title, ending)
+            self.suggestions.offer(self.offers.bars(picks), offer.highlighted, *labels)
+        else:
+            reason = "Only prose is scored and learned." if self.live.predictor else _NO_MODEL
+            self.suggestions.explain(Text(reason, MUTED))
+        chosen = None if offer.awaited else self.offers.suggestion()
+        said, self._spoken = self._spoken, chosen.text if chosen else ""
+        if self.live.settings.speak and self._spoken not in (said, ""):
+            self._speak(self._spoken)
+
+    def _follow_view(self) -> None:
+        """Marks the rows in view, and keeps a list at the cursor by the word that it completes."""
+        editor, panel, offer = self.editor, self.suggestions, self.offers.current
+        if self.live.predictor and editor.size:
+            self.figures.show(offer, quiet=self.quiet)
+        panel.visible = not panel.at_cursor or bool(panel.bars and not offer.hidden)
+        if panel.at_cursor and panel.visible and offer.rows:
+            x, y = editor.cursor_screen_offset
+            panel.place_by(x - (editor.cursor - offer.rows[0].start), y, self.size)
+
+    def _key(self, name: str) -> str:
+        return self._keys.get(name, [""])[0]
+
+    @property
+    def _shows_tip(self) -> bool:
+        busy = self.quiet or self.app.inline or self.controller.awaited or self.controller.note
+        return not busy and self.importer.has_tip
+
+    def _label_editor(self) -> None:
+        file, state = self.controller.file, self.live.learning_state
+        title = [file.path.name if file else "untitled"]
+        title[0] += " •" if self.controller.modified else ""
+        if self._commit:
+            columns = self._commit.subject_columns
+            title.append(f"subject {columns}/{SUBJECT_COLUMNS}")
+            title[-1] += ", too long" if columns > SUBJECT_COLUMNS else ""
+        notes = [self.importer.progress or self.controller.note]
+        if self.quiet:  # there is no header or footer
+            title.append("" if state == "learning" else state)
+            leaves = self._key("write.quiet") or self._key("app.palette")
+            notes += [word_count(self.document.prose), f"{leaves} full view"]
+        elif not notes[0] and self._shows_tip:
+            palette = self._key("app.palette") or "The menu"
+            notes = [f"{palette} can learn from your notes, mail or commits", "esc hides this"]
+        if (
+            shown := [visible(" · ".join(filter(None, s))) for s in (title, notes)]
+        ) != self._labels:
+            self._labels = shown
+            self.editor.border_title, self.editor.border_subtitle = map(Content, shown)
 
     async def take(self, event: Key | Paste) -> None:
         self.set_focus(self.editor)
         self.figures.last_key = time.monotonic()
-        if self._analysis:
-            self._analysis.keep_what_is_drawn()
+        self.offers.keep_what_is_drawn()
         just_forgot, self._just_forgot = self._just_forgot, False
         if just_forgot and isinstance(event, Key) and event.key == "ctrl+z":
             self._allow_forgotten()
@@ -47,8 +228,8 @@ class WriteScreen(WriteView):
     def insert_generated(self, text: str) -> None:
         editor = self.editor
         editor.move_cursor(editor.cursor_location)  # so that a selection is not replaced
-        after_word = bool(editor.text[: editor.cursor][-1:].strip())
-        editor.paste(" " * after_word + text)
+        after_word = editor.text[: editor.cursor][-1:].strip()
+        editor.paste(f" {text}" if after_word else text)
 
     def commands(self) -> Iterator[SystemCommand]:
         yield from self.importer.commands()  # first, to lead the results for "learn"
@@ -56,7 +237,11 @@ class WriteScreen(WriteView):
         for each in Binding.make_bindings(self.BINDINGS):
             if each.id and each.id not in self._keys:  # the settings gave its key away
                 yield SystemCommand(each.tooltip, "", partial(self.run_action, each.action))
-        if self.app.live.storage.saves_files:
+        for name, value, title in keys.SWITCHES:
+            if getattr(self.live.settings, name) != value:
+                yield SystemCommand(title, f"The setting {name}", partial(self._set, name, value))
+        yield SystemCommand("Set the number of suggestions", "From 1 to 9", self._ask_length)
+        if self.live.storage.saves_files:
             yield SystemCommand("Save under another name", "", self.controller.save_as)
         if self.controller.awaited:
             yield SystemCommand("Abort", "Leave with status 1", self.action_abort)
@@ -65,38 +250,96 @@ class WriteScreen(WriteView):
         yield SystemCommand("Copy all the text", "", lambda: self.app.copy(self.editor.text))
         yield SystemCommand("Insert a tab character", "", lambda: self.input.type("\t"))
 
+    def _set(self, name: str, value: Any) -> None:
+        self.live.change_setting(name, value)
+        self._redraw()
+
+    def _redraw(self) -> None:
+        self.suggestions.set_styles(width=None, height=None, offset=None)  # of a list at the cursor
+        self._spoken = ""
+        self._fit()
+        self.reanalyse()
+        self.refresh(layout=True)
+        self.call_after_refresh(self.editor.scroll_cursor_visible)
+
+    async def _ask_length(self) -> None:
+        hint, now = f"Give a number from 1 to {MOST_SUGGESTIONS}.", self.live.settings.suggestions
+
+        def accept(text: str) -> None:
+            require(length := read_whole(text, 1, MOST_SUGGESTIONS), hint)
+            self._set("suggestions", length)
+
+        await self.app.push_screen(InputDialog("Suggestions", hint, str(now), accept))
+
     def action_accept(self) -> None:
-        editor = self.editor
-        if suggestion := self.suggestion():
-            self.input.accept(suggestion)
+        editor, index = self.editor, self.offers.current.highlighted
+        if index is not None and self.offers.suggestion():
+            self.action_pick(index + 1)
         elif editor.selection.is_empty and in_indent(editor.text, editor.cursor):
             self.input.indent()
-        self.update()
 
     def action_pick(self, rank: int) -> None:
-        if suggestion := self.suggestion(rank - 1):
+        offer, suggestion = self.offers.current, self.offers.suggestion(rank - 1)
+        if suggestion and not offer.doubted:
             self.input.accept(suggestion)
-            self.update()
+        elif suggestion and offer.doubted and rank < len(offer.rows):
+            self.input.correct(suggestion, offer.doubted[1])
+        elif suggestion and offer.doubted:
+            word = self.editor.text[slice(*offer.doubted)]
+            self._change_memory(self.live.add_word, word, f"“{word}” is one of your words.")
+        self.update()
 
     def action_accept_word(self) -> None:
         """Only straight after typing, so that moving through the text never changes it."""
-        editor = self.editor
-        wanted = editor.just_edited and editor.cursor_at_end_of_line
-        if wanted and (suggestion := self.suggestion()) and self.completion(suggestion):
+        editor, offers = self.editor, self.offers
+        wanted = editor.just_edited and editor.cursor_at_end_of_line and offers.ghost
+        if wanted and (suggestion := offers.suggestion()) and offers.completion(suggestion):
             self.input.accept(suggestion, one_word=True)
         else:
             editor.action_cursor_right()
 
     def action_next(self, step: int = 1) -> None:
-        if (analysis := self.analysis) and analysis.move_highlight(step):
+        if self.offers.move_highlight(step):
             self.editor.begin_revising()
             self.input.keys += 1
             self.update()
 
     def action_previous(self) -> None:
-        choosing = self.suggestion() is not None
-        if choosing or not self.input.shift_item(outwards=True):
+        if self.offers.suggestion() or not self.input.shift_item(outwards=True):
             self.action_next(-1)
+
+    def action_arrow(self, step: int) -> None:
+        """Moves through a list that the user has entered, and otherwise through the text."""
+        if self.offers.is_open:
+            self.action_next(step)
+        elif step > 0:
+            self.editor.action_cursor_down()
+        else:
+            self.editor.action_cursor_up()
+
+    def action_spelling(self) -> None:
+        if self.live.predictor and not self.offers.doubt_next():
+            self.app.say("No word looks misspelled.")
+        self.update()
+
+    def action_read(self) -> None:
+        """Speaks the selection, or else the sentence at the cursor."""
+        editor, prose = self.editor, self.document.prose
+        if editor.selected_text:
+            self._speak(editor.selected_text)
+        elif self.live.predictor and (
+            found := Passage.around(prose, editor.cursor, self.live.model)
+        ):
+            self._speak(found.text[slice(*found.span)])
+
+    @work(group="voice", exclusive=True)
+    async def _speak(self, text: str) -> None:
+        from foretype_tui.speech import speak
+
+        try:
+            await speak(text, self.live.options.get("language", "").split(",")[0])
+        except Error as error:
+            self.live.warn_once(str(error))
 
     async def action_find(self) -> None:
         await self.app.push_screen(finding.Find(self.editor))
@@ -108,69 +351,74 @@ class WriteScreen(WriteView):
         await self.app.push_screen(finding.GoToLine(self.editor))
 
     def action_quiet(self) -> None:
-        self.show_quietly(not self.quiet)
-        self.app.live.change_setting("quiet", self.quiet)
+        self.quiet = not self.quiet
+        if not self._always_quiet:
+            self.live.change_setting("quiet", self.quiet)
+        self._redraw()
 
     def action_sample(self) -> None:
-        if (analysis := self.analysis) and analysis.outlook:
+        if self.offers.current.outlook:
             try:
                 self.input.sample()
             except Error as error:
                 self.app.say(error)
 
     def action_plain(self) -> None:
-        if self.app.live.predictor:
-            self.app.live.plain = not self.app.live.plain
+        if self.live.predictor:
+            self.live.plain = not self.live.plain
             self.app.status_changed.publish(None)
             self.reanalyse()
 
     def action_pause(self) -> None:
-        if self.app.live.storage is PRIVATE:
-            self.app.say("Nothing is learned in a private run.")
-        else:
-            self.app.live.paused = not self.app.live.paused
+        if self.live.storage.writes_user_data:
+            self.live.paused = not self.live.paused
             self.app.status_changed.publish(None)
+        else:
+            self.app.say(f"Nothing is learned in a {self.live.storage.label} run.")
 
     async def action_forget(self) -> None:
-        if (suggestion := self.suggestion() or self.suggestion(0)) is None:
+        suggestion = self.offers.suggestion() or self.offers.suggestion(0)
+        if suggestion is None or self.offers.current.doubted:
             return
-        if self.app.live.plain:
+        if self.live.plain:
             self.app.say("The plain model forgets nothing. Switch back to forget a word.")
             return
         word = suggestion.text.strip()
+
+        async def forget() -> None:
+            lasting = "" if self.live.storage.writes_user_data else " for this run"
+            note = f"“{word}” is forgotten{lasting}. Ctrl+Z brings it back."
+            if self._change_memory(self.live.forget, word, note):
+                self._forgotten, self._just_forgot = word, True
+
         message = f"Erase “{label_of(suggestion)}” from the memory, and stop offering it?"
         # No letter confirms: after a stray key, the question meets text meant for the editor.
-        choices = Choice("", "Forget it", partial(self._forget, word)), Choice("escape", "Keep it")
+        choices = Choice("", "Forget it", forget), Choice("escape", "Keep it")
         await self.app.push_screen(ChoiceDialog("Forget", message, *choices))
 
-    async def _forget(self, word: str) -> None:
-        app = self.app
-        try:
-            app.live.forget(word)
-        except Error as error:
-            app.say(error, "error")
-            return
-        self._forgotten, self._just_forgot = word, True
-        lasting = " for this run" * (not app.live.storage.writes_user_data)
-        app.say(f"“{word}” is forgotten{lasting}. Ctrl+Z brings it back.")
-        self.reanalyse()
-
     def _allow_forgotten(self) -> None:
-        if predictor := self.app.live.predictor:
-            try:
-                predictor.allow(self._forgotten)
-            except Error as error:
-                self.app.say(error, "error")
-                return
-            self.app.say(f"“{self._forgotten}” is offered again.")
+        word, predictor = self._forgotten, self.live.predictor
+        if predictor and self._change_memory(predictor.allow, word, f"“{word}” is offered again."):
             self._forgotten = ""
-            self.reanalyse()
+
+    def _change_memory(self, change: Callable[[str], object], word: str, done: str) -> bool:
+        """Whether it worked. Either way, the user is told."""
+        try:
+            change(word)
+        except Error as error:
+            self.app.say(error, "error")
+            return False
+        self.app.say(done)
+        self.reanalyse()
+        return True
 
     def action_new_line(self) -> None:
         self.input.type("\n")
 
     async def action_enter(self) -> None:
-        if self.controller.prints:
+        if self.offers.is_open and self.offers.suggestion():
+            self.action_accept()
+        elif self.controller.prints:
             await self.action_save()
         else:
             self.input.new_line()
@@ -187,13 +435,19 @@ class WriteScreen(WriteView):
             self.app.action_help_quit()
 
     async def action_escape(self) -> None:
-        if self.controller.prints:
+        if self.offers.is_open:
+            self.offers.dismiss()
+        elif self.controller.prints:
             await self.action_abort()
-            return
-        if self.shows_tip and self.editor.selection.is_empty:
-            self.importer.dismiss_tip()
-        self.editor.move_cursor(self.editor.cursor_location)
-        self.app.clear_notifications()
+        else:
+            if self._shows_tip and self.editor.selection.is_empty:
+                self.importer.dismiss_tip()
+            self.editor.move_cursor(self.editor.cursor_location)
+            self.offers.dismiss()
+            self.app.clear_notifications()
 
     async def action_abort(self) -> None:
         await self.controller.quit(abort=True)
+
+    async def action_leave(self) -> None:
+        await self.controller.quit()

@@ -1,41 +1,67 @@
-"""Saving and leaving, and the learning that goes with them."""
+"""Opening, saving and leaving, and the learning that goes with them."""
 
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Callable
 from functools import partial
 
+from foretype.document.commit import CommitMessage
+from foretype.document.document import Document
+from foretype.document.prose import kind_of
 from foretype.errors import require
 from foretype_tui import git_files
 from foretype_tui.answers import read_path
-from foretype_tui.file import CannotEncode, ChangedOnDisk, FileError, TextFile
-from foretype_tui.live import LiveModel
+from foretype_tui.app import ForetypeApp
+from foretype_tui.file import CannotEncode, ChangedOnDisk, FileError, NoFolder, TextFile
+from foretype_tui.live import LiveModel, offer_staged_words
 from foretype_tui.widgets.dialogs import Choice, ChoiceDialog, InputDialog
-from foretype_tui.write.draft_keeper import DraftKeeper
-from foretype_tui.write.hooks import Hooks
+from foretype_tui.write.drafts import DraftKeeper
 from foretype_tui.write.input import InputController
 
 _KEEP_EDITING = Choice("escape", "Keep editing")
 
 
+def document_for(file: TextFile | None, live: LiveModel) -> tuple[Document, CommitMessage | None]:
+    """A file that is not prose, such as code or a password's, opens with learning paused."""
+    text = file.text if file else ""
+    kind = kind_of(file.path if file else None, text=text)
+    live.paused |= kind is None
+    if file and git_files.is_patch(file.path):
+        document = Document(text, kind=None)
+    elif file and git_files.is_awaited(file.path):
+        document = Document(text, kind=kind or "commit", comment=git_files.comment(text))
+    else:
+        document = Document(text, kind=kind or "text")
+    document.tokenizer_name = live.options.get("tokenizer", "words")
+    if kind == "commit":
+        offer_staged_words(document)
+    return document, CommitMessage(document) if kind == "commit" else None
+
+
 class DocumentController:
     def __init__(
-        self,
-        live: LiveModel,
-        keyboard: InputController,
-        hooks: Hooks,
-        file: TextFile | None,
-        *,
-        inline: bool,
+        self, app: ForetypeApp, keyboard: InputController, on_saved: Callable[[], None]
     ) -> None:
-        self._live, self._input, self._editor, self._hooks = live, keyboard, keyboard.editor, hooks
-        self.file = self._opened = file
-        self._document = self._editor.source
-        self.git = file is not None and git_files.is_awaited(file.path)
-        self.prints = inline and file is None  # the text goes to standard output
+        self._app, self._live, self._on_saved = app, app.live, on_saved
+        self._input, self._editor, self._document = (
+            keyboard,
+            keyboard.editor,
+            keyboard.editor.source,
+        )
+        self.file = self._opened = app.file
+        self.git = app.file is not None and git_files.is_awaited(app.file.path)
+        self.prints = app.inline and app.file is None  # the text goes to standard output
         self.awaited = self.prints or self.git
         self._saved_text = self._editor.text
         self._ever_saved = False
         self._delivered = False  # saved where the caller will look for it
-        self.drafts = DraftKeeper(self._editor, hooks, file, enabled=live.storage.writes_user_data)
+        self.drafts = DraftKeeper(app, self._editor)
+
+    async def begin(self) -> None:
+        """Says what there is to know about the file, and offers any draft of it."""
+        if (file := self.file) and file.guessed:
+            self._live.warn(file.guessed)
+        elif file and file.opened and file.opened.damaged and not self.git:
+            self._live.warn(file.opened.damaged)
+        await self.drafts.offer()
 
     @property
     def modified(self) -> bool:
@@ -54,7 +80,7 @@ class DocumentController:
 
     async def save(self, *, leave: bool = False) -> None:
         if not self._live.storage.saves_files:
-            self._hooks.say("Nothing is saved during a demo.", "information")
+            self._app.say("Nothing is saved during a demo.")
         elif self.prints:
             self._input.drop_automatic_space()
             self._learn(leaving=True)
@@ -70,28 +96,31 @@ class DocumentController:
             path = read_path(name.strip())
             return self._write((self.file or TextFile(path.absolute())).renamed(path), leave)
 
-        await self._hooks.ask(InputDialog("Save as", "A name, such as notes.txt.", "", named))
+        await self._app.push_screen(InputDialog("Save as", "A name, such as notes.txt.", "", named))
 
-    async def _write(self, file: TextFile, leave: bool, overwrite: bool = False) -> None:
+    async def _write(self, file: TextFile, leave: bool, **allowed: bool) -> None:
         try:
-            saved = file.save(self._document.marked.stored(), overwrite=overwrite)
+            saved = file.save(self._document.marked.stored(), **allowed)
         except FileError as error:
             choices = [Choice("a", "Save under another name", partial(self.save_as, leave=leave))]
             message = str(error)
             if isinstance(error, CannotEncode):
-                convert = partial(self._write, file.as_utf8(), leave, overwrite)
+                convert = partial(self._write, file.as_utf8(), leave, **allowed)
                 choices.insert(bool(file.guessed), Choice("u", "Save as UTF-8", convert))
                 if file.guessed:
                     message += f"\n\n{file.guessed}\n\n{_conversion_warning(file.text)}"
+            again = partial(self._write, file, leave, **allowed)
             if isinstance(error, ChangedOnDisk):
-                choices.append(Choice("o", "Overwrite it", partial(self._write, file, leave, True)))
-            await self._hooks.ask(ChoiceDialog("Not saved", message, *choices, _KEEP_EDITING))
+                choices.append(Choice("o", "Overwrite it", partial(again, overwrite=True)))
+            if isinstance(error, NoFolder):
+                choices.insert(0, Choice("m", "Make the folder", partial(again, make_folder=True)))
+            await self._app.push_screen(ChoiceDialog("Not saved", message, *choices, _KEEP_EDITING))
             return
         self.file, self._saved_text, self._ever_saved = saved, self._editor.text, True
         self._delivered |= self._opened is not None and saved.path == self._opened.path
         self.drafts.saved_as(saved)
         self._learn(leaving=leave)
-        self._hooks.on_saved()
+        self._on_saved()
         if leave:
             self._leave(0)
 
@@ -122,11 +151,11 @@ class DocumentController:
         elif self._live.storage.writes_user_data and self._document.unlearned(ended=self.prints):
             choices.append(Choice("n", f"{drop}, learning nothing", partial(discard, False)))
         message = "The text is not saved." if self.modified else "The message is unchanged."
-        await self._hooks.ask(ChoiceDialog("Quit", message, *choices, _KEEP_EDITING))
+        await self._app.push_screen(ChoiceDialog("Quit", message, *choices, _KEEP_EDITING))
 
     def _leave(self, status: int, result: str | None = None) -> None:
         self.drafts.discard()
-        self._hooks.exit(result, status)
+        self._app.exit(result, status)
 
     def _learn(self, *, leaving: bool) -> None:
         if not self._live.storage.writes_user_data:
@@ -135,7 +164,6 @@ class DocumentController:
         if text := self._document.take_unlearned(cursor, ended=self.prints):
             self._live.learn(text)
             self._editor.mark_history_learned()
-            self._hooks.on_learned()
 
     def keep_draft(self) -> None:
         self.drafts.keep(self.modified)
