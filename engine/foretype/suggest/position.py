@@ -12,6 +12,7 @@ import numpy as np
 from foretype.manners.rule import manners_at
 from foretype.suggest.casing import Casing
 from foretype.suggest.prediction import Prediction
+from foretype.suggest.tuning import TUNING
 from foretype.support.arrays import Floats
 from foretype.text.cursor import Cursor, known_gap
 from foretype.text.language import script_of
@@ -162,7 +163,8 @@ class Position:
         if own:
             probs = np.concatenate([probs, [*map(prediction.prob, own)]])
         # Unknown words begin as the known ones do, and some begin as none of them does.
-        unknown = prediction.unknown * (len(span) + 1) / self.vocabulary.size
+        unknown = max(prediction.unknown, TUNING.new_word if self.context.personal else 0.0)
+        unknown *= (len(span) + 1) / self.vocabulary.size
         total = float(probs.sum()) + unknown if typed else 1 - self._no_word
         self._matches = found = Matches(typed, span, own, probs, total)
         return found

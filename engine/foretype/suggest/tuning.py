@@ -21,8 +21,10 @@ class Tuning(NamedTuple):
     longest_phrase: int = 4  # words
     most_phrases: int = 2
 
+    # A typist's next word is new to everyone at least this often, whatever the model expects.
+    new_word: float = 0.03
     # Grey text is drawn from this confidence up, which makes three guesses in four right.
-    sure_enough: float = 0.55
+    sure_enough: float = 0.57
 
 
 TUNING = Tuning()

@@ -52,22 +52,23 @@ def _show(text: str, outlook: Outlook, model: str) -> None:
 
     found = outlook.suggestions
     if not found:
-        output.note("No known word starts like that. End the text with a space for the next word.")
+        output.note("Nothing to suggest. End the text with a space to ask for the next word.")
         return
     context = [token.text for token in outlook.context]
     typed = text[min(each.start for each in found) :]
     title = f"Completing “{typed}”" if typed else "Next"
     screen.heading(f"{title} after {screen.quoted(context)}" if context else title, model)
-    scale = max(each.prob for each in found) or 1
+    chances = [each.confidence if typed else each.prob for each in found]
+    scale = 1 if typed else max(chances) or 1
     rows: list[list[screen.Cell]] = [
         [
             (str(rank), screen.MUTED),
             (each.text.strip(" ") or "␣", screen.STRONG),
-            (bar(each.prob / scale, 20), screen.ACCENT),
-            percent(each.prob),
+            (bar(chance / scale, 20), screen.ACCENT),
+            percent(chance),
             (_origin(each), screen.MUTED),
         ]
-        for rank, each in enumerate(found, 1)
+        for rank, (each, chance) in enumerate(zip(found, chances, strict=True), 1)
     ]
     screen.table((), rows, "><<><")
     if not typed:
