@@ -55,6 +55,15 @@ async def test_every_method_and_order_ends_in_the_models_number(writing, tiny_co
         assert f"P(a | love) = {prob:.4g} " in user.sees(screen.derivation)
 
 
+async def test_a_weight_is_derived_from_counts(writing, tiny_corpus):
+    derived = foretype.train(tiny_corpus, 3).explain("I would love a").steps[-1].derivation[-1]
+    async with writing() as user:
+        await user.type("I would love a")
+        screen = await show(user, "explain")
+        await press(user, "m " * len(METHODS))
+        assert derived in "\n".join(line.plain for line in screen.derivation.page(200).lines)
+
+
 async def test_the_arrows_reach_every_token_with_writes_numbers(writing):
     text = "Thank you, [/] zebra.\n\nThe zebra sat. We like it."
     async with writing() as user:

@@ -33,6 +33,8 @@ def test_train_prunes_tunes_and_limits_the_vocabulary(cli):
         return cli("train", "sam.txt", "-o", "m.foretype", "--json", *flags).json
 
     assert facts("--prune", 1)["sizes"][1] == 2  # "<s> I" and "I am"
+    assert facts("--prune", "0,0,1")["sizes"][1:] == [15, 0]
+    assert facts("--smoothing", "Add-One")["smoothing"] == "laplace"
     assert facts("--min-count", 2)["vocabulary"] == 5
     facts("--smoothing", "lidstone", "--parameter", 1, "--order", 1)
     assert foretype.load("m.foretype").prob("I") == pytest.approx((3 + 1) / (17 + 12))

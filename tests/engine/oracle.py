@@ -42,9 +42,10 @@ def total(model, context):
 
 class Oracle:
     def __init__(self, sentences, order, method, parameter=None, min_count=1, prune=0):
-        self.order, self.method, self.prune = order, method, prune
+        self.order, self.method = order, method
+        self.prune = (0, prune) if isinstance(prune, int) else prune
         defaults = {"lidstone": 0.1, "absolute": 0.75, "jelinek-mercer": (0.8, 0.6, 0.2, 0.1)}
-        self.parameter = parameter or defaults.get(method, 1)
+        self.parameter = parameter or defaults.get(method, 1 if method == "laplace" else None)
         uses = Counter(token for sentence in sentences for token in sentence)
         self.vocabulary = {END, UNKNOWN, *(word for word in uses if uses[word] >= min_count)}
         self.counts = Counter()
@@ -76,8 +77,11 @@ class Oracle:
 
     def longest_match(self, token, context):
         gram = (*self._window(context), *self.known([token]))
-        found = (len(gram) - at for at in range(len(gram)) if self.counts[gram[at:]] > self.prune)
+        found = (len(gram) - at for at in range(len(gram)) if self._survives(gram[at:]))
         return next(found, 1)
+
+    def _survives(self, gram):
+        return self.counts[gram] > self.prune[: len(gram)][-1]
 
     def counted(self, context):
         """The relative counts after the longest context that was seen."""
@@ -100,9 +104,10 @@ class Oracle:
         kept = {
             word: self._discounted(count, len(context) + 1)
             for word, count in seen.items()
-            if not context or self.counts[*context, word] > self.prune
+            if self._survives((*context, word))
         }
-        whole += whole - sum(kept.values()) < 1e-9  # Katz may discount nothing
+        if self.method == "katz" and whole - sum(kept.values()) < 1e-9:  # it discounted nothing
+            whole += 1
         spare = 1 - sum(kept.values()) / whole
         if self.method != "katz":
             return {word: kept.get(word, 0) / whole + spare * lower[word] for word in lower}
@@ -113,13 +118,13 @@ class Oracle:
 
     def _discounted(self, count, order):
         n = self.count_of_counts[order]
+        given = self.parameter[:order][-1] if isinstance(self.parameter, tuple) else self.parameter
         if self.method == "jelinek-mercer":
-            lambdas = self.parameter if isinstance(self.parameter, tuple) else (self.parameter,)
-            return count * lambdas[min(order, len(lambdas)) - 1]
+            return count * given
         if self.method == "witten-bell":
             return count
-        if self.method == "absolute":
-            return count - self.parameter
+        if given is not None:
+            return count - given
         if self.method == "katz":
             return _good_turing(count, n)
         discounts = {1: 0.5, 2: 1.0, 3: 1.5}

@@ -17,7 +17,8 @@ import numpy as np
 
 from foretype.errors import ModelFileError, OptionError, require
 from foretype.lm.base import LanguageModel
-from foretype.ngram.counting import all_suffix_entries, spell
+from foretype.ngram.counting import spell
+from foretype.ngram.estimation import listed_probs, suffixes_by_order
 from foretype.ngram.level import Level, NGramTable
 from foretype.ngram.model import NGramModel
 from foretype.ngram.smoothing import MAX_ORDER, Additive, ArpaBackoff
@@ -320,9 +321,9 @@ def export(model: LanguageModel, path: str | os.PathLike[str]) -> None:
             "a single -m, with --smoothing kneser-ney."
         )
     require(
-        model.smoothing.unseen_backoff_weight,
-        f"ARPA can't express {model.method}: its zeros have no logarithm. "
-        "Choose another --smoothing.",
+        not model.smoothing.gives_zeros,
+        f"ARPA can't express {model.method} where it gives zeros, which have no logarithm. "
+        "Choose another --smoothing or --parameter.",
     )
     chunks = (text.encode(errors="surrogatepass") for text in _text(model))
     if compressor := COMPRESSORS.get(Path(path).suffix.lower()):
@@ -336,24 +337,19 @@ def export(model: LanguageModel, path: str | os.PathLike[str]) -> None:
 
 def _weights(model: NGramModel) -> Iterator[tuple[Floats, Floats | None]]:
     """For each order, the probability of each n-gram and its back-off weight as a context."""
-    smoothing = model.smoothing
-    suffixes = all_suffix_entries([level.table for level in model.levels])
-    probs: Floats = np.zeros(0)
-    opening = np.zeros(1, bool)
-    for order, level in enumerate(model.levels, 1):
-        contexts, words = level.table.contexts(), level.table.words()
-        uniform = np.full(len(words), model.uniform)
-        lower = smoothing.lower(probs[next(suffixes)], model.uniform) if order > 1 else uniform
-        probs = level.terms(contexts, words, lower, smoothing, ascending=True).prob
-        opening = opening[contexts] if order > 1 else words == START_ID
+    levels, smoothing = model.levels, model.smoothing
+    probs: Floats = np.array([model.uniform])
+    opening = np.arange(model.vocabulary.size) == START_ID
+    for order, suffixes in enumerate(suffixes_by_order(levels), 1):
+        probs = listed_probs(levels[order - 1], smoothing, probs, suffixes)
         if order == model.order:
             yield probs, None
             return
-        longer = model.levels[order]
-        backoff_weight = longer.backoff_weight[longer.context_rows[:-1]]
+        backoff_weight = levels[order].backoff_weight[levels[order].context_rows[:-1]]
         if isinstance(smoothing, Additive):
             # Add-γ uses its lower orders only at a sentence's start; elsewhere they are uniform.
-            probs = np.where(opening, probs, uniform)
+            opening = opening[levels[order - 1].table.contexts()] if order > 1 else opening
+            probs = np.where(opening, probs, model.uniform)
             backoff_weight = np.where(opening | (order + 1 == model.order), backoff_weight, 1.0)
         yield probs, backoff_weight
 

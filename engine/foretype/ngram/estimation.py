@@ -1,19 +1,19 @@
 """Applies a smoothing method to counts."""
 
-import itertools
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from itertools import chain, pairwise
+from typing import Any
 
 import numpy as np
 
 from foretype.ngram.counting import OrderCounts, all_suffix_entries
-from foretype.ngram.level import Level, NGramTable
+from foretype.ngram.level import Level, NGramTable, count_of_counts
 from foretype.ngram.smoothing import ROUNDING, BackOff, Smoothing
 from foretype.support.arrays import (
     Flags,
     Floats,
     Ints,
-    blocks,
     fill,
     group,
     in_parallel,
@@ -21,47 +21,69 @@ from foretype.support.arrays import (
     run_heads,
 )
 
-_BLOCK = 1 << 18
+# Given a block of entries, where each context starts in it, and those contexts: their
+# denominators and their back-off weights.
+Weigh = Callable[[slice, Ints, Ints], tuple[Floats, Floats]]
+
+_BLOCK = 1 << 16
 _LEAST_SPARE = 1e-4
 
 
 def estimate(
-    counts: Sequence[OrderCounts], smoothing: Smoothing, size: int, prune: int = 0
+    counts: Sequence[OrderCounts], smoothing: Smoothing, size: int, prune: Sequence[int] = ()
 ) -> list[Level]:
     """The levels of an n-gram model over `size` predictable tokens.
 
-    `prune` drops the longer n-grams seen that often or less; their share is passed down.
+    `prune` has a count for each order. The n-grams seen that often or less are dropped, and their
+    share is passed down.
     """
     levels = []
     live_contexts = None
-    for order, level in enumerate(counts, 1):
-        survives = level.occurrences > prune if prune and order > 1 else None
+    for order, counted in enumerate(counts, 1):
+        threshold = prune[order - 1] if prune else 0
+        survives = counted.occurrences > threshold if threshold else None
         contexts = len(counts[order - 2].table) if order > 1 else 1
         method = smoothing.at_order(order)
-        weighed = weigh(level, contexts, method, size, order == len(counts), survives)
+        level = weigh(counted, contexts, method, size, order == len(counts), survives)
         if survives is not None:
-            weighed, live_contexts = _pruned(weighed, survives, live_contexts)
-        levels.append(weighed)
-    return _backed_off(levels, size) if isinstance(smoothing, BackOff) else levels
+            live = survives.take(level.table.count_rows())
+            level = replace(level, before_pruning=level.count_of_counts)
+            level, live_contexts = level.subset(live, live_contexts), live
+        levels.append(level)
+    return _backed_off(levels) if isinstance(smoothing, BackOff) else levels
 
 
-def from_probabilities(tables: Sequence[NGramTable], probs: Sequence[Floats]) -> list[Level]:
-    """Back-off levels for probabilities listed by count row, with weights that sum to 1."""
-    levels = []
-    for order, (table, listed) in enumerate(zip(tables, probs, strict=True)):
-        contexts = len(tables[order - 1]) if order else 1
-        totals = np.bincount(table.contexts(), listed.take(table.count_rows()), contexts + 1)
-        # The contexts that nothing follows, which are most of them, share row 0.
-        followed = totals > 0
-        context_rows = followed.cumsum(dtype=np.int32) * followed
-        totals = np.append(0.0, totals[followed])
-        # Rounded probabilities can add up to 1 or more.
-        denominators = np.maximum(totals / (1 - _LEAST_SPARE), 1)
-        if not order:  # the words that are listed share all but the least
-            denominators[1:] = totals[1:] / (1 - _LEAST_SPARE)
-        weights = 1 - totals / denominators
-        levels.append(Level(table, None, None, listed, context_rows, denominators, weights))
-    return _backed_off(levels, tables[0].vocab_size - 1)
+def cut_short(levels: Sequence[Level], smoothing: Smoothing) -> list[Level]:
+    """The levels that training would give, from the first few of a model with the same method.
+
+    Unlike `estimate`, it needs none of the counts that pruning dropped.
+    """
+    *shorter, top = levels
+    if not smoothing.counts_contexts:
+        return list(levels)
+    # The highest order alone counts occurrences. Their totals stand one order down.
+    assert top.occurrences is not None
+    discounted = smoothing.at_order(len(levels)).discounted(
+        top.occurrences.astype(np.int64), top.count_of_counts["occurrences"]
+    )
+
+    def weigh_block(block: slice, starts: Ints, contexts: Ints) -> tuple[Floats, Floats]:
+        totals = shorter[-1].times_followed(contexts).astype(float)
+        kept = np.add.reduceat(discounted.take(top.table.count_rows(block)), starts)
+        return totals, 1 - kept / totals
+
+    weights = _weigh_contexts(top.table, len(shorter[-1].table), weigh_block)
+    return [*shorter, replace(top, discounted=discounted, **weights)]
+
+
+def whole_orders(levels: Sequence[Level]) -> int:
+    """How many of the first levels hold every n-gram, going by the counts of their contexts."""
+    for order, (shorter, level) in enumerate(pairwise(levels), 1):
+        assert level.occurrences is not None
+        listed = level.occurrences.take(level.table.count_rows()).sum()
+        if listed < shorter.times_followed(np.arange(len(shorter.table))).sum():
+            return order
+    return len(levels)
 
 
 def weigh(
@@ -76,52 +98,65 @@ def weigh(
     table = counts.table
     used = counts.continuations if smoothing.counts_contexts and not longest else counts.occurrences
     used = used.astype(np.int64)
-    count_of_counts = sum(
-        in_parallel(
-            lambda block: np.bincount(used.clip(0, 8).take(table.count_rows(block)), minlength=9),
-            blocks(len(table)),
-        ),
-        np.zeros(9, np.int64),
-    )
-    discounted = smoothing.discounted(used, count_of_counts.tolist())
+    discounted = smoothing.discounted(used, count_of_counts(table, used))
     if survives is not None:
-        discounted = discounted * survives
-    context_rows: Ints = np.zeros(contexts + 1, np.uint32)
+        discounted = np.where(survives, discounted, 0.0)
 
-    def weigh_block(block: slice) -> tuple[Ints, Ints, Floats]:
-        owners, count_rows = table.contexts(block), table.count_rows(block)
-        starts = np.flatnonzero(run_heads(owners))
-        totals = np.add.reduceat(used.take(count_rows), starts).astype(float)
-        types = np.add.reduceat(used.take(count_rows) > 0, starts, dtype=np.int64)
+    def weigh_block(block: slice, starts: Ints, _: Ints) -> tuple[Floats, Floats]:
+        count_rows = table.count_rows(block)
+        own = used.take(count_rows)
+        totals = np.add.reduceat(own, starts).astype(float)
+        types = np.add.reduceat(own > 0, starts, dtype=np.int64)
         denominators = smoothing.denominators(totals, types, size)
         spare = denominators - np.add.reduceat(discounted.take(count_rows), starts)
         denominators, spare = smoothing.reserve(denominators, spare)
-        return owners.take(starts), *_share_rows(np.stack([denominators, spare / denominators]))
+        return denominators, spare / denominators
 
-    rows = [np.array([[1.0], [smoothing.unseen_backoff_weight]])]
-    taken = 1
-    for owners, member, block_rows in in_parallel(weigh_block, _whole_contexts(table)):
+    weights = _weigh_contexts(table, contexts, weigh_block, smoothing.unseen_backoff_weight)
+    return Level(table, counts.occurrences, counts.continuations, discounted, **weights)
+
+
+def from_probabilities(tables: Sequence[NGramTable], probs: Sequence[Floats]) -> list[Level]:
+    """Back-off levels for probabilities listed by count row, with weights that sum to 1."""
+
+    def level(table: NGramTable, listed: Floats, contexts: int) -> Level:
+        def weigh_block(block: slice, starts: Ints, _: Ints) -> tuple[Floats, Floats]:
+            totals = np.add.reduceat(listed.take(table.count_rows(block)), starts, dtype=float)
+            # The unigrams share all but the least. Rounded longer ones can add up to 1 or more.
+            denominators = np.maximum(totals / (1 - _LEAST_SPARE), 0 if table is tables[0] else 1)
+            return denominators, 1 - totals / denominators
+
+        return Level(table, None, None, listed, **_weigh_contexts(table, contexts, weigh_block))
+
+    return _backed_off([*map(level, tables, probs, [1, *map(len, tables)])])
+
+
+def _weigh_contexts(
+    table: NGramTable, contexts: int, weigh_block: Weigh, unseen_weight: float = 1.0
+) -> dict[str, Any]:
+    """A `Level`'s fields for its contexts. Those that nothing follows have the `unseen_weight`."""
+
+    def rows_of(block: slice) -> tuple[Ints, Ints, Floats]:
+        owners = table.contexts(block)
+        starts = np.flatnonzero(run_heads(owners))
+        owners = owners.take(starts)
+        return owners, *_share_rows(np.stack(weigh_block(block, starts, owners)))
+
+    # No block may cut a context in two.
+    firsts = table.contexts(np.arange(0, len(table), _BLOCK))
+    edges = sorted({*table.bounds(firsts)[0].tolist(), len(table)})
+    context_rows = np.zeros(contexts + 1, np.uint32)
+    rows, taken = [np.array([[1.0], [unseen_weight]])], 1
+    for owners, member, block_rows in in_parallel(rows_of, map(slice, edges, edges[1:])):
         context_rows[owners] = member + taken
         taken += block_rows.shape[1]
         rows.append(block_rows)
     member, (denominators, backoff_weight) = _share_rows(np.hstack(rows))
-    context_rows = narrowest(member).take(context_rows)
-    return Level(
-        table,
-        counts.occurrences,
-        counts.continuations,
-        discounted,
-        context_rows,
-        denominators,
-        backoff_weight,
-    )
-
-
-def _whole_contexts(table: NGramTable) -> list[slice]:
-    """Blocks of entries that cut no context in two."""
-    firsts = table.contexts(np.arange(0, len(table), _BLOCK))
-    edges = sorted({*table.bounds(firsts)[0].tolist(), len(table)})
-    return [slice(start, end) for start, end in itertools.pairwise(edges)]
+    return {
+        "context_rows": narrowest(member)[context_rows],
+        "denominators": denominators,
+        "backoff_weight": backoff_weight,
+    }
 
 
 def _share_rows(columns: Floats) -> tuple[Ints, Floats]:
@@ -139,48 +174,50 @@ def _share_rows(columns: Floats) -> tuple[Ints, Floats]:
     return member, np.ascontiguousarray(columns[:, examples])
 
 
-def _pruned(level: Level, survives: Flags, live_contexts: Flags | None) -> tuple[Level, Flags]:
-    """The level without its dropped entries, and which of them remain."""
-    live = survives.take(level.table.count_rows())
-    return level.subset(live, live_contexts), live
-
-
-def _backed_off(levels: list[Level], size: int) -> list[Level]:
-    """Katz's α(h) = what h leaves over / (1 − Σ P(w | shorter h) over the words seen after h)."""
-    suffixes = all_suffix_entries([level.table for level in levels])
-    below: Floats = np.zeros(0)
-    for order, level in enumerate(levels, 1):
-        table = level.table
-        lower = below.take(next(suffixes)) if order > 1 else np.full(len(table), 1 / size)
-        contexts, discounted = table.contexts(), level.discounted.take(table.count_rows())
-        starts = run_heads(contexts).nonzero()[0]
-        owners = contexts.take(starts)
-        unseen = 1 - np.add.reduceat(lower * (discounted > 0), starts)
-        own = level.context_rows.take(owners)
-        denominators, weights = level.denominators.take(own), level.backoff_weight.take(own)
-        # With every word seen there is no one to pass to, so the seen words share it all.
-        full = unseen < ROUNDING
-        denominators = np.where(full, denominators * (1 - weights), denominators)
-        weights = np.where(full, 0.0, weights / np.maximum(unseen, ROUNDING))
-        member, rows = _share_rows(
-            np.stack([np.append(denominators, 1.0), np.append(weights, 1.0)])
-        )
-        context_rows = np.full(len(level.context_rows), member[-1], narrowest(member).dtype)
-        context_rows[owners] = member[:-1]
-        level = replace(
-            level, context_rows=context_rows, denominators=rows[0], backoff_weight=rows[1]
-        )
-        levels[order - 1] = level
-        if order < len(levels):
-            below = _listed_probs(level, lower)
+def _backed_off(levels: list[Level]) -> list[Level]:
+    """The levels with Katz's α in place of the share that each context leaves over."""
+    below = np.array([1 / (levels[0].table.vocab_size - 1)])
+    for order, suffixes in enumerate(suffixes_by_order(levels)):
+        levels[order] = _with_alphas(levels[order], below, suffixes)
+        if order + 1 < len(levels):
+            below = listed_probs(levels[order], BackOff(), below, suffixes)
     return levels
 
 
-def _listed_probs(level: Level, lower: Floats) -> Floats:
-    """The probability of each entry, given that of the same word after the shorter context."""
+def _with_alphas(level: Level, below: Floats, suffixes: Ints) -> Level:
+    """α(h) = what h leaves over / (1 − Σ P(w | shorter h) over the words seen after h)."""
+
+    def weigh_block(block: slice, starts: Ints, contexts: Ints) -> tuple[Floats, Floats]:
+        seen = level.discounted.take(level.table.count_rows(block)) > 0
+        unseen = 1 - np.add.reduceat(np.where(seen, below.take(suffixes[block]), 0), starts)
+        rows = level.context_rows.take(contexts)
+        denominators, weights = level.denominators.take(rows), level.backoff_weight.take(rows)
+        # With every word seen there is no one to pass to, so the seen words share it all.
+        full = unseen < ROUNDING
+        return (
+            np.where(full, denominators * (1 - weights), denominators),
+            np.where(full, 0.0, weights / np.maximum(unseen, ROUNDING)),
+        )
+
+    return replace(level, **_weigh_contexts(level.table, len(level.context_rows) - 1, weigh_block))
+
+
+def suffixes_by_order(levels: Sequence[Level]) -> Iterator[Ints]:
+    """`all_suffix_entries` from the unigrams up, which all end in the one empty n-gram."""
+    tables = [level.table for level in levels]
+    return chain([np.zeros(len(tables[0]), np.int32)], all_suffix_entries(tables))
+
+
+def listed_probs(level: Level, smoothing: Smoothing, below: Floats, suffixes: Ints) -> Floats:
+    """The probability of each entry, given those one order down and each entry's suffix there."""
+    table = level.table
 
     def compute(block: slice) -> Floats:
-        contexts, words = level.table.contexts(block), level.table.words(block)
-        return level.terms(contexts, words, lower[block], BackOff(), ascending=True).prob
+        rows = level.context_rows.take(table.contexts(block))
+        share = level.discounted.take(table.count_rows(block)) / level.denominators.take(rows)
+        weight = smoothing.applied_weight(share, level.backoff_weight.take(rows))
+        lower = smoothing.lower(below.take(suffixes[block]), 1 / (table.vocab_size - 1))
+        probs: Floats = share + weight * lower
+        return probs
 
-    return fill(np.empty(len(lower)), compute, _BLOCK // 4)
+    return fill(np.empty(len(table)), compute, _BLOCK)

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from foretype.ngram.smoothing import Smoothing
-from foretype.support.arrays import Flags, Floats, Ints, look_up
-from foretype.text.vocabulary import last_sentence
+from foretype.support.arrays import Flags, Floats, Ints, blocks, in_parallel, look_up
+from foretype.text.vocabulary import END_ID, START_ID, last_sentence
 
 
 @dataclass(frozen=True)
@@ -86,6 +86,16 @@ class NGramTable:
         return cls(state["keys"], state["width"], state["shift"])
 
 
+def count_of_counts(table: NGramTable, counts: Ints) -> list[int]:
+    """How many entries have each count from 0 to 7, and then any more. `counts` are by row."""
+    small = counts.clip(0, 8).astype(np.intp)
+
+    def of_block(block: slice) -> Ints:
+        return np.bincount(small.take(table.count_rows(block)), minlength=9)
+
+    return list(sum(in_parallel(of_block, blocks(len(table), 1 << 17)), np.zeros(9, int)).tolist())
+
+
 _LONG, _MOST_LONG_LISTS = 1000, 300
 _NOTHING = np.zeros(0, np.intp), np.zeros(0)
 _KEYS_IN_FILE = {
@@ -99,7 +109,7 @@ _KEYS_IN_FILE = {
 
 
 class Terms(NamedTuple):
-    """The formula in `kinds`, worked out for each position of a stream."""
+    """The formula in `smoothing`, worked out for each position of a stream."""
 
     contexts: Ints
     entries: Ints
@@ -122,6 +132,25 @@ class Level:
     context_rows: Ints
     denominators: Floats
     backoff_weight: Floats
+    before_pruning: dict[str, list[int]] | None = None  # the `count_of_counts` that it had
+
+    @cached_property
+    def count_of_counts(self) -> dict[str, list[int]]:
+        """Of the text's n-grams, by their "occurrences" and by the "contexts" before them."""
+        assert self.occurrences is not None
+        assert self.continuations is not None
+        return self.before_pruning or {
+            "occurrences": count_of_counts(self.table, self.occurrences),
+            "contexts": count_of_counts(self.table, self.continuations),
+        }
+
+    def times_followed(self, entries: Ints) -> Ints:
+        """How often a token came after each entry: C(h), whatever the next order has dropped."""
+        assert self.occurrences is not None
+        words = self.table.words(entries)
+        # The unigram <s> is not counted, but it opens as many sentences as </s> ends.
+        rows = self.table.count_rows(np.where(words == START_ID, END_ID, entries))
+        return np.where(words == END_ID, 0, self.occurrences.take(rows))
 
     def terms(
         self, contexts: Ints, words: Ints, lower: Floats, smoothing: Smoothing, ascending: bool
@@ -189,12 +218,13 @@ class Level:
 
     def state(self) -> dict[str, Any]:
         arrays = {key: getattr(self, name) for name, key in _KEYS_IN_FILE.items()}
-        return {"table": self.table.state(), **arrays}
+        return {"table": self.table.state(), **arrays, "before_pruning": self.before_pruning}
 
     @classmethod
     def restore(cls, state: dict[str, Any]) -> "Level":
         arrays = {name: state[key] for name, key in _KEYS_IN_FILE.items()}
-        return cls(NGramTable.restore(state["table"]), **arrays)
+        table = NGramTable.restore(state["table"])
+        return cls(table, **arrays, before_pruning=state.get("before_pruning"))
 
 
 class Match(NamedTuple):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from foretype.errors import OptionError, require
+from foretype.errors import require
 from foretype.lm.base import (
     Breakdown,
     Candidates,
@@ -22,11 +22,12 @@ from foretype.lm.proposals import Proposal
 from foretype.ngram.counting import OrderCounts
 from foretype.ngram.counts import NGramCounts
 from foretype.ngram.distribution import NGramDistribution, feature_names, likely_words
-from foretype.ngram.estimation import estimate
+from foretype.ngram.estimation import cut_short, estimate, whole_orders
 from foretype.ngram.fingerprint import Fingerprint
 from foretype.ngram.level import Level, Terms, matches
 from foretype.ngram.proposals import Orders, contexts_of
 from foretype.ngram.smoothing import (
+    ALIASES,
     Additive,
     ArpaBackoff,
     BackOff,
@@ -193,7 +194,7 @@ class NGramModel(LanguageModel):
         terms = self.terms_by_order(window)
         return Breakdown(
             [
-                step(self.levels[n - 1], terms[n - 1], words[-n:-1], self.smoothing, self.order)
+                step(self.levels, terms[n - 1], words[-n:-1], self.smoothing)
                 for n in self.smoothing.orders(len(window))
             ]
         )
@@ -221,19 +222,32 @@ class NGramModel(LanguageModel):
             order <= self.order,
             f"The model holds counts up to order {self.order}. Train again for order {order}.",
         )
-        same = smoothing in (None, self.method) and parameter is None
-        if same and order == self.order:
+        name = ALIASES.get(smoothing or "", smoothing or self.method)
+        same = name == self.method and parameter is None
+        chosen = self.smoothing if same else smoothing_named(name, parameter)
+        if (chosen, order) == (self.smoothing, self.order):
             return self
-        chosen = self.smoothing if same else smoothing_named(smoothing or self.method, parameter)
-        counts = []
-        for level in self.levels[:order]:
-            if level.occurrences is None or level.continuations is None:
-                raise OptionError(
-                    f"{self.name} came from an ARPA file, so it has no counts to reuse."
-                )
-            counts.append(OrderCounts(level.table, level.occurrences, level.continuations))
-        levels = estimate(counts, chosen, self.vocabulary.size - 1)
+        levels = self.levels[:order]
+        counts = [
+            OrderCounts(level.table, level.occurrences, level.continuations)
+            for level in levels
+            if level.occurrences is not None and level.continuations is not None
+        ]
+        require(counts, f"{self.name} came from an ARPA file, so it has no counts to reuse.")
+        if order <= self._whole_orders:
+            levels = estimate(counts, chosen, self.vocabulary.size - 1)
+        else:
+            require(
+                chosen == self.smoothing and levels[-1].before_pruning,
+                f"{self.name} is pruned, so it lacks the counts for {chosen.name} at order "
+                f"{order}. Train it again that way.",
+            )
+            levels = cut_short(levels, chosen)
         return replace(self, levels=levels, smoothing=chosen)
+
+    @cached_property
+    def _whole_orders(self) -> int:
+        return whole_orders(self.levels)
 
     def state(self) -> State:
         return {

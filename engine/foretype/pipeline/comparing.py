@@ -12,7 +12,7 @@ from foretype.model import Model
 from foretype.neural.fetching import NeuralSource, mixed_with
 from foretype.ngram.model import NGramModel
 from foretype.ngram.smoothing import METHODS, MLE, check_order
-from foretype.pipeline.methods import check_smoothing
+from foretype.pipeline.methods import smoothing_name
 from foretype.pipeline.training_text import TrainingText, choose_vocabulary
 from foretype.pipeline.tuning import tuned
 from foretype.query.evaluation import Evaluation, evaluate
@@ -87,7 +87,7 @@ def compare(
     report: Report = silent,
 ) -> Comparison:
     """A `dev` or `test` that is not given is cut from the source, by its share in `ratio`."""
-    orders, methods = sorted(set(orders)), list(dict.fromkeys(methods))
+    orders, methods = sorted(set(orders)), list(dict.fromkeys(map(smoothing_name, methods)))
     require(orders and methods, "Give at least one order and one method to compare.")
     require(
         len(ratio) == 3 and min(ratio) > 0,
@@ -95,8 +95,6 @@ def compare(
     )
     for order in orders:
         check_order(order)
-    for name in methods:
-        check_smoothing(name)
     reading = ReadOptions(encoding, field, report=report)
     reader = LanguageReader(source, reading)
     given = [None if each is None else SourceReader(each, reading) for each in (dev, test)]

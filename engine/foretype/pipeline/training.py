@@ -1,5 +1,6 @@
 """From text to a model: read, choose the vocabulary, count, estimate."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import regex
@@ -9,13 +10,13 @@ from foretype.formats.sniffing import format_by_name
 from foretype.mixture import MIXTURE
 from foretype.model import Model
 from foretype.ngram.smoothing import (
-    WITH_PARAMETER,
+    TUNABLE,
     Additive,
     KneserNey,
     check_order,
     smoothing_named,
 )
-from foretype.pipeline.methods import check_smoothing
+from foretype.pipeline.methods import smoothing_name
 from foretype.pipeline.training_text import TrainingText, choose_vocabulary
 from foretype.pipeline.tuning import tuned
 from foretype.results import Parameter, Progress, Report, silent
@@ -40,7 +41,7 @@ def train(
     parameter: Parameter | None = None,
     min_count: int = 1,
     vocab_size: int | None = None,
-    prune: int = 0,
+    prune: int | Sequence[int] = 0,
     tune: Source | None = None,
     encoding: str | None = None,
     field: str | None = None,
@@ -50,20 +51,23 @@ def train(
 
     The tokenizer is `words`, except that token lists are taken as they stand. Without a
     `language`, abbreviations and the like are learned from the start of the text alone.
+    `prune` is one count for orders 2 and up or, as in KenLM, one for each order from 1.
     """
     check_order(order)
-    check_smoothing(smoothing)
+    smoothing = smoothing_name(smoothing)
     mixture = smoothing == MIXTURE
     method = smoothing_named(KneserNey.name if mixture else smoothing, parameter)
-    require(isinstance(prune, int) and prune >= 0, f"prune must be 0 or more, not {prune!r}.")
-    require(
-        not (prune and isinstance(method, Additive)),
-        f"{smoothing} can't be pruned: it has no lower orders.",
-    )
-    require(not (prune and mixture), "A mixture can't be pruned. Use --min-count or --vocab-size.")
+    require(not mixture or parameter is None, "A mixture has no parameter.")
+    thresholds = _thresholds(prune, order)
+    if any(thresholds):
+        require(not mixture, "A mixture can't be pruned. Use --min-count or --vocab-size.")
+        require(
+            not isinstance(method, Additive),
+            f"{smoothing} can't be pruned: it has no lower orders.",
+        )
     require(
         tune is None or mixture or (method.default and parameter is None),
-        f"{smoothing} has nothing left to tune. Tuning suits mixture, {WITH_PARAMETER}.",
+        f"{smoothing} has nothing left to tune. Tuning suits mixture, {TUNABLE}.",
     )
     reading = ReadOptions(encoding, field, report=report)
     reader = LanguageReader(source, reading)
@@ -93,12 +97,34 @@ def train(
 
             return Model(train_mixture(text, order, held_out, report))
         if held_out is not None:
-            # The pruned counts could not be weighed again, so tuning comes first.
-            model = tuned(text.ngram(order, method, report=report), held_out)
-            return Model(text.ngram(order, model.smoothing, prune, report) if prune else model)
-        return Model(text.ngram(order, method, prune, report))
+            # Pruned counts could not be weighed again, so tuning has a model of its own.
+            method = tuned(text.ngram(order, method, report=report), held_out).smoothing
+        return Model(text.ngram(order, method, thresholds, report))
     except MemoryError:
         raise SourceError("Memory ran out. Use a lower --order, or less text.") from None
+
+
+def _thresholds(prune: int | Sequence[int], order: int) -> list[int]:
+    """For each order, the count up to which its n-grams are dropped."""
+    given = list(prune) if isinstance(prune, Sequence) else [0, prune]
+    require(
+        given and all(isinstance(count, int) and count >= 0 for count in given),
+        f"prune must be a whole number of 0 or more, or one for each order, not {prune!r}.",
+    )
+    require(
+        given[0] == 0,
+        "The first number to prune by is the unigrams', and must be 0. "
+        "To drop rare words, use --min-count.",
+    )
+    require(
+        given == sorted(given),
+        "The numbers to prune by can't fall as the order rises: an n-gram needs its context.",
+    )
+    require(
+        isinstance(prune, int) or len(given) <= order,
+        f"There are {len(given)} numbers to prune by, but the order is {order}.",
+    )
+    return (given + given[-1:] * order)[:order]
 
 
 def _is_unspaced(vocabulary: Vocabulary) -> bool:

@@ -1,5 +1,6 @@
 """A text that is ready to be counted."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -26,7 +27,7 @@ class TrainingText:
     ids: Ints
 
     def ngram(
-        self, order: int, method: Smoothing, prune: int = 0, report: Report = silent
+        self, order: int, method: Smoothing, prune: Sequence[int] = (), report: Report = silent
     ) -> NGramModel:
         report(Progress("Counting", 0.0))
         fingerprint = Fingerprint.of(self.ids)

@@ -34,6 +34,7 @@ class Step(Tabular):
     prob: float
     arithmetic: str  # `formula`, with the numbers filled in
     formula: str  # the method as a textbook writes it, with its symbols explained
+    derivation: tuple[str, ...] = ()  # how the discount and the weight follow from counts
 
 
 @dataclass(frozen=True, slots=True)

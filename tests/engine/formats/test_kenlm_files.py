@@ -32,9 +32,9 @@ def entries(path):
     return logprobs, {row[1]: sum(map(float, row[2:])) for row in rows}
 
 
-@pytest.fixture(scope="module")
-def trained():
-    return foretype.train(FOLDER / "train.txt", 3, "kneser-ney", "whitespace")
+def trained(name):
+    prune = (0, 0, 1) if name == "pruned" else 0
+    return foretype.train(FOLDER / "train.txt", 3, "kneser-ney", "whitespace", prune=prune)
 
 
 @pytest.mark.parametrize("name", ["whole", "pruned"])
@@ -42,13 +42,15 @@ def test_a_loaded_file_scores_as_kenlm_did(name):
     assert_scores_as_kenlm_did(foretype.load(FOLDER / f"{name}.arpa"), name)
 
 
-def test_a_trained_model_scores_as_kenlm_did(trained):
-    assert_scores_as_kenlm_did(trained, "whole")
+@pytest.mark.parametrize("name", ["whole", "pruned"])
+def test_a_trained_model_scores_as_kenlm_did(name):
+    assert_scores_as_kenlm_did(trained(name), name)
 
 
-def test_training_gives_every_number_that_lmplz_wrote(trained, tmp_path):
-    trained.export(tmp_path / "ours.arpa")
+@pytest.mark.parametrize("name", ["whole", "pruned"])
+def test_training_gives_every_number_that_lmplz_wrote(name, tmp_path):
+    trained(name).export(tmp_path / "ours.arpa")
     for ours, theirs in zip(
-        entries(tmp_path / "ours.arpa"), entries(FOLDER / "whole.arpa"), strict=True
+        entries(tmp_path / "ours.arpa"), entries(FOLDER / f"{name}.arpa"), strict=True
     ):
         assert ours == pytest.approx(theirs, abs=1e-5)

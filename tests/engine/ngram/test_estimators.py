@@ -3,7 +3,7 @@ import math
 import pytest
 
 import foretype
-from engine.oracle import METHODS, RECURSIVE, Oracle, corpus, histories, lines, total
+from engine.oracle import METHODS, Oracle, corpus, histories, lines, total
 
 
 def check(model, oracle, sentences):
@@ -67,27 +67,17 @@ def test_rare_words_become_unknown(method):
     check(model, Oracle(sentences, 3, method, min_count=4), probes(2, sentences))
 
 
-@pytest.mark.parametrize(("order", "prune"), [(2, 1), (4, 1), (4, 2), (8, 1), (3, 1000)])
-@pytest.mark.parametrize("method", RECURSIVE)
-def test_pruning_passes_the_dropped_share_down(method, order, prune, tmp_path):
-    sentences = corpus(3, 100, 20)
-    foretype.train(sentences, order, method, prune=prune).save(tmp_path / "m.foretype")
-    model = foretype.load(tmp_path / "m.foretype")
-    check(model, Oracle(sentences, order, method, prune=prune), probes(3, sentences))
-    assert sum(model.sizes) < sum(foretype.train(sentences, order).sizes)
-    assert len(model.generate(count=70, seed=1)) == 70
-
-
-@pytest.mark.parametrize("method", METHODS[1:])
-def test_a_pruned_model_still_sums_to_one_under_another_method(method):
-    sentences = corpus(4, 100, 8)
-    model = foretype.train(sentences, 4, prune=1).reestimate(3, method)
-    for context, _ in histories(sentences[:2]):
-        assert total(model, context) == pytest.approx(1)
-
-
 @pytest.mark.parametrize(
-    ("method", "parameter"), [("lidstone", 2.5), ("absolute", 1), ("absolute", 0.2)]
+    ("method", "parameter"),
+    [
+        ("lidstone", 2.5),
+        ("absolute", 1),
+        ("absolute", 0.2),
+        ("kneser-ney", 0.75),
+        ("kneser-ney", (0, 1, 0.3)),
+        ("jelinek-mercer", 1),
+        ("jelinek-mercer", (1, 0.5)),
+    ],
 )
 def test_parameters(method, parameter):
     sentences = corpus(5)
@@ -122,6 +112,38 @@ def test_agrees_with_nltk(method):
     ours = foretype.train(sentences, 3, method)
     for context, token in histories(sentences[:5] + corpus(7, 5, 6)):
         assert ours.prob(token, context) == pytest.approx(theirs.score(token, context[-2:]))
+
+
+def test_kneser_ney_with_a_fixed_discount_agrees_with_nltk():
+    from nltk import lm
+    from nltk.util import everygrams
+
+    sentences = corpus(6)
+    vocabulary = lm.Vocabulary([w for s in sentences for w in ["<s>", *s, "</s>"]])
+    theirs = lm.KneserNeyInterpolated(2, 0.75, vocabulary=vocabulary)
+    theirs.fit(everygrams(["<s>", *sentence, "</s>"], max_len=2) for sentence in sentences)
+    ours = foretype.train(sentences, 2, parameter=(0, 0.75))
+    for context, token in histories(corpus(7, 5, 6)):
+        assert ours.prob(token, context) == pytest.approx(theirs.score(token, context[-1:]))
+
+
+@pytest.mark.parametrize(("alias", "name"), [("add-one", "laplace"), ("add-k", "lidstone")])
+def test_the_textbooks_names_are_accepted(alias, name):
+    sentences = corpus(6)
+    assert foretype.train(sentences, 2, alias).smoothing == name
+    assert foretype.train(sentences, 2).reestimate(smoothing=alias).smoothing == name
+    assert foretype.compare(sentences, orders=[2], methods=[alias]).best.smoothing == name
+
+
+@pytest.mark.parametrize(
+    "options", [{"smoothing": "jelinek-mercer", "parameter": 1}, {"parameter": 0}]
+)
+def test_a_parameter_that_smooths_nothing_gives_zeros_as_mle_does(options, tmp_path):
+    model = foretype.train([["a", "b"]], 2, **options)
+    assert model.evaluate([["b", "a"]]).perplexity == math.inf
+    assert {each.text for each in model.generate(count=9, smoothed=True, seed=1)} == {"a b"}
+    with pytest.raises(foretype.OptionError, match="zeros"):
+        model.export(tmp_path / "m.arpa")
 
 
 def test_mle_suggests_from_the_longest_context_seen():

@@ -58,7 +58,7 @@ def test_tuning_on_odd_text_leaves_no_word_impossible(held_out):
 
 @pytest.mark.parametrize(
     ("method", "parameter"),
-    [(METHOD, 1), (METHOD, ()), (METHOD, (0.5, 0)), (METHOD, "0.5"), ("lidstone", (0.1, 0.2))],
+    [(METHOD, 1.1), (METHOD, ()), (METHOD, (0.5, 0)), (METHOD, "0.5"), ("lidstone", (0.1, 0.2))],
 )
 def test_a_bad_parameter_is_refused(method, parameter):
     with pytest.raises(foretype.OptionError, match="parameter"):

@@ -72,8 +72,51 @@ def test_the_written_arithmetic_comes_to_the_probability(method, prune):
     for index, _ in enumerate(histories(text)):
         for step in model.explain(lines(text), index).steps:
             written = step.arithmetic.removeprefix("context not seen: ").partition(" = ")[0]
-            python = written.replace("×", "*").replace("−", "-").replace(",", "")
-            assert eval(python) == pytest.approx(step.prob, rel=5e-3)
+            assert worked_out(written) == pytest.approx(step.prob, rel=5e-3)
+
+
+def worked_out(arithmetic):
+    return eval(arithmetic.replace("×", "*").replace("−", "-").replace(",", ""))
+
+
+@pytest.mark.parametrize("prune", [0, 1])
+@pytest.mark.parametrize("method", ["absolute", "kneser-ney", "katz"])
+def test_each_weight_is_derived_from_the_counts_after_its_context(method, prune):
+    sentences, text = corpus(2, 300, 60), corpus(3, 6, 70)
+    model = foretype.train(sentences, 3, method, prune=prune)
+    oracle, derived = Oracle(sentences, 3, method, prune=prune), 0
+    for index, _ in enumerate(histories(text)):
+        for step in model.explain(lines(text), index).steps:
+            for line in (line for line in step.derivation if line[0] in "αλ"):
+                arithmetic = line.split(" = ")[-2].replace(" pruned", "")
+                # <unk> was never seen, so all that it has was passed down.
+                lower = oracle.prob("<unk>", step.context[1:]) if step.context else step.lower
+                weight = oracle.prob("<unk>", step.context) / lower
+                assert worked_out(arithmetic) == pytest.approx(weight, rel=2e-3)
+                derived += 1
+    assert derived > 10
+
+
+def test_katz_starts_from_the_good_turing_counts_that_ngrams_lists():
+    sentences = corpus(2, 600, 300)
+    listed = foretype.ngrams(sentences, 2, padded=True, limit=0).count_of_counts
+    model, counts = foretype.train(sentences, 2, "katz"), set()
+    for index, _ in enumerate(histories(sentences[:12])):
+        step = model.explain(lines(sentences[:12]), index).steps[-1]
+        if step.derivation[0].startswith("Good-Turing"):
+            turing, a, starred = (line.split(" = ")[-2] for line in step.derivation)
+            assert worked_out(turing) == pytest.approx(listed[step.count].good_turing)
+            starred = worked_out(starred.replace("A", f"({a})"))
+            assert starred == pytest.approx(step.count - step.discount, rel=2e-3)
+            counts.add(step.count)
+    assert counts >= {1, 2}
+
+
+def test_katz_says_why_a_small_text_has_no_good_turing_discount():
+    step = foretype.train(SAM, 2, "katz").explain("I am").steps[-1]
+    assert step.derivation == (
+        "c* = 2 − 0.5, as Good-Turing gives no discounts for N1…N4 = 13; 2; 0; 0",
+    )
 
 
 def test_counts_of_counts_and_good_turing():

@@ -9,6 +9,7 @@ import click
 
 import foretype
 from foretype.errors import Error
+from foretype.ngram.smoothing import ALIASES
 from foretype_tui.answers import read_path, read_shares, read_whole
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -29,8 +30,15 @@ class Whole(click.ParamType):  # type: ignore[type-arg]
         return number
 
 
+class Method(click.Choice):  # type: ignore[type-arg]
+    """A smoothing method, also by a textbook's name for it."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        return super().convert(ALIASES.get(value.lower(), value), param, ctx)
+
+
 ORDER = Whole(1, foretype.MAX_ORDER)
-METHOD = click.Choice(foretype.SMOOTHING, case_sensitive=False)
+METHOD = Method(foretype.SMOOTHING, case_sensitive=False)
 
 
 def together(*options: Callable[[Any], Any]) -> Callable[[Function], Function]:
@@ -94,7 +102,7 @@ training = together(
         "--parameter",
         metavar="X",
         callback=_parameter,
-        help="Lidstone's gamma, absolute's discount, or jelinek-mercer's lambdas: 0.9,0.6,0.2.",
+        help="Lidstone's gamma, a fixed discount, or jelinek-mercer's lambdas: 0.9,0.6,0.2.",
     ),
     tokenizer,
     vocabulary,

@@ -1,4 +1,4 @@
-"""The chosen sentence: the window that slides over it, and its chain rule."""
+"""The Explain screen's panes: the window, the chain rule, the working, the grid and the tree."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -113,8 +113,16 @@ class Derivation(Pane):
         lines: list[Text] = []
         for step in found.steps:
             lines += self._step(step, counted_as(found), width, last=step is found.steps[-1])
-            lines += [Text()] * roomy
-        return Page(lines + formula)
+            if roomy:
+                lines.append(Text())
+        return Page([*lines, *self._derivations(found.steps, width), *formula])
+
+    def _derivations(self, steps: list[Step], width: int) -> Iterator[Text]:
+        """Below all the steps, so that a small screen shows the result first."""
+        for step in reversed(steps):
+            lines = [line for each in step.derivation for line in self.wrap(Text(each), width - 9)]
+            for place, line in enumerate(lines):
+                yield Text.assemble((f"{'' if place else order_name(step.order):9}", MUTED), line)
 
     def _step(self, step: Step, token: str, width: int, *, last: bool) -> Iterator[Text]:
         styles = tints(self.app)

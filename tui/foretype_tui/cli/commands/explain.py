@@ -60,7 +60,8 @@ def command(
             _show_steps(title, why.steps, counted_as(why))
         for part in why.parts:
             if part.steps:
-                _show_steps(part.name, part.steps, counted_as(why))
+                brief = [replace(step, derivation=()) for step in part.steps]
+                _show_steps(part.name, brief, counted_as(why))
         _show_followers(why)
         _show_chain(why.chain, why.position - len(why.context))
     screen.note_zero(why.chain.zero)
@@ -111,14 +112,12 @@ def _show_steps(title: str, steps: list[Step], token: str) -> None:
     screen.line()
     stored = steps[0].counted == "stored"
     screen.heading(title, "an ARPA model has no counts" if stored else "by order")
-    rows: list[list[screen.Cell]] = [
-        [
-            (str(step.order), screen.MUTED),
-            words([*step.context, token]) + "*" * (step.counted == "contexts"),
-            (step.arithmetic, screen.STRONG if step is steps[-1] else ""),
-        ]
-        for step in steps
-    ]
+    rows: list[list[screen.Cell]] = []
+    for step in steps:
+        ngram = words([*step.context, token]) + ("*" if step.counted == "contexts" else "")
+        style = screen.STRONG if step is steps[-1] else ""
+        rows.append([(str(step.order), screen.MUTED), ngram, (step.arithmetic, style)])
+        rows += (["", "", (line, screen.MUTED)] for line in step.derivation)
     screen.table((), rows, "><<")
     screen.line((f"  {steps[-1].formula}", screen.MUTED))
     if any(step.counted == "contexts" for step in steps):

@@ -102,6 +102,8 @@ def _show_good_turing(listing: Listing, n: int, limit: int) -> None:
     )
     screen.table(["c", "N_c", "c*"], rows, ">>>")
     _note_rest(len(listing.count_of_counts), limit)
+    note = "  A katz model counts as --padded does, and rescales c*: `explain` shows how."
+    screen.line((note, screen.MUTED))
 
 
 def _note_rest(listed: int, limit: int) -> None:

@@ -11,6 +11,15 @@ from foretype_tui.cli.output import Reporter
 from foretype_tui.cli.parsing import Command
 
 
+def _thresholds(
+    context: click.Context, option: click.Parameter, value: str | None
+) -> int | list[int] | None:
+    if value is None:
+        return None
+    counts = [options.Whole(0).convert(each, option, context) for each in value.split(",")]
+    return counts if len(counts) > 1 else counts[0]
+
+
 @click.command(cls=Command)
 @options.sources
 @click.option(
@@ -24,7 +33,12 @@ from foretype_tui.cli.parsing import Command
 )
 @options.training
 @click.option("--tune", metavar="SOURCE", help="Held-out text, to fit weights or a parameter on.")
-@click.option("--prune", type=options.Whole(0), help="Drop n-grams seen N times or fewer.")
+@click.option(
+    "--prune",
+    metavar="N",
+    callback=_thresholds,
+    help="Drop n-grams seen N times or fewer. One N for each order, from 1: 0,0,1.",
+)
 @options.as_json
 def command(
     sources: tuple[str, ...], path: Path, tune: str | None, as_json: bool, **settings: Any
