@@ -14,8 +14,7 @@ import numpy as np
 from foretype.memory.phrases import Sentence, phrases_in
 from foretype.support.arrays import Flags, Ints
 from foretype.text.case import is_emphatic, is_evidence, is_heading, is_opening, last_apostrophe
-from foretype.text.tokenizers.base import END, START, UNKNOWN, Tokenizer, as_text
-from foretype.text.tokenizers.hyphenation import SOFT_HYPHEN
+from foretype.text.tokenizers.base import END, SOFT_HYPHEN, START, UNKNOWN, Tokenizer, as_text
 
 if TYPE_CHECKING:
     from foretype_corpora.credentials import CredentialFilter

@@ -52,6 +52,8 @@ def known_gap(tokenizer: Tokenizer, text: str, cursor: Cursor) -> str | None:
         return ""
     if not cursor.tokens:  # right after a sentence's last mark
         return tokenizer.separator
-    if cursor.tokens[-1].text in QUOTES and not text[-2:-1].strip():
+    words = cursor.words()
+    inward = words[-1] in ("»", "›") and "«" not in words and "‹" not in words
+    if (inward or words[-1] in QUOTES) and not text[-2:-1].strip():
         return ""  # a quote after a space opens
     return None if tokenizer.prose else tokenizer.separator

@@ -50,7 +50,10 @@ class Language:
     elisions: Sequence[str] | None = None  # such as l' and qu'; with None, any word may be one
     folding: Mapping[str, str] = field(default_factory=dict)  # letters that `fold` leaves: ł → l
     alphabet: str = ""  # folded letters, the commonest first
-    format_1: bool = True  # text must be cut as it was when such a file's tokens were counted
+    guillemets: str = "«»"  # the one that opens a quotation, and the one that closes it
+    # Text must be cut as it was when a file's tokens were counted.
+    format_1: bool = True
+    unicode_words: bool = False  # a word may hold a mark such as `·`, and no format character
 
     def lower(self, text: str) -> str:
         for capital, small in self.lowering.items():
@@ -121,7 +124,13 @@ def any_language() -> Language:
     plain = {letter: _plain_letters(letter) for letter in letters if fold(letter) == letter}
     folding = {letter: base for letter, base in plain.items() if base} | dict.fromkeys(points, "")
     # `str.lower` turns İ into an i with a second dot on top.
-    return Language(lowering={"İ": "i"}, stops="".join(stops), folding=folding, format_1=False)
+    return Language(
+        lowering={"İ": "i"},
+        stops="".join(stops),
+        folding=folding,
+        format_1=False,
+        unicode_words=True,
+    )
 
 
 def _plain_letters(letter: str) -> str:

@@ -17,7 +17,6 @@ from foretype.text.language import (
 from foretype.text.sources import SourceReader
 from foretype.text.tokenizers import tokenizer_named
 from foretype.text.tokenizers.base import Tokenizer
-from foretype.text.verse import is_in_stanzas
 
 SAMPLE = 40_000  # characters
 
@@ -30,6 +29,9 @@ _LONGEST_ABBREVIATION = 5
 _MOSTLY = 0.75
 _DOTLESS_SHARE = 0.1  # Turkish has about one ı for two i
 _ENOUGH_APOSTROPHES = 300
+_WIDEST_VERSE = 70  # characters
+_LONGEST_STANZA = 40  # lines
+_MOST_LINES = 0.8
 _SHORT_WORD = re.compile(rf"(?<![\w.'’-]){_WORD}\Z")
 _WITH_APOSTROPHE = re.compile(rf"(?<![\w'’])({_WORD})['’]({_WORD})")
 
@@ -37,6 +39,7 @@ _WITH_APOSTROPHE = re.compile(rf"(?<![\w'’])({_WORD})['’]({_WORD})")
 def learn_language(language: Language, sample: str) -> Language:
     """English text teaches nothing, as the tokenizer's own rules were made for it."""
     language = language.with_alphabet_of(sample[: SAMPLE // 4])
+    language = replace(language, guillemets=_guillemets(sample))
     start = re.findall(_WORD, sample[: SAMPLE // 8].lower())
     if sum(map(_ENGLISH.__contains__, start)) >= _ENGLISH_SHARE * len(start):
         return language
@@ -76,6 +79,18 @@ def _abbreviations(sample: str, uses: Counter[str]) -> list[str]:
     return [word for word in going_on if dotted[word] >= _MOSTLY * uses[word]]
 
 
+def _guillemets(sample: str) -> str:
+    """Those that most often begin and end a word: `«so»`, `»so«` or, in Swedish, `»so»`."""
+    marks = sample.replace("‹", "«").replace("›", "»")
+    opening, closing = (
+        Counter(re.findall(pattern, marks))
+        for pattern in (r"[«»](?<![^\s(].)(?=\w)", r"[«»](?<=\S.)(?!\w)")
+    )
+    if opening["»"] <= opening["«"]:
+        return "«»"
+    return "»»" if closing["»"] > closing["«"] else "»«"
+
+
 def _has_ordinals(sample: str, uses: Counter[str]) -> bool:
     """Whether `3.` means "third": what follows such numbers does not look like a new sentence."""
     following = re.findall(rf" (?<=[^\W\d] )\d\d?\. ({_WORD})", sample)
@@ -94,6 +109,19 @@ def _elisions(sample: str, uses: Counter[str]) -> tuple[str, ...] | None:
     joined = Counter(head for head, tail in pairs if causes_elision(tail) and head.islower())
     found = (f"{head}'" for head, count in joined.items() if 3 * count >= uses[head])
     return tuple(sorted(found)) if len(pairs) >= _ENOUGH_APOSTROPHES else None
+
+
+def is_in_stanzas(text: str) -> bool:
+    """Whether it has groups of short lines that, unlike wrapped prose, each stand by themselves."""
+    stripped = "\n".join(line.strip() for line in text.split("\n"))
+    groups = [group.strip().split("\n") for group in stripped.split("\n\n") if group.strip()]
+    stanzas = [lines for lines in groups if 1 < len(lines) <= _LONGEST_STANZA]
+    verses = sum(
+        len(line) <= _WIDEST_VERSE and not (line[0].islower() and line[-1].isalnum())
+        for lines in stanzas
+        for line in lines
+    )
+    return len(stanzas) > 1 and verses > _MOST_LINES * sum(map(len, groups))
 
 
 class LanguageReader(SourceReader):

@@ -25,7 +25,7 @@ FRAGMENTS = [
     *["<s>", "</s>", "<unk>", "http://a.b/c", "a@b.cd", ":)", "\\", "\x1b", "\x00", "\U0010ffff"],
     *".,!?\"'()“”…。」-$",
     *["...", "``", "''", ". ", ".\n", "\n", "\n", "\r\n", "\r", "\n\n", "\t", "\v", "\f"],
-    *"\xa0\u2028\u200b\ufeff\x85\x1c\u3000",
+    *"\xa0\u2028\u200b\ufeff\x85\x1c\u3000\u2060\u200d\xad·»«",
     *" " * 30,
 ]
 
@@ -85,7 +85,7 @@ def test_tokens_know_their_places(name):
         for token in (token for sentence in tokenizer.sentences(text) for token in sentence):
             assert end <= token.start < token.end, text
             found = text[token.start : token.end]
-            broken = "\xad" in token.text and "\n" in found  # a word that spans two lines
+            broken = "\xad" in token.text  # a word that holds a line end or a format character
             assert broken or token.text in (
                 found,
                 unicodedata.normalize("NFC", found),
@@ -219,3 +219,38 @@ def test_a_wrapped_paragraph_is_joined_whatever_its_stops(sentence):
     found = foretype.train([wrapped], order=3).tokenizer.sentences(wrapped)
     texts = [wrapped[each[0].start : each[-1].end].replace("\n", " ") for each in found]
     assert texts == [sentence] * 4
+
+
+def test_no_format_character_is_a_token():
+    tokenizer = rules("words")
+    for code in range(0x110000):
+        if unicodedata.category(mark := chr(code)) == "Cf":
+            text = f"{mark}So{mark}—it is {mark} done.{mark} Yes,{mark}no"
+            tokens = [token for sentence in tokenizer.sentences(text) for token in sentence]
+            expected = ["So", "—", "it", "is", "done", ".", "Yes", ",", "no"]
+            assert [token.text for token in tokens] == expected
+            assert [text[token.start : token.end] for token in tokens] == expected
+    assert "\u2060" not in "".join(foretype.train(["Well\u2060—so \u2060…"]).vocabulary)
+    assert tokenizer.counted_tokens("co\u2060op") == ["<s>", "coop", "</s>"]
+
+
+@pytest.mark.parametrize(
+    "word", ["col·lecció", "צה״ל", 'צה"ל', "ג׳ירפה", "וכו׳", "EU:s", "ինչո՞ւ", "می\u200cروم", "٣٫٥"]
+)
+def test_a_word_keeps_the_marks_that_unicode_joins(word):
+    assert typed("words", f"({word}), a · b: c") == [["(", word, ")", ",", "a", "·", "b", ":", "c"]]
+
+
+def test_an_older_model_cuts_words_as_it_did():
+    tokenizer = rules("words")
+    state = tokenizer.language.state()
+    del state["unicode_words"]
+    older = tokenizer.for_language(tokenizer.language.restore(state))
+    assert older.counted_tokens("col·lecció\u2060")[1:-1] == ["col", "·", "lecció", "\u2060"]
+
+
+@pytest.mark.parametrize("marks", ["»«", "«»", "›‹", "‹›"])
+def test_quotation_marks_are_written_facing_as_they_were_read(marks):
+    text = "Sie nannte es {}ein Wunder{} und lachte.".format(*marks)
+    tokenizer = foretype.train([text]).tokenizer
+    assert tokenizer.write([token.text for token in tokenizer.sentences(text)[0]]) == text

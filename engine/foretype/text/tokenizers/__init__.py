@@ -13,7 +13,7 @@ _CLASSES = {
     "words": "words.Words",
     "nltk": "nltk_rules.NltkRules",
     "whitespace": "base.Tokenizer",
-    "characters": "characters.Characters",
+    "characters": "base.Characters",
 }
 TOKENIZERS = tuple(_CLASSES)
 

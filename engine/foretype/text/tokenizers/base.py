@@ -18,6 +18,8 @@ START, END, UNKNOWN = "<s>", "</s>", "<unk>"
 # What may stand before a token. Model files hold places in this, so it can only be added to.
 GAPS = ("", " ", "\xa0", "\u202f", "\u2009")
 
+SOFT_HYPHEN = "\xad"  # also fills the place of what a word is read without
+
 _PIECE = re.compile(r"[^\x00\t-\r ]+")
 _LINE = re.compile(r"[^\r\n]+")
 # The markers at a line's start and, for the line reversed, at its end. To KenLM, `<s>a` is a word.
@@ -179,12 +181,35 @@ class Tokenizer:
     def _analyse_piece(self, piece: str, last: bool) -> tuple[list[Token], Edge, Edge]:
         tokens, start = [], 0
         for token in self.split(piece, last):
+            while piece.startswith(SOFT_HYPHEN, start) and not token.startswith(SOFT_HYPHEN):
+                start += 1  # it stands for a format character, which is no token
             # A token may have been respelled: composed from a letter and accents, or NLTK's quotes.
             spellings = token, unicodedata.normalize("NFD", token), "''"
             end = start + len(next((s for s in spellings if piece.startswith(s, start)), "."))
             tokens.append(Token(token, min(start, len(piece) - 1), min(end, len(piece))))
             start = end
         return tokens, *self.edges(piece)
+
+
+class Characters(Tokenizer):
+    """A line is a sentence, and each character in it is a token."""
+
+    name = "characters"
+    separator = ""
+    # A piece runs on over whatever could combine with what stands before it.
+    piece_pattern = re.compile(r"[^\x00\r\n][^\x00-\u02ff]*")
+
+    def space_pieces(self, text: str) -> str:
+        return self.tidy(text)
+
+    def split(self, piece: str, last: bool) -> list[str]:
+        return list(self.tidy(piece))
+
+    def counted_line(self, pieces: list[str], line: str) -> list[str]:
+        return [START, *self.tidy(line).replace("\0", ""), END]
+
+    def typed_prefix(self, text: str, sentence: Sequence[Token]) -> int:
+        return len(text)
 
 
 def as_text(token: str) -> str:

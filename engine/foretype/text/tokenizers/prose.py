@@ -18,18 +18,20 @@ KEPT_SPACES = "".join(GAPS[2:])
 # An odd space or a wide stop. `re` scans much faster for a pattern that begins with one set.
 _GAP_OR_CUT = re.compile(rf"[{_ODD_SPACES}。！？](?:(?<=[。！？])([。！？]*[」』”）]*))?")
 _OPENERS = "\"'“‘([{«_*`"
-_ANY_OPENERS = _OPENERS + "„‚»¿¡"
+_ANY_OPENERS = _OPENERS + "„‚»‹›¿¡"
 _CLOSERS = "\"'”’)]}»」』）_*"
-_ANY_CLOSERS = _CLOSERS + "“‘«"  # these close a quotation in German, and open one elsewhere
+_ANY_CLOSERS = _CLOSERS + "“‘«‹›"  # these close a quotation in German, and open one elsewhere
 _WORD_EDGES = (Edge.LOOSE, Edge.LOOSE), (Edge.WEAK, Edge.LOOSE)
 _LEADS_ON = re.compile(rf"(?i:{TITLES}|e\.g|i\.e)\.")
 _MAY_LEAD_ON = re.compile(rf"(?i:{ABBREVIATIONS}|p)\.|(?:[^\W\d_]{{1,2}}\.){{2,}}|.*(?:\.\.|…)")
 # A lone small letter is seldom a word, nor is what has no vowel or ends as `evtl.` and `usw.` do.
 _SHORTENED = re.compile(r"(?:[^\W\d_i]|[b-df-hj-np-tv-xz]{2,5}|[a-z]{1,4}[bcdfgkmnpstvz][lrw])\.")
-_NO_SPACE_BEFORE = frozenset(",.;:!?…)]}%»”’/、，。！？」』）،؛")
-_NO_SPACE_AFTER = frozenset([*"([{«“‘$£€#@/¿¡「『（、，。", "``"])
+_NO_SPACE_BEFORE = frozenset(",.;:!?…)]}%»›”’/、，。！？」』）،؛")
+_NO_SPACE_AFTER = frozenset([*"([{«‹“‘$£€#@/¿¡「『（、，。", "``"])
 QUOTES = frozenset([*"\"'`_", "__"])  # the same mark opens and closes
+_TURNED = str.maketrans("«»‹›", "»«›‹")
 _PIECES_KEPT = 200_000
+_INSIDE_WORDS = frozenset("'’-·״")
 _DASHES = ("--", "—")
 _JOIN = "\0"  # swallows the space before the next token; no token holds it
 _CLITICS = frozenset(["n't", "'s", "'m", "'d", "'ll", "'re", "'ve", "''"])
@@ -129,7 +131,7 @@ class Prose(Tokenizer):
         for token in reversed(sentence[-2:]):
             if token.end == end and is_word(token.text) and not token.text.endswith("."):
                 return token.start
-            if token.end != end or token.text not in ("'", "’", "-"):
+            if token.end != end or token.text not in _INSIDE_WORDS:
                 break
             end = token.start  # `don'` and `well-` are words on their way
         return len(text)
@@ -139,7 +141,17 @@ class Prose(Tokenizer):
 
     @cached_property
     def _attaching(self) -> frozenset[str]:
-        return _NO_SPACE_BEFORE.union(self.language.stops)
+        return self._turned(_NO_SPACE_BEFORE).union(self.language.stops)
+
+    @cached_property
+    def _joining(self) -> frozenset[str]:
+        return self._turned(_NO_SPACE_AFTER)
+
+    def _turned(self, marks: frozenset[str]) -> frozenset[str]:
+        """The marks with each guillemet facing as it does in this language."""
+        if self.language.guillemets != "»«":
+            return marks
+        return frozenset(mark.translate(_TURNED) for mark in marks)
 
     def write(self, tokens: Sequence[str], after: Sequence[str] = ()) -> str:
         if after:
@@ -151,7 +163,7 @@ class Prose(Tokenizer):
 
     def spacing(self, token: str) -> tuple[bool, bool]:
         dash = token in _DASHES
-        return dash or self.attaches(token), dash or token in _NO_SPACE_AFTER
+        return dash or self.attaches(token), dash or token in self._joining
 
     def shown(self, token: str) -> str:
         return '"' if token in ("``", "''") else token
