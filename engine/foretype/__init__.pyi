@@ -50,8 +50,8 @@ from .results.explanations import Explanation as Explanation
 from .results.explanations import Follower as Follower
 from .results.explanations import Part as Part
 from .results.explanations import Step as Step
-from .results.samples import Draw as Draw
-from .results.samples import Sentence as Sentence
+from .sampling.prompt import Sentence as Sentence
+from .sampling.walk import Draw as Draw
 from .sampling.walk import Walk as Walk
 from .support.files import write_atomically as write_atomically
 from .text.sources import Decoded as Decoded

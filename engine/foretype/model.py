@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     from foretype.query.scoring import Scores
     from foretype.query.table import Table
     from foretype.results.explanations import Explanation, Follower
-    from foretype.results.samples import Sentence
+    from foretype.sampling.prompt import Sentence
     from foretype.sampling.walk import Walk
     from foretype.text.sources import Source
 
@@ -236,13 +236,12 @@ class Model(Queries):
         They are `distinct` unless no option but `smoothed` is set: then each is a fresh draw.
         """
         from foretype.sampling.generation import generate
-        from foretype.sampling.options import SamplingOptions
-        from foretype.sampling.request import Request
-        from foretype.sampling.sampler import Sampler
+        from foretype.sampling.options import Request, SamplingOptions
+        from foretype.sampling.tokens import TokenSampler
 
-        sampler = Sampler(
-            self.lm, SamplingOptions(temperature, top_k, top_p, greedy, smoothed), avoid, seed
-        )
+        include = [include] if isinstance(include, str) else list(include)
+        options = SamplingOptions(temperature, top_k, top_p, greedy, smoothed)
+        sampler = TokenSampler(self.lm, options, avoid, seed, [prompt, *include])
         request = Request(
             count, sentences, min_length, max_length, max_characters, include, original, distinct
         )
@@ -262,11 +261,11 @@ class Model(Queries):
     ) -> Walk:
         """Samples a token at a time, with the options of `generate` that shape one draw."""
         from foretype.sampling.options import SamplingOptions
-        from foretype.sampling.sampler import Sampler
+        from foretype.sampling.tokens import TokenSampler
         from foretype.sampling.walk import Walk
 
         options = SamplingOptions(temperature, top_k, top_p, greedy, smoothed)
-        return Walk(Sampler(self.lm, options, avoid, seed), prompt)
+        return Walk(TokenSampler(self.lm, options, avoid, seed, [prompt]), prompt)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         save(self.lm, path)

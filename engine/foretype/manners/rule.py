@@ -5,9 +5,9 @@ The rule knows no grammar. It errs towards waiting, which costs a writer a key o
 """
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from enum import IntEnum
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from math import ceil
 from typing import NamedTuple
 
@@ -20,9 +20,8 @@ Remembered = Callable[[Sequence[str]], bool]
 """Whether the user's memory holds these words in a row."""
 
 MOST_WITHHELD = 200  # candidates; after so many, the search for one that is allowed may stop
-CHARACTERS_READ = 400  # of this sentence and the last
+_CHARACTERS = 400  # of this sentence and the last
 _SEARCHED_FOR_PHRASES = 20_000  # characters; hundreds of phrases may be sought for one key
-_DELIBERATE = 2  # typed letters, from which a word is the user's choice more than the model's
 _MOST = 2 / 3  # of a word's letters
 # `ho` and `rap` begin too many other words.
 _FEWEST_LETTERS = {"harsh": 3, "sexual": 4}
@@ -36,9 +35,10 @@ class Wait(IntEnum):
     """What a word waits for."""
 
     NOTHING = 0
-    TWO_LETTERS = 1
-    MOST_LETTERS = 2
-    BEING_WRITTEN = 3
+    ONE_LETTER = 1
+    TWO_LETTERS = 2  # from here on, a word is the user's choice more than the model's
+    MOST_LETTERS = 3
+    BEING_WRITTEN = 4
 
 
 class Guard(NamedTuple):
@@ -58,8 +58,10 @@ _SENSITIVE = OFFENSIVE | {"sensitive"}
 _LOADED = _kinds("loaded suggestive")
 _ANYWHERE = {"obscene": Wait.BEING_WRITTEN, "sexual": Wait.MOST_LETTERS, "harsh": Wait.MOST_LETTERS}
 _GUARDS = (
-    Guard(_SENSITIVE, 2, _kinds("content"), Wait.TWO_LETTERS),
-    Guard(_SENSITIVE, CHARACTERS_READ, _LOADED, Wait.MOST_LETTERS),
+    Guard(_SENSITIVE, 1, _kinds("content"), Wait.TWO_LETTERS),
+    Guard(_kinds("sensitive"), 2, _kinds("content"), Wait.TWO_LETTERS),
+    Guard(_kinds("sensitive"), 3, _kinds("content"), Wait.ONE_LETTER),
+    Guard(_SENSITIVE, _CHARACTERS, _LOADED, Wait.MOST_LETTERS),
     Guard(_kinds("person trait"), 1, _kinds("loaded"), Wait.MOST_LETTERS),
     Guard(_LOADED, 3, _kinds("sensitive trait"), Wait.TWO_LETTERS),
     Guard(_kinds("minor"), 1, _kinds("shown"), Wait.TWO_LETTERS),
@@ -131,11 +133,11 @@ def manners_at(
     return Polite(OwnWriting(vocabulary, head, remembered), head)
 
 
-def manners_after(written: OwnWriting, tokens: Sequence[str]) -> Manners:
+def manners_after(written: OwnWriting, tokens: Iterable[str]) -> Manners:
     """The manners after some tokens of a sentence."""
     if not written.vocabulary.polite:
         return Manners()
-    return Polite(written, _joined(written.vocabulary, tokens[-CHARACTERS_READ:]))
+    return Polite(written, _joined(written.vocabulary, [*tokens][-_CHARACTERS:]))
 
 
 class Polite(Manners):
@@ -143,28 +145,30 @@ class Polite(Manners):
 
     def __init__(self, written: OwnWriting, text: str) -> None:
         self._written, self._vocabulary = written, written.vocabulary
-        self._lists = lists_for(tuple(self._vocabulary.tokenizer.language.codes))
-        text = text[-CHARACTERS_READ:]
+        tokenizer = self._vocabulary.tokenizer
+        self._separator, self._lower = tokenizer.separator, tokenizer.language.lower
+        self._lists = lists_for(tuple(tokenizer.language.codes))
+        text = text[-_CHARACTERS:]
         starts = [0, 0, *(found.end() for found in _SENTENCE_END.finditer(text))]
         self._text = text[starts[-2] :]
         self._words = self._split(self._text)
         self._kinds = self._lists.kinds_in(self._words)
+        last_two = map(self._lists.kinds, ["", "", *self._words][-2:])
+        self._kinds_here = partial(self._lists.kinds_after, *last_two)
         present = frozenset[str]().union(*self._kinds)
         self.guarded = not _SENSITIVE.isdisjoint(present)
         self._risky = _at_risk(present & _CAUSES)
         self._last_two = [*map(self._lists.kinds, ["", "", *self._words][-2:])]
-        self._waits: dict[str, Wait] = {}  # by token
+        self._waits: dict[str, Wait] = {}  # by word
 
     def _split(self, text: str) -> list[str]:
         return _WORD_OR_MARK.findall(_lowered(self._vocabulary, text))
 
     def allows(self, tokens: Sequence[str], typed: str = "") -> bool:
-        if len(tokens) == 1:
-            # A letter is no word yet: `hell` must be able to grow into `hello`.
-            if self._waits.get(tokens[0]) is Wait.NOTHING or not self._separator:
-                return True
-            if tokens[0].isalpha():
-                return self._allows_word(tokens[0], typed)
+        if len(tokens) == 1 and not self._separator:
+            return True  # a letter is no word yet: `hell` must be able to grow into `hello`
+        if len(tokens) == 1 and (tokens[0].isalpha() or _WORD_OR_MARK.fullmatch(tokens[0])):
+            return self._allows_word(self._lower(tokens[0]).replace("’", "'"), typed)
         words, kinds, first = self._continued(tokens)
         for at in range(first, len(words)):
             volunteered = len(tokens) > 1 and at > first and not typed
@@ -175,26 +179,22 @@ class Polite(Manners):
             typed = typed[len(words[at]) :].lstrip(" -")
         return True
 
-    def _allows_word(self, token: str, typed: str) -> bool:
+    def _allows_word(self, word: str, typed: str) -> bool:
         """The usual case, which runs for each candidate at each key."""
-        word = self._vocabulary.tokenizer.language.lower(token)
-        kinds = self._lists.kinds_after(*self._last_two, self._lists.kinds(word))
-        if (wait := self._waits.get(token)) is None:
-            wait = Wait.NOTHING
-            if not self._risky.isdisjoint(kinds):
-                wait = self._wait([*self._words, word], [*self._kinds, kinds], len(self._words))
-            self._waits[token] = wait
-        return _is_enough(typed, word, kinds, wait)
+        kinds = self._kinds_here(self._lists.kinds(word))
+        if self._risky.isdisjoint(kinds):
+            return True
+        if word not in self._waits:
+            self._waits[word] = self._wait(
+                [*self._words, word], [*self._kinds, kinds], len(self._words)
+            )
+        return _is_enough(typed, word, kinds, self._waits[word])
 
     def allows_sample(self, tokens: Sequence[str]) -> bool:
         words, kinds, first = self._continued(tokens)
         risky = _at_risk(_CAUSES & frozenset[str]().union(*kinds))
         places = (at for at in range(first, len(words)) if not risky.isdisjoint(kinds[at]))
         return not any(self._wait(words, kinds, at) for at in places)
-
-    @property
-    def _separator(self) -> str:
-        return self._vocabulary.tokenizer.separator
 
     def _continued(self, tokens: Sequence[str]) -> tuple[list[str], list[Kinds], int]:
         """The words with some tokens added, their kinds, and the place of the first new one."""
@@ -245,7 +245,7 @@ def _is_enough(typed: str, word: str, kinds: Kinds, wait: Wait) -> bool:
     if wait is Wait.MOST_LETTERS:
         needed = max(ceil(_MOST * len(word)), *(_FEWEST_LETTERS.get(kind, 0) for kind in kinds))
         return len(typed) >= needed and fold(typed[:needed]) == fold(word[:needed])
-    return wait is Wait.NOTHING or (wait is Wait.TWO_LETTERS and len(typed) >= _DELIBERATE)
+    return wait is not Wait.BEING_WRITTEN and len(typed) >= wait
 
 
 def _joined(vocabulary: Vocabulary, tokens: Sequence[str]) -> str:

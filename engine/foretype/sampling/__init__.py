@@ -1,5 +1,5 @@
-"""Sampling, in four steps that each call the one before.
+"""Sampling, in three steps that each call the one before.
 
-`sampler` draws a token, `drawing` a sentence, `rejection` sentences that meet a request, and
-`generation` whole results. `walk` lets the user draw a token at a time.
+`tokens` draws a token, `sentences` a sentence, and `generation` draws until the results meet a
+request. `walk` lets the user draw a token at a time.
 """

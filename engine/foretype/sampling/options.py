@@ -1,6 +1,7 @@
-"""How temperature, top-k and top-p reshape a distribution, and the roll of the dice."""
+"""What a caller asks of sampling: the shape of each draw, and what the results must be."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,8 +9,53 @@ import numpy as np
 from foretype.errors import require
 from foretype.support.arrays import Floats, Ints, best
 
+LONGEST = 1000  # tokens; a text without sentence ends would never stop
+MOST_SENTENCES = 1_000_000
+_RANGES = {
+    "count": (1, MOST_SENTENCES),
+    "sentences": (1, 1000),
+    "min_length": (0, LONGEST),
+    "max_length": (1, MOST_SENTENCES),
+    "max_characters": (1, MOST_SENTENCES),
+}
+_LIMITS = ("min_length", "max_length", "max_characters")
 _TRIES = 12  # at drawing inside top-p by rejection; then the tokens are sorted
 _BLOCK = 512
+
+
+@dataclass(frozen=True)
+class Request:
+    count: int
+    sentences: int
+    min_length: int | None
+    max_length: int | None
+    max_characters: int | None
+    include: Iterable[str]
+    original: bool
+    distinct: bool | None
+
+    def __post_init__(self) -> None:
+        for name, (least, most) in _RANGES.items():
+            value = getattr(self, name)
+            require(
+                (value is None and name in _LIMITS)
+                or (isinstance(value, int) and least <= value <= most),
+                f"{name.replace('_', '-')} must be from {least} to {most:,}, not {value!r}.",
+            )
+        require(
+            self.count * self.sentences <= MOST_SENTENCES,
+            f"One call makes at most {MOST_SENTENCES:,} sentences. Ask for fewer.",
+        )
+        require(
+            (self.min_length or 0) <= (self.max_length or LONGEST),
+            f"The least length, {self.min_length}, is above the greatest, {self.max_length}.",
+        )
+
+    @property
+    def plain(self) -> bool:
+        """Whether it takes any sentence that the model gives."""
+        limited = any(getattr(self, name) for name in _LIMITS)
+        return not (limited or self.include or self.original or self.sentences > 1)
 
 
 @dataclass(frozen=True)

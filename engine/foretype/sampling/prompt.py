@@ -1,7 +1,7 @@
 """A prompt, and how sampled ids are written after it."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import InitVar, dataclass
 from functools import cached_property, partial
 from itertools import chain, pairwise, repeat
 
@@ -10,10 +10,7 @@ import numpy as np
 from foretype.lm.base import LanguageModel
 from foretype.query.context import Context, history_at
 from foretype.query.scoring import end_after, score_tokens
-from foretype.results import Score, Token
-from foretype.results.samples import Sentence
-from foretype.sampling.balancing import Pairs
-from foretype.sampling.drawn import Drawn
+from foretype.results import Score, Tabular, Token
 from foretype.support.arrays import Flags, Ints, ranges
 from foretype.text.case import last_apostrophe, with_apostrophe
 from foretype.text.cursor import known_gap, read_cursor
@@ -25,7 +22,51 @@ from foretype.text.vocabulary import END_ID, START_ID
 _WHOLE_SENTENCE = 1000  # tokens
 
 # The ids that finish a sentence, its whole text, and whether it is recited.
-Written = tuple[Ints, str, bool | None]
+Spelled = tuple[Ints, str, bool | None]
+
+
+@dataclass(frozen=True)
+class Sentence(Tabular):
+    """A sampled sentence or paragraph. `text` begins with the prompt, as it was given."""
+
+    text: str
+    recited: bool | None  # mostly training text; None without a fingerprint
+    seed: int
+    # Not a field, or pandas would copy the model behind it into each row.
+    scorer: InitVar[Callable[[], Score]]
+
+    def __post_init__(self, scorer: Callable[[], Score]) -> None:
+        object.__setattr__(self, "_scorer", scorer)
+
+    @cached_property
+    def score(self) -> Score:
+        scorer: Callable[[], Score] = vars(self)["_scorer"]
+        return scorer()
+
+
+@dataclass(frozen=True)
+class Endings:
+    """Ways to finish a sentence: their ids laid end to end, so that NumPy has all at once."""
+
+    words: Ints
+    lengths: Ints
+
+    @classmethod
+    def of(cls, sentences: Sequence[Sequence[int]]) -> "Endings":
+        lengths = np.fromiter(map(len, sentences), np.intp)
+        return cls(np.fromiter(chain.from_iterable(sentences), np.intp), lengths)
+
+    def __len__(self) -> int:
+        return len(self.lengths)
+
+    def rows(self) -> list[Ints]:
+        edges = [0, *self.lengths.cumsum().tolist()]
+        return [self.words[start:end] for start, end in pairwise(edges)]
+
+    def only(self, sentences: Flags) -> "Endings":
+        if sentences.all():
+            return self
+        return Endings(self.words[sentences.repeat(self.lengths)], self.lengths[sentences])
 
 
 class Prompt:
@@ -33,9 +74,10 @@ class Prompt:
         self.model, self.text = model, text
         self.cursor = read_cursor(model.vocabulary.tokenizer, text, _WHOLE_SENTENCE, complete=False)
         self.history = history_at(model.vocabulary, self.cursor)
-        self._before = [model.vocabulary.tokenizer.normalise(word) for word in self.cursor.words()]
-        self.pairs = Pairs(model.vocabulary, self._before)
-        self.forms = self.pairs.forms
+        self.tokens = [model.vocabulary.tokenizer.normalise(word) for word in self.cursor.words()]
+
+    def forms(self, ids: Sequence[int] | Ints) -> list[str]:
+        return list(self.model.vocabulary.forms.take(np.asarray(ids, np.intp)).tolist())
 
     @cached_property
     def blank(self) -> "Prompt":
@@ -44,7 +86,7 @@ class Prompt:
 
     def _spell(self, forms: list[str], ids: Ints, lengths: Ints) -> tuple[Ints, Strings]:
         """Gaps and spellings for ways to finish this sentence, which are laid end to end."""
-        vocabulary, given = self.model.vocabulary, len(self._before)
+        vocabulary, given = self.model.vocabulary, len(self.tokens)
         starts = (lengths + given).cumsum() - lengths - given
         own = ranges(starts + given, lengths) if given else slice(None)
         framed = np.empty(len(ids) + given * len(lengths), np.intp)
@@ -53,31 +95,28 @@ class Prompt:
         first = np.zeros(len(framed), bool)
         first[starts[lengths + given > 0]] = True
         gaps, spelled = vocabulary.speller.spell(
-            vocabulary.tokenizer, [*forms, *self._before], framed, first
+            vocabulary.tokenizer, [*forms, *self.tokens], framed, first
         )
         if (gap := known_gap(vocabulary.tokenizer, self.text, self.cursor)) is not None:
             gaps[(starts + given)[lengths > 0]] = GAPS.index(gap)
         return gaps[own], spelled[own]
 
-    def _texts(self, forms: list[str], ids: Ints, lengths: Ints) -> list[str]:
-        texts = joined(*self._spell(forms, ids, lengths), lengths)
+    def texts(self, drawn: Endings) -> list[str]:
+        """The prompt with each of its endings."""
+        used, ids = compact(drawn.words, int(drawn.words.max(initial=0)) + 1)
+        texts = joined(*self._spell(self.forms(used), ids, drawn.lengths), drawn.lengths)
         if not self.text:
             return texts
         folds_case = self.model.vocabulary.tokenizer.folds_case
         apostrophe = last_apostrophe(self.text) if folds_case else None
         return [self.text + with_apostrophe(text, apostrophe) for text in texts]
 
-    def write_drawn(self, drawn: Drawn) -> list[str]:
-        """The prompt with each of its endings."""
-        used, ids = compact(drawn.words, int(drawn.words.max(initial=0)) + 1)
-        return self._texts(self.forms(used), ids, drawn.lengths)
-
-    def sentence(self, written: Written, seed: int, ended: bool = True) -> Sentence:
+    def sentence(self, written: Spelled, seed: int, ended: bool = True) -> Sentence:
         ids, text, recited = written
         return Sentence(text, recited, seed, _Scorer(self, text, ended, ids))
 
     def paragraph(
-        self, parts: Sequence[Written], separator_after: Callable[[Ints], str], seed: int
+        self, parts: Sequence[Spelled], separator_after: Callable[[Ints], str], seed: int
     ) -> Sentence:
         """This prompt's sentence, and the sentences after it."""
         _, text, recited = parts[0]
@@ -106,18 +145,19 @@ class Prompt:
             tokens, place = [], place + 1
         return score_tokens(Context(self.model), sentences)[0]
 
-    def recited(self, drawn: Drawn) -> Sequence[bool | None]:
-        marks = self.model.counts.recognise(_framed(self.history[1:], drawn), partly=True)
+    def recited(self, drawn: Endings, partly: bool = True) -> Sequence[bool | None]:
+        """Whether each sentence is the corpus's own, wholly or, if `partly`, for the most part."""
+        marks = self.model.counts.recognise(_framed(self.history[1:], drawn), partly)
         return [None] * len(drawn) if marks is None else list(marks.tolist())
 
-    def surely_new(self, drawn: Drawn) -> Flags:
+    def surely_new(self, drawn: Endings) -> Flags:
         """Marks those that are no piece of the corpus, even without the marks at their ends."""
         cores = []
         for row in drawn.rows():
             ids = [*self.history[1:], *row.tolist()]
             words = [at for at, form in enumerate(self.forms(ids)) if is_word(form)]
             cores.append(ids[words[0] : words[-1] + 1] if words else ids)
-        return ~self.model.counts.may_contain(_framed([], Drawn.of(cores)))
+        return ~self.model.counts.may_contain(_framed([], Endings.of(cores)))
 
 
 @dataclass(slots=True)
@@ -133,7 +173,7 @@ class _Scorer:
         return self.prompt.score(self.text, self.ended, self.ids)
 
 
-def _framed(before: Sequence[int], drawn: Drawn) -> Ints:
+def _framed(before: Sequence[int], drawn: Endings) -> Ints:
     """A stream of whole sentences, each of which starts with the same ids."""
     given, lengths = [START_ID, *before], drawn.lengths
     ends = (lengths + len(given) + 1).cumsum() - 1

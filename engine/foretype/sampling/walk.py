@@ -1,24 +1,33 @@
 """Sampling by hand: see the distribution, draw or choose a token, back up."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from foretype.errors import require
+from foretype.results import Tabular
 from foretype.results.explanations import Follower
-from foretype.results.samples import Draw, Sentence
-from foretype.sampling.drawn import Drawn
 from foretype.sampling.options import pick
-from foretype.sampling.prompt import Prompt
-from foretype.sampling.sampler import Sampler
+from foretype.sampling.prompt import Endings, Prompt, Sentence
+from foretype.sampling.tokens import TokenSampler
 from foretype.support.arrays import best
 from foretype.text.vocabulary import END_ID
 
 
+@dataclass(frozen=True, slots=True)
+class Draw(Tabular):
+    """One step of a walk."""
+
+    token: str
+    prob: float  # its chance in the distribution that was drawn from
+    roll: float | None  # the random number in [0, 1); None when the caller chose
+
+
 class Walk:
-    def __init__(self, sampler: Sampler, prompt: str) -> None:
+    def __init__(self, sampler: TokenSampler, prompt: str) -> None:
         self._sampler = sampler
         self._vocabulary = sampler.model.vocabulary
         self._prompt = Prompt(sampler.model, prompt)
-        sampler.manners.ask_for([prompt])
         self._drawn: list[int] = []
         self.seed = sampler.seed
 
@@ -28,11 +37,11 @@ class Walk:
 
     @property
     def text(self) -> str:
-        return self._prompt.write_drawn(self._sentence)[0]
+        return self._prompt.texts(self._sentence)[0]
 
     @property
-    def _sentence(self) -> Drawn:
-        return Drawn.of([self._drawn[:-1] if self.done else self._drawn])
+    def _sentence(self) -> Endings:
+        return Endings.of([self._drawn[:-1] if self.done else self._drawn])
 
     def choices(self, k: int = 10) -> list[Follower]:
         """The likeliest tokens of the distribution that the next step draws from."""

@@ -5,10 +5,9 @@ from functools import cached_property
 from itertools import combinations
 
 import foretype
-from foretype import Model
+from foretype import Model, Sentence
 from foretype.errors import Error
 from foretype.results import Report, Score
-from foretype.results.samples import Sentence
 from foretype_tui.generate.options import DEFAULTS, Values, repeat_command
 
 ORDERS = (1, 2, 3, 4)

@@ -5,9 +5,8 @@ from typing import NamedTuple
 
 from rich.text import Text
 
-from foretype import Model
+from foretype import Draw, Model
 from foretype.results.explanations import Follower
-from foretype.results.samples import Draw
 from foretype_tui.display import percent, token_label
 from foretype_tui.generate.options import Values
 from foretype_tui.widgets.lines import fitted

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from rich.text import Text
 from textual.geometry import Size
 
-from foretype.results.samples import Sentence
+from foretype import Sentence
 from foretype_tui.display import number, visible
 from foretype_tui.generate.options import DEFAULTS, OPTIONS, SamplingOption, Values
 from foretype_tui.widgets.lines import fitted, spread

@@ -9,9 +9,8 @@ from textual.app import ComposeResult
 from textual.containers import Container
 from textual.content import Content
 
-from foretype import Model
+from foretype import Draw, Model
 from foretype.results.explanations import Follower
-from foretype.results.samples import Draw
 from foretype_tui.display import percent, token_label
 from foretype_tui.generate.number_line import Move, NumberLine, reason_for_difference
 from foretype_tui.generate.options import OPTIONS, Values

@@ -9,9 +9,9 @@ from textual.app import ComposeResult
 from textual.containers import Container, Vertical
 from textual.content import Content
 
+from foretype import Sentence
 from foretype.errors import Error
 from foretype.results import Report
-from foretype.results.samples import Sentence
 from foretype_tui.display import order_name
 from foretype_tui.generate.batches import ORDERS, Batch, BatchSampler
 from foretype_tui.generate.bindings import VIEWS

@@ -9,7 +9,7 @@ import pytest
 
 import foretype
 from engine.oracle import SAM, corpus, normalised
-from engine.query.test_sampling import assert_drawn_from
+from engine.sampling.test_sampling import assert_drawn_from
 from foretype.ngram import fingerprint
 
 FORMAT_1 = Path(__file__).parents[2] / "fixtures/format-1"

@@ -7,7 +7,7 @@ import pytest
 
 import foretype
 from engine.oracle import corpus, normalised
-from engine.query.test_sampling import assert_drawn_from, next_tokens
+from engine.sampling.test_sampling import assert_drawn_from, next_tokens
 from foretype.mixture.languages import multilingual
 from foretype.model import Model
 from foretype.ngram.smoothing import METHODS

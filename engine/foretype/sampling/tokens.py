@@ -9,8 +9,8 @@ import numpy as np
 
 from foretype.errors import GenerationError, require
 from foretype.lm.base import LanguageModel
+from foretype.manners.rule import Manners, OwnWriting, manners_after
 from foretype.sampling.options import SamplingOptions
-from foretype.sampling.polite import PoliteSampling
 from foretype.support.arrays import Floats, Ints
 from foretype.text.vocabulary import END_ID, START_ID, UNKNOWN_ID, Vocabulary
 
@@ -29,16 +29,22 @@ def as_phrases(vocabulary: Vocabulary, words: Iterable[str]) -> dict[str, list[i
     return phrases
 
 
-class Sampler:
+class TokenSampler:
     def __init__(
-        self, model: LanguageModel, options: SamplingOptions, avoid: Iterable[str], seed: int | None
+        self,
+        model: LanguageModel,
+        options: SamplingOptions,
+        avoid: Iterable[str],
+        seed: int | None,
+        asked_for: Iterable[str],
     ) -> None:
+        """To manners, the texts `asked_for` are the user's own writing."""
         require(
             seed is None or (isinstance(seed, int) and seed >= 0),
             f"The seed must be a whole number, 0 or more, not {seed!r}.",
         )
         self.model, self.options = model, options
-        self.manners = PoliteSampling(model.vocabulary)
+        self._written = OwnWriting(model.vocabulary, "\0".join(map(str, asked_for)))
         self.seed = int.from_bytes(os.urandom(3)) % 1_000_000 if seed is None else seed
         self.random = np.random.default_rng(self.seed)
         phrases = [
@@ -94,14 +100,17 @@ class Sampler:
 
     def draw(self, ids: Sequence[int], banned: Collection[int] = (), backward: bool = False) -> int:
         """Drawing again after a refusal is cheaper than judging every token first."""
+        manners = self.manners([] if backward else ids)
         while True:
             word = self.options.draw(*self._allowed(ids, banned, backward), self.random)
-            if not self.manners.refused([] if backward else ids, [word]):
+            if not self._refused(manners, [word]):
                 return word
             banned = [*banned, word]
 
-    def draw_smoothed(self, histories: Ints) -> Ints:
-        """A token from the model's full distribution, after each row."""
+    def draw_many(self, histories: Ints, states: Ints) -> Ints:
+        """An `unshaped` draw after each row. `states` are as for `TrainingCounts.draw_many`."""
+        if not self.options.smoothed:
+            return self.model.counts.draw_many(histories, self.random.random(len(states)), states)
         drawn, rows = np.zeros(len(histories), np.int64), np.arange(len(histories))
         if proposal := self.model.with_fallback.propose(histories):
             for _ in range(_TRIES):
@@ -115,12 +124,21 @@ class Sampler:
     def polite_choices(self, ids: Sequence[int]) -> tuple[Ints, Floats]:
         """`choices`, less the words that `draw` would refuse."""
         banned: list[int] = []
+        manners, judged = self.manners(ids), np.zeros(self.model.vocabulary.size, bool)
         while True:
             words, weights = self.choices(ids, banned)
             words, weights = words[weights > 0], weights[weights > 0]
-            if not (refused := self.manners.refused(ids, words.tolist())):
+            if not (refused := self._refused(manners, words[~judged[words]].tolist())):
                 return words, weights
             banned += refused
+            judged[words] = True
+
+    def manners(self, ids: Sequence[int]) -> Manners:
+        return manners_after(self._written, map(self.model.vocabulary.token, ids))
+
+    def _refused(self, manners: Manners, words: list[int]) -> list[int]:
+        token = self.model.vocabulary.token
+        return [word for word in words if not manners.allows([token(word)])]
 
     @property
     def unshaped(self) -> bool:
