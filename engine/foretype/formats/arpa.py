@@ -26,7 +26,7 @@ from foretype.results import Progress, Report
 from foretype.support.arrays import BLOCK, Floats, Ints, argsort, blocks, fill, gather, in_parallel
 from foretype.support.capacity import memory_limit
 from foretype.support.files import write_atomically
-from foretype.text.scanner import PADDING, Grouped, PieceIndex, Pieces, cut_at_spaces
+from foretype.text.scanner import PieceIndex, Pieces, cut_at_spaces
 from foretype.text.tokenizers import tokenizer_named
 from foretype.text.tokenizers.base import END, START
 from foretype.text.vocabulary import END_ID, START_ID, UNKNOWN_ID, Vocabulary
@@ -116,7 +116,6 @@ def sections(path: Path) -> Iterator[tuple[str, bytes]]:
 
 
 _MISSING_UNKNOWN = -100.0  # KenLM's log-probability for <unk> when a file has none
-_LONGEST_NUMBER = PADDING
 _COUNT = re.compile(rb"ngram\s+(\d+)\s*=\s*(\d+)")
 
 
@@ -181,8 +180,8 @@ def _parse(path: Path, report: Report) -> tuple[list[str], list[_Entries]]:
     parts: dict[int, _Entries] = {}
     counted: dict[int, int] = defaultdict(int)
     words = 0
-    for order, grouped, logprobs, backoffs in in_parallel(_parse_block, blocks()):
-        numbers = index.number(grouped).take(grouped.member).reshape(-1, order)
+    for order, pieces, hashes, logprobs, backoffs in in_parallel(_parse_block, blocks()):
+        numbers = index.numbers(pieces, hashes).reshape(-1, order)
         if order == 1:
             words = len(index.pieces)
         elif len(index.pieces) > words:
@@ -211,7 +210,8 @@ def _parse(path: Path, report: Report) -> tuple[list[str], list[_Entries]]:
     return index.pieces, [parts[order] for order in sorted(parts)]
 
 
-def _parse_block(numbered: tuple[int, bytes]) -> tuple[int, Grouped, Floats, Floats]:
+def _parse_block(numbered: tuple[int, bytes]) -> tuple[int, Pieces, Ints, Floats, Floats]:
+    """The order of some lines, their words with hashes, and their two columns of weights."""
     order, block = numbered
     cut = cut_at_spaces(block)
     first = cut.line_starts()
@@ -229,18 +229,33 @@ def _parse_block(numbered: tuple[int, bytes]) -> tuple[int, Grouped, Floats, Flo
     if not ((logprobs <= 1e-5).all() and (backoffs < 100).all()):
         raise ValueError(f"a {order}-gram has a probability above 1, or a weight that is no number")
     words = cut.pick(np.add.outer(lines, np.arange(1, order + 1)).ravel())
-    return order, Grouped.of(words), logprobs, backoffs
+    return order, words, words.hashes(), logprobs, backoffs
 
 
 def _numbers(cut: Pieces) -> Floats:
-    longest = int(cut.lengths.max(initial=1))
-    if longest > _LONGEST_NUMBER:
-        raise ValueError("a weight is not a number")
-    columns = [cut.eight_bytes(cut.starts + at, cut.lengths - at) for at in range(0, longest, 8)]
+    """The pieces as numbers. Those like -1.2345, nearly all, are read eight digits at a time."""
+    digits = cut._replace(data=cut.data ^ ord("0"))
+    negative = cut.data.take(cut.starts) == ord("-")
+    units = cut.starts + negative
+    decimals = cut.lengths - negative - 2
+    values = digits.data.take(units).astype(float)
+    usual = (values < 10) & (decimals <= 16)
+    usual &= (cut.data.take(units + 1) == ord(".")) | (decimals == -1)
+    for done in range(0, min(decimals.max(initial=0), 16), 8):
+        eight = digits.eight_bytes(units + 2 + done, decimals - done)
+        # Adding 0x76 sets the top bit of any byte above 9.
+        usual &= (eight | eight + 0x7676767676767676) & 0x8080808080808080 == 0
+        # Neighbouring digits join into pairs, pairs into fours, and those into the number.
+        eight = eight * (10 << 8 | 1) >> 8 & 0x00FF00FF00FF00FF
+        eight = eight * (100 << 16 | 1) >> 16 & 0x0000FFFF0000FFFF
+        values += (eight * (10_000 << 32 | 1) >> 32).view(np.int64) / 10.0 ** (done + 8)
+    np.negative(values, out=values, where=negative)
+    others = np.flatnonzero(~usual)
     try:
-        return np.column_stack(columns).view(f"S{8 * len(columns)}").ravel().astype(float)
+        values[others] = list(map(float, cut.pick(others).strings() if len(others) else ()))
     except ValueError:
         raise ValueError("a weight is not a number") from None
+    return values
 
 
 def _levels(orders: list[_Entries], ids: Ints, vocab_size: int) -> list[Level]:

@@ -101,51 +101,17 @@ def cut_into_characters(encoded: bytes) -> Pieces:
     return cut.pick(np.flatnonzero((first != 0) & (first != 10) & (first != 13)))
 
 
-class Grouped(NamedTuple):
-    """A block's pieces, each given as a place in a short list of examples."""
-
-    examples: Pieces
-    hashes: Ints
-    member: Ints
-
-    @classmethod
-    def of(cls, cut: Pieces) -> "Grouped":
-        hashes = cut.hashes()
-        examples, member = group(hashes)
-        return cls(cut.pick(examples), hashes.take(examples), member)
-
-
 class PieceIndex:
-    """Numbers the distinct pieces of a text in the order in which blocks bring them."""
+    """Numbers the distinct pieces of a text in the order in which blocks bring them.
+
+    It finds most pieces with one probe of a table, and sorts and searches only for the rest.
+    """
 
     def __init__(self) -> None:
         self.pieces: list[str] = []
+        self.bytes = 0  # of the pieces that it holds
         self._hashes = np.array([np.iinfo(np.int64).max])  # ascending; the last stops a search
         self._numbers = np.array([-1], np.int32)
-
-    def number(self, block: Grouped) -> Ints:
-        """The numbers of the block's examples."""
-        places = self._hashes.searchsorted(block.hashes)
-        numbers = self._numbers.take(places)
-        unseen = np.flatnonzero(self._hashes.take(places) != block.hashes)
-        if len(unseen):
-            unseen = unseen[block.hashes[unseen].argsort(kind="stable")]  # nearly sorted already
-            first = run_heads(block.hashes[unseen])
-            hashes, which = block.hashes[unseen[first]], first.cumsum() - 1
-            fresh = np.arange(len(self.pieces), len(self.pieces) + len(hashes))
-            numbers[unseen] = fresh[which]
-            self.pieces += block.examples.pick(unseen[first]).strings()
-            self._hashes = np.insert(self._hashes, places[unseen[first]], hashes)
-            self._numbers = np.insert(self._numbers, places[unseen[first]], fresh)
-        return numbers
-
-
-class CachedPieceIndex(PieceIndex):
-    """Finds most pieces with one probe of a table, and sorts and searches only for the rest."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.bytes = 0  # of the pieces that it holds
         self._slot_hashes = np.full(1 << _SLOT_BITS, -1)
         self._slot_numbers = np.zeros(1 << _SLOT_BITS, np.int32)
 
@@ -154,13 +120,27 @@ class CachedPieceIndex(PieceIndex):
         numbers = self._slot_numbers.take(slots)
         missed = np.flatnonzero(self._slot_hashes.take(slots) != hashes)
         examples, member = group(hashes.take(missed))
-        examples, held = missed.take(examples), len(self.pieces)
-        found = self.number(Grouped(cut.pick(examples), hashes.take(examples), member))
-        numbers[missed] = found.take(member)
-        self.bytes += int(cut.lengths[examples[found >= held]].sum())
+        examples = missed.take(examples)
+        numbers[missed] = self._search(cut.pick(examples), hashes.take(examples)).take(member)
         winners = examples[run_heads(slots.take(examples))]  # they ascend, so one for each slot
         self._slot_hashes[slots[winners]] = hashes[winners]
         self._slot_numbers[slots[winners]] = numbers[winners]
+        return numbers
+
+    def _search(self, cut: Pieces, hashes: Ints) -> Ints:
+        """The numbers of pieces whose hashes nearly ascend. New ones get the next numbers."""
+        places = self._hashes.searchsorted(hashes)
+        numbers = self._numbers.take(places)
+        unseen = np.flatnonzero(self._hashes.take(places) != hashes)
+        if len(unseen):
+            unseen = unseen[hashes[unseen].argsort(kind="stable")]
+            first = run_heads(hashes[unseen])
+            numbers[unseen] = first.cumsum() + (len(self.pieces) - 1)
+            new = unseen[first]
+            self.pieces += cut.pick(new).strings()
+            self.bytes += int(cut.lengths[new].sum())
+            self._hashes = np.insert(self._hashes, places[new], hashes[new])
+            self._numbers = np.insert(self._numbers, places[new], numbers[new])
         return numbers
 
 

@@ -16,7 +16,7 @@ import numpy as np
 from foretype.errors import SourceError
 from foretype.support.arrays import Flags, Ints, distinct, in_parallel, ranges
 from foretype.text.scanner import (
-    CachedPieceIndex,
+    PieceIndex,
     Pieces,
     cut_at_spaces,
     cut_into_characters,
@@ -154,7 +154,7 @@ class Encoder:
     """Numbers the spellings of a text's blocks, which must come in order."""
 
     def __init__(self, tokenizer: Tokenizer, with_gaps: bool = False) -> None:
-        self._index = CachedPieceIndex()
+        self._index = PieceIndex()
         self._index.pieces += SPECIALS  # only to take up their numbers: no piece will match them
         pieces = self._index.pieces
         self.splitter = Splitter(tokenizer, pieces, with_gaps) if tokenizer.prose else None

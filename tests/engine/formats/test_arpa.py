@@ -125,6 +125,25 @@ def test_what_arpa_cannot_express_is_refused(smoothing, tmp_path):
     assert not (tmp_path / "m.arpa").exists()
 
 
+def test_a_weight_is_read_as_python_reads_it(tmp_path):
+    dice = random.Random(1)
+    weights = ["0", "-0", "-5", "-5.", "-.5", "-99", "-12.25", "-1e-3", "-1.5E+1", "-inf", "+0.0"]
+    weights += [f"{-dice.random() * 11:.{places}f}" for places in range(40) for _ in range(5)]
+    listed = "".join(f"{weight}\tw{n}\n" for n, weight in enumerate(weights))
+    text = f"\\data\\\nngram 1={len(weights) + 2}\n\\1-grams:\n-1 <s>\n-1 </s>\n{listed}\\end\\\n"
+    (tmp_path / "m.arpa").write_text(text)
+    model = foretype.load(tmp_path / "m.arpa")
+    for n, weight in enumerate(weights):
+        assert model.prob(f"w{n}") == pytest.approx(10 ** float(weight), rel=1e-13, abs=0)
+
+
+@pytest.mark.parametrize("weight", ["-", "-0,4", "-0.4!", "-0.123456789x", "-0.4.", "-0.:", "--1"])
+def test_a_weight_that_is_no_number_is_refused(weight, tmp_path):
+    (tmp_path / "m.arpa").write_text(SMALL.replace("-0.4", weight))
+    with pytest.raises(foretype.ModelFileError, match="not a number"):
+        foretype.load(tmp_path / "m.arpa")
+
+
 @pytest.mark.parametrize("compress", [bytes, gzip.compress], ids=["plain", "gzip"])
 @pytest.mark.parametrize(
     "text",
