@@ -17,7 +17,7 @@ only_neovim = pytest.mark.parametrize("editor", [Neovim], indirect=True)
 @pytest.fixture(params=[Neovim, Helix, Emacs])
 def editor(request, tmp_path, home, model_file, monkeypatch):
     home.mkdir()
-    settings = f"model = '{model_file}'\nabbreviations.addr = '''1 High Street\\nLeeds'''\n"
+    settings = f"model = '{model_file}'\n" + 'abbreviations.addr = "1 High Street\\nLeeds"\n'
     (home / "settings.toml").write_text(settings)
     (tmp_path / "writing").mkdir()
     monkeypatch.chdir(tmp_path / "writing")
@@ -77,7 +77,7 @@ def test_an_abbreviation_of_two_lines_is_put_in_whole(editor):
 def test_a_code_action_corrects_the_word_at_the_cursor(editor):
     editor.open(page := write("page.txt", "\n"))
     editor.type_for("😀 We recieve the m", "message")
-    editor.press("Enter", "Up", "Home", *["Right"] * len("😀 We reci"))
+    editor.press("Enter", "Up", *["Right"] * len("😀 We reci"))
     editor.act("Change to “receive”")
     editor.see("We receive the m")
     editor.save_and_quit()
@@ -96,7 +96,7 @@ def test_the_grey_text_is_what_a_key_takes_with_the_network_too(editor, home, tm
     editor.type_for("Kind ", "puffin")
     editor.see("^Kind puffin")
     editor.press(key)
-    editor.until(lambda: editor.sent("didChange")[-1]["params"]["contentChanges"][-1]["text"][1:])
+    editor.see(" 1,12 ")  # the cursor, after the word
     editor.save_and_quit()
     assert page.read_text() == "Kind puffin\n"
 

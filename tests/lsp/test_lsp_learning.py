@@ -1,8 +1,10 @@
+import signal
 import sqlite3
 
 import pytest
 
 import foretype
+from lsp.client import Text
 
 
 def test_typed_and_accepted_text_is_learned_once_on_save(start, learned):
@@ -44,6 +46,29 @@ def test_code_is_never_learned(start, learned):
         text.save()
     client.close()
     assert learned() == {}
+
+
+def test_a_file_that_a_tool_has_decrypted_is_left_alone(start, learned, tmp_path):
+    client, offers = start(), []
+    for mode in (0o644, 0o600):
+        (path := tmp_path / f"tmp{mode}").touch()
+        path.chmod(mode)
+        text = Text(client, path.as_uri(), "text", "")
+        text.type("The cook smiled. Thank y")
+        text.save()
+        offers.append(bool(text.items()))
+    client.close()
+    assert (offers, learned()["cook smiled"]) == ([True, False], 1)
+
+
+def test_the_last_save_is_learned_though_the_editor_hangs_up(start, learned):
+    client = start()
+    text = client.open()
+    text.type("The cook smiled. ")
+    client.process.send_signal(signal.SIGHUP)
+    text.save()
+    client.process.communicate()
+    assert "cook smiled" in learned()
 
 
 def test_private_writes_nothing(start, home):

@@ -14,6 +14,7 @@ from foretype.document.prose import kind_of
 from foretype.document.reported_edits import ReportedEdits
 from foretype_tui import git_files
 from foretype_tui.display import percent
+from foretype_tui.file import holds_secrets
 from foretype_tui.live import LiveModel, offer_staged_words
 
 ADD, FORGET = "foretype.add", "foretype.forget"
@@ -173,10 +174,10 @@ class Buffer:
 
 
 def prose_document(item: types.TextDocumentItem) -> Document | None:
-    """The document for a file that an editor has opened, or None if it is not prose."""
+    """The document for an opened file, or None unless it is prose and no secret."""
     path = Path(unquote(urlsplit(item.uri).path))
     kind = kind_of(path if path.name else None, item.language_id, item.text)
-    if kind is None:
+    if kind is None or holds_secrets(path):
         return None
     comment = git_files.comment(item.text) if kind == "commit" else "#"
     document = Document(item.text, kind=kind, comment=comment)

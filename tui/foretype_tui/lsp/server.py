@@ -170,8 +170,8 @@ class Server(LanguageServer):
         return buffer.actions(buffer.offset(params.range.start)) if buffer else []
 
     def _add(self, word: str) -> None:
-        if self._live and self._live.predictor:
-            self._live.predictor.add_words([word])
+        if self._live:
+            self._live.add_word(word)
 
     def _forget(self, word: str) -> None:
         if self._live:
