@@ -113,6 +113,10 @@ class Component(ABC):
     def next_distribution(self, history: History) -> Distribution:
         """Looks across the vocabulary: every token, after one history."""
 
+    def probs(self, ids: Ints) -> Floats:
+        """The probabilities of `token_probs` alone."""
+        return self.token_probs(ids).prob
+
     def token_probs_from(self, ids: Ints, start: int) -> TokenProbs:
         """`token_probs` from a position on, reading no further back than is needed."""
         if not start:

@@ -1,15 +1,19 @@
 """One order of a smoothed model: its n-grams, and the weights that turn them into probabilities."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import count
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from foretype.ngram.smoothing import Smoothing
-from foretype.support.arrays import Flags, Floats, Ints, blocks, in_parallel, look_up
+from foretype.support.arrays import Flags, Floats, Ints, blocks, group, in_parallel, look_up
 from foretype.text.vocabulary import END_ID, START_ID, last_sentence
+
+_FEW, _RUN = 2048, 32  # keys: too few to sort before a search, and those compared in one step
 
 
 @dataclass(frozen=True)
@@ -31,14 +35,58 @@ class NGramTable:
 
     def find(self, contexts: Ints, words: Ints, ascending: bool = False) -> Ints:
         """The number of each entry; `len(self)` stands for none. Say if the pairs are in order."""
-        wanted = np.multiply(contexts, self.vocab_size, dtype=np.int64) + words
-        return self._search(wanted) if ascending else look_up(self._search, wanted)
+        pairs = contexts * self._constants[0] + words
+        return (
+            self._search(pairs)[0] if ascending else look_up(lambda at: self._search(at)[0], pairs)
+        )
 
-    def _search(self, wanted: Ints) -> Ints:
-        places = self.keys.searchsorted(wanted << self.shift)
-        if len(self):
-            places[self.keys.take(places, mode="clip") >> self.shift != wanted] = len(self)
+    def search(self, contexts: Ints, words: Ints, ascending: bool) -> tuple[Ints, Ints, Flags]:
+        """`find`, with each entry's count row, and marks for the pairs that have neither."""
+        pairs = contexts * self._constants[0] + words
+        if ascending or len(pairs) < _FEW:
+            return self._search(pairs)
+        examples, member = group(pairs)
+        entries, count_rows, _ = self._search(pairs.take(examples))
+        entries = entries.take(member)
+        return entries, count_rows.take(member), entries == len(self)
+
+    def _search(self, pairs: Ints) -> tuple[Ints, Ints, Flags]:
+        _, per_word, none = self._constants
+        wanted = pairs * per_word
+        # `_runs` reads the whole table, so it waits until enough short searches have come.
+        if len(wanted) < _FEW and next(self._short_searches) > len(self.keys) // _FEW > 0:
+            entries = self._search_by_runs(wanted)
+        else:
+            entries = self.keys.searchsorted(wanted)
+        # The key of the very pair differs from what was wanted only by its count row.
+        keys = self.keys.take(entries, mode="clip") if len(self.keys) else wanted + per_word
+        rest = keys ^ wanted
+        missing = rest >= per_word
+        np.putmask(entries, missing, none)
+        return entries, rest if self.shift else entries, missing
+
+    def _search_by_runs(self, wanted: Ints) -> Ints:
+        """Where each key would be. Most steps of a plain bisection would miss the CPU's cache."""
+        last_keys, starts, runs = self._runs
+        first = starts[last_keys.searchsorted(wanted)]
+        places: Ints = first + (runs[first] < wanted[:, None]).argmin(1)
         return places
+
+    @cached_property
+    def _runs(self) -> tuple[Ints, Ints, Ints]:
+        """The last key of each run of keys, where each run starts, and the run from any start."""
+        starts = np.arange(0, len(self) + 1, _RUN).clip(max=len(self) - _RUN)
+        return self.keys[_RUN - 1 :: _RUN].copy(), starts, sliding_window_view(self.keys, _RUN)
+
+    @cached_property
+    def _short_searches(self) -> Iterator[int]:
+        return count()
+
+    @cached_property
+    def _constants(self) -> list[Ints]:
+        """Numbers as arrays, which NumPy takes in half the time, and which make a key 64 bits."""
+        numbers = self.vocab_size, 1 << self.shift, len(self)
+        return [np.array(number, np.int64) for number in numbers]
 
     def find_one(self, context: int, word: int) -> int:
         wanted, none = context * self.vocab_size + word, len(self)
@@ -97,6 +145,7 @@ def count_of_counts(table: NGramTable, counts: Ints) -> list[int]:
 
 
 _LONG, _MOST_LONG_LISTS = 1000, 300
+_ZERO = np.array(0.0)
 _NOTHING = np.zeros(0, np.intp), np.zeros(0)
 _KEYS_IN_FILE = {
     "occurrences": "occurrences",
@@ -113,7 +162,7 @@ class Terms(NamedTuple):
 
     contexts: Ints
     entries: Ints
-    found: Flags
+    missing: Flags
     denominators: Floats
     share: Floats
     backoff_weight: Floats
@@ -156,20 +205,14 @@ class Level:
         self, contexts: Ints, words: Ints, lower: Floats, smoothing: Smoothing, ascending: bool
     ) -> Terms:
         """`ascending` promises that the pairs of context and word are in order."""
-        entries = self.table.find(contexts, words, ascending)
-        found = entries < len(self.table)
-        rows = self.context_rows.take(contexts)
-        denominators, weight = self.denominators.take(rows), self.backoff_weight.take(rows)
-        if len(self.table):
-            listed = np.minimum(entries, len(self.table) - 1)
-            share = self.discounted.take(self.table.count_rows(listed))
-            share *= found
-            share /= denominators
-        else:
-            share = np.zeros(len(entries))
-        prob = smoothing.applied_weight(share, weight) * lower
-        prob += share
-        return Terms(contexts, entries, found, denominators, share, weight, lower, prob)
+        entries, count_rows, missing = self.table.search(contexts, words, ascending)
+        rows = self.context_rows.take(contexts).astype(np.intp)
+        denominators, weight = self.denominators[rows], self.backoff_weight[rows]
+        discounted = self.discounted if len(self.discounted) else np.zeros(1)
+        share = discounted.take(count_rows, mode="clip") / denominators
+        np.putmask(share, missing, _ZERO)
+        prob = smoothing.applied_weight(share, weight) * lower + share
+        return Terms(contexts, entries, missing, denominators, share, weight, lower, prob)
 
     def following(self, context: int, words: range) -> tuple[Ints, Floats]:
         """The words seen after a context, as places in a range of ids, and their counts."""

@@ -120,13 +120,17 @@ class NGramModel(LanguageModel):
     def _collect(self, ids: Ints, calculation: Iterator[Terms]) -> TokenProbs:
         order, features, probs = np.ones(len(ids), np.uint8), [], None
         for length, terms in enumerate(calculation, 2):
-            np.maximum(order, terms.found * np.uint8(length), out=order)
+            np.maximum(order, ~terms.missing * np.uint8(length), out=order)
             features += [terms.denominators, terms.backoff_weight]
             probs = terms.prob
         return TokenProbs(self.unigrams.take(ids) if probs is None else probs, order, features)
 
     def token_probs(self, ids: Ints) -> TokenProbs:
         return self._collect(ids, self._stream_terms(ids))
+
+    def probs(self, ids: Ints) -> Floats:
+        terms = list(self._stream_terms(ids))
+        return terms[-1].prob if terms else self.unigrams.take(ids)
 
     def _window_probs(self, columns: Sequence[Ints]) -> TokenProbs:
         """`token_probs` for the last token of n-grams in ascending order, a column a place."""

@@ -152,7 +152,7 @@ def logprob(model: LanguageModel, text: str | Sequence[Any]) -> float:
         tokens = [START, *vocabulary.tokenizer.normalise_all(words), END] if words else []
     ids = np.fromiter(map(vocabulary.index.get, tokens, repeat(UNKNOWN_ID)), np.intp, len(tokens))
     if 0 < len(ids) <= _ROWS_AT_ONCE:  # one block, for which the other columns would cost a fifth
-        return float(np.add.reduce(_logprobs(model.token_probs(ids).prob, ids)))
+        return float(np.add.reduce(_logprobs(model.probs(ids), ids)))
     return float(score_ids(model, ids).logprob.sum())
 
 

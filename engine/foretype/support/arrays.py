@@ -109,10 +109,10 @@ def count_ids(ids: Ints, size: int) -> Ints:
     return sum(counts, np.zeros(size, np.int64))
 
 
-def _nearly_ascending(keys: Ints) -> tuple[Ints, bool]:
-    """An order for keys that are not negative, and whether it is exact.
+def _nearly_ascending(keys: Ints) -> tuple[Ints, int, bool]:
+    """Sorted keys with their positions in so many low bits, and whether the order is exact.
 
-    Sorting keys that carry their position in the low bits is ten times faster than `argsort`.
+    Sorting them so is ten times faster than `argsort`, but no key may be negative.
     Keys too wide for that lose their low bits for the sort.
     """
     position_bits = len(keys).bit_length()
@@ -121,13 +121,12 @@ def _nearly_ascending(keys: Ints) -> tuple[Ints, bool]:
     order <<= position_bits
     for block in blocks(len(order), BLOCK // 16):
         order[block] |= np.arange(block.start, block.stop)
-    sort(order)
-    order &= (1 << position_bits) - 1
-    return order, not lost_bits
+    return sort(order), position_bits, not lost_bits
 
 
 def argsort(keys: Ints) -> Ints:
-    order, exact = _nearly_ascending(keys)
+    order, position_bits, exact = _nearly_ascending(keys)
+    order &= (1 << position_bits) - 1
     return order if exact else order.take(gather(keys, order).argsort(kind="stable"))
 
 
@@ -141,8 +140,9 @@ def group(keys: Ints) -> tuple[Ints, Ints]:
 
     The examples are ascending and distinct or, where the keys are very wide, nearly so.
     """
-    order, _ = _nearly_ascending(keys)
-    heads = run_heads(keys.take(order))
+    packed, position_bits, exact = _nearly_ascending(keys)
+    order = packed & (1 << position_bits) - 1
+    heads = run_heads(packed >> position_bits if exact else keys.take(order))
     member = np.empty(len(keys), np.intp)
     member[order] = heads.cumsum(dtype=np.int32)
     member -= 1

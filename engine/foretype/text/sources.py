@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 
 CHITCHAT = "chitchat"
 _DEFAULTS = ReadOptions()
-_BATCH, _ROWS = 1 << 20, 1 << 14
+_BATCH, _ROWS = 1 << 21, 1 << 14
 
 Decoded = foretype_corpora.Decoded
 Entry = foretype_corpora.Entry
@@ -109,7 +109,7 @@ class Texts:
             yield item or ""
 
     def batches(self) -> Iterator[list[Any]]:
-        """Lists of about a million characters or tokens. The last may be empty."""
+        """Lists of about two million characters or tokens. The last may be empty."""
         batch, size = [], 0
         for item in self:
             batch.append(item)

@@ -1,4 +1,5 @@
 import math
+import random
 
 import numpy as np
 import pytest
@@ -115,3 +116,12 @@ def test_a_large_model_with_few_repeats_has_the_right_counts():
         step = model.explain(f"{first} {second} {third}").steps[-1]
         assert step.count == (after == third).sum()
         assert step.denominator == len(after) + ends + len(set(after.tolist())) + (ends > 0)
+
+
+def test_a_table_that_is_searched_often_gives_the_same_scores():
+    rng = random.Random(1)
+    texts = [[rng.randrange(120) for _ in range(20)] for _ in range(400)]
+    model = foretype.train(texts[:301], 3)
+    assert min(model.sizes[1:]) > 4000  # so that short searches go through runs of keys
+    texts += [[0, 0, 0], [99, 99, 99, 500]]
+    assert list(map(model.logprob, texts)) == pytest.approx(model.score_many(texts).logprob)
