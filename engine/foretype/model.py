@@ -8,13 +8,14 @@ from __future__ import annotations
 import os
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from foretype.errors import require
-from foretype.formats.native import restore, save
+from foretype.errors import ModelFileError, require
+from foretype.formats.native import FileReference, restore, save
 from foretype.lm.base import LanguageModel, State
 from foretype.mixture import MIXTURE
 from foretype.query.context import Context
@@ -90,8 +91,8 @@ class Queries(ABC):
 
 
 class Model(Queries):
-    def __init__(self, lm: LanguageModel) -> None:
-        self.lm = lm
+    def __init__(self, lm: LanguageModel, file: FileReference | None = None) -> None:
+        self.lm, self._file = lm, file
         self.name, self.order, self.smoothing = lm.name, lm.order, lm.method
         self.tokenizer: Tokenizer = lm.vocabulary.tokenizer
         self._context = Context(lm)
@@ -277,11 +278,19 @@ class Model(Queries):
         export(self.lm, path)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """Lets `multiprocessing` send a model to its workers."""
+        """Pickles the path of the user's model file while that holds this model; else all of it."""
+        if self._file:
+            with suppress(ModelFileError):
+                self._file.file()
+                return _reopened, (self._file,)
         return _restored, (self.lm.state(),)
 
     def __repr__(self) -> str:
         return f"<Model {self.name!r}: order {self.order}, {self.smoothing}>"
+
+
+def _reopened(file: FileReference) -> Model:
+    return Model(file.model(), file)
 
 
 def _restored(state: State) -> Model:

@@ -238,7 +238,7 @@ def _numbers(cut: Pieces) -> Floats:
     negative = cut.data.take(cut.starts) == ord("-")
     units = cut.starts + negative
     decimals = cut.lengths - negative - 2
-    values = digits.data.take(units).astype(float)
+    values: Floats = digits.data.take(units).astype(float)
     usual = (values < 10) & (decimals <= 16)
     usual &= (cut.data.take(units + 1) == ord(".")) | (decimals == -1)
     for done in range(0, min(decimals.max(initial=0), 16), 8):

@@ -5,8 +5,10 @@ import mmap
 import os
 import struct
 import zlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +18,7 @@ import xxhash
 from foretype.errors import ModelFileError
 from foretype.lm.base import Component, LanguageModel, State
 from foretype.ngram.model import NGramModel
-from foretype.support.files import write_atomically
+from foretype.support.files import any_private, write_atomically
 from foretype.text.vocabulary import Vocabulary
 
 MAGIC = b"\x89FORETYP"
@@ -43,15 +45,9 @@ def _padding(length: int) -> bytes:
 
 
 def save(
-    model: LanguageModel,
-    path: str | os.PathLike[str],
-    stamp: str | None = None,
-    notes: Sequence[tuple[str, bool]] = (),
+    model: LanguageModel, path: str | os.PathLike[str], cache_entry: State | None = None
 ) -> None:
-    """A `stamp` marks a cached model, which is private, and can be rebuilt if a crash spoils it.
-
-    Its `notes` are what the user was told of its text, and whether each is of an unread file.
-    """
+    """Writes a model file. One with a `cache_entry` is private, and need not survive a crash."""
     arrays: list[memoryview] = []
     described: dict[int, dict[str, Any]] = {}
     offset = 0
@@ -71,7 +67,7 @@ def save(
             offset += len(data) + len(_padding(len(data)))
         return described[id(array)]
 
-    fields = {"stamp": stamp, "notes": notes, "model": model.state()}
+    fields = {"cache": cache_entry, "model": model.state()}
     header = json.dumps(fields, default=describe).encode()
     header += b" " * len(_padding(_PREFIX.size + len(header)))
 
@@ -82,7 +78,7 @@ def save(
             yield _padding(len(data))
 
     try:
-        cached = stamp is not None
+        cached = cache_entry is not None
         write_atomically(
             path,
             chunks(),
@@ -95,84 +91,96 @@ def save(
         raise ModelFileError(f"Can't write {path}: {error.strerror}.") from error
 
 
-def open_model(path: Path, stamp: str | None = None) -> LanguageModel:
-    """Opens and checks a model file. With a `stamp`, the file must carry that one."""
-    with _mapped(path) as data:
-        return _read(data, path, stamp)
+class ModelFile:
+    """A mapped file whose header has been checked. Its arrays are checked when they are read."""
 
-
-def read_stamp(path: Path) -> str | None:
-    """A cached model's stamp, without reading its arrays."""
-    with _mapped(path) as data:
-        stamp: str | None = json.loads(_sections(data, path)[1])["stamp"]
-        return stamp
-
-
-def read_notes(path: Path) -> list[tuple[str, bool]]:
-    with _mapped(path) as data:
-        return list(json.loads(_sections(data, path)[1]).get("notes", ()))
-
-
-@contextmanager
-def _mapped(path: Path) -> Iterator[memoryview]:
-    try:
-        with path.open("rb") as file:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        with self._reading(), path.open("rb") as file:
             data = memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
-        yield data
-    except OSError as error:
-        raise ModelFileError(f"Can't read {path}: {error.strerror}.") from error
-    except (ValueError, TypeError, LookupError, struct.error) as error:
-        raise ModelFileError(
-            f"{path} is damaged or cut short. Train it again, or restore it from a copy."
-        ) from error
+            magic, self._version, checksum, length = _PREFIX.unpack_from(data)
+            if magic != MAGIC:
+                raise ModelFileError(
+                    f"{path} is damaged, or is not a Foretype model. Train it again."
+                )
+            if self._version not in _CHECKSUMS:
+                raise ModelFileError(
+                    f"{path} has format {self._version}, and this Foretype reads up to format "
+                    f"{VERSION}. Either it is damaged or it needs a newer Foretype."
+                )
+            self._header = bytes(data[_PREFIX.size :][:length])
+            self._arrays = data[_PREFIX.size + length :]
+            if zlib.crc32(self._header) != checksum:
+                raise ValueError("the header has changed")
+            self.cache_entry: State | None = json.loads(self._header).get("cache")
+        # The header has every array's checksum, so it stands for the whole file.
+        self.identity = xxhash.xxh3_128_hexdigest(self._header)
+
+    def read(self) -> LanguageModel:
+        opened: dict[tuple[int, int], Any] = {}
+        used = 0
+
+        def revive(value: dict[str, Any]) -> Any:
+            nonlocal used
+            if "array" not in value:
+                return value
+            if value["array"] not in _TYPES:
+                raise ValueError("not an array of numbers")
+            start, checksum = key = value["offset"], value["checksum"]
+            if key not in opened:
+                array = np.ndarray(value["shape"], value["array"], self._arrays, start)
+                end, padding = start + array.nbytes, _padding(array.nbytes)
+                unchanged = _CHECKSUMS[self._version](self._arrays[start:end]) == checksum
+                if not unchanged or self._arrays[end : end + len(padding)] != padding:
+                    raise ValueError("an array has changed")
+                used = max(used, end + len(padding))
+                if not array.size:
+                    return array
+                opened[key] = array
+            return opened[key]
+
+        with self._reading():
+            state = json.loads(self._header, object_hook=revive)["model"]
+            if used != len(self._arrays):
+                raise ValueError("the length has changed")
+            return restore(state)
+
+    @contextmanager
+    def _reading(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            raise ModelFileError(f"Can't read {self.path}: {error.strerror}.") from error
+        except (ValueError, TypeError, LookupError, struct.error) as error:
+            raise ModelFileError(
+                f"{self.path} is damaged or cut short. Train it again, or restore it from a copy."
+            ) from error
 
 
-def _sections(data: memoryview, path: Path) -> tuple[int, bytes, memoryview]:
-    """The format's version, the checked header and the arrays."""
-    magic, version, checksum, length = _PREFIX.unpack_from(data)
-    if magic != MAGIC:
-        raise ModelFileError(f"{path} is damaged, or is not a Foretype model. Train it again.")
-    if version not in _CHECKSUMS:
-        raise ModelFileError(
-            f"{path} has format {version}, and this Foretype reads up to format {VERSION}. "
-            "Either it is damaged or it needs a newer Foretype."
-        )
-    header, body = bytes(data[_PREFIX.size :][:length]), data[_PREFIX.size + length :]
-    if zlib.crc32(header) != checksum:
-        raise ValueError("the header has changed")
-    return version, header, body
+@dataclass(frozen=True)
+class FileReference:
+    """What a model is pickled as, so that all the processes that get it share one memory map."""
+
+    path: str
+    identity: str
+
+    def file(self) -> ModelFile:
+        file = ModelFile(Path(self.path))
+        if file.identity != self.identity:
+            raise ModelFileError(f"{self.path} has changed since this model was opened from it.")
+        return file
+
+    def model(self) -> LanguageModel:
+        self.file()  # also where this process has read it before
+        return _read_once(self)
 
 
-def _read(data: memoryview, path: Path, stamp: str | None) -> LanguageModel:
-    version, header, body = _sections(data, path)
-    if stamp is not None and json.loads(header)["stamp"] != stamp:
-        raise ModelFileError(f"{path} is out of date.")
-    opened: dict[tuple[int, int], Any] = {}
-    used = 0
-
-    def revive(value: dict[str, Any]) -> Any:
-        nonlocal used
-        if "array" not in value:
-            return value
-        if value["array"] not in _TYPES:
-            raise ValueError("not an array of numbers")
-        if (key := (value["offset"], value["checksum"])) not in opened:
-            array = np.ndarray(value["shape"], value["array"], body, value["offset"])
-            end = value["offset"] + array.nbytes
-            padding = _padding(array.nbytes)
-            unchanged = _CHECKSUMS[version](body[value["offset"] : end]) == value["checksum"]
-            if not unchanged or body[end : end + len(padding)] != padding:
-                raise ValueError("an array has changed")
-            used = max(used, end + len(padding))
-            if not array.size:
-                return array
-            opened[key] = array
-        return opened[key]
-
-    state = json.loads(header, object_hook=revive)["model"]
-    if used != len(body):
-        raise ValueError("the length has changed")
-    return restore(state)
+@lru_cache(maxsize=4)
+def _read_once(reference: FileReference) -> LanguageModel:
+    """A pool unpickles its model for every task, and reading one passes over all its arrays."""
+    model = reference.file().read()
+    model.vocabulary.private = any_private([reference.path])
+    return model
 
 
 def restore(state: State) -> LanguageModel:

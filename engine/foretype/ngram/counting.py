@@ -134,7 +134,7 @@ def _window_codes(ids: Ints, vocab_size: int, stages: Sequence[Stage], words: in
                 codes += column
             return codes
 
-        heads = next(columns).astype(np.int64)
+        heads: Ints = next(columns).astype(np.int64)
         for stage in stages:
             heads = look_up(partial(_entries, stage), extended(heads, len(stage) - 1))
         return extended(heads, words)

@@ -328,7 +328,8 @@ class Katz(BackOff):
     def discounted(self, counts: Ints, count_of_counts: Sequence[int]) -> Floats:
         if not (small := _katz_counts(count_of_counts)):
             return (counts - 0.5).clip(0)
-        discounted: Floats = counts.clip(0, len(small) + 1).choose([0.0, *small, counts])
+        discounts = [0.0, *(c - starred for c, starred in enumerate(small, 1)), 0.0]
+        discounted: Floats = counts - counts.clip(0, len(small) + 1).choose(discounts)
         return discounted
 
     def reserve(self, denominators: Floats, spare: Floats) -> tuple[Floats, Floats]:

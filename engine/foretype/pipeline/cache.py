@@ -1,8 +1,6 @@
 """The cache of models. One made from the user's text lasts no longer than that text."""
 
-import ast
 import os
-import re
 import time
 import zlib
 from collections.abc import Callable, Sequence
@@ -23,8 +21,6 @@ MOST_BYTES = 2**30
 _UNUSED_SECONDS = 30 * 24 * 3600
 _PERSONAL = "own-"  # begins the name of a model of the user's own text
 _ALWAYS_KEPT = "everyday" + native.SUFFIX
-# A stamp is the version, then the `repr` of a tuple that begins with the source's key.
-_KEY_IN_STAMP = re.compile(r"""\S+ \(('(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")""")
 
 
 def label_and_stamp(
@@ -32,7 +28,7 @@ def label_and_stamp(
 ) -> tuple[str, str]:
     """What names the model of a text, and what tells whether it is still that text's."""
     identity = repr((key, sorted(options.items())))
-    return f"{_PERSONAL * personal}{zlib.crc32(identity.encode()):08x}", identity + stamp
+    return f"{_PERSONAL if personal else ''}{zlib.crc32(identity.encode()):08x}", identity + stamp
 
 
 def cached(
@@ -42,16 +38,24 @@ def cached(
     write: bool,
     report: Report,
     notes: Sequence[Progress] = (),
+    source: str | None = None,
 ) -> LanguageModel:
-    """The `notes` that `build` has gathered are kept with the model, and repeated at each use."""
+    """The model in the cache if it has this stamp, or else a newly built one.
+
+    The `notes` that `build` has gathered are kept with it, and repeated at each use. `source` is
+    the key of its text.
+    """
     path = paths.models_folder() / (label + native.SUFFIX)
     stamp = f"{__version__} {stamp}"
     try:
-        model, kept = native.open_model(path, stamp), native.read_notes(path)
+        file = native.ModelFile(path)
+        if not file.cache_entry or file.cache_entry["stamp"] != stamp:
+            raise ModelFileError(f"{path} is out of date.")
+        model = file.read()
     except ModelFileError:  # missing, stale or damaged: the text is still there to train on
         report(Progress("Building the model", 0.0))
     else:
-        for message, unread in kept:
+        for message, unread in file.cache_entry["notes"]:
             report(Progress(message, doubts_encoding=not unread, unread=unread))
         if write:
             with suppress(OSError):  # a read-only cache still serves
@@ -66,7 +70,7 @@ def cached(
             for message in abridged([note.message for note in notes if note.unread == unread])
         ]
         try:
-            native.save(model, path, stamp, kept)
+            native.save(model, path, {"stamp": stamp, "source": source, "notes": kept})
             _trim(path)
         except (ModelFileError, OSError) as error:
             report(Progress(f"The model is not cached, so it will be built again. {error}"))
@@ -105,26 +109,24 @@ def tidy() -> None:
 def _has_outlived_its_use(path: Path) -> bool:
     status = path.stat()
     try:
-        stamp = native.read_stamp(path) or ""
+        entry = native.ModelFile(path).cache_entry
     except ModelFileError:
         return True
     os.utime(path, ns=(status.st_atime_ns, status.st_mtime_ns))  # that read was not a use
-    found = _KEY_IN_STAMP.match(stamp)
-    if not found or time.time() - status.st_atime > _UNUSED_SECONDS:
+    if not entry or time.time() - status.st_atime > _UNUSED_SECONDS:
         return True
-    key = ast.literal_eval(found[1])
     from foretype.text.sources import SourceReader, source_path
 
-    source = source_path(key)
+    source = source_path(entry["source"])
     if not source.exists():
         return True
     # What was cut from a file, or deleted from a folder, must not live on here.
     if source.is_file():
         return source.stat().st_ctime_ns > status.st_mtime_ns
-    if key != str(source) or not _listing_changed(source, status.st_mtime_ns):
+    if entry["source"] != str(source) or not _listing_changed(source, status.st_mtime_ns):
         return False
     try:  # the file that came or went may have been no text
-        return not stamp.endswith(str(SourceReader(source).corpora[0].stamp))
+        return not entry["stamp"].endswith(str(SourceReader(source).corpora[0].stamp))
     except SourceError:
         return True
 
@@ -156,7 +158,7 @@ def forget(tokens: Sequence[str]) -> None:
 
 def _may_hold(path: Path, tokens: Sequence[str]) -> bool:
     try:
-        vocabulary = native.open_model(path).vocabulary
+        vocabulary = native.ModelFile(path).read().vocabulary
     except ModelFileError:
         return True
     # Another tokenizer may have cut the word into pieces.

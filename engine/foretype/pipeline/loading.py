@@ -124,7 +124,11 @@ def _open_file(path: Path, tokenizer: str | None, report: Report) -> Model | Non
         from foretype.formats.arpa import read_arpa
 
         return Model(read_arpa(path, tokenizer or "whitespace", report))
-    return Model(native.open_model(path)) if found else None
+    if not found:
+        return None
+    file = native.ModelFile(path)
+    reference = native.FileReference(str(path.resolve()), file.identity)
+    return Model(file.read(), None if file.cache_entry else reference)  # the cache may delete it
 
 
 def _load_text(
@@ -154,7 +158,7 @@ def _load_text(
     if corpus.stamp is None:
         return Model(build())
     label, stamp = label_and_stamp(corpus.key, corpus.stamp, corpus.personal, options)
-    model = cached(label, stamp, build, cache, report, notes)
+    model = cached(label, stamp, build, cache, report, notes, corpus.key)
     model.vocabulary.polite = reader.is_everyday  # it shares its file with `chitchat`
     model.vocabulary.private = reader.is_private()  # a folder's permissions are not in its stamp
     return Model(model)

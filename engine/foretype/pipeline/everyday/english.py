@@ -125,7 +125,7 @@ def chat_ngram(vocabulary: Vocabulary, order: int, report: Report) -> NGramModel
         vocabulary.tokenizer
     )
     return TrainingText("chat", vocabulary, encode_stream(vocabulary, stream)).ngram(
-        order, KneserNey(), 0, report
+        order, KneserNey(), report=report
     )
 
 
