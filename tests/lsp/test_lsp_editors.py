@@ -41,6 +41,7 @@ def test_enter_stays_a_line_end_and_only_typing_is_learned(editor, learned, name
     editor.type_for(". Fix the p", "parser")
     editor.press("Enter")
     editor.type_for("Kind rega", "regards")
+    editor.see(r"regards .*\d%")
     editor.press("Tab", "Enter")
     editor.type("Martin")
     editor.save_and_quit()

@@ -35,7 +35,7 @@ class Server(LanguageServer):
         self._deadline = 0.0
         self._buffers: dict[str, Buffer] = {}
         self._said: set[str] = set()
-        self._in_emacs = False
+        self._editor = ""  # its own name for itself
         handlers: list[tuple[str, Callable[[Any], Any], object]] = [
             (types.INITIALIZE, self._initialize, None),
             (types.TEXT_DOCUMENT_DID_OPEN, self._open, None),
@@ -95,7 +95,7 @@ class Server(LanguageServer):
                 )
 
     def _initialize(self, params: types.InitializeParams) -> None:
-        self._in_emacs = params.client_info is not None and params.client_info.name == "Eglot"
+        self._editor = params.client_info.name if params.client_info else ""
 
     def _open(self, params: types.DidOpenTextDocumentParams) -> None:
         uri, encoding = params.text_document.uri, self.workspace.position_encoding or "utf-16"
@@ -142,7 +142,7 @@ class Server(LanguageServer):
         buffer = self._buffers.get(params.text_document.uri)
         if self._live and buffer and buffer.is_current:
             self._ready(params.text_document)  # the model knows best where a sentence ends
-            self._live.learn(buffer.edits.take_unlearned(adds_line_end=self._in_emacs))
+            self._live.learn(buffer.edits.take_unlearned(adds_line_end=self._editor == "Eglot"))
 
     def _close(self, params: types.DidCloseTextDocumentParams) -> None:
         self._buffers.pop(params.text_document.uri, None)
@@ -150,6 +150,9 @@ class Server(LanguageServer):
     def _complete(self, params: types.CompletionParams) -> types.CompletionList:
         buffer = self._ready(params.text_document)
         items = buffer.completions(buffer.offset(params.position)) if buffer else []
+        if self._editor == "helix":  # its menu shows nothing but labels
+            for item in items:
+                item.label += f"  {item.detail}"
         return types.CompletionList(is_incomplete=True, items=items)  # each letter changes it
 
     def _ghost(self, params: types.InlineCompletionParams) -> types.InlineCompletionList:
