@@ -3,6 +3,7 @@ from .corpus import ReadOptions as ReadOptions
 from .corpus import texts_of as texts_of
 from .decoding import Decoded as Decoded
 from .decoding import decode as decode
+from .english import american_words as american_words
 from .english import english_pairs as english_pairs
 from .english import english_trigram_file as english_trigram_file
 from .english import english_words as english_words

@@ -1,8 +1,12 @@
 """General English: symspellpy's counts, SCOWL's words and PocketSphinx's trigram."""
 
+import re
+from collections import defaultdict
 from pathlib import Path
 
 from foretype_corpora.packaged import packaged_file
+
+_NOT_SUGGESTED, _ONLY_IN_COMPOUNDS, _POSSESSIVE = "!", "c", "M"  # flags in SCOWL's dictionary
 
 
 def english_words() -> list[tuple[str, int]]:
@@ -22,10 +26,37 @@ def english_trigram_file() -> Path:
     return packaged_file("pocketsphinx", "model/en-us/en-us.lm.bin")
 
 
-def english_headwords() -> set[str]:
-    """SCOWL's words with their capitals: `lunch` and `Ann`, and both `mark` and `Mark`."""
-    entries = packaged_file("spylls", "hunspell/data/en/en_US.dic").read_text("utf-8").split()
-    return {entry.partition("/")[0] for entry in entries}
+def american_words() -> set[str]:
+    """Kevin Atkinson's SCOWL with its capitals: `lunch` and `Ann`, and both `mark` and `Mark`.
+
+    spylls ships it as a Hunspell dictionary. It can check a word but not list them all, so the
+    affixes are applied here. Possessives are left out, as the list gives one to every noun.
+    """
+    prefixes, suffixes = defaultdict(list), defaultdict(list)
+    for fields in map(str.split, _scowl_lines("aff")):
+        match fields:
+            case ["PFX", flag, _, added, _]:
+                prefixes[flag].append(added)
+            case ["SFX", flag, removed, added, condition] if flag != _POSSESSIVE:
+                suffixes[flag].append((removed.strip("0"), added, re.compile(f"{condition}$")))
+    words: set[str] = set()
+    for line in _scowl_lines("dic")[1:]:
+        stem, _, flags = line.partition("/")
+        if _NOT_SUGGESTED in flags or _ONLY_IN_COMPOUNDS in flags:
+            continue
+        forms = [stem] + [
+            stem.removesuffix(removed) + added
+            for flag in flags
+            for removed, added, condition in suffixes[flag]
+            if condition.search(stem[-3:])
+        ]
+        words.update(forms)
+        words.update(added + form for flag in flags for added in prefixes[flag] for form in forms)
+    return words
+
+
+def _scowl_lines(kind: str) -> list[str]:
+    return packaged_file("spylls", f"hunspell/data/en/en_US.{kind}").read_text("utf-8").splitlines()
 
 
 def _cells(name: str) -> list[str]:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
 from foretype_corpora.authors import Message
-from foretype_corpora.english import english_headwords
+from foretype_corpora.english import american_words
 from foretype_corpora.formats.chats import message, unstyled
 
 _DIRECTION_MARKS = "\u200e\u200f\u061c\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"
@@ -73,7 +73,7 @@ def _is_diary(head: str, labels: list[str]) -> bool:
     same_hour = sum(earlier == later for earlier, later in pairwise(hours))
     if 2 * same_hour >= max(len(hours) - 1, 1):
         return False
-    words = english_headwords()
+    words = american_words()
     firsts = [label.lstrip("~").split()[0] for label in labels]
     # A word that English lacks may be either. A phone shows itself by seconds or an opening notice.
     from_phone = len(re.findall(r"\d+", stamps[0][0])) > 5 or not _SENDER.match(

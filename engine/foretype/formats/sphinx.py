@@ -87,13 +87,11 @@ class SphinxTrigram:
         first, codes = (triples.field(data, number, len(parents)) for number in (0, 1))
         yield Listed([first, middle[parents], last[parents]], codes, self._tables[1])
 
-    def model(self, name: str, vocabulary: Vocabulary) -> NGramModel:
-        """Over another vocabulary. The share of the words that it lacks is passed down."""
+    def model(self, name: str, vocabulary: Vocabulary, unigrams: Floats) -> NGramModel:
+        """Its pairs and triples over another vocabulary, backing off to other `unigrams`."""
         # Speech has no punctuation, and where it ends, writing has a full stop.
         written = ["." if word == END else word for word in self.words]
         ids, size = vocabulary.find_all(written), vocabulary.size
-        unigrams = np.zeros(size)
-        unigrams[ids[ids >= END_ID]] = self.unigrams[ids >= END_ID]
         tables = [NGramTable(np.arange(size), size)]
         for listed in self.longer():
             tables.append(NGramTable(_keys(listed, ids, tables[-1]), size, _CODE_BITS))

@@ -1,7 +1,7 @@
 """Kneser-Ney over any view of the context: words or their classes, next to each other or not."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -116,6 +116,12 @@ class Factored(Component):
         if len(ids) >= _LARGE_TEXT:
             contexts, levels = _without_rare_contexts(contexts, levels)
         return cls(name, list(factors), contexts, levels, base, classes, emission)
+
+    def emitting(self, unigrams: Floats) -> "Factored":
+        """The same part, with each word as likely within its class as these unigrams make it."""
+        assert self.classes is not None
+        totals = np.maximum(np.bincount(self.classes, unigrams), 1e-12)
+        return replace(self, emission=unigrams / totals.take(self.classes))
 
     @property
     def context_length(self) -> int:

@@ -92,6 +92,15 @@ def word_list_share(model: LanguageModel, ids: Ints) -> Floats:
     return sum((p.shares(ids) for p in parts if p.model.order == 1), np.zeros(len(ids) + 1))
 
 
+def leading_vocabulary(model: LanguageModel, history: Ints) -> Vocabulary | None:
+    """Under a model of several languages, that of the one which the last words are in."""
+    if not isinstance(plain := model.plain, Multilingual):
+        return None
+    parts = cast(list[LanguagePart], plain.adapters)
+    leading = max(parts, key=lambda part: part.shares(history[-len(FADING) :])[-1])
+    return leading.model.vocabulary
+
+
 def multilingual(
     name: str, vocabulary: Vocabulary, models: Sequence[LanguageModel]
 ) -> Multilingual:

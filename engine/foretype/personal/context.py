@@ -18,7 +18,7 @@ from foretype.mixture.caches import HISTORY
 from foretype.mixture.gate import tuned_gate
 from foretype.mixture.model import MAIN, Mixture, adapting, by_name
 from foretype.query.context import Context, Spellings
-from foretype.support.arrays import Ints
+from foretype.support.arrays import Floats, Ints
 from foretype.text.case import is_emphatic, is_evidence, is_heading, is_opening
 from foretype.text.vocabulary import END_ID, START_ID
 
@@ -153,6 +153,10 @@ class PersonalContext(Context):
 
     def remembered_spellings(self, previous: str) -> Mapping[str, str]:
         return self.store.counts.forms_after(self.find(previous))
+
+    def remembered_uses(self, words: Ints) -> Floats:
+        counts = self.store.counts.counts  # empty, or else one for each of the model's words
+        return counts.take(words) if len(counts) else super().remembered_uses(words)
 
     def own_apostrophe(self) -> str | None:
         return self.store.counts.apostrophe()

@@ -101,6 +101,10 @@ class Context:
         """How the memory has the tokens that have had a capital after another."""
         return {}
 
+    def remembered_uses(self, words: Ints) -> Floats:
+        """How often the memory holds each of some words."""
+        return np.zeros(words.shape)
+
     def own_apostrophe(self) -> str | None:
         """The shape that the user has written most."""
         return None

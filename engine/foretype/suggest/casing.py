@@ -8,7 +8,7 @@ The first of these rules that applies to a word decides:
 4. A name goes on with a capital: `United` leads to `Nations`.
 5. The user's spelling after the same word, in this text or else in the memory.
 6. The user's spelling anywhere, unless the word is too ordinary for that to tell.
-7. The model's spelling after the words before.
+7. The model's spelling after the words before, in their language.
 """
 
 import re
@@ -17,6 +17,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import islice, pairwise
 
+from foretype.mixture.languages import leading_vocabulary
 from foretype.query.context import Spellings
 from foretype.suggest.prediction import Prediction
 from foretype.text.case import capitalise, follow, last_apostrophe, with_apostrophe
@@ -24,6 +25,7 @@ from foretype.text.cursor import Cursor
 from foretype.text.language import Language
 from foretype.text.spelling import WIDEST
 from foretype.text.tokenizers.prose import is_word
+from foretype.text.vocabulary import Vocabulary
 
 _COMMON = 3e-5  # a word this likely takes the user's capitals only where they wrote them
 # A word continues a name if the context makes it this likely, and this many times likelier.
@@ -182,6 +184,8 @@ class Casing:
         context, vocabulary = self._context, self._vocabulary
         token, known = context.token(word), word < vocabulary.size
         usual = vocabulary.form_after(before, word) if known else token
+        if self._leading and (own := self._leading.find(token)) >= 0:
+            usual = self._leading.form_after(before, own)  # `kind` in English, `Kind` in German
         # A network would follow `mon` with `monday`.
         if guess and (not guess.islower() or vocabulary.speller.varies(token)):
             usual = guess
@@ -205,6 +209,10 @@ class Casing:
         if previous not in self._after:
             self._after[previous] = self._context.remembered_spellings(previous)
         return self._after[previous]
+
+    @cached_property
+    def _leading(self) -> Vocabulary | None:
+        return leading_vocabulary(self._context.model, self._prediction.history)
 
     @cached_property
     def _own(self) -> Spellings:

@@ -10,6 +10,7 @@ from foretype.query.context import Context, check_count
 from foretype.results import Outlook, Suggestion
 from foretype.suggest.position import Candidate, Position, Source
 from foretype.suggest.prediction import Prediction
+from foretype.suggest.regional import RegionalSpelling
 from foretype.suggest.sources import last_parts, words
 from foretype.suggest.tuning import TUNING
 from foretype.text.cursor import read_cursor
@@ -33,6 +34,7 @@ class Suggester:
     ) -> None:
         self.context, self.sources, self._polite = context, list(sources), None if polite else False
         self.confidence = checked(confidence, TUNING.sure_enough)
+        self._regional = RegionalSpelling(context)
         self._latest: tuple[Position, str, int] | None = None  # with the letters and the revision
 
     @property
@@ -70,8 +72,9 @@ class Suggester:
         if cursor.whole:
             sentence.insert(0, START_ID)
         history = context.stream(text[:opening], sentence)
-        same = (each for each in earlier if np.array_equal(each.history, history))
-        prediction = next(same, None) or Prediction(context, history)
+        twins = self._regional.twins_after(text[: cursor.start])
+        same = (each for each in earlier if each.is_at(history, twins))
+        prediction = next(same, None) or Prediction(context, history, twins)
         position = Position(prediction, text[: cursor.start], cursor, self._polite)
         self._latest = position, cursor.prefix, context.revision
         return position, cursor.prefix

@@ -12,19 +12,29 @@ from foretype.text.vocabulary import END_ID, UNKNOWN_ID
 
 
 class Prediction:
-    """It sums the distribution only over the ids that are asked for, and keeps the widest sum."""
+    """It sums the distribution only over the ids that are asked for, and keeps the widest sum.
 
-    def __init__(self, context: Context, history: Ints) -> None:
+    Of each pair of `twins`, the second gets the larger probability.
+    """
+
+    def __init__(self, context: Context, history: Ints, twins: Ints | None = None) -> None:
         self.context, self.history, self.size = context, history, context.size
+        self.twins = twins
         self._distribution = context.model.with_fallback.next_distribution(history)
         self._sum = _Sum(TermSum(range(0)))
         self.further: dict[int, Prediction] = {}  # by the next word, which may well be typed
+
+    def is_at(self, history: Ints, twins: Ints | None) -> bool:
+        return (self.twins is None) == (twins is None) and np.array_equal(self.history, history)
 
     def _covering(self, words: range) -> "_Sum":
         kept = self._sum
         if kept.start <= words.start and words.stop <= kept.stop:
             return kept
-        found = _Sum(self._distribution.terms(range(self.size) if self.context.personal else words))
+        whole = self.context.personal or self.twins is not None
+        found = _Sum(self._distribution.terms(range(self.size) if whole else words))
+        if self.twins is not None:
+            found.probs[self.twins] = np.sort(found.probs[self.twins], axis=0)
         if len(found.probs) > len(kept.probs):
             self._sum = found
         return found
@@ -49,7 +59,7 @@ class Prediction:
 
     def after(self, word: int) -> "Prediction":
         if word not in self.further:
-            self.further[word] = Prediction(self.context, np.append(self.history, word))
+            self.further[word] = Prediction(self.context, np.append(self.history, word), self.twins)
         return self.further[word]
 
     def with_probs(self, probs: Floats) -> "Prediction":

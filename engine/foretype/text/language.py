@@ -12,6 +12,13 @@ from typing import Any
 
 from foretype.errors import require
 
+Languages = str | Sequence[str]
+"""One code, several with commas between them, or a list of codes."""
+
+ENGLISH = "en"
+_WITH_DOTLESS_I = {"tr", "az"}
+_BEFORE_A_NUMBER = "#NUMERIC_ONLY#"
+_REGION = re.compile(r"[-_]([a-z]{2}|\d{3})(?![^-_.@])", re.IGNORECASE)
 _FEWEST_LETTERS, _MOST_LETTERS = 20, 80  # of one script; a typo is tried with each of them
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _BLOCK = 128  # code points; an alphabet's plain letters lie within one such block
@@ -145,16 +152,18 @@ def _plain_letters(letter: str) -> str:
         return ""
 
 
-Languages = str | Sequence[str]
-"""One code, several with commas between them, or a list of codes."""
-
-ENGLISH = "en"
-_WITH_DOTLESS_I = {"tr", "az"}
-_BEFORE_A_NUMBER = "#NUMERIC_ONLY#"
-
-
 def language_codes(language: Languages | None) -> tuple[str, ...]:
-    """`de-AT`, `de_DE.UTF-8` and `German` all become `de`."""
+    """The ISO 639 codes: `de-AT`, `de_DE.UTF-8` and `German` all become `de`."""
+    return tuple(dict.fromkeys(map(_code, _names(language))))
+
+
+def language_regions(language: Languages | None) -> dict[str, str]:
+    """The region of each language that was named with one, such as `AT` for `de`."""
+    found = ((name, _REGION.search(name.strip())) for name in _names(language))
+    return {_code(name): region[1].upper() for name, region in found if region}
+
+
+def _names(language: Languages | None) -> Sequence[str]:
     if language is None:
         return ()
     names = language.split(",") if isinstance(language, str) else language
@@ -162,7 +171,7 @@ def language_codes(language: Languages | None) -> tuple[str, ...]:
         isinstance(names, list | tuple) and names and all(isinstance(n, str) for n in names),
         f"A language is a code such as 'de', or a list of codes, not {language!r}.",
     )
-    return tuple(dict.fromkeys(map(_code, names)))
+    return names
 
 
 def _code(name: str) -> str:

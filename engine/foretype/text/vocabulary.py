@@ -53,6 +53,7 @@ class Vocabulary:
     private = False  # its words come from a file that not everyone may read, so neither may a copy
     polite = False  # its words are offered only as `manners` allows
     verse = False  # its text was set in stanzas
+    twins: Ints = np.zeros((2, 0), np.int32)  # the ids of American spellings, then of their British
     _own: Ints = np.zeros(0, np.int32)  # in a polite blend, the ids of the other models' words
 
     def __init__(self, tokenizer: Tokenizer, size: int, tokens: Ints, forms: Ints) -> None:
@@ -91,6 +92,8 @@ class Vocabulary:
         united.private = any(vocabulary.private for vocabulary in vocabularies)
         united.verse = all(vocabulary.verse for vocabulary in vocabularies)
         united.polite = any(vocabulary.polite for vocabulary in vocabularies)
+        twins = ((each, *pair) for each in vocabularies for pair in each.twins.T.tolist())
+        united.note_twins({each.token(word): each.token(other) for each, word, other in twins})
         if united.polite:
             own = [
                 united.find_all(vocabulary.tokens)[
@@ -100,6 +103,12 @@ class Vocabulary:
             ]
             united._own = np.unique(np.concatenate(own))
         return united
+
+    def note_twins(self, british: Mapping[str, str]) -> None:
+        """Records the British spelling of some American words, where it holds both."""
+        if british:
+            ids = np.array([self.find_all([*british]), self.find_all([*british.values()])])
+            self.twins = ids[:, (ids >= 0).all(axis=0)].copy()
 
     def is_from_own_corpus(self, token: str) -> bool:
         return len(self._own) > 0 and self.find(token) in self._own
@@ -200,6 +209,7 @@ class Vocabulary:
             "polite": self.polite,
             "verse": self.verse,
             "own": self._own,
+            "twins": self.twins.ravel(),
         }
 
     @classmethod
@@ -212,6 +222,7 @@ class Vocabulary:
         vocabulary.polite = state.get("polite", cls.polite)
         vocabulary.verse = state.get("verse", cls.verse)
         vocabulary._own = state.get("own", cls._own)
+        vocabulary.twins = state.get("twins", cls.twins).reshape(2, -1)
         if "spelling" in state:
             vocabulary.speller = Speller.restore(language, state["spelling"])
         return vocabulary

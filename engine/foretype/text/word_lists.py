@@ -9,6 +9,10 @@ is_obscene = foretype_corpora.is_obscene
 starter_texts = foretype_corpora.starter_texts
 
 
+def american_words() -> set[str]:
+    return foretype_corpora.american_words()
+
+
 def offensive_entries(language: str) -> list[str]:
     return foretype_corpora.offensive_entries(language)
 

@@ -29,6 +29,26 @@ def test_sums_to_one_and_agrees_with_prob(everyday, context):
         assert each.prob == pytest.approx(everyday.prob(each.token, context))
 
 
+@pytest.mark.parametrize(
+    ("text", "first"),
+    [
+        ("Sorry for the de", "delay"),
+        ("Thank you for your he", "help"),
+        ("Let me know if you have any ", "questions"),
+        ("Please find at", "attached"),
+        ("Best ", "regards"),
+        ("Parse the JS", "JSON"),
+        ("Call the webho", "webhook"),
+        ("webho", "webhook"),
+        ("Apologies for any inc", "inconvenience"),
+        ("With deepest sym", "sympathy"),
+        ("Reply at your earliest ", "convenience"),
+    ],
+)
+def test_the_obvious_word_comes_first(everyday, text, first):
+    assert foretype.Predictor(everyday).suggest(text)[0].text.split()[0] == first
+
+
 def test_the_spam_is_gone(everyday):
     assert everyday.plain.prob("a", ["a", "a"]) < 0.2
 

@@ -29,7 +29,16 @@ def offers(model, text, k=5):
     ("language", "text", "first"),
     [
         ("de", "Das ist nich", "nicht"),
-        ("de", "Das ist ", "die"),
+        ("de", "Mit freundlichen ", "Grüßen"),
+        ("de", "Vielen ", "Dank"),
+        ("de", "Könnten Sie mir bit", "bitte"),
+        ("de", "Frohe ", "Weihnachten"),
+        ("fr", "S'il vous ", "plaît"),
+        ("es", "Muchas ", "gracias"),
+        ("de,en", "Please tell u", "us"),
+        ("de,en", "Please sen", "send"),
+        ("de,en", "It is a warm han", "hand"),
+        ("de,en", "Gib mir deine han", "Hand"),
         ("de", "in der regier", "Regierung"),
         ("de", "in der schul", "Schule"),
         ("de", "eine klein", "kleine"),
@@ -53,15 +62,27 @@ def test_french_is_offered_no_pieces_of_elisions(load):
 
 def test_a_noun_gets_its_capital_once_seen(load):
     predictor = foretype.Predictor(load("de"))
-    assert "teil" in offers(predictor, "Das ist ein tei")
-    predictor.learn("Der größte Teil ist schon lange fertig.")
-    assert "Teil" in offers(predictor, "Das ist ein tei")
+    assert "fliegen" in offers(predictor, "Da sind viele flieg")
+    predictor.learn("Im Sommer sitzen die Fliegen am Fenster.")
+    assert "Fliegen" in offers(predictor, "Da sind viele flieg")
+
+
+def test_endings_carry_the_starter_texts_grammar_to_words_that_it_lacks(load):
+    german = load("de")
+    assert german.prob("tapferen", ["mit", "einem"]) > 3 * german.prob("tapfere", ["mit", "einem"])
+    assert german.prob("tapfere", ["ist", "eine"]) > german.prob("tapferen", ["ist", "eine"])
+
+
+def test_a_spelling_without_its_umlaut_is_no_word(load):
+    words = load("de").vocabulary
+    assert not [word for word in ("fuer", "koennen", "waere") if word in words]
+    assert all(word in words for word in ("für", "Feuer", "aktuell", "Poesie"))
 
 
 def test_the_memory_adds_phrases_to_a_word_list(load):
     predictor = foretype.Predictor(load("de"))
-    predictor.learn("Mit freundlichen Grüßen aus Bonn")
-    assert offers(predictor, "Mit freundlichen ")[0].startswith("Grüßen")
+    predictor.learn("Mit kollegialer Hochachtung aus Bonn")
+    assert offers(predictor, "Mit kollegialer ")[0].startswith("Hochachtung")
 
 
 @pytest.mark.parametrize("language", ["de", "de,en"])
@@ -129,7 +150,7 @@ def test_a_learned_language_is_continued_in_that_language(load, language):
 
 def test_keystroke_savings_in_german(load, shared_data):
     source = shared_data / "languages" / "de.txt"
-    assert foretype.keystrokes(load("de"), source, words=2500).savings > 40.9
+    assert foretype.keystrokes(load("de"), source, words=2500).savings > 44
 
 
 @pytest.mark.parametrize(

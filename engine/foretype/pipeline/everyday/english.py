@@ -1,17 +1,18 @@
 """Builds the English `everyday` from its starter text and the counts in the dependencies."""
 
+import re
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
 from foretype.formats.sphinx import SphinxTrigram
 from foretype.lm.base import Component
 from foretype.manners.lists import is_sexual
-from foretype.mixture.caches import word_caches
 from foretype.mixture.clustering import Neighbours
-from foretype.mixture.gate import tuned_gate
-from foretype.mixture.model import Mixture, by_name
+from foretype.mixture.model import Mixture
 from foretype.ngram.estimation import from_probabilities
 from foretype.ngram.level import NGramTable
 from foretype.ngram.model import NGramModel
@@ -19,28 +20,34 @@ from foretype.ngram.smoothing import ArpaBackoff, KneserNey
 from foretype.pipeline.everyday import EVERYDAY, has_speech
 from foretype.pipeline.everyday.english_words import (
     Pair,
-    chat_names,
+    british_spellings,
     choose_words,
     estimated_counts,
-    names_in,
-    scowl_words,
+    listed_names,
+    names_in_text,
     with_possessives,
 )
-from foretype.pipeline.everyday.starter import Starter, backing_off_to
+from foretype.pipeline.everyday.starter import Starter, backing_off_to, tuned_mixture
 from foretype.pipeline.mixture_training import MEDIUM, WORD, View
 from foretype.pipeline.training_text import TrainingText, choose_vocabulary
 from foretype.query.evaluation import encode_stream
 from foretype.results import Progress, Report
 from foretype.support.arrays import Floats, gather
-from foretype.text import sources
-from foretype.text.spelling import Exceptions, Speller
+from foretype.text import sources, word_lists
+from foretype.text.language import ENGLISH
+from foretype.text.spelling import Speller
 from foretype.text.spelling_training import learn_spelling
 from foretype.text.stream import Stream
 from foretype.text.tokenizers import tokenizer_named
-from foretype.text.vocabulary import START_ID, UNKNOWN_ID, UNKNOWN_WORDS, Vocabulary
-from foretype.text.word_lists import starter_texts
+from foretype.text.vocabulary import START_ID, UNKNOWN_ID, Vocabulary
 
 _LEAST_FOR_A_SPELLING = 3  # uses; a chat has many slips of the shift key
+_UNIGRAM_SHARES = np.array([0.58, 0.24, 0.18])  # the web, the starter text and the chat
+_OTHER_REGION = 0.05  # the share of a word's count that its spelling in the other region keeps
+_TAINTED = 0.03  # of a word's uses that are beside a sexual word
+# The unlisted pairs after a word are taken to weigh this many of the rarest listed pair, for each
+# listed one and for one more.
+_UNLISTED = 2
 _CLASSES = MEDIUM.target
 _CLASS_VIEWS = (
     MEDIUM,
@@ -48,66 +55,102 @@ _CLASS_VIEWS = (
 )
 
 
-def everyday_parts(report: Report, with_speech: bool) -> tuple[Vocabulary, list[Component]]:
-    """The chat's trigram, with its spelling mended, then the models of general English.
+def build_english(british: bool, report: Report) -> Mixture:
+    speech = has_speech()
+    return tuned_mixture(EVERYDAY, *english_parts(speech, british, report), gate_name(speech))
+
+
+def gate_name(speech: bool) -> str:
+    """The name in `tuned.json` of the gate for these parts."""
+    return "everyday" if speech else "everyday without speech"
+
+
+def english_parts(
+    with_speech: bool, british: bool, report: Report
+) -> tuple[Vocabulary, list[Component]]:
+    """The chat's trigram, the models of general English, and the starter text's n-gram.
 
     Each step is a function, and they run in turn, so that each reuses the memory of the last.
     """
     speech = SphinxTrigram(sources.english_trigram_file()) if with_speech else None
-    stream = sources.SourceReader(sources.CHITCHAT, sources.ReadOptions(report=report)).stream(
-        tokenizer_named("words")
-    )
-    report(Progress("Adding general English", 0.0))
-    starter = Starter(starter_texts("en"), tokenizer_named("words"))
-    text, shares, pairs, names = _chat_and_web(stream, speech, starter)
+    text, starter, shares, pairs = _read(speech, british, report)
     report(Progress("Adding general English", 0.5))
     vocabulary = text.vocabulary
-    spellers = [starter.speller(vocabulary), _chat_speller(stream, vocabulary, names)]
-    vocabulary.speller = Speller.union(vocabulary.tokenizer.language, spellers)
-    # A word by itself has its usual form, which the dictionary may have set against the texts.
-    alone = vocabulary.speller.forms[0]
-    vocabulary.speller.forms[0] = Exceptions(alone.keys[:0], alone.values[:0])
-    spoken = speech and speech.model("spoken English", text.vocabulary)
-    chat = text.ngram(3, KneserNey(), report=report)
-    phrases = starter.ngram(vocabulary)
-    unigrams = 0.5 * shares + 0.35 * phrases.unigrams + 0.15 * chat.unigrams
-    web = web_counts(vocabulary, unigrams, pairs)
-    general = [spoken] if spoken else _class_parts(text, web)
+    chat, phrases = text.ngram(3, KneserNey(), report=report), starter.ngram(vocabulary)
+    unigrams = _UNIGRAM_SHARES @ np.array([shares, phrases.unigrams, chat.unigrams])
+    web = _web_counts(vocabulary, unigrams, pairs)
+    general: list[Component] = (
+        [backing_off_to(web, speech.model("spoken English", vocabulary, unigrams))]
+        if speech
+        else _class_parts(text, web.unigrams)
+    )
     return vocabulary, [chat, *general, web, backing_off_to(web, phrases)]
 
 
-def _chat_and_web(
-    stream: Stream, speech: SphinxTrigram | None, starter: Starter
-) -> tuple[TrainingText, Floats, list[Pair], dict[str, str]]:
-    """Both over the vocabulary that is chosen here, and the spellings of SCOWL's names."""
-    chat, ids = choose_vocabulary(replace(stream, gaps=None), tokenizer_named("words"))
-    dictionary, pairs = dict(sources.english_words()), sources.english_pairs()
-    listed, uses = scowl_words(), dict(zip(chat.tokens, np.bincount(ids).tolist(), strict=True))
-    dictionary |= estimated_counts(listed, dictionary, pairs)
-    names, own_names = names_in(listed, uses), chat_names(chat, listed, uses)
-    own_names |= chat_names(starter.vocabulary, listed, starter.uses)
+class _Texts(NamedTuple):
+    chat: TrainingText
+    starter: Starter
+    shares: Floats  # of each word on the web
+    pairs: list[Pair]
+
+
+def _read(speech: SphinxTrigram | None, british: bool, report: Report) -> _Texts:
+    """The sources over the vocabulary that is chosen here, with their spelling mended.
+
+    The texts are American, so for a `british` model the two spellings of a word change places.
+    """
+    stream, tokenizer = _chat(report), tokenizer_named("words")
+    report(Progress("Adding general English", 0.0))
+    chat, ids = choose_vocabulary(replace(stream, gaps=None), tokenizer)
+    uses = dict(zip(chat.tokens, np.bincount(ids).tolist(), strict=True))
+    listed, pairs = word_lists.american_words(), sources.english_pairs()
+    counts = dict(sources.english_words())
+    twins = british_spellings(listed, counts)
+    swapped = twins | {other: word for word, other in twins.items()} if british else {}
+    for word, other in twins.items():
+        count = max(counts.get(word, 0), counts[other])
+        counts[swapped.get(word, word)] = count
+        counts[swapped.get(other, other)] = round(_OTHER_REGION * count)
+    counts |= estimated_counts(listed, counts, pairs)
+    starter = Starter(_respelled(word_lists.starter_texts(ENGLISH), swapped), tokenizer)
+
+    names = listed_names(listed, uses)
+    own_names = names_in_text(dict(zip(chat.tokens, chat.forms, strict=True)), uses, listed)
+    own_names |= names_in_text(starter.forms, starter.uses, listed)
     words, corrections = choose_words(
         uses,
-        dictionary | starter.uses,
+        counts.keys() | starter.uses.keys(),
         {first + second for first, second, _ in pairs},
         dict(zip(speech.words, speech.unigrams.tolist(), strict=True)) if speech else {},
         with_possessives(own_names),
     )
-    vocabulary = Vocabulary.of(chat.tokenizer, words, with_possessives(names | own_names))
+    vocabulary = Vocabulary.of(tokenizer, words, with_possessives(names | own_names))
     vocabulary.polite = True
-    mended = vocabulary.find_all([corrections.get(token, token) for token in chat.tokens])
-    text = TrainingText("chat", vocabulary, gather(np.maximum(mended, UNKNOWN_ID), ids))
-    return text, word_shares(vocabulary, dictionary), without_spam(pairs), names
+    vocabulary.speller = starter.speller(vocabulary, _chat_speller(stream, vocabulary, names))
+    mended = [corrections.get(token, token) for token in chat.tokens]
+    if british:
+        mended = [swapped.get(word, word) for word in mended]
+        if speech:
+            speech.words = [swapped.get(word, word) for word in speech.words]
+    else:
+        vocabulary.note_twins(twins)
+    # The web has both spellings, and all its pairs go to the model's own.
+    own = twins if british else {other: word for word, other in twins.items()}
+    pairs = [(own.get(a, a), own.get(b, b), count) for a, b, count in pairs]
+    ids = gather(np.maximum(vocabulary.find_all(mended), UNKNOWN_ID), ids)
+    text = TrainingText("chat", vocabulary, ids)
+    return _Texts(text, starter, _shares(vocabulary, counts), without_spam(pairs))
 
 
-def _class_parts(text: TrainingText, web: NGramModel) -> list[Component]:
-    """Without the speech model, word classes carry the chat's grammar over to rarer words."""
-    classes = Neighbours(text.vocabulary, text.ids).cluster(_CLASSES, seed=_CLASSES)
-    unigrams = web.unigrams
-    parts = [view.train(text.ids, {_CLASSES: classes}, unigrams) for view in _CLASS_VIEWS]
-    # Within a class, a word is as likely as in general English, and not only as in the chat.
-    emission = unigrams / np.maximum(np.bincount(classes, unigrams), 1e-12).take(classes)
-    return [replace(part, emission=emission) for part in parts]
+def _chat(report: Report) -> Stream:
+    reader = sources.SourceReader(sources.CHITCHAT, sources.ReadOptions(report=report))
+    return reader.stream(tokenizer_named("words"))
+
+
+def _respelled(texts: list[str], spellings: Mapping[str, str]) -> list[str]:
+    if not spellings:
+        return texts
+    return [re.sub(r"\w+", lambda word: spellings.get(word[0], word[0]), text) for text in texts]
 
 
 def _chat_speller(stream: Stream, vocabulary: Vocabulary, names: dict[str, str]) -> Speller:
@@ -120,40 +163,14 @@ def _chat_speller(stream: Stream, vocabulary: Vocabulary, names: dict[str, str])
     return learn_spelling(plain, vocabulary, words, _LEAST_FOR_A_SPELLING)
 
 
-def chat_ngram(vocabulary: Vocabulary, order: int, report: Report) -> NGramModel:
-    stream = sources.SourceReader(sources.CHITCHAT, sources.ReadOptions(report=report)).stream(
-        vocabulary.tokenizer
-    )
-    return TrainingText("chat", vocabulary, encode_stream(vocabulary, stream)).ngram(
-        order, KneserNey(), report=report
-    )
-
-
-def weights_name(speech: bool) -> str:
-    """The name in `tuned.json` of the gate for these parts."""
-    return "everyday" if speech else "everyday without speech"
-
-
-def build_english(report: Report) -> Mixture:
-    speech = has_speech()
-    vocabulary, parts = everyday_parts(report, speech)
-    weights = weights_name(speech)
-    return Mixture(
-        EVERYDAY,
-        vocabulary,
-        by_name(parts),
-        tuned_gate(weights),
-        caches=by_name(word_caches()),
-        adapting_gate=tuned_gate(f"{weights} adapting"),
-        unknown_words=UNKNOWN_WORDS,
-    )
-
-
-_TAINTED = 0.03  # of a word's uses that are beside a sexual word
+def _shares(vocabulary: Vocabulary, counts: Mapping[str, int]) -> Floats:
+    ids, shares = vocabulary.find_all(list(counts)), np.zeros(vocabulary.size)
+    shares[ids[ids > START_ID]] = np.array(list(counts.values()))[ids > START_ID]
+    return shares / shares.sum()
 
 
 def without_spam(pairs: list[Pair]) -> list[Pair]:
-    """Drops a pair when both its words keep sexual company, as in `hot teens`.
+    """The web's pairs, less those whose two words both keep sexual company, as in `hot teens`.
 
     A pair with only one such word, such as `hot water`, stays.
     """
@@ -170,29 +187,28 @@ def without_spam(pairs: list[Pair]) -> list[Pair]:
     return [pair for pair in pairs if pair[0] not in tainted or pair[1] not in tainted]
 
 
-# The unlisted pairs after a word are taken to weigh this many of the rarest listed pair, for each
-# listed one and for one more.
-_UNLISTED = 2
-
-
-def word_shares(vocabulary: Vocabulary, words: dict[str, int]) -> Floats:
-    ids, counts = vocabulary.find_all(list(words)), np.array(list(words.values()))
-    unigrams = np.zeros(vocabulary.size)
-    unigrams[ids[ids > START_ID]] = counts[ids > START_ID]
-    return unigrams / unigrams.sum()
-
-
-def web_counts(vocabulary: Vocabulary, unigrams: Floats, listed: list[Pair]) -> NGramModel:
-    """It backs off: a listed pair's count is so large that it needs no help from its word's."""
+def _web_counts(vocabulary: Vocabulary, unigrams: Floats, listed: list[Pair]) -> NGramModel:
+    """A bigram that backs off, as a listed pair's count is too large to need its word's help."""
     size = vocabulary.size
     firsts, seconds, together = zip(*listed, strict=True)
     first, second = vocabulary.find_all(firsts).astype(np.int64), vocabulary.find_all(seconds)
     known = (first > START_ID) & (second > START_ID)
-    keys, rows = np.unique((first * size + second)[known], return_index=True)
-    pairs, contexts = np.array(together)[known][rows] / min(together), keys // size
+    keys, rows = np.unique((first * size + second)[known], return_inverse=True)
+    pairs, contexts = np.bincount(rows, np.array(together)[known]) / min(together), keys // size
     totals = np.bincount(contexts, pairs + _UNLISTED) + _UNLISTED
     levels = from_probabilities(
         [NGramTable(np.arange(size), size), NGramTable(keys, size)],
         [unigrams, pairs / totals.take(contexts)],
     )
     return NGramModel("web counts", vocabulary, levels, ArpaBackoff())
+
+
+def _class_parts(text: TrainingText, unigrams: Floats) -> list[Component]:
+    """Class n-grams, which stand in for the speech model: they lend grammar to rarer words."""
+    classes = {_CLASSES: Neighbours(text.vocabulary, text.ids).cluster(_CLASSES, seed=_CLASSES)}
+    return [view.train(text.ids, classes, unigrams).emitting(unigrams) for view in _CLASS_VIEWS]
+
+
+def chat_ngram(vocabulary: Vocabulary, order: int, report: Report) -> NGramModel:
+    text = TrainingText("chat", vocabulary, encode_stream(vocabulary, _chat(report)))
+    return text.ngram(order, KneserNey(), report=report)

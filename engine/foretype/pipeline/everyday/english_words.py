@@ -1,122 +1,24 @@
-"""Chooses the words that the English model may volunteer, and their capitals."""
+"""Chooses the words that the English model may volunteer, with their capitals and regions.
+
+The web's dictionary is sound but mostly British, and has few names. SCOWL's list is American, and
+has capitals. The speech model's list has both spellings, names, and a few typos. The chat has
+slang, and many typos.
+"""
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Mapping
-from importlib.metadata import distribution
-from pathlib import Path
-from typing import NamedTuple
+from collections.abc import Collection, Mapping
 
-from foretype.text.vocabulary import Vocabulary
 from foretype.text.word_lists import is_obscene
 
 Pair = tuple[str, str, int]  # two words, and how often they stand together
 
-_NOT_SUGGESTED, _ONLY_IN_COMPOUNDS, _POSSESSIVE = "!", "c", "M"
-
-
-class _Affix(NamedTuple):
-    removed: str
-    added: str
-    condition: re.Pattern[str]
-
-
-def _lines(suffix: str) -> list[str]:
-    path = distribution("spylls").locate_file(f"spylls/hunspell/data/en/en_US.{suffix}")
-    return Path(str(path)).read_text("utf-8").splitlines()
-
-
-def scowl_words() -> set[str]:
-    """Possessives are left out, as the list gives one to every noun."""
-    affixes: dict[str, dict[str, list[_Affix]]] = defaultdict(lambda: defaultdict(list))
-    for fields in map(str.split, _lines("aff")):
-        if len(fields) == 5 and fields[0] in ("PFX", "SFX") and fields[1] != _POSSESSIVE:
-            kind, flag, removed, added, condition = fields
-            affix = _Affix(removed.strip("0"), added, re.compile(f"{condition}$"))
-            affixes[kind][flag].append(affix)
-    words: set[str] = set()
-    for line in _lines("dic")[1:]:
-        stem, _, flags = line.partition("/")
-        if _NOT_SUGGESTED not in flags and _ONLY_IN_COMPOUNDS not in flags:
-            words.update(_inflected(stem, flags, affixes["PFX"], affixes["SFX"]))
-    return words
-
-
-def _inflected(
-    stem: str, flags: str, prefixes: dict[str, list[_Affix]], suffixes: dict[str, list[_Affix]]
-) -> Iterator[str]:
-    words = [stem] + [
-        stem.removesuffix(affix.removed) + affix.added
-        for flag in flags
-        for affix in suffixes[flag]
-        if affix.condition.search(stem[-3:])
-    ]
-    yield from words
-    yield from (affix.added + word for flag in flags for affix in prefixes[flag] for word in words)
-
-
 _SHORTEST_NAME = 3  # letters; a shorter one is too often a word of the chat's own, as `ha` is
-_CHAT_DECIDES = 20  # uses
-# The regular differences of American spelling, each with the British spelling after it.
-_BRITISH = [
-    (re.compile(american), british)
-    for american, british in [
-        (r"(?<=..)or", "our"),
-        (r"(?<=..[iy])z(?=[eai])", "s"),
-        (r"(?<=[tb])er(?=s?$)", "re"),
-        (r"(?<=[tb])er(?=ed$|ing$)", "r"),
-        (r"(?<=..[aeiou])l(?=ed|ing|er|or|ous)", "ll"),
-        (r"ense", "ence"),
-        (r"og(?=s?$)", "ogue"),
-    ]
-]
-
-
-def names_in(listed: set[str], uses: Mapping[str, int]) -> dict[str, str]:
-    """The spelling of each word that is listed only with capitals. `Ada` comes before `ADA`."""
-    return {
-        token: word
-        for word in sorted(listed)
-        if (token := word.lower()) not in listed
-        and len(token) >= _SHORTEST_NAME + (uses.get(token, 0) >= _CHAT_DECIDES)
-    }
-
-
-def chat_names(chat: Vocabulary, listed: set[str], uses: Mapping[str, int]) -> dict[str, str]:
-    """The words that the chat capitalises. One that is listed in lower case has to be listed with
-    the capital too, as `China` is and `Star` is not, and has to be used often.
-    """
-    return {
-        token: form
-        for token, form in zip(chat.tokens, chat.forms, strict=True)
-        if form != token
-        and (token not in listed or (form in listed and uses[token] >= _CHAT_DECIDES))
-    }
-
-
-def with_possessives(names: dict[str, str]) -> dict[str, str]:
-    return {f"{token}'s": f"{form}'s" for token, form in names.items()} | names
-
-
-def estimated_counts(
-    listed: set[str], counts: Mapping[str, int], pairs: list[Pair]
-) -> dict[str, int]:
-    """A count for each listed word that has none: its British spelling's, or one from its pairs."""
-    paired: Counter[str] = Counter()
-    for first, second, count in pairs:
-        paired[first] += count
-        paired[second] += count
-    scale = sum(counts.get(word, 0) for word in paired) / sum(paired.values())
-    least = min(counts.values())
-    estimated = {}
-    for word in sorted({word.lower() for word in listed} - counts.keys()):
-        british = [counts.get(pattern.sub(to, word), 0) for pattern, to in _BRITISH]
-        count = max(*british, round(scale * paired[word]))
-        if count or word not in listed:
-            estimated[word] = max(count, least)
-    return estimated
-
-
+_TEXT_DECIDES = 20  # uses
+_STEM = 4  # letters that the words of a family share
+_RARER_IN_BRITAIN = 12  # times; a word that is rarer still is no spelling of its lookalike
+_REGULAR = 4  # words with kin, that a change must take out of the British list to be a regional one
+_OPTIONAL = 0.1  # if the British list lacks no more of its words, Britain has both spellings: -ize
 _CHAT_ONLY = 12  # uses that make a word of something that no list has
 _NAMED = 3  # uses that make a word of a name or an acronym
 _SLANG = 120  # uses that make a short one a word, whatever it resembles: lol, haha, btw
@@ -129,6 +31,94 @@ _UNSTRESSED = re.compile(r"(?<=.)[aeiou]|(.)(?=\1)")
 _BARE_CONTRACTIONS = frozenset(
     "cant wont ive im hes shes whats thats dont didnt doesnt isnt arent youre theyre".split()  # noqa: SIM905
 )
+
+
+def british_spellings(american: set[str], counts: Mapping[str, int]) -> dict[str, str]:
+    """The British spelling of each American word that has one, as the two lists show it.
+
+    Most lookalikes across the lists are chance, as `ponder` and `pounder` are. A regional change of
+    letters recurs through whole families of words that the British list lacks: `labor`, `labored`.
+    """
+    twins: dict[str, str] = {}  # by their British spelling
+    for found in sorted(_changes(american, counts), key=len):
+        family = Counter(stem for stem, _, _ in found)
+        lacking = [stem for stem, word, _ in found if word not in counts]
+        if sum(family[stem] > 1 for stem in lacking) >= _REGULAR:
+            optional = len(lacking) <= _OPTIONAL * len(found)
+            twins |= {other: word for stem, word, other in found if optional or stem in lacking}
+    return {word: other for other, word in twins.items()}
+
+
+def _changes(american: set[str], counts: Mapping[str, int]) -> list[list[tuple[str, str, str]]]:
+    """For each change of letters, the words that it takes out of the American list and into the
+    British one: each with its stem, and what it becomes.
+    """
+    foreign = defaultdict(list)
+    for other in counts.keys() - american:
+        for shortened in _shortened(other)[1:] if len(other) > 3 else ():
+            foreign[shortened].append(other)
+    changes = defaultdict(set)
+    for word in filter(str.islower, american):
+        for other in (o for each in foreign.keys() & _shortened(word) for o in foreign[each]):
+            start = _shared(word, other)
+            end = _shared(word[start:][::-1], other[start:][::-1])
+            # Another last letter makes another form of the word, but `centre` has the same ones.
+            respelled = start and (end or sorted(word) == sorted(other))
+            if respelled and _RARER_IN_BRITAIN * counts[other] >= counts.get(word, 0):
+                change = word[start - 1 : len(word) - end], other[start - 1 : len(other) - end]
+                changes[change].add((word[: max(len(word) - end, _STEM)], word, other))
+    return [sorted(changes[change]) for change in sorted(changes)]
+
+
+def _shared(word: str, other: str) -> int:
+    """How many letters both begin with."""
+    differing = (at for at, (a, b) in enumerate(zip(word, other, strict=False)) if a != b)
+    return next(differing, min(len(word), len(other)))
+
+
+def listed_names(listed: set[str], uses: Mapping[str, int]) -> dict[str, str]:
+    """The spelling of each word that is listed only with capitals. `Ada` comes before `ADA`."""
+    return {
+        token: word
+        for word in sorted(listed)
+        if (token := word.lower()) not in listed
+        and len(token) >= _SHORTEST_NAME + (uses.get(token, 0) >= _TEXT_DECIDES)
+    }
+
+
+def names_in_text(
+    forms: Mapping[str, str], uses: Mapping[str, int], listed: set[str]
+) -> dict[str, str]:
+    """The words that a text capitalises. One that is listed in lower case has to be listed with
+    the capital too, as `China` is and `Star` is not, and has to be used often.
+    """
+    return {
+        token: form
+        for token, form in forms.items()
+        if form != token
+        and (token not in listed or (form in listed and uses[token] >= _TEXT_DECIDES))
+    }
+
+
+def with_possessives(names: dict[str, str]) -> dict[str, str]:
+    return {f"{token}'s": f"{form}'s" for token, form in names.items()} | names
+
+
+def estimated_counts(
+    listed: set[str], counts: Mapping[str, int], pairs: list[Pair]
+) -> dict[str, int]:
+    """A count for each listed word that has none: from its pairs, or the least for a name."""
+    paired: Counter[str] = Counter()
+    for first, second, count in pairs:
+        paired[first] += count
+        paired[second] += count
+    scale = sum(counts.get(word, 0) for word in paired) / sum(paired.values())
+    least = min(counts.values())
+    return {
+        word: max(round(scale * paired[word]), least)
+        for word in sorted({word.lower() for word in listed} - counts.keys())
+        if paired[word] or word not in listed
+    }
 
 
 def choose_words(

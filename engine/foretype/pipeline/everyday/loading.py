@@ -13,16 +13,36 @@ from foretype.mixture.gate import WEIGHTS
 from foretype.ngram.smoothing import check_order
 from foretype.pipeline.cache import cached
 from foretype.pipeline.everyday import EVERYDAY, has_speech
-from foretype.results import Parameter, Report
-from foretype.text.language import ENGLISH
+from foretype.results import Parameter, Progress, Report
+from foretype.text.language import ENGLISH, Languages, language_regions
 
-_RECIPE = 11  # raise it when a change to the building must reach the cached copies
+_RECIPE = 12  # raise it when a change to the building must reach the cached copies
 _PACKAGES = ("wordfreq", "simplemma", "spellchecker", "glin_profanity")
 _LISTED_AS = {"hr": "sh", "bs": "sh", "sr": "sh", "no": "nb", "tl": "fil"}
 _UNSPACED = ("ja", "zh")
+_AMERICAN = ("US", "PH", "PR", "LR", "AS", "GU", "MP", "UM", "VI")
+_BETWEEN = ("CA",)  # it has `colour` and `realize`, which either model learns from the writer
+
+
+def is_british(language: Languages | None, is_default: bool, report: Report) -> bool:
+    """Whether a region asks for British spelling. One that changes nothing gets a note."""
+    british = False
+    for code, region in language_regions(language).items():
+        if not is_default:
+            reason = "only the default model has regional spellings"
+        elif code != ENGLISH:
+            reason = f"the model for {code} has one spelling for all regions"
+        elif region in _BETWEEN:
+            reason = "the model begins with American spelling, and follows yours as you write"
+        else:
+            british = region not in _AMERICAN
+            continue
+        report(Progress(f"The region in {code}-{region} changes nothing: {reason}."))
+    return british
 
 
 def load_english(
+    british: bool,
     cache: bool,
     report: Report,
     order: int | None = None,
@@ -34,7 +54,7 @@ def load_english(
     def build() -> LanguageModel:
         from foretype.pipeline.everyday.english import build_english
 
-        return build_english(report)
+        return build_english(british, report)
 
     def build_longer() -> LanguageModel:
         from foretype.pipeline.everyday.english import chat_ngram
@@ -43,32 +63,33 @@ def load_english(
 
     longest = 1 if order is None else order
     check_order(longest)
-    stamp = _stamp([ENGLISH])
-    model = cached(EVERYDAY, stamp, build, cache, report)
+    label, stamp = _label([], british), _stamp([ENGLISH])
+    model = cached(label, stamp, build, cache, report)
     if smoothing == MIXTURE or (order, smoothing, parameter) == (None, None, None):
         return model.reestimate(order, smoothing, parameter)
     if longest <= model.order:
         return model.plain.reestimate(order, smoothing, parameter)
-    longer = cached(f"{EVERYDAY}-{longest}", stamp, build_longer, cache, report)
+    longer = cached(f"{label}-{longest}", stamp, build_longer, cache, report)
     return longer.reestimate(order, smoothing, parameter)
 
 
 def load_languages(
-    codes: Sequence[str], options: dict[str, Any], cache: bool, report: Report
+    codes: Sequence[str], british: bool, options: dict[str, Any], cache: bool, report: Report
 ) -> LanguageModel:
     """The model of another language than English, or of several."""
 
     def build() -> LanguageModel:
+        report(Progress(f"Reading the word lists ({', '.join(listed)})", 0.0))
         from foretype.pipeline.everyday.languages import build_language, join_languages
 
         if len(listed) == 1:
-            return build_language(listed[0], report)
+            return build_language(listed[0])
         return join_languages(listed, [*map(load_one, listed)])
 
     def load_one(code: str) -> LanguageModel:
         if code == ENGLISH:
-            return load_english(cache, report)
-        return load_languages([code], {}, cache, report)
+            return load_english(british, cache, report)
+        return load_languages([code], False, {}, cache, report)
 
     listed = _list_codes(codes)
     changed = [key for key, value in options.items() if (key, value) != ("smoothing", MIXTURE)]
@@ -77,7 +98,11 @@ def load_languages(
         f"The default model for {', '.join(codes)} is built on word lists, so it can't take "
         f"{' or '.join(sorted(changed))}. Give a text of your own with -m, or --language en.",
     )
-    return cached("-".join([EVERYDAY, *listed]), _stamp(listed), build, cache, report)
+    return cached(_label(listed, british), _stamp(listed), build, cache, report)
+
+
+def _label(codes: Sequence[str], british: bool) -> str:
+    return "-".join([EVERYDAY, *codes, *(["british"] if british else [])])
 
 
 def _stamp(codes: Sequence[str]) -> str:

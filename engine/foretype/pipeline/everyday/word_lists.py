@@ -15,7 +15,12 @@ from foretype.manners.other_languages import offensive_words
 from foretype.text.language import ENGLISH, Language, causes_elision, language_named, script_of
 from foretype.text.tokenizers import tokenizer_named
 
+RAREST = 5e-8  # of all words in a text
+_RAREST_UNVETTED = 2e-7  # below this, what no dictionary has is too often a slip
+_COMMONER = 10  # a vetted word this many times commoner, but for its accents, was meant
+_PARTICLE = 5e-4
 _DICTIONARY_CODES = {"sh": "hbs", "fil": "tl"}
+_WITHOUT_UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})
 _SHORTEST_HEAD = 4  # letters of the last part of a compound
 # How a word's uses compare with those of its lemma's unambiguous forms, as a rule:
 _LEAST_OTHER_FORMS = 0.02  # a noun's other forms have at least this share of its own uses
@@ -125,12 +130,6 @@ def _is_cut_short(head: str) -> bool:
     return head.isalpha() and (head.endswith(("qu", "h")) or not causes_elision(head[-1]))
 
 
-RAREST = 5e-8  # of all words in a text
-_RAREST_UNVETTED = 2e-7  # below this, what no dictionary has is too often a slip
-_COMMONER = 10  # a vetted word this many times commoner, but for its accents, was meant
-_PARTICLE = 5e-4
-
-
 @dataclass(frozen=True)
 class WordList:
     language: Language
@@ -164,13 +163,14 @@ def _is_letters(word: str) -> bool:
 
 
 def _slips(language: Language, listed: Mapping[str, float], dictionary: Dictionary) -> set[str]:
-    """What is rare and in no dictionary, and `etre` or `aujourdhui` beside the right spelling."""
+    """What is rare and in no dictionary, and `etre` or `fuer` beside the right spelling."""
     if not dictionary:
         return set()
     vetted = {
-        language.fold(word).replace("'", ""): listed[word]
+        plain: listed[word]
         for word in reversed([*listed])
         if word in dictionary
+        for plain in (language.fold(word).replace("'", ""), word.translate(_WITHOUT_UMLAUTS))
     }
     return {
         word
