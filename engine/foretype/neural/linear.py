@@ -3,6 +3,8 @@
 import os
 from collections.abc import Callable
 from importlib.util import find_spec
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +13,12 @@ Matrix = NDArray[np.float32]
 Linear = Callable[[Matrix], Matrix]
 
 _BLOCK = 64  # weights that share a scale
+# NumPy's names for AVX2 and for ARMv8.2. Without one, the 8-bit product is ten times slower.
+_WITH_KERNELS = {"AVX2", "X86_V3", "ASIMDHP", "ASIMDDP"}
+_FLOAT, _UINT8 = 1, 2  # TensorProto.DataType
+_INT = 2  # AttributeProto.AttributeType
+_INTEGER_ARITHMETIC = 4  # the accuracy level that rounds the inputs too, block by block
+_DOMAIN = b"com.microsoft"
 
 
 def exact(weights: Matrix) -> Linear:
@@ -34,29 +42,27 @@ def quantised(weights: Matrix) -> Linear:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1  # more would spin while the user thinks
     options.enable_cpu_mem_arena = options.enable_mem_pattern = False
-    session = onnxruntime.InferenceSession(
-        product_model(levels, scales.astype(np.float32)),
-        options,
-        providers=["CPUExecutionProvider"],
-    )
-    session._model_bytes = None  # a second copy of the weights, kept only to change providers
+    # A session that is given a model's bytes keeps them, as a second copy of the weights.
+    with TemporaryDirectory() as folder:
+        path = Path(folder, "product.onnx")
+        path.write_bytes(_product_model(levels, scales.astype(np.float32)))
+        session = onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
     return lambda rows: session.run(["y"], {"x": rows})[0]
 
 
 def fastest(weights: Matrix) -> Linear:
-    """ONNX Runtime has no wheel for the newest Python, so the extra leaves it out there."""
-    suits = find_spec("onnxruntime") and weights.shape[1] % _BLOCK == 0
+    """`quantised` where ONNX Runtime is installed and suits the processor, or else `exact`."""
+    simd = np.show_config("dicts")["SIMD Extensions"]
+    has_kernels = _WITH_KERNELS.intersection([*simd.get("baseline", ()), *simd.get("found", ())])
+    suits = has_kernels and find_spec("onnxruntime") and weights.shape[1] % _BLOCK == 0
     return quantised(weights) if suits else exact(weights)
 
 
-_FLOAT, _UINT8 = 1, 2  # TensorProto.DataType
-_INT = 2  # AttributeProto.AttributeType
-_INTEGER_ARITHMETIC = 4  # the accuracy level that rounds the inputs too, block by block
-_DOMAIN = b"com.microsoft"
+def _product_model(levels: NDArray[np.uint8], scales: NDArray[np.float32]) -> bytes:
+    """The ONNX model of y = x Wᵀ, with W[row, block] = (levels[row, block] − 128) × its scale.
 
-
-def product_model(levels: NDArray[np.uint8], scales: NDArray[np.float32]) -> bytes:
-    """y = x Wᵀ, where W[row, block, :] = (levels[row, block, :] − 128) × scales[row, block]."""
+    The onnx library would import ml_dtypes; see `Weights`. The field numbers are onnx.proto's.
+    """
     rows, blocks, size = levels.shape
     settings = {
         b"K": blocks * size,

@@ -11,7 +11,7 @@ from threading import RLock
 
 import numpy as np
 
-from foretype.errors import Error, ModelFileError
+from foretype.errors import Error
 from foretype.neural.classes import WordClasses
 from foretype.neural.linear import Matrix
 from foretype.neural.pieces import Pieces
@@ -109,16 +109,8 @@ class Network:
     """Hold `lock` while using `tree`."""
 
     def __init__(self, folder: Path) -> None:
-        try:
-            transformer = Transformer(folder)
-            self.pieces = Pieces(folder, transformer.vocab_size)
-        except ModelFileError:
-            raise
-        except Exception as error:  # each library has errors of its own for a damaged file
-            raise ModelFileError(
-                f"The network in {folder} can't be loaded ({type(error).__name__}: {error}). "
-                "Delete that folder and fetch it again."
-            ) from error
+        transformer = Transformer(folder)
+        self.pieces = Pieces(folder, transformer.vocab_size)
         self.tree = PieceTree(transformer)
         self.lock = RLock()
         self.classes = lru_cache(maxsize=2)(partial(WordClasses, self.pieces))

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 from tokenizers import Tokenizer
 
+from foretype.errors import ModelFileError
 from foretype.support.arrays import Flags, Ints, blocks
 
 MARKS = ",.?"  # that a phrase may hold
@@ -29,6 +30,14 @@ class Pieces:
     def __init__(self, folder: Path, size: int) -> None:
         self.size = size
         self._tokenizer = Tokenizer.from_file(folder / "tokenizer.json").compile()
+        # SentencePiece's tokenizers put a space before a text and take it from a decoded piece.
+        alone = [self.decode([piece]) for piece in (*self.encode("a"), *self.encode("b c"))]
+        if "".join(alone) != "ab c":
+            raise ModelFileError(
+                f"Foretype can't use the tokenizer in {folder}: it adds or drops the space before "
+                "a piece, as SentencePiece does, so where a word begins would be lost. "
+                "Choose a network with byte-level pieces, as SmolLM2 has."
+            )
         texts = [self.decode([piece]) for piece in range(size)]
         self.continues = np.array([bool(_INSIDE_A_WORD.fullmatch(t)) for t in texts], np.float32)
         self.inside_a_word = np.flatnonzero(self.continues)

@@ -15,9 +15,23 @@ from foretype.support.arrays import Flags, Ints, blocks
 
 _TYPES = {"F32": "<f4", "F16": "<f2", "BF16": "<u2"}
 _LONGEST_HEADER = 10**7  # bytes
+# What this forward pass computes. A configuration that says otherwise is refused.
+_ASSUMED = {
+    "model_type": "llama",
+    "hidden_act": "silu",
+    "attention_bias": False,
+    "mlp_bias": False,
+    "rope_scaling": None,
+}
 
 
 class Weights:
+    """A safetensors file: a JSON header after its length, and then the tensors' bytes.
+
+    The safetensors library needs ml_dtypes for bfloat16, whose import stalls every thread for most
+    of a second, the one that takes keys among them.
+    """
+
     def __init__(self, path: Path) -> None:
         self._path = path
         with path.open("rb") as file:
@@ -39,16 +53,6 @@ def widened(stored: NDArray[Any]) -> Matrix:
         shifted: NDArray[np.uint32] = np.left_shift(stored, 16, dtype=np.uint32)
         return shifted.view(np.float32)
     return stored.astype(np.float32)
-
-
-# What this forward pass computes. A configuration that says otherwise is refused.
-_ASSUMED = {
-    "model_type": "llama",
-    "hidden_act": "silu",
-    "attention_bias": False,
-    "mlp_bias": False,
-    "rope_scaling": None,
-}
 
 
 class _Layer(NamedTuple):

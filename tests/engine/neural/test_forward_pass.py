@@ -5,7 +5,7 @@ from importlib.util import find_spec
 import numpy as np
 import pytest
 
-from foretype.neural.linear import exact, fastest
+from foretype.neural.linear import exact, fastest, quantised
 from foretype.neural.network import PieceTree
 from foretype.neural.pieces import Pieces
 from foretype.neural.transformer import Transformer
@@ -32,9 +32,18 @@ def test_the_probabilities_are_those_of_transformers(tiny, reference, linear, to
 def test_eight_bit_products_are_close_and_report_to_no_one(monkeypatch):
     monkeypatch.setenv("ORT_DISABLE_TELEMETRY", "0")
     weights, rows = np.random.default_rng(0).normal(size=(2, 40, 128)).astype(np.float32)
-    error = fastest(weights)(rows) - rows @ weights.T
+    error = quantised(weights)(rows) - rows @ weights.T
     assert 1e-3 < error.std() < 0.15
     assert os.environ["ORT_DISABLE_TELEMETRY"] == "1"
+
+
+@pytest.mark.parametrize(("found", "rounds"), [(["SSE42", "AVX"], False), (["X86_V3"], True)])
+def test_eight_bits_are_used_only_where_the_processor_is_fast_at_them(monkeypatch, found, rounds):
+    pytest.importorskip("onnxruntime")
+    config = {"SIMD Extensions": {"baseline": ["SSE2"], "found": found}}
+    monkeypatch.setattr(np, "show_config", lambda mode: config)
+    weights, rows = np.random.default_rng(0).normal(size=(2, 40, 128)).astype(np.float32)
+    assert ((fastest(weights)(rows) - rows @ weights.T).std() > 1e-3) == rounds
 
 
 def test_the_cache_never_changes_an_answer(tiny):
