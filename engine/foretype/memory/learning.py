@@ -124,9 +124,12 @@ class Grams(NamedTuple):
     def where(self, wanted: Flags) -> "Grams":
         return Grams(self.tokens, self.rows[wanted])
 
+    def lacking(self, tokens: Container[str]) -> "Grams":
+        return self.where(~self.holding(tokens))
+
     def without(self, is_forgotten: Callable[[str], bool]) -> "Grams":
         """The rows that hold no forgotten word, pair or triple."""
-        kept = self.where(~self.holding(set(filter(is_forgotten, self.tokens[1:]))))
+        kept = self.lacking(set(filter(is_forgotten, self.tokens[1:])))
         runs = ([self.tokens[each] for each in row if each] for row in kept.rows[:, :3].tolist())
         gone = _flags(len(run) > 1 and is_forgotten(" ".join(run)) for run in runs)
         first, second, word, _ = kept.rows.T
@@ -195,7 +198,7 @@ class Update:
         grams = Grams.of(list(numbers), token_of[stream])
         barred = {SECRET, UNKNOWN, *filter(_is_long_number, numbers.keys() - wanted)}
         spelling = self._spelling(spellings, tokens, token_of, stream, in_model)
-        return Counts(grams.where(~grams.holding(barred)), spelling)
+        return Counts(grams.lacking(barred), spelling)
 
     def _spelling(
         self,

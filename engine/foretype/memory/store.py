@@ -313,8 +313,11 @@ class UserStore:
                     report(Progress("Learning", done / len(texts)))
                 new += self._add_new(update, text, learned)
             counts, held = self._write(self._counted(update))
-        self._count(counts, held)
-        if left_out := held.words().keys() & counts.grams.words().keys():
+        # A large source has thousands of words that it uses once, too many to wait in RAM.
+        left_out = held.words().keys() & counts.grams.words().keys()
+        stored = counts._replace(grams=counts.grams.lacking(left_out))
+        self._count(stored, NO_GRAMS.plus(held.lacking(left_out)))
+        if left_out:
             report(Progress(_left_out([counts.spelling.forms.get(t, t) for t in left_out])))
         return new
 
@@ -363,7 +366,7 @@ class UserStore:
                     update.add_sentence(name)
             grams, spelling = update.counts(self._in_model, wanted=forms)
             # A name in a list begins and ends no sentence.
-            self._memory.add(Counts(grams.where(~grams.holding({START, END})), spelling))
+            self._memory.add(Counts(grams.lacking({START, END}), spelling))
             self._memory.mark_added(forms)
         self._reload()
         return len(new)

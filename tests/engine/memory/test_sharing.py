@@ -119,7 +119,7 @@ def test_random_sequences_lose_no_count_and_keep_nothing_erased(model, path, see
                 document.replace(0, 0, text, typed=True)
                 predictor.learn(document.take_unlearned())
             elif action == "import":
-                predictor.learn_source([text])
+                predictor.learn_source([text, text])  # a word that it has once is left out
             elif action == "forget":
                 predictor.forget(one) if dice.random() < 0.5 else erase(path, one)
                 blocked.add(one)
@@ -131,7 +131,7 @@ def test_random_sequences_lose_no_count_and_keep_nothing_erased(model, path, see
             else:
                 foretype.erase()
                 written, blocked, erased, ships = Counter(), set(), set(NEW_WORDS), 0
-            if action in ("type", "import"):
+            for _ in range({"type": 1, "import": 2}.get(action, 0)):
                 written.update({one, two} - blocked)
                 erased -= {one, two}
                 ships += 1
