@@ -1,4 +1,6 @@
+import base64
 import io
+import random
 import sys
 import zipfile
 
@@ -277,3 +279,27 @@ def test_a_line_that_is_said_twice_is_kept_twice(save, paragraphs):
 def test_a_books_ruby_is_not_read_into_its_words(save, paragraphs):
     page = "<p><ruby>漢字<rp>(</rp><rt>かんじ</rt><rp>)</rp></ruby>です。</p>"
     assert paragraphs(save("a.epub", epub(**{"O/a.html": page})))[-1] == "漢字です。"
+
+
+def test_a_pdf_that_only_restricts_editing_is_read(save, paragraphs):
+    pypdf = pytest.importorskip("pypdf", reason="needs the documents extra")
+    for name, password in (("open.pdf", ""), ("locked.pdf", "needed")):
+        writer, stored = pypdf.PdfWriter(clone_from=io.BytesIO(pdf([PROSE[2]]))), io.BytesIO()
+        writer.encrypt(password, "owner", algorithm="AES-256")
+        writer.write(stored)
+        path = save(name, stored.getvalue())
+    assert paragraphs(path.with_name("open.pdf")) == [PROSE[2]]
+    with pytest.raises(CorpusError, match="without a password"):
+        paragraphs(path)
+
+
+def test_data_in_restructuredtext_is_left_out(save, paragraphs):
+    needs_library("rst")
+    data = base64.b64encode(random.Random(1).randbytes(150_000)).decode()
+    assert paragraphs(save("a.rst", f"Before.\n\n{data}\n\nAfter.")) == ["Before.", "After."]
+
+
+def test_a_link_by_its_label_alone_gives_its_words(save, paragraphs):
+    assert paragraphs(save("a.md", "Use [Python] [sic].\n\n[python]: a.md")) == [
+        "Use Python [sic]."
+    ]

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
 from foretype_corpora.authors import Message
-from foretype_corpora.english import american_words
 from foretype_corpora.formats.chats import message, unstyled
+from foretype_corpora.packaged import american_words
 
 _DIRECTION_MARKS = "\u200e\u200f\u061c\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"
 _MARK = re.compile(f"[{_DIRECTION_MARKS}]")

@@ -9,9 +9,9 @@ import string
 from collections import Counter
 from collections.abc import Iterator
 
-from foretype_corpora.english import english_words
 from foretype_corpora.named import chitchat_file
 from foretype_corpora.obscenity import is_obscene
+from foretype_corpora.packaged import english_words
 
 _SEPARATORS = bytes.maketrans(
     string.punctuation.encode() + string.digits.encode() + string.ascii_uppercase.encode(),

@@ -6,9 +6,10 @@ import codecs
 import io
 import math
 import os
+import re
 import sys
 from collections.abc import Iterable, Iterator
-from dataclasses import fields, is_dataclass
+from dataclasses import fields
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -87,8 +88,12 @@ def write_json(value: object) -> None:
 def as_json(value: object) -> str:
     import json
 
+    import msgspec
+
     unicode = codecs.lookup(sys.stdout.encoding).name == "utf-8"
-    text = json.dumps(_jsonable(value), ensure_ascii=not unicode)
+    # msgspec's own writer refuses a file's name that is not valid Unicode.
+    text = json.dumps(msgspec.to_builtins(value, enc_hook=float), ensure_ascii=not unicode)
+    text = re.sub(r'("(?:[^"\\]|\\.)*+")|-?Infinity|NaN', lambda found: found[1] or "null", text)
     # json leaves DEL, the C1 controls and lone surrogates as they are.
     controls = (character for character in set(text) if visible(character) != character)
     escapes = {ord(character): f"\\u{ord(character):04x}" for character in controls}
@@ -97,20 +102,6 @@ def as_json(value: object) -> str:
 
 def field_values(result: Any) -> dict[str, Any]:
     return {field.name: getattr(result, field.name) for field in fields(result)}
-
-
-def _jsonable(value: object) -> object:
-    if isinstance(value, str | int):
-        return value
-    if isinstance(value, float):
-        return value if math.isfinite(value) else None
-    if isinstance(value, list | tuple):
-        return [_jsonable(item) for item in value]
-    if is_dataclass(value):
-        value = field_values(value)
-    if isinstance(value, dict):
-        return {key: _jsonable(item) for key, item in value.items()}
-    return value
 
 
 def counted(count: int, noun: str) -> str:
