@@ -12,7 +12,7 @@ import foretype
 import inputs
 import kenlm_loop
 from against_kenlm import FORETYPE, TOOLS
-from timing import Row, agree, run
+from timing import Row, agree, in_turns, run
 
 
 def _timed(work) -> tuple[float, float]:
@@ -44,6 +44,21 @@ def _check_on_our_tokens(peer: kenlm.Model, model: foretype.Model, texts: list[s
     agree("raw text", sum(map(peer.score, lines)), ours, 1e-4)
 
 
+def _single_calls(peer: kenlm.Model, model: foretype.Model, lines: list[str], rounds: int):
+    tokens = " ".join(lines[200_000:260_000]).split()
+    documents = [" ".join(tokens[at : at + 500]) for at in range(0, len(tokens), 500)]
+    for name, texts in (("line", lines[100_000:130_000]), ("document of 500 tokens", documents)):
+        ours = sum(map(model.logprob, texts)) * math.log10(2)
+        agree(name, sum(map(peer.score, texts)), ours, 1e-4)
+        times = in_turns(
+            lambda texts=texts: sum(map(peer.score, texts)),
+            lambda texts=texts: sum(map(model.logprob, texts)),
+            rounds,
+        )
+        each = ([total / len(texts) for total in side] for side in times)
+        yield Row(f"`logprob`, a call for each {name}", "`kenlm` `score`", *each)
+
+
 def rows(raw: bool, rounds: int):
     ours, arpa, binary = (inputs.WORK / f"model.{kind}" for kind in ("foretype", "arpa", "bin"))
     model = foretype.train(
@@ -72,6 +87,7 @@ def rows(raw: bool, rounds: int):
         _check_on_our_tokens(peer, model, [json.loads(line)["text"] for line in lines[::100]])
     else:
         agree(label, totals["theirs"], totals["ours"], 1e-4)
+        yield from _single_calls(peer, foretype.load(ours), lines, rounds)
     for job, *options in (
         ["filter", "--max-perplexity", str(kenlm_loop.LIMIT)],
         ["eval", "--each", "--json"],

@@ -23,6 +23,12 @@ def filter_rows(_):
         yield from filtering.rows(raw, 3)
 
 
+def shard_rows(_):
+    import shards
+
+    yield from shards.rows(3)
+
+
 def markovify_rows(_):
     import against_markovify
 
@@ -85,6 +91,7 @@ def scale_rows(_):
 JOBS = {
     "kenlm": kenlm_rows,
     "filter": filter_rows,
+    "shards": shard_rows,
     "markovify": markovify_rows,
     "presage": presage_rows,
     "start": start_rows,

@@ -1,3 +1,4 @@
+import re
 from pathlib import Path
 
 import pytest
@@ -83,15 +84,14 @@ def test_help_lists_every_command(cli):
     assert cli("--version").out == f"foretype {foretype.__version__}\n"
 
 
-@pytest.mark.parametrize("name", ["app", *COMMANDS])
-def test_the_manual_names_every_option(name):
+def test_the_manual_names_every_command_and_help_explains_every_option():
     manual = (Path(__file__).parents[2] / "docs" / "commands.md").read_text(encoding="utf-8")
-    options = [each for each in command_named(name).params if each.param_type_name == "option"]
-    assert [
-        each.name
-        for each in options
-        if not each.hidden and not any(f"`{o}" in manual for o in each.opts)
-    ] == []
+    params = [each for name in ["app", *COMMANDS] for each in command_named(name).params]
+    options = [each for each in params if each.param_type_name == "option" and not each.hidden]
+    assert [name for name in COMMANDS if f"`{name}" not in manual] == []
+    assert [each.name for each in options if not each.help] == []
+    known = {name for each in options for name in each.opts + each.secondary_opts}
+    assert set(re.findall(r"(?<=[` ])--[a-z][\w-]+", manual)) - known == {"--help"}
 
 
 @pytest.mark.parametrize(

@@ -1,11 +1,16 @@
+import csv
 import gzip
+import io
 import json
 import random
 from pathlib import Path
 
+import pyarrow as pa
 import pytest
+from pyarrow import parquet
 
 import foretype
+from foretype_corpora import open_compressed
 from foretype_corpora import records as lines
 
 GOOD, FAIR = "the cat sat near a", "near the dog the fox ran"
@@ -202,3 +207,164 @@ def test_a_folder_gives_the_files_that_training_reads(cli, tmp_path):
     result = cli("filter", str(folder), "--keep", "100%", "-m", "pets.txt")
     assert result.out == f"{GOOD}\n"
     assert "Passed over 2 of 3 files" in result.err
+
+
+def record(text, **others):
+    return (json.dumps({"text": text, **others}) + "\n").encode()
+
+
+@pytest.mark.parametrize("against", [[], ["--against", "pets.txt"]])
+def test_text_without_words_never_ranks_as_good(cli, against):
+    wordless = [".", "* * *", "?", "1 2 3", "<s> . </s>", "§ 🎉"]
+    foretype.train([*wordless * 50, GOOD]).save("marks.foretype")
+    text = "\n".join([*wordless[:3], FAIR, GOOD, *wordless[3:], ""]).encode()
+    for rule in (["--keep", "25%"], ["--max-perplexity", "1e30"], ["--min-perplexity", "0"]):
+        result = cli("filter", "-", *rule, "-m", "marks.foretype", *against, stdin=text)
+        assert result.out == f"{FAIR}\n{GOOD}\n"
+
+
+def test_a_model_of_numbers_ranks_numbers():
+    model = foretype.train([[1, 2, 3]] * 5, 2)
+    assert foretype.filter_perplexity(model, ["3 2 1", "1 2 3"]).argmin() == 1
+
+
+def test_the_limits_come_before_the_share(kept, shuffled):
+    ranks = foretype.filter_perplexity(foretype.load("pets.txt"), shuffled)
+    ranks = dict(zip(shuffled, ranks, strict=True))
+    within = [text for text in shuffled if 20 <= ranks[text] <= 60]
+    assert 50 < len(within) < 350
+    limits = "many.txt", "--min-perplexity", "20", "--max-perplexity", "60"
+    assert kept(*limits).decode().splitlines() == within
+    best = best_of(within, (len(within) + 1) // 2, ranks.get)
+    assert kept(*limits, "--keep", "50%").decode().splitlines() == best
+
+
+def test_a_bad_record_stops_the_run_after_what_came_before_it(cli, kept):
+    before, bad = record(GOOD, padding="x" * 5000) * 500, b'{"text": "cut sho\n'
+    Path("a.jsonl").write_bytes(before + bad + record(FAIR))
+    result = cli("filter", "a.jsonl", "--keep", "100%", "-m", "pets.txt")
+    assert (result.status, result.out.encode()) == (1, before)
+    assert "line 501" in result.err
+    assert "--skip-bad" in result.err
+    assert kept("a.jsonl", "--keep", "1", "--skip-bad", "--rejects", "r") == before + record(FAIR)
+    assert Path("r").read_bytes() == bad
+
+
+@pytest.mark.parametrize("name", FILES)
+def test_rejects_get_the_other_records(kept, name):
+    header, pattern = FILES[name]
+    good, bad = pattern % GOOD.encode(), pattern % NONSENSE.encode()
+    Path(name).write_bytes(header + bad + good + bad)
+    assert kept(name, "--keep", "33%", "--rejects", "rest.gz") == header + good
+    assert gzip.decompress(Path("rest.gz").read_bytes()) == header + bad + bad
+
+
+def test_annotate_adds_each_perplexity(kept, cli):
+    good, fair = (foretype.load("pets.txt").score(text).perplexity for text in (GOOD, FAIR))
+    data = record(GOOD, ppl=1.5) + record(FAIR, note="é", inner={"ppl": 2}) + b"{}\n"
+    found = list(map(json.loads, kept("-", "--annotate", "ppl", stdin=data).splitlines()))
+    assert [each.pop("ppl") for each in found] == pytest.approx([good, fair, None])
+    assert found == [{"text": GOOD}, {"text": FAIR, "note": "é", "inner": {"ppl": 2}}, {}]
+    assert (
+        "another name"
+        in cli("filter", "-", "--annotate", "text", "-m", "pets.txt", stdin=data).error
+    )
+    text, figure = kept("-", "--annotate", "ppl", stdin=GOOD.encode()).decode().split("\t")
+    assert (text, float(figure)) == (GOOD, pytest.approx(good))
+    for codec in ("utf-8-sig", "utf-16", "latin-1"):
+        Path("a.csv").write_bytes(f'text;by\r\n{GOOD};"René\nM"\r\n{FAIR}\r\n'.encode(codec))
+        table = io.StringIO(kept("a.csv", "--annotate", "ppl").decode(codec))
+        rows = [(row["by"], float(row["ppl"])) for row in csv.DictReader(table, delimiter=";")]
+        assert rows == [("René\nM", pytest.approx(good)), ("", pytest.approx(fair))]
+
+
+@pytest.fixture
+def crawl():
+    Path("crawl/more").mkdir(parents=True)
+    with Path("crawl/a.jsonl.zst").open("wb") as file, open_compressed(file, "a.zst", "wb") as zst:
+        zst.write(record(GOOD) + record(NONSENSE))
+    Path("crawl/more/b.jsonl").write_bytes(record(NONSENSE))
+    parquet.write_table(pa.table({"id": [1, 2], "text": [None, FAIR]}), "crawl/c.parquet")
+    for name in ("README.md", "logo.png"):
+        Path("crawl", name).write_text("not a shard")
+
+
+@pytest.mark.parametrize("rule", [["--keep", "50%"], ["--max-perplexity", "1000"]])
+def test_a_folder_gets_a_file_for_each_shard(kept, cli, crawl, rule):
+    assert kept("crawl", *rule, "-o", "out") == b""
+    with Path("out/a.jsonl.zst").open("rb") as file:
+        assert open_compressed(file, "a.zst", "rb").read() == record(GOOD)
+    assert Path("out/more/b.jsonl").read_bytes() == b""
+    assert parquet.read_table("out/c.parquet").to_pylist() == [{"id": 2, "text": FAIR}]
+    assert "--force" in cli("filter", "crawl", *rule, "-o", "out").err
+    kept("crawl", *rule, "-o", "out", "--force", "--annotate", "ppl")
+    assert parquet.read_table("out/c.parquet").column_names == ["id", "text", "ppl"]
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        "crawl -o crawl",
+        "crawl -o crawl/out",
+        "sam.txt -o .",
+        "sam.txt --rejects sam.txt",
+        "sam.txt --rejects pets.txt",
+        "sam.txt ./sam.txt -o out",
+        "- -o out",
+    ],
+)
+def test_no_output_replaces_an_input_or_another_output(cli, crawl, arguments):
+    result = cli("filter", *arguments.split(), "--keep", "1", "--force", "-m", "pets.txt")
+    assert result.status == 2
+
+
+DAMAGED = {
+    "0.jsonl.gz": gzip.compress(record(GOOD) * 100)[:-20],
+    "0.jsonl.zst": b"\x28\xb5\x2f\xfd damaged",
+    "0.parquet": b"PAR1 cut short",
+    "0.jsonl.lz4": b"\x04\x22\x4d\x18" + bytes(range(256)) * 20,
+    "0.arrow": b"ARROW1\0\0" + bytes(range(256)) * 20,
+    "0.pdf": b"%PDF-1.4",
+}
+
+
+@pytest.mark.parametrize("name", DAMAGED)
+def test_a_shard_that_cannot_be_read_fails_the_run_but_not_the_others(cli, name):
+    Path("crawl").mkdir()
+    Path("crawl", name).write_bytes(DAMAGED[name])
+    arguments = "filter", "crawl", "--keep", "1", "-m", "pets.txt"
+    assert cli(*arguments).status == 1
+    Path("crawl/1.jsonl").write_bytes(record(FAIR))
+    result = cli(*arguments)
+    assert (result.status, result.out.encode()) == (1, record(FAIR))
+    assert name in result.err
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "train notes -o m.foretype",
+        "eval notes -m pets.txt",
+        "eval notes --each -m pets.txt",
+        "ngrams notes",
+        "split notes -o parts --force",
+        "learn notes -m pets.txt",
+        "suggest the -m notes",
+    ],
+)
+def test_every_job_fails_for_a_lost_file_and_none_for_a_picture(cli, line):
+    Path("notes").mkdir()
+    Path("notes/a.txt").write_text(Path("pets.txt").read_text())
+    Path("notes/b.png").write_bytes(b"\x89PNG")
+    assert cli(*line.split()).status == 0
+    Path("notes/c.txt.gz").write_bytes(DAMAGED["0.jsonl.gz"])
+    for _ in range(2):  # the second run may find a cached model
+        result = cli(*line.split())
+        assert (result.status, "c.txt.gz" in result.err) == (1, True)
+
+
+@pytest.mark.parametrize(("text", "share"), [(GOOD, "0%"), ("the Katze sitzt near dort", "60")])
+def test_the_summary_warns_of_a_text_that_the_model_cannot_know(cli, text, share):
+    notes = cli("filter", "-", "--keep", "1", "-m", "pets.txt", stdin=text.encode()).err
+    assert f"Unknown words: {share}" in notes
+    assert ("Warning" in notes) == (text != GOOD)

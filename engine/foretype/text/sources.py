@@ -83,7 +83,7 @@ class Texts:
     """
 
     def __init__(self, given: Iterable[Any], field: str | None = None, paths: bool = False) -> None:
-        if isinstance(given, str | bytes) or not isinstance(given, Iterable):
+        if not _holds_rows(given):
             raise SourceError(
                 f"Expected several texts, not {type(given).__name__}. For one text, use `logprob`."
             )
@@ -119,11 +119,16 @@ class Texts:
         yield batch
 
 
+def _holds_rows(given: object) -> bool:
+    is_table = bool(_column_names(given))  # Arrow's can't be iterated
+    return is_table or (isinstance(given, Iterable) and not isinstance(given, str | bytes))
+
+
 def _items(given: Any, field: str | None) -> Iterator[Any]:
     """Each row's text or token list, or None where it is missing."""
     if _column_names(given):
         given, field = _column(given, field), None
-        if isinstance(given, str) or _column_names(given) or not isinstance(given, Iterable):
+        if not _holds_rows(given) or _column_names(given):
             raise SourceError(f"Expected a column of texts, not {type(given).__name__}.")
     for item in _values(given):
         if isinstance(item, str):
@@ -195,7 +200,7 @@ class SourceReader:
             names = [source]
         elif isinstance(source, Sources):
             names = source.names
-        elif isinstance(source, bytes) or not isinstance(source, Iterable):
+        elif not _holds_rows(source):
             raise SourceError(
                 "A source is a path, a corpus name, texts, token lists or a table, "
                 f"not {type(source).__name__}."
