@@ -14,9 +14,9 @@ from foretype.text.tokenizers.base import END, START
 from foretype.text.tokenizers.prose import QUOTES, is_word
 from foretype.text.vocabulary import END_ID, UNKNOWN_ID
 
-_CLOSER_OF = {"(": ")", "[": "]", "{": "}", "«": "»", "“": "”", "「": "」", "``": "''"}
+_CLOSER_OF = {"(": ")", "[": "]", "{": "}", "“": "”", "「": "」", "``": "''"}
 _CLOSER_OF |= {mark: mark for mark in [*QUOTES, "*", "**", "***"]}
-MARKS = frozenset([*_CLOSER_OF, *_CLOSER_OF.values()])
+MARKS = frozenset([*_CLOSER_OF, *_CLOSER_OF.values(), *"«»‹›"])
 _STOPS, _PAUSES = frozenset(".!?"), frozenset(",;，、；،")
 # Shares of the corpus's sentences, by their last token.
 _FEW_STOPS, _MOSTLY_STOPS, _MANY_PAUSES = 0.5, 0.85, 0.03
@@ -30,10 +30,19 @@ _APOSTROPHE, _POSSESSIVE = re.compile(r"(?<=\w)'(?=\w)"), "s' "
 _TIGHT_ASTERISK = re.compile(r"\S\*|\*\S")
 
 
+@cache
+def _closers(guillemets: str) -> dict[str, str]:
+    """The mark that closes each opening one, where quotations stand in these guillemets."""
+    pairs = guillemets, guillemets.translate(str.maketrans("«»", "‹›"))
+    return _CLOSER_OF | {pair[0]: pair[1] for pair in pairs}
+
+
 class Style:
     def __init__(self, prompt: Prompt) -> None:
         self._prompt, self._model = prompt.blank, prompt.model
         self._tokenizer = prompt.model.vocabulary.tokenizer
+        self.guillemets = self._tokenizer.language.guillemets
+        self.closer_of = _closers(self.guillemets)
         self.encloses_clauses = cache(self._encloses_clauses)
 
     def _beside(self, ids: list[int], backward: bool = False) -> tuple[Ints, Floats]:
@@ -43,7 +52,7 @@ class Style:
 
     def _encloses_clauses(self, mark: str) -> bool:
         """Whether the corpus often closes a mark after a stop or a comma, as it would speech."""
-        if (closer := self._model.vocabulary.find(_CLOSER_OF.get(mark, mark))) <= END_ID:
+        if (closer := self._model.vocabulary.find(self.closer_of.get(mark, mark))) <= END_ID:
             return False
         words, shares = self._beside([closer], backward=True)
         after_a_clause = [form in _STOPS or form in _PAUSES for form in self._prompt.forms(words)]
@@ -148,12 +157,12 @@ class Pairs:
         """
         if not (unpaired := self._unpaired(drawn, seen=False)):
             return drawn
-        rows = drawn.rows()
+        rows, closer_of = drawn.rows(), self._style.closer_of
         for number, marks in unpaired.items():
             if most is None or len(rows[number]) <= most:
                 places = self._is_mark.take(rows[number]).nonzero()[0]
                 kept = np.delete(rows[number], places[[n for mark in marks for n in mark.numbers]])
-                closers = [self._ids[_CLOSER_OF[m.name]] for m in reversed(marks) if not m.numbers]
+                closers = [self._ids[closer_of[m.name]] for m in reversed(marks) if not m.numbers]
                 rows[number] = np.append(kept, np.array(closers, np.intp))
         return Endings.of([row.tolist() for row in rows])
 
@@ -163,9 +172,9 @@ class Pairs:
         names = [START, *prompt.tokens, END]
         for at, token in enumerate(prompt.cursor.tokens):
             before, name, after = names[at : at + 3]
-            if waiting and name == _CLOSER_OF[waiting[-1]]:
+            if waiting and name == self._style.closer_of[waiting[-1]]:
                 waiting.pop()
-            elif (closer := _CLOSER_OF.get(name)) in self._ids:
+            elif (closer := self._style.closer_of.get(name)) in self._ids:
                 # A quotation opens after a gap, and before none.
                 joined = prompt.text[: token.start][-1:].isalnum()
                 opens = not joined and not prompt.text[token.end :][:1].isspace()
@@ -183,7 +192,7 @@ class Pairs:
         found = {
             number: unpaired
             for number, marks in self._marks(drawn)
-            if (unpaired := _without_partners(self._open, marks))
+            if (unpaired := _without_partners(self._open, marks, self._style.guillemets))
         }
         # A speech or an aside may run on over several sentences, and half of one is no sample.
         runs_on = self._style.encloses_clauses
@@ -240,9 +249,11 @@ class Pairs:
 
 
 @lru_cache(maxsize=4096)
-def _without_partners(opened: tuple[str, ...], marks: tuple[_Mark, ...]) -> list[_Unpaired]:
+def _without_partners(
+    opened: tuple[str, ...], marks: tuple[_Mark, ...], guillemets: str
+) -> list[_Unpaired]:
     """Those of a prompt's open marks and a sentence's that lack a partner. No pair is empty."""
-    firm: list[_Unpaired] = []
+    closer_of, firm = _closers(guillemets), list[_Unpaired]()
     for number, (name, alone, adjacent) in enumerate(marks):
         if name == "*" and adjacent and marks[number - 1][0] == name:
             firm[-1] = _Unpaired(firm[-1].name + name, [*firm[-1].numbers, number])
@@ -250,15 +261,15 @@ def _without_partners(opened: tuple[str, ...], marks: tuple[_Mark, ...]) -> list
             firm.append(_Unpaired(name, [number]))
     unpaired, waiting = list[_Unpaired](), [_Unpaired(name, []) for name in opened]
     for mark in firm:
-        if waiting and mark.name == _CLOSER_OF[waiting[-1].name]:
+        if waiting and mark.name == closer_of[waiting[-1].name]:
             opener, first = waiting.pop(), mark.numbers[0]
             if opener.numbers[-1:] == [first - 1] and marks[first][2]:
                 unpaired += [opener, mark]
         else:
-            (waiting if mark.name in _CLOSER_OF else unpaired).append(mark)
+            (waiting if mark.name in closer_of else unpaired).append(mark)
     unpaired += waiting
     # A mark that may stand alone may also be the partner of one that may not.
     for name in (name for name, alone, _ in marks if alone):
-        if partners := [mark for mark in unpaired if _CLOSER_OF.get(mark.name) == name]:
+        if partners := [mark for mark in unpaired if closer_of.get(mark.name) == name]:
             unpaired.remove(partners[0])
     return unpaired

@@ -254,3 +254,11 @@ def test_quotation_marks_are_written_facing_as_they_were_read(marks):
     text = "Sie nannte es {}ein Wunder{} und lachte.".format(*marks)
     tokenizer = foretype.train([text]).tokenizer
     assert tokenizer.write([token.text for token in tokenizer.sentences(text)[0]]) == text
+
+
+@pytest.mark.parametrize("marks", ["»«", "«»", "›‹", "»»", "„“", "‚‘"])
+def test_a_sample_keeps_its_quotation_marks_as_they_were_read(marks):
+    lines = ["Sie nannte es {}ein Wunder{} und lachte.", "Dann rief er {}Halt{}, ganz laut."]
+    lines = [line.format(*marks) for line in lines]
+    samples = foretype.train(lines, order=4).generate(count=30, seed=1)
+    assert {sample.text for sample in samples} == set(lines)
