@@ -91,7 +91,10 @@ def test_the_manual_names_every_command_and_help_explains_every_option():
     assert [name for name in COMMANDS if f"`{name}" not in manual] == []
     assert [each.name for each in options if not each.help] == []
     known = {name for each in options for name in each.opts + each.secondary_opts}
-    assert set(re.findall(r"(?<=[` ])--[a-z][\w-]+", manual)) - known == {"--help"}
+    assert set(re.findall(r"(?<=[` ])--[a-z][\w-]+", manual)) - known == {
+        "--help",
+        "--format",
+    }  # git's
 
 
 @pytest.mark.parametrize(

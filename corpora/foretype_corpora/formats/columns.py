@@ -32,6 +32,8 @@ def choose_column(names: Sequence[str], columns: Sequence[Sequence[str]], field:
     words = [sum(map(count_words, cells)) for cells in columns]
     worded = [at for at, count in enumerate(words) if count]
     if not worded:
+        if titled := [at for at, name in enumerate(names) if is_text_name(name)]:
+            return titled[0]  # a shard may happen to hold no words
         raise CorpusError(f"No column holds words. Pass --field with {_choices(names)}.")
     most = max(worded, key=words.__getitem__)
     rivals = [at for at in worded if _CLEAR_LEAD * words[at] > words[most]]
