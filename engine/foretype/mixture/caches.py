@@ -103,18 +103,18 @@ class Cache(Component):
         if not self.context:
             # What lies this far back has less than a millionth of a millionth of the weight.
             near = slice(-int(28 * self.decay_length), None)
-            return history[near], fading[near] * (history[near] != START_ID)
+            return history[near], np.where(history[near] == START_ID, 0.0, fading[near])
         if len(history) <= self.context:
             places = history[:0]
         else:
-            places = np.flatnonzero(seen[self.context - 1 : -1] == seen[-1]) + self.context
+            places = (seen[self.context - 1 : -1] == seen.item(-1)).nonzero()[0] + self.context
             for distance in range(2, self.context + 1):
-                places = places[seen.take(places - distance) == seen[-distance]]
+                places = places[seen.take(places - distance) == seen.item(-distance)]
         return history.take(places), fading.take(places)
 
     def next_distribution(self, history: History) -> Distribution:
         words, weights = self.uses(history)
-        total = float(weights.sum())
+        total = float(np.add.reduce(weights))
         order = self.context + 1 if self.classes is None else 1
         return Sparse(words, weights / max(total, EMPTY), order, [total])
 

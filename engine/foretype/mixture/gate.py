@@ -7,6 +7,7 @@ A gate is fitted on held-out text. A mixture that has none takes its gate from `
 from __future__ import annotations
 
 import json
+import math
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -21,7 +22,14 @@ from foretype.mixture.caches import EMPTY
 from foretype.support.arrays import Flags, Floats, Ints
 from foretype.text.vocabulary import known
 
+WEIGHTS = Path(__file__).with_name("tuned.json")
 FLOOR = 0.01  # keeps the logarithm of an empty context finite
+
+_LEAST_SPREAD = 1.0  # a feature that hardly varies in fitting must not get a steep slope
+_ROUNDS = 120
+_MOMENTUM = 0.85
+_RIDGE = 12.0  # in tokens: how much evidence it takes to move a slope from 0
+_PRIOR = 20.0  # made-up tokens that the first part explains, for a text too small to judge by
 
 
 @dataclass(frozen=True)
@@ -48,6 +56,16 @@ class Gate:
         logits += self.bias[:, None]
         return softmax(logits, inactive)
 
+    def weights_at(self, features: Sequence[float], inactive: Collection[int]) -> list[float]:
+        """`weights` for one position, where NumPy's calls would cost far more than the sums."""
+        logits = (self.slopes.dot(np.log(np.add(features, FLOOR))) + self.bias).tolist()
+        for row in inactive:
+            logits[row] = -math.inf
+        highest = max(logits)
+        odds = [math.exp(logit - highest) for logit in logits]
+        total = sum(odds)
+        return [each / total for each in odds]
+
     def state(self, parts: Mapping[str, Component]) -> dict[str, Any]:
         """A model file has no names: a row for each of its parts, a column for each feature."""
         rows, names = [self.parts.index(key) for key in parts], feature_names(parts)
@@ -73,12 +91,9 @@ def softmax(logits: Floats, inactive: Flags) -> Floats:
     return logits
 
 
-WEIGHTS = Path(__file__).with_name("tuned.json")
-
-
 @cache
 def tuned_gate(name: str, file: Path = WEIGHTS) -> Gate:
-    """Each gate in the file is a table: the columns' names, then a row for each part."""
+    """A gate from a file of tables, each with its columns' names and then a row for each part."""
     table = json.loads(file.read_text("utf-8"))[name]
     _, *features = table.pop("columns")
     rows = np.array(list(table.values()))
@@ -125,13 +140,6 @@ class ComponentScores:
     @classmethod
     def joined(cls, streams: Collection[ComponentScores]) -> ComponentScores:
         return cls(*map(np.hstack, zip(*(vars(each).values() for each in streams), strict=True)))
-
-
-_LEAST_SPREAD = 1.0  # a feature that hardly varies here must not get a steep slope
-_ROUNDS = 120
-_MOMENTUM = 0.85
-_RIDGE = 12.0  # in tokens: how much evidence it takes to move a slope from 0
-_PRIOR = 20.0  # made-up tokens that the first part explains, for a text too small to judge by
 
 
 def fit_gate(

@@ -61,8 +61,9 @@ class Mixture(LanguageModel):
             self.adapting_gate.check_fits({**self.parts, **self.caches})
         self.parts = {key: self.parts[key] for key in self.gate.parts}
         names = feature_names(self.parts)
-        self._feature_rows = np.array([names.index(name) for name in self.gate.features], np.intp)
+        self._feature_rows = [names.index(name) for name in self.gate.features]
         self._parts = list(self.parts.values())
+        self._may_be_inactive = [row for row, p in enumerate(self._parts) if p.can_be_inactive]
         self._context_length = max(part.context_length for part in self._parts)
         closed = [part.context_length for part in self._parts if not part.open_vocabulary]
         self._closed_length = 1 + max(closed, default=0)
@@ -101,7 +102,7 @@ class Mixture(LanguageModel):
         return replace(self, parts=parts, gate=self.adapting_gate, caches={}, adapting_gate=None)
 
     def weights_for(self, features: Floats, inactive: Flags) -> Floats:
-        return self.gate.weights(features.take(self._feature_rows, axis=0), inactive)
+        return self.gate.weights(features[self._feature_rows], inactive)
 
     def token_probs(self, ids: Ints) -> TokenProbs:
         return self.token_probs_from(ids, 0)
@@ -116,17 +117,15 @@ class Mixture(LanguageModel):
         return TokenProbs(probs, scores.orders.max(axis=0), [], unknown / self.unknown_words)
 
     def next_distribution(self, history: History) -> Weighted:
-        ids = np.asarray(history, np.intp)
-        closed = known(ids[-self._closed_length :], self.vocabulary.size).tolist()
+        ids, size = np.asarray(history, np.intp), self.vocabulary.size
+        closed = [w if w < size else UNKNOWN_ID for w in ids[-self._closed_length :].tolist()]
         found = [p.next_distribution(ids if p.open_vocabulary else closed) for p in self._parts]
         features = [value for each in found for value in each.features]
-        inactive = [
-            part.can_be_inactive and each.features[0] < EMPTY
-            for part, each in zip(self._parts, found, strict=True)
-        ]
-        weights = self.weights_for(np.array(features)[:, None], np.array(inactive)[:, None])
-        pairs = zip(weights[:, 0].tolist(), found, strict=True)
-        return Weighted([pair for pair in pairs if pair[0]])
+        weights = self.gate.weights_at(
+            [features[row] for row in self._feature_rows],
+            [row for row in self._may_be_inactive if found[row].features[0] < EMPTY],
+        )
+        return Weighted([pair for pair in zip(weights, found, strict=True) if pair[0]])
 
     def propose(self, histories: Ints) -> Proposal | None:
         """First a part, then a word from that part."""

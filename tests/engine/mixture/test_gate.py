@@ -57,3 +57,11 @@ def test_a_feature_that_its_part_has_lost_is_named(everyday):
 def test_two_parts_cannot_share_a_name():
     with pytest.raises(foretype.OptionError, match="Two parts are named 'recent words'"):
         by_name([*word_caches(), Cache("recent words", 10)])
+
+
+def test_the_weights_at_one_position_are_those_of_a_stream():
+    random = np.random.default_rng(0)
+    gate = Gate("abc", "wxyz", random.normal(size=3), random.normal(size=(3, 4)) * 50)
+    features = random.exponential(100, 4)
+    expected = gate.weights(features[:, None], np.array([[False], [True], [False]]))[:, 0]
+    assert gate.weights_at(features.tolist(), [1]) == pytest.approx(expected)
