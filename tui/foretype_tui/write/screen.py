@@ -13,6 +13,7 @@ from textual.app import ComposeResult, SystemCommand
 from textual.binding import Binding, BindingType
 from textual.content import Content
 from textual.events import Key, Paste, ScreenResume
+from textual.geometry import Size
 
 from foretype.document.accepting import in_indent
 from foretype.document.commit import SUBJECT_COLUMNS
@@ -175,7 +176,7 @@ class WriteScreen(BaseScreen):
         panel.visible = not panel.at_cursor or bool(panel.bars and not offer.hidden)
         if panel.at_cursor and panel.visible and offer.rows:
             x, y = editor.cursor_screen_offset
-            panel.place_by(x - (editor.cursor - offer.rows[0].start), y, self.size)
+            panel.place_by(x - (editor.cursor - offer.rows[0].start), y, Size(editor.region.right, self.size.height))
 
     def _key(self, name: str) -> str:
         return self._keys.get(name, [""])[0]
@@ -324,6 +325,7 @@ class WriteScreen(BaseScreen):
 
     def action_read(self) -> None:
         """Speaks the selection, or else the sentence at the cursor."""
+        self.update()  # or else a suggestion that is still to be spoken would cut in
         editor, prose = self.editor, self.document.prose
         if editor.selected_text:
             self._speak(editor.selected_text)
