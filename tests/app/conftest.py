@@ -104,8 +104,7 @@ def writing(tiny_model):
         **options,
     ):
         live, file = LiveModel(settings, storage), path and TextFile.open(path, encoding)
-        if load:
-            live.load(load, {})
+        live.specs = list(load)
         app = ForetypeApp(model, live=live, file=file, **options)
         app.live.plain = plain
         async with app.run_test(size=size) as pilot:

@@ -21,7 +21,7 @@ from foretype.errors import Error
 from foretype_tui.display import NOT_TEXT, visible
 from foretype_tui.file import TextFile
 from foretype_tui.jobs import Job, JobCancelled
-from foretype_tui.live import LiveModel, Loading, absolute_spec
+from foretype_tui.live import LiveModel, absolute_spec
 from foretype_tui.terminal import OrderedScreen, without_kitty_keyboard
 
 if TYPE_CHECKING:
@@ -36,7 +36,7 @@ def _screen_named(name: str) -> Screen[Any]:
 
 
 class ForetypeApp(App[str]):
-    """Give it a `model`, or a `live` model that is loading. `line` is where the cursor starts."""
+    """Give it a `model`, or a `live` model that names one. `line` is where the cursor starts."""
 
     TITLE = "Foretype"
     CSS_PATH = "app.tcss"
@@ -70,7 +70,6 @@ class ForetypeApp(App[str]):
         self.model_changed: Signal[None] = Signal(self, "model-changed")
         self.status_changed: Signal[None] = Signal(self, "status-changed")
         self.failure: Error | None = None  # why the app could not start
-        self.after_first_paint: list[Callable[[], None]] = []
         self._copied = ""
         if self.no_color:
             # Turned to grey, the terminal's own colours all come out black.
@@ -85,11 +84,8 @@ class ForetypeApp(App[str]):
     def _build_driver(self, *arguments: Any, **options: Any) -> Driver:
         return without_kitty_keyboard(super()._build_driver(*arguments, **options))
 
-    async def on_load(self) -> None:
+    def on_load(self) -> None:
         self.set_keymap(self.live.settings.keys)
-        loading = self.live.loading
-        if loading and loading.result.done() and not loading.result.exception():
-            await self.finish_loading(loading)  # in time for the first paint
 
     def refresh_css(self, animate: bool = True) -> None:
         """Textual asks for this while the first screen mounts, and would parse all CSS twice."""
@@ -98,8 +94,6 @@ class ForetypeApp(App[str]):
 
     def on_mount(self) -> None:
         self.call_later(self.started.set)
-        for job in self.after_first_paint:
-            self.call_after_refresh(job)
         if (theme := self.live.settings.theme) not in self.available_themes:
             self.say(f"There is no theme {theme!r}. The palette lists them.", "warning")
         self.watch(self, "theme", self._keep_theme, init=False)
@@ -126,10 +120,8 @@ class ForetypeApp(App[str]):
         self._announce_model()
 
     async def load_model(self, specs: Sequence[str], **options: Any) -> bool:
-        return await self.finish_loading(self.live.load(specs, options))
-
-    async def finish_loading(self, loading: Loading) -> bool:
         """Shows progress in the header. False if a later load overtook it. Raises `Error`."""
+        loading = self.live.load(specs, options)
         try:
             await loading.wait(lambda: self.status_changed.publish(None))
         except JobCancelled:

@@ -23,6 +23,7 @@ class Job(Generic[Result]):
         self.progress = Progress(message, 0.0)
         self.notes: list[str] = []
         self.cancelled = False
+        self.underway = threading.Event()  # it has ended, or has turned out to be long work
         self.result: Future[Result] = Future()
         self.result.set_running_or_notify_cancel()
         # A daemon, so that quitting never waits for it.
@@ -33,8 +34,10 @@ class Job(Generic[Result]):
             self.result.set_result(work(self._report))
         except Exception as error:  # noqa: BLE001 - raised again by `wait`
             self.result.set_exception(error)
+        self.underway.set()
 
     def _report(self, progress: Progress) -> None:
+        self.underway.set()
         if self.cancelled:
             raise JobCancelled
         if progress.fraction is None:

@@ -10,15 +10,16 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from foretype.errors import Error
+from foretype_tui.app import ForetypeApp
 from foretype_tui.file import TextFile, holds_secrets
 from foretype_tui.live import NORMAL, PRIVATE, LiveModel
 from foretype_tui.settings import load_settings
+from foretype_tui.write.screen import WriteScreen
 
 if TYPE_CHECKING:
     from foretype import NeuralSource
-    from foretype_tui.app import ForetypeApp
 
-_QUICK = 0.25  # seconds
+_STARTING = 1.0  # seconds, in which a saved model has usually opened
 
 
 def run_app(
@@ -33,30 +34,21 @@ def run_app(
     line: int | None = None,
 ) -> int:
     """Run until the user leaves, and return the exit status."""
-    # Starting makes many objects and no garbage, so nothing is collected until the first paint.
-    gc.disable()
-    try:
-        settings = load_settings()
-        opened = TextFile.open(file, encoding) if file else None
-        if not (sys.stdin.isatty() and sys.stderr.isatty()):
-            raise Error("The app needs a terminal. For pipes, see the commands in foretype --help.")
-        if sys.platform == "win32" and not sys.stdout.isatty():
-            raise Error("On Windows the app draws on standard output, so it can't be redirected.")
-        storage = PRIVATE if private else NORMAL
-        if opened and holds_secrets(opened.path):
-            storage = PRIVATE._replace(caches_models=storage.caches_models)
-        live = LiveModel(settings, storage, neural)
-        loading = live.load(models, options, held=True)
-        # Opening a saved model is mostly imports, which two threads only slow down.
-        loading.underway.wait(_QUICK)
-        from foretype_tui.app import ForetypeApp
-
-        app = ForetypeApp(live=live, file=opened, inline=inline, line=line)
-        app.after_first_paint = [_collect_often, loading.released.set]
-        _keep_draft_on_signals(app)
-        text = app.run(inline=inline)
-    finally:
-        gc.enable()
+    gc.disable()  # starting makes many objects and no garbage
+    settings, opened = load_settings(), TextFile.open(file, encoding) if file else None
+    if not (sys.stdin.isatty() and sys.stderr.isatty()):
+        raise Error("The app needs a terminal. For pipes, see the commands in foretype --help.")
+    if sys.platform == "win32" and not sys.stdout.isatty():
+        raise Error("On Windows the app draws on standard output, so it can't be redirected.")
+    storage = PRIVATE if private else NORMAL
+    if opened and holds_secrets(opened.path):
+        storage = PRIVATE._replace(caches_models=storage.caches_models)
+    live = LiveModel(settings, storage, neural)
+    live.specs, live.options = list(models or [settings.model]), dict(options)
+    app = ForetypeApp(live=live, file=opened, inline=inline, line=line)
+    app.call_later(app.set_timer, _STARTING, _collect_often)
+    _keep_draft_on_signals(app)
+    text = app.run(inline=inline)
     if app.failure:
         raise app.failure
     if text is not None:
@@ -72,8 +64,6 @@ def _collect_often() -> None:
 
 
 def _keep_draft_on_signals(app: ForetypeApp) -> None:
-    from foretype_tui.write.screen import WriteScreen
-
     def terminate(number: int, frame: object) -> None:
         app.exit(return_code=128 + number)
 

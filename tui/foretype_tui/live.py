@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import foretype
 from foretype.errors import Error, require
 from foretype.paths import memory_file
-from foretype.results import Progress, Report
+from foretype.results import Report
 from foretype_tui import git_files
 from foretype_tui.jobs import Job
 from foretype_tui.settings import Settings, save_setting, with_language
@@ -38,14 +38,10 @@ DEMO = StoragePolicy("demo", reads_memory=False, writes_user_data=False, saves_f
 
 
 class Loading(Job["foretype.Model"]):
-    """If `held`, long work waits until `released`: it would make the app's start much slower."""
+    """A model on its way, in a thread of its own."""
 
-    def __init__(self, specs: list[str], options: dict[str, Any], cache: bool, held: bool) -> None:
+    def __init__(self, specs: list[str], options: dict[str, Any], cache: bool) -> None:
         self.specs, self.options = specs, options
-        self.underway = threading.Event()  # it has ended, or has turned out to be long work
-        self.released = threading.Event()
-        if not held:
-            self.released.set()
 
         def load(report: Report) -> Model:
             for spec in specs:
@@ -53,12 +49,6 @@ class Loading(Job["foretype.Model"]):
             return foretype.load_blend(specs, **options, cache=cache, report=report)
 
         super().__init__(load, "Opening the model")
-        self.result.add_done_callback(lambda _: self.underway.set())
-
-    def _report(self, progress: Progress) -> None:
-        self.underway.set()
-        self.released.wait()
-        super()._report(progress)
 
 
 class LiveModel:
@@ -110,15 +100,13 @@ class LiveModel:
         state = "memory off" if broken else "paused" if self.paused else "learning"
         return self.storage.label or state
 
-    def load(self, specs: Sequence[str], options: Mapping[str, Any], held: bool = False) -> Loading:
+    def load(self, specs: Sequence[str], options: Mapping[str, Any]) -> Loading:
         """Starts to load these models, or else the settings' one, in place of any earlier load."""
         if self.loading:
             self.loading.cancelled = True
         specs = list(specs or [self.settings.model])
         options = with_language(specs, options, self.settings)
-        if not self.predictor:
-            self.options = options  # they name the tokenizer, which typing needs meanwhile
-        self.loading = Loading(specs, options, self.storage.caches_models, held)
+        self.loading = Loading(specs, options, self.storage.caches_models)
         return self.loading
 
     def adopt(self, loading: Loading) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import asyncio
 import time
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -22,7 +23,6 @@ from foretype.errors import Error, require
 from foretype_tui.answers import read_whole
 from foretype_tui.app import ForetypeApp
 from foretype_tui.display import percent, visible
-from foretype_tui.live import Loading
 from foretype_tui.settings import MOST_SUGGESTIONS
 from foretype_tui.widgets.dialogs import Choice, ChoiceDialog, InputDialog
 from foretype_tui.widgets.screen import BaseScreen
@@ -60,6 +60,7 @@ class WriteScreen(BaseScreen):
         self._keys: dict[str, list[str]] = {}  # by binding id, as they are shown
         self._spoken = self._forgotten = ""
         self._just_forgot = False
+        self._opened = asyncio.Event()  # the first model has come, or is being built
         self._fit()
 
     @classmethod
@@ -85,19 +86,22 @@ class WriteScreen(BaseScreen):
             self.editor.go_to_line(self.app.line)
             self.call_after_refresh(self.editor.scroll_cursor_visible, center=True)
         self.check_key_names(self.editor, self.app)
-        if self.live.loading:
-            self.app.run_worker(self._load_first_model(self.live.loading))
+        self.call_after_refresh(self._load_first_model)  # its imports would hold up the first frame
         self.app.call_later(self.controller.begin)
 
-    async def _load_first_model(self, loading: Loading) -> None:
+    @work
+    async def _load_first_model(self) -> None:
         try:
-            await self.app.finish_loading(loading)
+            if self.live.specs and not self.live.predictor:
+                await self.app.load_model(self.live.specs, **self.live.options)
         except Error as error:
             if self.controller.modified:
                 self.app.say(error, "error")
+                self.suggestions.explain(Text(_NO_MODEL, MUTED))
             else:
                 self.app.failure = error
                 self.app.exit(return_code=1)
+        self._opened.set()
 
     async def on_screen_resume(self, event: ScreenResume) -> None:
         """At the start, Textual would style the screen again and draw a frame that it drops."""
@@ -142,7 +146,11 @@ class WriteScreen(BaseScreen):
         self.figures.meter.typed = (self.input.keys, self.input.characters)
         if loading := None if self.live.predictor else self.live.loading:
             self.suggestions.explain(tints(self.app).waiting(loading.progress))
-        elif self._shown != (shown := (offer, editor.moment, editor.typed_from)):
+            if loading.underway.is_set() and not loading.result.done():
+                self._opened.set()
+        elif self.live.predictor and self._shown != (
+            shown := (offer, editor.moment, editor.typed_from)
+        ):
             self._shown = shown
             self._list(offer)
             self._follow_view()
@@ -161,8 +169,7 @@ class WriteScreen(BaseScreen):
             labels = ("", "") if self.quiet else (self.offers.title, ending)
             self.suggestions.offer(self.offers.bars(picks), offer.highlighted, *labels)
         else:
-            reason = "Only prose is scored and learned." if self.live.predictor else _NO_MODEL
-            self.suggestions.explain(Text(reason, MUTED))
+            self.suggestions.explain(Text("Only prose is scored and learned.", MUTED))
         chosen = None if offer.awaited else self.offers.suggestion()
         said, self._spoken = self._spoken, chosen.text if chosen else ""
         if self.live.settings.speak and self._spoken not in (said, ""):
@@ -176,7 +183,11 @@ class WriteScreen(BaseScreen):
         panel.visible = not panel.at_cursor or bool(panel.bars and not offer.hidden)
         if panel.at_cursor and panel.visible and offer.rows:
             x, y = editor.cursor_screen_offset
-            panel.place_by(x - (editor.cursor - offer.rows[0].start), y, Size(editor.region.right, self.size.height))
+            panel.place_by(
+                x - (editor.cursor - offer.rows[0].start),
+                y,
+                Size(editor.region.right, self.size.height),
+            )
 
     def _key(self, name: str) -> str:
         return self._keys.get(name, [""])[0]
@@ -272,7 +283,8 @@ class WriteScreen(BaseScreen):
 
         await self.app.push_screen(InputDialog("Suggestions", hint, str(now), accept))
 
-    def action_accept(self) -> None:
+    async def action_accept(self) -> None:
+        await self._opened.wait()  # for a Tab that was typed ahead
         editor, index = self.editor, self.offers.current.highlighted
         if index is not None and self.offers.suggestion():
             self.action_pick(index + 1)
@@ -419,7 +431,7 @@ class WriteScreen(BaseScreen):
 
     async def action_enter(self) -> None:
         if self.offers.is_open and self.offers.suggestion():
-            self.action_accept()
+            await self.action_accept()
         elif self.controller.prints:
             await self.action_save()
         else:
