@@ -55,8 +55,8 @@ async def test_typing_goes_on_behind_the_progress_bar(writing, tiny_model, monke
     async with writing(model=None, load=["slow"]) as user:
         await user.type("I wo", "<tab>", "<ctrl+g>", "<ctrl+t>", "<f8>", "<ctrl+r>", "<right>")
         assert "Counting" in user.sees(user.write.suggestions)
-        assert "40%" in user.sees(user.write.suggestions)
+        assert "████▊····" in user.sees(user.write.suggestions)
         built.set()
         await loaded(user)
         assert user.text == "I wo"
-        assert "I would" in user.sees(user.write.editor)
+        assert "would" in user.sees(user.write.suggestions)

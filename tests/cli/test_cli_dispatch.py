@@ -1,3 +1,4 @@
+import gc
 import re
 from pathlib import Path
 
@@ -11,29 +12,23 @@ from foretype_tui.cli.commands import COMMANDS, command_named
 def launches(monkeypatch):
     calls = []
 
-    def run_app(file, models, options, **flags):
-        calls.append({"file": file, "models": list(models), "options": options, **flags})
+    def run(app):
+        file = app.file and app.file.path.relative_to(Path.cwd())
+        calls.append({"file": file, "line": app.line, "live": app.live, "app": app})
         return 7
 
-    monkeypatch.setattr("foretype_tui.launch.run_app", run_app)
-    return calls
+    monkeypatch.setattr("foretype_tui.cli.commands.app.run", run)
+    yield calls
+    gc.enable()  # the app does so once it has started
 
 
 def test_the_app_gets_its_options_and_gives_the_status(cli, launches):
     arguments = "-m a:0.6 -m b:0.4 --order 2 --smoothing katz --private --encoding cp1252 note.md"
     assert cli(*arguments.split()).status == 7
-    assert launches == [
-        {
-            "file": Path("note.md"),
-            "models": ["a:0.6", "b:0.4"],
-            "options": {"order": 2, "smoothing": "katz", "encoding": "cp1252"},
-            "private": True,
-            "neural": False,
-            "inline": False,
-            "line": None,
-            "encoding": "cp1252",
-        }
-    ]
+    [(file, line, live, app)] = [each.values() for each in launches]
+    assert (file, line, app.inline, app.file.encoding) == (Path("note.md"), None, False, "cp1252")
+    assert (live.specs, live.storage.label, live.neural) == (["a:0.6", "b:0.4"], "private", False)
+    assert live.options == {"order": 2, "smoothing": "katz", "encoding": "cp1252"}
 
 
 @pytest.mark.parametrize(

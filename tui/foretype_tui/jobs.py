@@ -4,6 +4,7 @@ import asyncio
 import threading
 from collections.abc import Awaitable, Callable
 from concurrent.futures import Future
+from functools import partial
 from typing import Any, Generic, TypeVar
 
 from foretype.errors import Error
@@ -46,12 +47,13 @@ class Job(Generic[Result]):
             self.progress = progress
 
     async def wait(self, on_progress: Callable[[], None]) -> Result:
-        """Calls `on_progress` ten times a second. The job stops if the waiting does."""
-        result = asyncio.wrap_future(self.result)
+        """Calls `on_progress` up to ten times a second. The job stops if the waiting does."""
+        result, shown = asyncio.wrap_future(self.result), None
         try:
             while not (self.cancelled or result.done()):
                 _, pending = await asyncio.wait([result], timeout=0.1)
-                if pending:
+                if pending and shown is not self.progress:
+                    shown = self.progress
                     on_progress()
             if self.cancelled:
                 raise JobCancelled
@@ -89,15 +91,13 @@ class LatestJob:
 
         async def deliver() -> None:
             try:
-                value = await job.wait(self._on_progress)
+                outcome = partial(done, await job.wait(self._on_progress))
             except JobCancelled:
                 return
             except Error as error:
-                self.cancel()
-                failed(error)
-            else:
-                self.cancel()
-                done(value)
+                outcome = partial(failed, error)
+            self.cancel()
+            outcome()
 
         self.cancel()
         job = self._job = Job(in_turn)

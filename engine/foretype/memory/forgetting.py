@@ -14,12 +14,12 @@ _JOINER = r"['’\-‐‑.@_/·&+:]"
 _UNSPACED = r"[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]"  # Thai to Han
 # The first syllables of Korean's particles, honorifics and copula.
 _PARTICLE = "[은는이가을를의에께도만과와랑하한로으부까처보조마밖야아여님씨들인일입였예라요든나]"
-# Where a word may begin and end inside a token.
-_INNER_START = re.compile(
+# Where a word may begin and end inside a token. Compiling these would slow every start.
+_INNER_START = (
     rf"^|(?<={_JOINER})|(?<={_UNSPACED})|(?={_UNSPACED})"
     r"|(?<=^[ובלמהשכوبلفك])(?=\w{3})|(?<=^ال)"  # Hebrew and Arabic attach particles in front
 )
-_INNER_END = re.compile(
+_INNER_END = (
     rf"$|(?={_JOINER})|(?<={_UNSPACED})|(?={_UNSPACED})"
     # Three syllables are a whole name or a long noun, whatever follows them.
     rf"|(?={_PARTICLE})|(?<=[가-힣]{{3}})|(?<![가-힣])(?=[가-힣])"
@@ -65,8 +65,8 @@ def words_in(token: str) -> set[str]:
     """
     if (token.isascii() and token.isalpha()) or token.endswith("n't"):  # `don't` holds no `Don`
         return {token}
-    starts = [found.start() for found in _INNER_START.finditer(token)]
-    ends = {found.start() for found in _INNER_END.finditer(token)}
+    starts = [found.start() for found in re.finditer(_INNER_START, token)]
+    ends = {found.start() for found in re.finditer(_INNER_END, token)}
     inner = {
         token[start:end]
         for start in starts

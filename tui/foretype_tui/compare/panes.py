@@ -13,8 +13,7 @@ from foretype import Comparison, Model, NeuralSource, Row
 from foretype.results import Progress, Report
 from foretype_tui.display import number, order_name, parameter_text, percent, visible
 from foretype_tui.plot import Curve, plot
-from foretype_tui.widgets.lines import Lines, fitted
-from foretype_tui.widgets.pane import Page, Pane, clickable
+from foretype_tui.widgets.lines import Lines, Page, Pane, clickable, fitted
 from foretype_tui.widgets.tints import BOLD, MUTED, tints
 
 _READING = ("tokenizer", "language", "min_count", "vocab_size", "encoding", "field")

@@ -12,11 +12,10 @@ from foretype.errors import Error, require
 from foretype.results import abridged
 from foretype_tui.answers import read_path, read_shares, read_whole
 from foretype_tui.compare.panes import Experiment, Grid, Plot, Setup, Summary, source_of
-from foretype_tui.display import order_name, visible
+from foretype_tui.display import order_name
 from foretype_tui.jobs import LatestJob
 from foretype_tui.live import refuse_standard_input
 from foretype_tui.plot import fit_curves, method_curves
-from foretype_tui.widgets.dialogs import InputDialog
 from foretype_tui.widgets.screen import LetteredScreen, bind
 
 
@@ -146,17 +145,15 @@ stops helping on held-out text. Using a model trains it again on the whole corpu
                 self._change(source=source, options={})
 
         hint = "A file, a folder, or a name such as python-docs, austen or brown."
-        await self.app.push_screen(
-            InputDialog("Corpus", hint, visible(self.experiment.source), accept)
-        )
+        await self.ask("Corpus", hint, self.experiment.source, accept)
 
     async def action_held_out(self, part: str) -> None:
         def accept(text: str) -> None:
             self._change(**{part: _source_named(text) or None})
 
         hint = f"A file, a folder or a corpus name. Leave it empty to cut {part} from the corpus."
-        given = visible(getattr(self.experiment, part) or "")
-        await self.app.push_screen(InputDialog(f"Text for {part}", hint, given, accept))
+        given = getattr(self.experiment, part) or ""
+        await self.ask(f"Text for {part}", hint, given, accept)
 
     def action_plot(self) -> None:
         self._all_methods = not self._all_methods
@@ -169,9 +166,7 @@ stops helping on held-out text. Using a model trains it again on the whole corpu
             require(highest := read_whole(text, 1, foretype.MAX_ORDER), hint)
             self._change(highest=highest)
 
-        await self.app.push_screen(
-            InputDialog("Highest order", hint, str(self.experiment.highest), accept)
-        )
+        await self.ask("Highest order", hint, self.experiment.highest, accept)
 
     async def action_ratio(self) -> None:
         def accept(text: str) -> None:
@@ -181,7 +176,7 @@ stops helping on held-out text. Using a model trains it again on the whole corpu
             self._change(ratio=ratio)
 
         hint = "The shares of train, dev and test."
-        await self.app.push_screen(InputDialog("Split", hint, self.experiment.shares, accept))
+        await self.ask("Split", hint, self.experiment.shares, accept)
 
     def action_switch(self, name: str) -> None:
         self._change(**{name: not getattr(self.experiment, name)})

@@ -1,43 +1,36 @@
 """Reads a tour from TOML and checks every step, so that no mistake shows in front of a room."""
 
-from __future__ import annotations
-
 import re
 import tomllib
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from textual.keys import Keys, _character_to_key, key_to_character
 from textual.theme import BUILTIN_THEMES
 
 import foretype
+from foretype import Model
 from foretype.errors import Error, require
 from foretype_tui.app import ForetypeApp
 from foretype_tui.display import visible
-
-if TYPE_CHECKING:
-    from foretype import Model
 
 BUILT_IN = Path(__file__).with_name("tour.toml")
 _LARGEST_FILE = 1_000_000  # bytes
 _LONGEST_WAIT = 600  # seconds
 _LONGEST_CAPTION = 150  # characters: two lines at 80 columns
-_OPTIONS = {"order": int, "smoothing": str, "tokenizer": str, "parameter": int | float}
-_FIELDS = {
-    "caption": str,
-    "type": str,
-    "write": str,
-    "press": str | list,
-    "model": str | list,
-    "wait": int | float,
-    "screen": str,
-    "picture": str,
-    "neural": bool,
-    **_OPTIONS,
+_OPTIONS = ("order", "smoothing", "tokenizer", "parameter")
+# Each field's types, and how to say so.
+_FIELDS: dict[str, tuple[list[type], str]] = {
+    **dict.fromkeys(("caption", "type", "write", "screen", "picture"), ([str], "text in quotes")),
+    **dict.fromkeys(("smoothing", "tokenizer"), ([str], "text in quotes")),
+    **dict.fromkeys(("press", "model"), ([str, list], "text in quotes")),
+    **dict.fromkeys(("wait", "parameter"), ([int, float], "a number")),
+    "order": ([int], "a number"),
+    "neural": ([bool], "true or false"),
 }
 _NAMED = sorted({key.value for key in Keys if not key.value.startswith("<")} - {"return"})
 _OTHER_NAMES = {"esc": "escape", "return": "enter"}
@@ -93,10 +86,6 @@ class Tour:
     name: str
     theme: str
     steps: tuple[Step, ...]
-
-    @property
-    def first_model(self) -> ModelChoice:
-        return self.steps[0].model or ModelChoice()
 
 
 @contextmanager
@@ -154,15 +143,9 @@ def _step(fields: Mapping[str, Any], number: str, caption: str, folder: Path) ->
     require(fields, "it is empty. Give it a caption, type, press, model or wait.")
     _check_names(fields, tuple(_FIELDS))
     for name, value in fields.items():
-        kind: Any = _FIELDS[name]
-        if kind is bool:
-            require(isinstance(value, bool), f"{name} must be true or false.")
-            continue
-        numeric = issubclass(int, kind)
-        items = value if isinstance(value, list) else []
-        fits = isinstance(value, kind) and not isinstance(value, bool)
-        wanted = "a number" if numeric else "text in quotes"
-        require(fits and all(isinstance(each, str) for each in items), f"{name} must be {wanted}.")
+        types, wanted = _FIELDS[name]
+        mixed = isinstance(value, list) and not all(isinstance(each, str) for each in value)
+        require(type(value) in types and not mixed, f"{name} must be {wanted}.")
     screen = fields.get("screen", "write" if "write" in fields else None)
     if screen is not None:
         _check_names([screen], tuple(ForetypeApp.MODES), "screen")
@@ -207,10 +190,21 @@ def _beside(folder: Path, spec: str) -> str:
     return str(folder / spec) if any((folder / name).exists() for name in names) else spec
 
 
+def playable(tour: Tour, agrees: Callable[[], bool] = lambda: False) -> Tour:
+    """Without the steps that need a neural part, unless it is here or the user `agrees`."""
+    others = tuple(step for step in tour.steps if not step.neural)
+    possible = others != tour.steps and foretype.has_neural_extra()
+    if possible and (foretype.neural_download() is None or agrees()):
+        return tour
+    require(others, "Every step needs the neural part. See foretype download --help.")
+    return replace(tour, steps=others)
+
+
 def load_models(tour: Tour, announce: Callable[[str], None]) -> dict[ModelChoice, Model]:
     """Every model is opened before the first step, so a missing one is known at once."""
     models: dict[ModelChoice, Model] = {}
-    for number, choice in enumerate([tour.first_model, *(s.model for s in tour.steps[1:])], 1):
+    first, *later = (step.model for step in tour.steps)
+    for number, choice in enumerate([first or ModelChoice(), *later], 1):
         if choice and choice not in models:
             announce(visible(f"Opening {' + '.join(choice.specs)}…"))
             with _blaming(f"{tour.name}, step {number}"):

@@ -25,10 +25,8 @@ from foretype_tui.display import (
     visible,
     words,
 )
-from foretype_tui.explain.notes import counted_as, unknown_share
-from foretype_tui.grid import CAPTIONS, cell_text, unknown_note
-from foretype_tui.widgets.lines import fitted, spread
-from foretype_tui.widgets.pane import Page, Pane, clickable
+from foretype_tui.explain.notes import CAPTIONS, cell_text, counted_as, unknown_note, unknown_share
+from foretype_tui.widgets.lines import Page, Pane, around, clickable, fitted, spread
 from foretype_tui.widgets.tints import BOLD, MUTED, UNDERLINE, tints
 
 _TOTALS = 3  # lines
@@ -223,7 +221,7 @@ class BigramGrid(Pane):
         ]
         totals = [f"{total:,}" for total in table.totals or []]
         end = 2 + max(map(len, ["C(row)", *totals])) if totals else 0
-        columns = _around(column, widths, width - side - end)
+        columns = around(column, widths, width - side - end)
 
         def heading(at: int, chosen: int, room: int) -> Text:
             label = Text(labels[at], styles.accent + BOLD if at == chosen else BOLD)
@@ -240,21 +238,11 @@ class BigramGrid(Pane):
         for at, title in zip(columns, titles, strict=True):
             title.align("right", widths[at])
         lines = [Text.assemble(" " * side, *titles, ("C(row)".rjust(end) * bool(end), MUTED))]
-        for first in _around(row, [1] * len(labels), self.size.height - 1):
+        for first in around(row, [1] * len(labels), self.size.height - 1):
             total = (totals[first].rjust(end) if totals else "", MUTED)
             cells = (cell(first, second) for second in columns)
             lines.append(Text.assemble(heading(first, row, side), *cells, total))
         return Page(lines)
-
-
-def _around(chosen: int, sizes: list[int], room: int) -> range:
-    """The places that fit in `room`, taken in turn from each side of the chosen one."""
-    start, stop = chosen, chosen + 1
-    for at in sorted(range(len(sizes)), key=lambda at: abs(at - chosen)):
-        if sum(sizes[min(start, at) : max(stop, at + 1)]) > room:
-            break
-        start, stop = min(start, at), max(stop, at + 1)
-    return range(start, stop)
 
 
 _END = "</s>"

@@ -14,8 +14,8 @@ from foretype.document.passage import Passage
 from foretype.errors import Error, require
 from foretype.results import Report
 from foretype.results.explanations import Explanation
-from foretype_tui.display import conditional, figure, number, order_name, percent, visible, words
-from foretype_tui.explain.notes import counted_as, unknown_share
+from foretype_tui.display import conditional, figure, number, order_name, percent, words
+from foretype_tui.explain.notes import CAPTIONS, counted_as, unknown_share
 from foretype_tui.explain.panes import (
     BigramGrid,
     Chain,
@@ -25,9 +25,7 @@ from foretype_tui.explain.panes import (
     Window,
     grid_around,
 )
-from foretype_tui.grid import CAPTIONS
 from foretype_tui.jobs import LatestJob
-from foretype_tui.widgets.dialogs import InputDialog
 from foretype_tui.widgets.screen import LetteredScreen, bind
 from foretype_tui.write.screen import WriteScreen
 
@@ -260,7 +258,7 @@ Trying another method or order here leaves the live model as it is."""
         start, end = self.passage.span if self.passage else (0, 0)
         shown = " ".join(self.passage.text[start:end].splitlines()) if self.passage else ""
         hint = "The text in Write stays as it is."
-        await self.app.push_screen(InputDialog("Text to explain", hint, visible(shown), accept))
+        await self.ask("Text to explain", hint, shown, accept)
 
     def action_from_write(self) -> None:
         self._written = None

@@ -9,8 +9,7 @@ from foretype import Draw, Model
 from foretype.results.explanations import Follower
 from foretype_tui.display import percent, token_label
 from foretype_tui.generate.options import Values
-from foretype_tui.widgets.lines import fitted
-from foretype_tui.widgets.pane import Page, Pane
+from foretype_tui.widgets.lines import Page, Pane, fitted
 from foretype_tui.widgets.tints import BOLD, MUTED, UNDERLINE, tints
 
 

@@ -8,8 +8,7 @@ from textual.geometry import Size
 from foretype import Sentence
 from foretype_tui.display import number, visible
 from foretype_tui.generate.options import DEFAULTS, OPTIONS, SamplingOption, Values
-from foretype_tui.widgets.lines import fitted, spread
-from foretype_tui.widgets.pane import Page, Pane, clickable
+from foretype_tui.widgets.lines import Page, Pane, clickable, fitted, spread
 from foretype_tui.widgets.tints import BOLD, MUTED, UNDERLINE, tints
 
 # When the options lie across the screen, each of these starts a row.

@@ -9,8 +9,7 @@ from rich.text import Text
 from foretype.results import Progress
 from foretype_tui.display import number
 from foretype_tui.generate.batches import Batch
-from foretype_tui.widgets.lines import spread
-from foretype_tui.widgets.pane import Page, Pane, clickable
+from foretype_tui.widgets.lines import Page, Pane, clickable, spread
 from foretype_tui.widgets.tints import MUTED, tints
 
 _FRAME = 1 / 30  # seconds

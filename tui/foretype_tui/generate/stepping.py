@@ -15,7 +15,7 @@ from foretype_tui.display import percent, token_label
 from foretype_tui.generate.number_line import Move, NumberLine, reason_for_difference
 from foretype_tui.generate.options import OPTIONS, Values
 from foretype_tui.widgets.bars import Bar, Bars
-from foretype_tui.widgets.pane import Page, Pane, clickable
+from foretype_tui.widgets.lines import Page, Pane, clickable
 from foretype_tui.widgets.tints import MUTED, tints
 
 _CHOICES = 30

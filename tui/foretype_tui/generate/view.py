@@ -20,8 +20,8 @@ from foretype_tui.generate.panels import CommandPanel, OptionsPanel, figures
 from foretype_tui.generate.sentences import SentenceList
 from foretype_tui.generate.stepping import Stepping, StepView
 from foretype_tui.jobs import LatestJob
+from foretype_tui.widgets.bars import TokenStrip
 from foretype_tui.widgets.screen import LetteredScreen
-from foretype_tui.widgets.token_strip import TokenStrip
 
 
 class GenerateView(LetteredScreen):

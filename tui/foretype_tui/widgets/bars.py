@@ -1,18 +1,23 @@
-"""Probabilities as labelled bars."""
+"""Probabilities as they are drawn: labelled bars, and a strip of tokens."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from rich.cells import cell_len
+from rich.style import Style
 from rich.text import Text
 
-from foretype_tui.display import bar, percent, visible
-from foretype_tui.widgets.lines import Lines, fitted
-from foretype_tui.widgets.tints import BOLD, MUTED, tints
+from foretype.results import TokenScore
+from foretype_tui.display import bar, number, percent, token_label, visible
+from foretype_tui.widgets.lines import Lines, around, fitted
+from foretype_tui.widgets.tints import BOLD, MUTED, UNDERLINE, tints
+
+_HEADINGS = ("token   ", "log₂ p  ", "order   ")
+_WIDEST_TOKEN = 16
+_GAP = 2
 
 
-@dataclass(frozen=True, slots=True)
-class Bar:
+class Bar(NamedTuple):
     label: str
     prob: float | None  # None shows neither a bar nor a figure
     note: str = ""  # after the percentage: an order or a count
@@ -61,3 +66,45 @@ class Bars(Lines):
             )
             lines.append(line)
         return lines
+
+
+class TokenStrip(Lines):
+    """Tokens above their log-probabilities: the last that fit, or those around the selected one.
+
+    With a height of 3 it also shows the order that matched.
+    """
+
+    DEFAULT_CSS = "TokenStrip { height: 2; }"
+
+    tokens: Sequence[TokenScore] = ()
+    selected: int | None = None
+
+    def show(self, tokens: Sequence[TokenScore], selected: int | None = None) -> None:
+        if (tokens, selected) != (self.tokens, self.selected):
+            self.tokens, self.selected = tokens, selected
+            self.refresh()
+
+    def draw(self, width: int) -> list[Text]:
+        styles = tints(self.app)
+        lines = [Text.assemble((heading, MUTED)) for heading in _HEADINGS[: self.size.height]]
+        widths, last = list(map(_width, self.tokens)), len(self.tokens) - 1
+        middle = last if self.selected is None else min(self.selected, last)
+        for index in around(middle, widths, width - len(_HEADINGS[0]) + _GAP) if widths else []:
+            token = self.tokens[index]
+            tint = styles.of(token) + (BOLD + UNDERLINE if index == self.selected else None)
+            row_styles = (tint, Style.null(), MUTED)
+            for line, cell, style in zip(lines, _cells(token), row_styles, strict=False):
+                line.append(fitted(Text.assemble((cell, style)), widths[index] - _GAP))
+                line.append(" " * _GAP)
+        return lines
+
+
+def _cells(token: TokenScore) -> tuple[str, str, str]:
+    """An unknown word gets a question mark, which shows without colour too."""
+    logprob = number(token.logprob) + "?" * token.unknown
+    order = "<unk>" if token.unknown else str(token.order)
+    return token_label(token.token), logprob, order
+
+
+def _width(token: TokenScore) -> int:
+    return min(max(map(cell_len, _cells(token))), _WIDEST_TOKEN) + _GAP

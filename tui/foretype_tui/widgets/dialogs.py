@@ -1,9 +1,8 @@
 """Small questions over a screen, and its help."""
 
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
 from pathlib import Path
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 from rich.style import Style
 from rich.table import Table
@@ -19,6 +18,8 @@ from foretype.errors import Error
 from foretype_tui.display import visible
 from foretype_tui.terminal import OrderedScreen
 from foretype_tui.widgets.tints import BOLD, MUTED, tints
+
+Accept = Callable[[str], Awaitable[None] | None]
 
 
 class Dialog(OrderedScreen, ModalScreen[None]):
@@ -48,8 +49,7 @@ class Dialog(OrderedScreen, ModalScreen[None]):
         await self.app.action_quit()
 
 
-@dataclass(frozen=True, slots=True)
-class Choice:
+class Choice(NamedTuple):
     key: str  # a letter, "escape", or "" for none
     label: str
     action: Callable[[], Awaitable[None]] | None = None
@@ -114,8 +114,14 @@ class Field(Input):
 
     BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "screen.submit", "Submit")]
 
-    def __init__(self, placeholder: str) -> None:
+    def __init__(self, value: str = "", placeholder: str = "") -> None:
         super().__init__(placeholder=placeholder, select_on_focus=False, compact=True)
+        self._first_value = value
+
+    def on_mount(self) -> None:
+        self.value = self._first_value
+        self.select_all()
+        self.screen.set_focus(self)
 
 
 class InputDialog(Dialog):
@@ -124,23 +130,15 @@ class InputDialog(Dialog):
     Whatever `accept` returns is awaited once the dialog has closed.
     """
 
-    def __init__(
-        self, title: str, hint: str, value: str, accept: Callable[[str], Awaitable[None] | None]
-    ) -> None:
+    def __init__(self, title: str, hint: str, value: str, accept: Accept) -> None:
         super().__init__()
         self._heading, self._accept = title, accept
-        self._field = Field("")
-        self._value = value
+        self._field = Field(value)
         self._note = Static(Text(hint, MUTED))
 
     def compose(self) -> ComposeResult:
         with self.box(self._heading, "enter to go on · esc to go back"):
             yield from (self._field, self._note)
-
-    def on_mount(self) -> None:
-        self._field.value = self._value
-        self._field.select_all()
-        self.set_focus(self._field)
 
     def take_paste(self, text: str) -> None:
         super().take_paste(" ".join(text.splitlines()))

@@ -68,7 +68,7 @@ class Picker(Dialog):
     def __init__(self) -> None:
         super().__init__()
         options = self.app.live.options
-        self._field = Field("Type to search, or give the path of a file or folder")
+        self._field = Field(placeholder="Type to search, or give the path of a file or folder")
         self._list = OptionList(compact=True)
         self._list.can_focus = False
         self._order = ValueSelector("order", range(1, foretype.MAX_ORDER + 1), options.get("order"))
@@ -83,7 +83,6 @@ class Picker(Dialog):
             yield from (self._field, self._list, self._order, self._method, self._status)
 
     def on_mount(self) -> None:
-        self.set_focus(self._field)
         self._filter()
         self.app.status_changed.subscribe(self, lambda _: self._show_progress())
 

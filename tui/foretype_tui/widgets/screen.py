@@ -15,6 +15,7 @@ from textual.events import Key, Paste
 from foretype_tui.app import ForetypeApp
 from foretype_tui.display import order_name, progress_bar, visible
 from foretype_tui.terminal import OrderedScreen
+from foretype_tui.widgets.dialogs import Accept, Help, InputDialog
 from foretype_tui.widgets.lines import Lines, spread
 from foretype_tui.widgets.tints import BOLD, MUTED, UNDERLINE, tints
 
@@ -93,14 +94,15 @@ class BaseScreen(OrderedScreen):
             if group in groups or (others and group not in self.app.MODES):
                 self.app.live.warn(f"The settings remap {name!r}, which is no action. See help.")
 
+    async def ask(self, title: str, hint: str, value: object, accept: Accept) -> None:
+        await self.app.push_screen(InputDialog(title, hint, visible(str(value)), accept))
+
     async def action_pick_model(self) -> None:
         from foretype_tui.widgets.picker import Picker
 
         await self.app.push_screen(Picker())
 
     async def action_help(self) -> None:
-        from foretype_tui.widgets.dialogs import Help
-
         await self.app.push_screen(Help(self.HELP or "", self.named_bindings()))
 
 

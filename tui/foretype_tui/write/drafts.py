@@ -11,10 +11,9 @@ import os
 import time
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import foretype
 from foretype.document.marks import OTHER, Marked
@@ -34,8 +33,7 @@ class DamagedDraft(Error):
     """A draft that can't be read. It has been set aside, so that it is reported once."""
 
 
-@dataclass(frozen=True)
-class RecoveredDraft:
+class RecoveredDraft(NamedTuple):
     text: Marked
     written: float
     damaged: bool  # its marks were lost

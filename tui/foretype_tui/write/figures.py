@@ -11,9 +11,9 @@ from textual.timer import Timer
 
 from foretype.results import TokenScore
 from foretype_tui.display import bar, number, order_found, token_label
+from foretype_tui.widgets.bars import TokenStrip
 from foretype_tui.widgets.lines import Lines, fitted, spread
 from foretype_tui.widgets.tints import BOLD, MUTED, UNDERLINE, tints
-from foretype_tui.widgets.token_strip import TokenStrip
 from foretype_tui.write.editor import Editor
 from foretype_tui.write.offers import Offer
 from foretype_tui.write.rows import StyledSpan

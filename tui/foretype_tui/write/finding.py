@@ -1,5 +1,7 @@
 """Find, replace and go to line. Each asks on the bottom row, so that the text stays in view."""
 
+import re
+import unicodedata
 from bisect import bisect_left
 from typing import ClassVar
 
@@ -10,12 +12,41 @@ from textual.containers import Horizontal
 from textual.events import Key, Paste
 from textual.widgets import Static
 
+from foretype.document.marks import OTHER, Marked
 from foretype.document.prose import Span
-from foretype.document.searching import matches_of, replaced
 from foretype_tui.answers import read_whole
 from foretype_tui.widgets.dialogs import Dialog, Field
 from foretype_tui.widgets.tints import BOLD, MUTED
 from foretype_tui.write.editor import Editor
+
+_NO_ACCENT = "(?![\u0300-\u036f])"  # `cafe` is no part of `café`, however that is stored
+
+
+def matches_of(term: str, text: str) -> list[Span]:
+    """Case counts only if the term has a capital. Both ways to store an accent are found."""
+    if not term:
+        return []
+    forms = dict.fromkeys([term, *(unicodedata.normalize(form, term) for form in ("NFC", "NFD"))])
+    pattern = "|".join(re.escape(form).replace("'", "['’]") + _NO_ACCENT for form in forms)
+    flags = re.IGNORECASE if term == term.lower() else re.NOFLAG
+    return [match.span() for match in re.finditer(pattern, text, flags)]
+
+
+def replaced(text: Marked, matches: list[Span], term: str, new: str) -> Marked:
+    """What takes the place of the text from the first match to the last."""
+    parts, position = [], matches[0][0]
+    for start, end in matches:
+        cased = _cased_like(text[start:end], term, new)
+        parts += [text.part(position, start), Marked.of(cased, OTHER)]
+        position = end
+    return Marked("".join(parts), "".join(part.marks for part in parts))
+
+
+def _cased_like(found: str, term: str, new: str) -> str:
+    """With `teh` and `the`, `Teh` becomes `The`. Capitals that the user typed are left alone."""
+    if term != term.lower() or new != new.lower() or not found[0].isupper():
+        return new
+    return new.upper() if found.isupper() and len(found) > 1 else new[:1].upper() + new[1:]
 
 
 class Prompt(Dialog):
@@ -23,16 +54,11 @@ class Prompt(Dialog):
 
     def __init__(self, editor: Editor, value: str = "") -> None:
         super().__init__()
-        self.editor, self._first_value = editor, value
-        self.field, self._note = Field(""), Static(Text(self.KEYS, MUTED))
+        self.editor, self.field = editor, Field(value)
+        self._note = Static(Text(self.KEYS, MUTED))
 
     def compose(self) -> ComposeResult:
         yield Horizontal(Static(Text(self.LABEL, BOLD)), self.field, self._note)
-
-    def on_mount(self) -> None:
-        self.field.value = self._first_value
-        self.field.select_all()
-        self.set_focus(self.field)
 
     def note(self, message: str) -> None:
         self._note.update(Text.assemble(message, "  ", (self.KEYS, MUTED)))

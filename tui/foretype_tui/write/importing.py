@@ -4,7 +4,6 @@ import os
 from collections.abc import Callable, Iterator
 
 from textual.app import SystemCommand
-from textual.notifications import SeverityLevel
 
 import foretype
 from foretype.errors import Error, require
@@ -12,37 +11,29 @@ from foretype.results import Report, abridged
 from foretype_tui.answers import read_path
 from foretype_tui.app import ForetypeApp
 from foretype_tui.display import progress_bar
-from foretype_tui.jobs import Job, JobCancelled
+from foretype_tui.jobs import LatestJob
 from foretype_tui.widgets.dialogs import InputDialog
 
 
 class Importer:
     def __init__(self, app: ForetypeApp, on_change: Callable[[], None]) -> None:
-        self._app, self._on_change = app, on_change
-        self._job: Job[int] | None = None
-        self._tip_wanted = app.live.settings.learning_tip and app.live.storage.writes_user_data
+        self._app, self._jobs = app, LatestJob(app.run_worker, on_change)
 
     @property
     def progress(self) -> str:
-        if self._job is None:
-            return ""
-        message, fraction = self._job.progress.message, self._job.progress.fraction
-        return f"{message[:40]} {progress_bar(fraction, 10)}"
+        now = self._jobs.progress
+        return f"{now.message[:40] or 'Reading'} {progress_bar(now.fraction, 10)}" if now else ""
 
     @property
     def has_tip(self) -> bool:
-        """Whether to say that there is such a thing."""
-        if self._tip_wanted and (predictor := self._app.live.predictor):
-            self._tip_wanted = not predictor.problem and not predictor.personal.store.counts.total
-            return self._tip_wanted
-        return False
-
-    def dismiss_tip(self) -> None:
-        self._tip_wanted = False
-        self._app.live.change_setting("learning_tip", False)
+        """Whether to say that there is such a thing: only while the memory is empty."""
+        live = self._app.live
+        if not (live.settings.learning_tip and live.storage.writes_user_data and live.predictor):
+            return False
+        return not (live.predictor.problem or live.predictor.personal.store.counts.total)
 
     def commands(self) -> Iterator[SystemCommand]:
-        if self._job:
+        if self._jobs.progress:
             yield SystemCommand("Stop learning from the source", "", self._stop)
         elif self._app.live.storage.writes_user_data:
             yield SystemCommand("Learn from your notes or mail", "Asks where they are", self._ask)
@@ -68,24 +59,20 @@ class Importer:
             with self._app.live.aside() as predictor:
                 return predictor.learn_source(foretype.Sources(source), report=report)
 
-        self._job = Job(learn, "Reading")
-        self._app.run_worker(self._finish(self._job))
+        self._jobs.start(learn, self._finish, self._fail)
+
+    def _fail(self, error: Error) -> None:
+        self._app.say(error, "error")
+        self._app.status_changed.publish(None)
 
     def _stop(self) -> None:
-        if self._job:
-            self._job.cancelled = True
+        self._jobs.cancel()
+        self._app.status_changed.publish(None)
 
-    async def _finish(self, job: Job[int]) -> None:
-        try:
-            learned = await job.wait(self._on_change)
-        except JobCancelled:
-            self._app.say("Stopped.")
-        except Error as error:
-            self._app.say(error, "error")
-        else:
-            self._app.model_changed.publish(None)
-            summary = f"Learned {learned:,} new sentence{'s' * (learned != 1)}."
-            severity: SeverityLevel = "warning" if job.notes else "information"
-            self._app.say("\n".join([summary, *abridged(job.notes)]), severity)
-        self._job = None
-        self._on_change()
+    def _finish(self, learned: int) -> None:
+        self._app.model_changed.publish(None)
+        summary = (
+            "Learned 1 new sentence." if learned == 1 else f"Learned {learned:,} new sentences."
+        )
+        notes = abridged(self._jobs.notes)
+        self._app.say("\n".join([summary, *notes]), "warning" if notes else "information")

@@ -3,11 +3,14 @@
 from foretype.document import lists
 from foretype.document.accepting import Replacement, Spacing, after_first_word
 from foretype.document.commit import CommitMessage
-from foretype.document.endings import sample_ending
 from foretype.document.marks import OTHER
+from foretype.errors import GenerationError
 from foretype.results import Suggestion
 from foretype_tui.live import LiveModel
 from foretype_tui.write.editor import Editor
+
+_LONGEST_PROMPT = 2_000
+_SAMPLES = 8  # drawn at once, to have one that differs from the last
 
 
 class InputController:
@@ -91,17 +94,26 @@ class InputController:
 
     def sample(self) -> None:
         """Finish the sentence. Straight after a sample, put another in its place."""
-        editor, model = self.editor, self._live.shown_model
+        editor = self.editor
         again = editor.just_edited and self._sampled_at == editor.moment
         start = self._sampled_from if again else editor.cursor - self._after_automatic_space
         last = editor.text[start : editor.cursor]
-        ending = sample_ending(model, editor.source.prose, start, other_than=last)
+        ending = self._ending(start, other_than=last)
         if again:
             editor.undo()
         editor.history.checkpoint()
         editor.put(start, editor.cursor, ending)
         editor.history.checkpoint()
         self._sampled_at, self._sampled_from = editor.moment, start
+
+    def _ending(self, start: int, other_than: str) -> str:
+        prompt = self.editor.source.prose[max(start - _LONGEST_PROMPT, 0) : start]
+        drawn = self._live.shown_model.generate(prompt, _SAMPLES)
+        endings = [sentence.text[len(prompt) :] for sentence in drawn]
+        if not (fresh := [text for text in endings if text.strip() and text != other_than]):
+            raise GenerationError("The model has no other way to go on from here.")
+        # Much chat has no stops, and an ending without one would look cut off.
+        return min(fresh, key=lambda text: text[-1].isalnum())
 
     @property
     def _undisturbed(self) -> bool:

@@ -6,7 +6,6 @@ from functools import partial
 
 from rich.text import Text
 from textual.content import Content
-from textual.events import Click
 from textual.geometry import Size
 
 from foretype.document.accepting import Spacing, completion, default_choice, led_by, replaced_end
@@ -15,13 +14,14 @@ from foretype.results import Outlook, Suggestion
 from foretype_tui.display import order_found, visible
 from foretype_tui.live import LiveModel
 from foretype_tui.widgets.bars import Bar, Bars
-from foretype_tui.widgets.lines import fitted
+from foretype_tui.widgets.lines import Page, Pane, around, clickable
 from foretype_tui.widgets.tints import BOLD, MUTED, tints
 from foretype_tui.write.input import InputController
 
 _PATIENCE = 0.7  # seconds for which a steady list waits for the network
 _SEARCHED = 2_000  # characters at a time, on the way to the next doubtful word
 _IN_A_ROW = 5  # suggestions, in the quiet view
+_GAP = "   "  # between them
 _POPUP_WIDTH = 42  # cells inside its border
 
 
@@ -235,7 +235,7 @@ def _origin(suggestion: Suggestion) -> str:
     return "staged" if suggestion.kind == "word" else "the rest"
 
 
-class Suggestions(Bars):
+class Suggestions(Pane, Bars):
     """The list's rows, or else a message: progress, or why there are none."""
 
     message = Text()
@@ -266,20 +266,16 @@ class Suggestions(Bars):
         left = max(min(x - self.gutter.left, screen.width - width), 0)
         self.styles.offset = (left, y + 1 if height <= below else y - height)
 
-    def draw(self, width: int) -> list[Text]:
-        """The highlighted row is always among the lines."""
+    def page(self, width: int) -> Page:
         if not self.bars:
-            return list(self.message.wrap(self.app.console, width))
-        lines = self._cells() if self.bare else super().draw(width)
-        for rank, line in enumerate(lines, 1):
-            line.apply_meta({"rank": rank})
+            return Page(self.wrap(self.message, width))
+        drawn = self._cells() if self.bare else Bars.draw(self, width + 1)
+        lines = [clickable(line, rank) for rank, line in enumerate(drawn, 1)]
         chosen = self.highlighted or 0
         if self.bare and not self.at_cursor:
-            return [
-                _row(lines[first : first + _IN_A_ROW], chosen - first, width)
-                for first in range(0, len(lines), _IN_A_ROW)
-            ][max(chosen // _IN_A_ROW + 1 - self.size.height, 0) :]
-        return lines[max(chosen + 1 - self.size.height, 0) :]
+            groups = range(0, len(lines), _IN_A_ROW)
+            return Page([_row(lines[at : at + _IN_A_ROW], chosen - at, width) for at in groups])
+        return Page(lines, range(chosen, chosen + 1))
 
     def _cells(self) -> list[Text]:
         chosen = tints(self.app).accent + BOLD
@@ -291,14 +287,9 @@ class Suggestions(Bars):
             for index, each in enumerate(self.bars)
         ]
 
-    async def on_click(self, event: Click) -> None:
-        if rank := event.style.meta.get("rank"):
-            await self.run_action(f"screen.pick({rank})")
-
 
 def _row(cells: list[Text], chosen: int, width: int) -> Text:
-    """The cells side by side, from as far along as it takes to show the chosen one."""
-    gap, first = Text("   "), 0
-    while first < chosen < len(cells) and gap.join(cells[first : chosen + 1]).cell_len > width:
-        first += 1
-    return fitted(gap.join(cells[first:]), width)
+    """As many of the cells as fit side by side, with the chosen one if it is among them."""
+    sizes = [cell.cell_len + len(_GAP) for cell in cells]
+    shown = around(chosen if chosen in range(len(cells)) else 0, sizes, width + len(_GAP))
+    return Text(_GAP).join(cells[at] for at in shown)

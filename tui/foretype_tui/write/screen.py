@@ -24,7 +24,7 @@ from foretype_tui.answers import read_whole
 from foretype_tui.app import ForetypeApp
 from foretype_tui.display import percent, visible
 from foretype_tui.settings import MOST_SUGGESTIONS
-from foretype_tui.widgets.dialogs import Choice, ChoiceDialog, InputDialog
+from foretype_tui.widgets.dialogs import Choice, ChoiceDialog
 from foretype_tui.widgets.screen import BaseScreen
 from foretype_tui.widgets.tints import MUTED, tints
 from foretype_tui.write import finding, keys
@@ -49,7 +49,7 @@ class WriteScreen(BaseScreen):
         self.editor = Editor(self.document)
         self.input = InputController(app.live, self.editor, self._commit)
         self.offers = Offers(app.live, self.input, self.update)
-        self.suggestions = Suggestions(classes="panel")
+        self.suggestions = Suggestions(self.action_pick)
         self.figures = Figures(self.editor)
         self.importer = Importer(app, self.update)
         self.controller = DocumentController(app, self.input, self.update)
@@ -60,7 +60,7 @@ class WriteScreen(BaseScreen):
         self._keys: dict[str, list[str]] = {}  # by binding id, as they are shown
         self._spoken = self._forgotten = ""
         self._just_forgot = False
-        self._opened = asyncio.Event()  # the first model has come, or is being built
+        self._opened = asyncio.Event()  # the first model has come, or is taking its time
         self._fit()
 
     @classmethod
@@ -87,6 +87,7 @@ class WriteScreen(BaseScreen):
             self.call_after_refresh(self.editor.scroll_cursor_visible, center=True)
         self.check_key_names(self.editor, self.app)
         self.call_after_refresh(self._load_first_model)  # its imports would hold up the first frame
+        self.set_timer(1, self._opened.set)
         self.app.call_later(self.controller.begin)
 
     @work
@@ -145,9 +146,8 @@ class WriteScreen(BaseScreen):
         self.live.report_problems()
         self.figures.meter.typed = (self.input.keys, self.input.characters)
         if loading := None if self.live.predictor else self.live.loading:
-            self.suggestions.explain(tints(self.app).waiting(loading.progress))
-            if loading.underway.is_set() and not loading.result.done():
-                self._opened.set()
+            note = "\n\nType away: suggestions will follow." if loading.underway.is_set() else ""
+            self.suggestions.explain(tints(self.app).waiting(loading.progress).append(note, MUTED))
         elif self.live.predictor and self._shown != (
             shown := (offer, editor.moment, editor.typed_from)
         ):
@@ -281,7 +281,7 @@ class WriteScreen(BaseScreen):
             require(length := read_whole(text, 1, MOST_SUGGESTIONS), hint)
             self._set("suggestions", length)
 
-        await self.app.push_screen(InputDialog("Suggestions", hint, str(now), accept))
+        await self.ask("Suggestions", hint, now, accept)
 
     async def action_accept(self) -> None:
         await self._opened.wait()  # for a Tab that was typed ahead
@@ -455,7 +455,7 @@ class WriteScreen(BaseScreen):
             await self.action_abort()
         else:
             if self._shows_tip and self.editor.selection.is_empty:
-                self.importer.dismiss_tip()
+                self.live.change_setting("learning_tip", False)
             self.editor.move_cursor(self.editor.cursor_location)
             self.offers.dismiss()
             self.app.clear_notifications()

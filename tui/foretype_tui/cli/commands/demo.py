@@ -1,8 +1,11 @@
 import re
+import sys
 from pathlib import Path
 
 import click
 
+from foretype.errors import Error
+from foretype_tui.cli.neural import agrees_to_fetch
 from foretype_tui.cli.parsing import Command
 
 _COLUMNS, _ROWS = range(40, 501), range(10, 201)
@@ -41,13 +44,16 @@ def command(
 
     Space pauses, the arrows step, and Esc hands you the keyboard.
     """
-    from foretype_tui.cli.neural import agrees_to_fetch
-    from foretype_tui.demo import run_demo
+    from foretype_tui.demo.app import DemoApp
+    from foretype_tui.demo.tour import BUILT_IN, load_models, playable, read_tour
 
-    return run_demo(
-        script,
-        headless=headless,
-        screenshots=screenshots,
-        size=size,
-        agrees_to_fetch=agrees_to_fetch,
-    )
+    tour = read_tour(script or BUILT_IN)
+    if not headless and not (sys.stdin.isatty() and sys.stderr.isatty()):
+        raise Error("A demo needs a terminal. To play it without one, add --headless.")
+    tour = playable(tour, lambda: not headless and agrees_to_fetch(True))
+    models = load_models(tour, lambda line: print(line, file=sys.stderr))
+    app = DemoApp(tour, models, screenshots, timed=not headless)
+    app.run(headless=headless, size=size if headless else None)
+    if app.failure:
+        raise app.failure
+    return app.return_code or 0

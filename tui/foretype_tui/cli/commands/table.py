@@ -7,7 +7,7 @@ import click
 from foretype_tui.cli import inputs, options, output, screen
 from foretype_tui.cli.parsing import Command
 from foretype_tui.display import token_label
-from foretype_tui.grid import CAPTIONS, cell_text, unknown_note
+from foretype_tui.explain.notes import CAPTIONS, cell_text, unknown_note
 
 if TYPE_CHECKING:
     from foretype import Table
