@@ -40,9 +40,10 @@ class CumulativeTable:
         """An entry of each of some groups that are `filled`, given a number in [0, 1) for each."""
         marks = self._starts.take(groups) + rolls * self.totals.take(groups)
         if self._cells is not None:
-            return self._cells.take(marks.astype(np.intp))
+            return np.asarray(self._cells.take(marks.astype(np.intp)))
         # Rounding may carry a mark past its group's end.
-        return np.minimum(self._running.searchsorted(marks, "right"), self._last.take(groups))
+        found: Ints = self._running.searchsorted(marks, "right").clip(max=self._last.take(groups))
+        return found
 
 
 def choose(running: Floats, random: "np.random.Generator") -> Ints:

@@ -225,7 +225,10 @@ class Polite(Manners):
         for cause in reversed(range(at)):
             if not (guards := [guard for guard in guards if distance <= guard.reach]):
                 break
-            raised = [guard.wait for guard in guards if not guard.after.isdisjoint(kinds[cause])]
+            raised = [guard.wait for guard in guards if guard.after & kinds[cause]]
+            guards = [
+                guard for guard in guards if not guard.after & kinds[cause]
+            ]  # the nearest counts
             if (needed := max(raised, default=wait)) > wait and not written(words[cause : at + 1]):
                 familiar = needed is Wait.MOST_LETTERS and written([word])
                 wait = max(wait, Wait.TWO_LETTERS if familiar else needed)

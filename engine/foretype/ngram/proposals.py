@@ -51,10 +51,8 @@ class Orders:
             level = self._levels[place]
             rows = level.context_rows.take(contexts[place])
             denominators, weight = level.denominators.take(rows), level.backoff_weight.take(rows)
-            if self._backs_off:
-                listed = self._shares[place].totals.take(contexts[place]) / denominators
-            else:
-                listed = 1 - weight
+            shares = self._shares[place].totals.take(contexts[place])
+            listed = shares / denominators if self._backs_off else 1 - weight
             masses[place + 1] = weight_left * listed
             weight_left *= weight
             features[:0] = denominators, weight

@@ -17,7 +17,7 @@ from foretype.sampling.sentences import (
     contains,
     loop_length,
 )
-from foretype.sampling.style import MARKS, Pairs, Style
+from foretype.sampling.style import Pairs, Style
 from foretype.sampling.tokens import TokenSampler, as_phrases
 from foretype.support.arrays import Flags, Ints
 from foretype.text.vocabulary import END_ID, START_ID, UNKNOWN_ID
@@ -86,7 +86,7 @@ def _sources(
     sampler: TokenSampler, prompt: Prompt, style: Style, request: Request, distinct: bool
 ) -> list["Sieve"]:
     """One for each place in a paragraph. They share out the words to include and the room."""
-    targets, places = _targets(sampler, request, prompt), request.sentences
+    targets, places = _targets(sampler, request, prompt, style), request.sentences
     room = request.max_characters
     if room is not None:
         if room < len(prompt.text):
@@ -110,13 +110,15 @@ def _sources(
     ]
 
 
-def _targets(sampler: TokenSampler, request: Request, prompt: Prompt) -> list[list[int]]:
+def _targets(
+    sampler: TokenSampler, request: Request, prompt: Prompt, style: Style
+) -> list[list[int]]:
     model = sampler.model
     targets = []
     for text, ids in as_phrases(model.vocabulary, request.include).items():
         if min(ids) <= UNKNOWN_ID:
             raise GenerationError(f"{text!r} is unknown to {model.name}, so it can't be included.")
-        if model.vocabulary.tokenizer.prose and not MARKS.isdisjoint(prompt.forms(ids)):
+        if style.marks.intersection(prompt.forms(ids)):
             raise GenerationError(f"{text!r} can't be included: quotes and brackets come in pairs.")
         if sampler.avoided.intersection(ids) or ids in sampler.avoided_phrases:
             raise GenerationError(f"{text!r} can't be both included and avoided.")

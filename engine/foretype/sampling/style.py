@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -16,7 +16,7 @@ from foretype.text.vocabulary import END_ID, UNKNOWN_ID
 
 _CLOSER_OF = {"(": ")", "[": "]", "{": "}", "“": "”", "「": "」", "``": "''"}
 _CLOSER_OF |= {mark: mark for mark in [*QUOTES, "*", "**", "***"]}
-MARKS = frozenset([*_CLOSER_OF, *_CLOSER_OF.values(), *"«»‹›"])
+_SINGLE = str.maketrans("«»", "‹›")
 _STOPS, _PAUSES = frozenset(".!?"), frozenset(",;，、；،")
 # Shares of the corpus's sentences, by their last token.
 _FEW_STOPS, _MOSTLY_STOPS, _MANY_PAUSES = 0.5, 0.85, 0.03
@@ -30,19 +30,14 @@ _APOSTROPHE, _POSSESSIVE = re.compile(r"(?<=\w)'(?=\w)"), "s' "
 _TIGHT_ASTERISK = re.compile(r"\S\*|\*\S")
 
 
-@cache
-def _closers(guillemets: str) -> dict[str, str]:
-    """The mark that closes each opening one, where quotations stand in these guillemets."""
-    pairs = guillemets, guillemets.translate(str.maketrans("«»", "‹›"))
-    return _CLOSER_OF | {pair[0]: pair[1] for pair in pairs}
-
-
 class Style:
     def __init__(self, prompt: Prompt) -> None:
         self._prompt, self._model = prompt.blank, prompt.model
         self._tokenizer = prompt.model.vocabulary.tokenizer
-        self.guillemets = self._tokenizer.language.guillemets
-        self.closer_of = _closers(self.guillemets)
+        guillemets = self._tokenizer.language.guillemets  # which way they face is the corpus's own
+        single = guillemets.translate(_SINGLE)
+        self.closer_of = _CLOSER_OF | {pair[0]: pair[1] for pair in (guillemets, single)}
+        self.marks = {*self.closer_of, *self.closer_of.values()} if self._tokenizer.prose else set()
         self.encloses_clauses = cache(self._encloses_clauses)
 
     def _beside(self, ids: list[int], backward: bool = False) -> tuple[Ints, Floats]:
@@ -138,8 +133,8 @@ class Pairs:
 
     def __init__(self, prompt: Prompt, style: Style) -> None:
         self._prompt, self._style, self._vocabulary = prompt, style, prompt.model.vocabulary
-        marks = MARKS if self._vocabulary.tokenizer.prose else ()
-        self._ids = {mark: word for mark in marks if (word := self._vocabulary.find(mark)) > END_ID}
+        self._closer_of, find = style.closer_of, self._vocabulary.find
+        self._ids = {mark: word for mark in style.marks if (word := find(mark)) > END_ID}
         self._is_mark = np.zeros(self._vocabulary.size, bool)
         self._is_mark[list(self._ids.values())] = True
         self._open = self._left_open()
@@ -157,12 +152,14 @@ class Pairs:
         """
         if not (unpaired := self._unpaired(drawn, seen=False)):
             return drawn
-        rows, closer_of = drawn.rows(), self._style.closer_of
+        rows = drawn.rows()
         for number, marks in unpaired.items():
             if most is None or len(rows[number]) <= most:
                 places = self._is_mark.take(rows[number]).nonzero()[0]
                 kept = np.delete(rows[number], places[[n for mark in marks for n in mark.numbers]])
-                closers = [self._ids[closer_of[m.name]] for m in reversed(marks) if not m.numbers]
+                closers = [
+                    self._ids[self._closer_of[m.name]] for m in reversed(marks) if not m.numbers
+                ]
                 rows[number] = np.append(kept, np.array(closers, np.intp))
         return Endings.of([row.tolist() for row in rows])
 
@@ -172,9 +169,9 @@ class Pairs:
         names = [START, *prompt.tokens, END]
         for at, token in enumerate(prompt.cursor.tokens):
             before, name, after = names[at : at + 3]
-            if waiting and name == self._style.closer_of[waiting[-1]]:
+            if waiting and name == self._closer_of[waiting[-1]]:
                 waiting.pop()
-            elif (closer := self._style.closer_of.get(name)) in self._ids:
+            elif (closer := self._closer_of.get(name)) in self._ids:
                 # A quotation opens after a gap, and before none.
                 joined = prompt.text[: token.start][-1:].isalnum()
                 opens = not joined and not prompt.text[token.end :][:1].isspace()
@@ -189,10 +186,9 @@ class Pairs:
         """
         if not self._ids:
             return {}
+        judged = cache(self._without_partners)  # most sentences have the same few marks
         found = {
-            number: unpaired
-            for number, marks in self._marks(drawn)
-            if (unpaired := _without_partners(self._open, marks, self._style.guillemets))
+            number: unpaired for number, marks in self._marks(drawn) if (unpaired := judged(marks))
         }
         # A speech or an aside may run on over several sentences, and half of one is no sample.
         runs_on = self._style.encloses_clauses
@@ -247,29 +243,25 @@ class Pairs:
         may_begin = is_word(last) or not self._style.encloses_clauses(name)
         return last in ending_so or (following in beginning_so and may_begin)
 
-
-@lru_cache(maxsize=4096)
-def _without_partners(
-    opened: tuple[str, ...], marks: tuple[_Mark, ...], guillemets: str
-) -> list[_Unpaired]:
-    """Those of a prompt's open marks and a sentence's that lack a partner. No pair is empty."""
-    closer_of, firm = _closers(guillemets), list[_Unpaired]()
-    for number, (name, alone, adjacent) in enumerate(marks):
-        if name == "*" and adjacent and marks[number - 1][0] == name:
-            firm[-1] = _Unpaired(firm[-1].name + name, [*firm[-1].numbers, number])
-        elif not alone:
-            firm.append(_Unpaired(name, [number]))
-    unpaired, waiting = list[_Unpaired](), [_Unpaired(name, []) for name in opened]
-    for mark in firm:
-        if waiting and mark.name == closer_of[waiting[-1].name]:
-            opener, first = waiting.pop(), mark.numbers[0]
-            if opener.numbers[-1:] == [first - 1] and marks[first][2]:
-                unpaired += [opener, mark]
-        else:
-            (waiting if mark.name in closer_of else unpaired).append(mark)
-    unpaired += waiting
-    # A mark that may stand alone may also be the partner of one that may not.
-    for name in (name for name, alone, _ in marks if alone):
-        if partners := [mark for mark in unpaired if closer_of.get(mark.name) == name]:
-            unpaired.remove(partners[0])
-    return unpaired
+    def _without_partners(self, marks: tuple[_Mark, ...]) -> list[_Unpaired]:
+        """The prompt's open marks and a sentence's that lack a partner. No pair is empty."""
+        firm: list[_Unpaired] = []
+        for number, (name, alone, adjacent) in enumerate(marks):
+            if name == "*" and adjacent and marks[number - 1][0] == name:
+                firm[-1] = _Unpaired(firm[-1].name + name, [*firm[-1].numbers, number])
+            elif not alone:
+                firm.append(_Unpaired(name, [number]))
+        unpaired, waiting = list[_Unpaired](), [_Unpaired(name, []) for name in self._open]
+        for mark in firm:
+            if waiting and mark.name == self._closer_of[waiting[-1].name]:
+                opener, first = waiting.pop(), mark.numbers[0]
+                if opener.numbers[-1:] == [first - 1] and marks[first][2]:
+                    unpaired += [opener, mark]
+            else:
+                (waiting if mark.name in self._closer_of else unpaired).append(mark)
+        unpaired += waiting
+        # A mark that may stand alone may also be the partner of one that may not.
+        for name in (name for name, alone, _ in marks if alone):
+            if partners := [mark for mark in unpaired if self._closer_of.get(mark.name) == name]:
+                unpaired.remove(partners[0])
+        return unpaired

@@ -81,3 +81,11 @@ def test_what_a_prompt_opens_is_closed_and_nothing_else(prompt, ending):
     model = foretype.train(["So we went home.", *SPEECH, "It rained (again)."])
     [text] = texts(model, prompt)
     assert re.fullmatch(re.escape(prompt) + ending, text)
+
+
+@pytest.mark.parametrize(("opener", "closer"), ["«»", "»«", "»»"])
+def test_guillemets_pair_as_the_corpus_has_them(opener, closer):
+    lines = [f"Er rief: {opener}Komm doch her{closer} und ging.", "Komm doch her und iss."] * 20
+    made = texts(foretype.train(lines, 2), count=200)
+    assert lines[0] in made
+    assert all(len(re.findall("[«»]", text)) % 2 == 0 for text in made)

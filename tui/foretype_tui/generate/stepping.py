@@ -1,8 +1,10 @@
-"""A sentence sampled a token at a time, and the view of it."""
+"""A sentence sampled a token at a time, and the line from 0 to 1 that the die falls on."""
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
+from typing import NamedTuple
 
 from rich.text import Text
 from textual.app import ComposeResult
@@ -12,13 +14,82 @@ from textual.content import Content
 from foretype import Draw, Model
 from foretype.results.explanations import Follower
 from foretype_tui.display import percent, token_label
-from foretype_tui.generate.number_line import Move, NumberLine, reason_for_difference
 from foretype_tui.generate.options import OPTIONS, Values
 from foretype_tui.widgets.bars import Bar, Bars
-from foretype_tui.widgets.lines import Page, Pane, clickable
-from foretype_tui.widgets.tints import MUTED, tints
+from foretype_tui.widgets.lines import Page, Pane, clickable, fitted
+from foretype_tui.widgets.tints import BOLD, MUTED, UNDERLINE, tints
 
 _CHOICES = 30
+
+
+class Move(NamedTuple):
+    choices: list[Follower]  # the likeliest, in the order in which they lie on the line
+    draw: Draw
+    scored: float  # the token's probability under the model
+    reason: str  # why the two can differ
+
+
+def _reason_for_difference(model: Model, values: Values) -> str:
+    shaping = [name for name in ("greedy", "top_k", "top_p", "avoid") if values.get(name)]
+    if values.get("temperature") not in (None, 1):
+        shaping.insert(0, "temperature")
+    reshaped = f", reshaped by {' and '.join(shaping).replace('_', '-')}" if shaping else ""
+    if values.get("smoothed"):
+        return f"the die never gives <unk> or a withheld word, so the rest share more{reshaped}"
+    source = "listed n-grams" if model.smoothing == "arpa" else "raw counts"
+    scorer = f"the score is the {model.smoothing} model's"
+    return f"the die uses the {source} after the longest context seen{reshaped}; {scorer}"
+
+
+class NumberLine(Pane):
+    """Each token has a stretch as long as its chance. `move` is the last one made."""
+
+    move: Move | None = None
+
+    def page(self, width: int) -> Page:
+        if self.move is None:
+            text = "The tokens lie end to end from 0 to 1, and a random number picks one of them."
+            return Page(self.wrap(Text(text, MUTED), width))
+        _, draw, scored, reason = self.move
+        chance = f"“{token_label(draw.token)}” has {percent(draw.prob)} of the line"
+        if math.isclose(draw.prob, scored):
+            why = Text(f"{chance}, which is also its score.")
+        else:
+            alike = percent(draw.prob) == percent(scored)
+            score = "and scores nearly that" if alike else f"but scores {percent(scored)}"
+            why = Text.assemble(f"{chance} {score}: ", (f"{reason}.", MUTED))
+        lines = [self._stretches(self.move, width), self._axis(draw.roll, width)]
+        return Page(lines + self.wrap(why, width))
+
+    def _stretches(self, move: Move, width: int) -> Text:
+        """Those too short to draw run together at the end, as the likeliest come first."""
+        line, end, styles = Text(), 0.0, tints(self.app)
+        for choice in move.choices:
+            end += choice.prob
+            if (room := _column(end, width) - line.cell_len) < 2:
+                break
+            drawn = choice.token == move.draw.token
+            label = Text(
+                token_label(choice.token), styles.accent + BOLD + UNDERLINE if drawn else ""
+            )
+            line += Text.assemble(("│", MUTED), fitted(label, room - 1))
+        if rest := width - 1 - line.cell_len:
+            line.append("│" + "░" * (rest - 1), MUTED)
+        return line + Text("│", MUTED)
+
+    def _axis(self, roll: float | None, width: int) -> Text:
+        axis = Text("0" + "─" * (width - 2) + "1", MUTED)
+        if roll is None:
+            return axis
+        at, shown = _column(roll, width), f"{math.floor(roll * 1000) / 1000:.3f}"
+        mark = f"▲ {shown} " if roll < 0.5 else f" {shown} ▲"
+        start = max(at if roll < 0.5 else at + 1 - len(mark), 0)
+        pointer = Text(mark, tints(self.app).accent + BOLD)
+        return Text.assemble(axis[:start], pointer, axis[start + len(mark) :])
+
+
+def _column(place: float, width: int) -> int:
+    return round(place * (width - 1))
 
 
 class Stepping:
@@ -28,7 +99,7 @@ class Stepping:
         """It carries on from the tokens of an `earlier` walk, under the new options."""
         options = {name: value for name, value in values.items() if OPTIONS[name].shapes_a_draw}
         self.walk = model.walk(**options)
-        self._reason = reason_for_difference(model, options)
+        self._reason = _reason_for_difference(model, options)
         self.moves: list[Move] = list(earlier.moves) if earlier else []
         for move in self.moves:
             self.walk.step(move.draw.token)
@@ -118,7 +189,7 @@ class StepView(Container):
 
     def _show_draw(self, choices: list[Follower], draw: Draw) -> None:
         tokens = [choice.token for choice in choices]
-        unlisted = [Follower(draw.token, draw.prob)] * (draw.token not in tokens)
+        unlisted = [] if draw.token in tokens else [Follower(draw.token, draw.prob)]
         self.last.bars = _bars(choices + unlisted)
         self.last.highlighted = [*tokens, draw.token].index(draw.token)
         how = "you took" if draw.roll is None else "the die chose"
