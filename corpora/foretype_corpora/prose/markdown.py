@@ -24,12 +24,13 @@ from foretype_corpora.prose.spans import (
     part_end,
     part_of,
 )
-from foretype_corpora.prose.syntaxes import REST_OF_PARAGRAPH, UNFINISHED_CODE
+from foretype_corpora.prose.syntaxes import FORMULA_ENVIRONMENT, REST_OF_PARAGRAPH, UNFINISHED_CODE
 
 _DEEPEST = 100  # a quotation counts once, and a list twice
 _HIDDEN_BLOCKS = ("fence", "code_block", "definition")
 _INLINE_SIGN = re.compile(r"[\\`*_~\[<&$]")
 _PLAIN_LINES = re.compile(r"(?:[^\W\d_][^\\`*_~\[<&$|{\n]*+(?:\n|\Z))++\n*")
+_TAB, _DEFINITION = re.compile(r'(?m)^( *)===(?= ")'), re.compile(r"(?m)^:(?= +\S)")
 _BLOCK_OPENING = re.compile(r"\n[ \t]*(?:```|~~~|>)")
 _FRONT_MATTER = re.compile(r"(?s)(---|\+\+\+) *\n(.{0,20000}?)\n(?:\1|\.\.\.) *(?=\n|\Z)")
 _SETTING = re.compile(r"""["']?[\w$.-]+(?: [\w-]+)?["']? ?(?::(?: |$)|=)""")
@@ -49,6 +50,7 @@ _EXTENSIONS = Rules(
     Rule(r"<[a-zA-Z]\w* [\w-]+=[^<>\n]*$", Role.UNFINISHED),
     r"\$\$(?:[^$\n]++|\$(?!\$)|\n(?![ \t]*$))++\$\$",
     rf"\$\$(?=\\|[ \t]*$)(?<![^\n]\$\$){REST_OF_PARAGRAPH}",
+    FORMULA_ENVIRONMENT,
     Rule(r"\$\\[a-zA-Z].*", Role.UNFINISHED),
     r"\[\^[^\s\[\]]+\]",
     Rule(r"\[(?:(?<=[-*+.)] \[)[ xX]\]|!\w+\][+-]?)(?: |$)", Role.BREAK),
@@ -92,7 +94,9 @@ def _front_matter(text: str) -> Span | None:
 
 
 def _blocks(text: str, start: int, end: int) -> Iterator[Span]:
-    source, tokens = text[start:end], list[Token]()
+    # MkDocs's tabs nest as its admonitions do, and Pandoc's definitions as a list's items.
+    source = _DEFINITION.sub("-", _TAB.sub(r"\1!!!", text[start:end]))
+    tokens: list[Token] = []
     # A part that begins inside a long list can't tell code by its indentation.
     parser = _parser(indented_code=not start or not source[0].isspace())
     parser.block.parse(source, parser, {}, tokens)

@@ -10,9 +10,16 @@ SCISSORS = " ------------------------ >8 ------------------------"
 REST_OF_PARAGRAPH = r".*+(?:\n(?![ \t]*\n).*+)*+"
 UNFINISHED_CODE = Rule(r"`(?<![`\\]`).*", Role.UNFINISHED)
 
+# Markdown and Org take LaTeX's displayed formulas too.
+FORMULA_ENVIRONMENT = r"\\begin\{(?P<math>\w+\*?)\}(?s:.*?)(?:\\end\{(?P=math)\}|(?=\n\n|\Z))"
+
 _REST = r"(?s:.*)"
 _ITEM = Rule(rf"^[ \t>]*(?:#{{1,6}}|{LIST_MARKER}(?: \[[ xX-]\])?) ", Role.BREAK, "\n")
-_FENCE = r"^[ \t>]*(?P<fence>`{3,}+)[^`\n]*$(?:\n.*+)*?(?:\n[ \t>]*(?P=fence)`*[ \t]*$|\Z)"
+_FENCES = (
+    r"^[ \t>]*(?P<fence>`{3,}+)[^`\n]*$(?:\n(?![ \t>]*(?P=fence)|diff --git ).*+)*+"
+    r"\n[ \t>]*`+[ \t]*$",
+    Rule(rf"^[ \t>]*`{{3,}}+(?=[^`\n]*$){REST_OF_PARAGRAPH}", Role.UNCLOSED),
+)
 _CODE = r"`(?<![`\\]`)(?P<ticks>`*+).{1,300}?(?:\n.{1,300}?)??(?<!`)`(?P=ticks)(?!`)"
 _DIFF = rf"^diff --git {_REST}"
 _ENCRYPTED = (
@@ -20,14 +27,14 @@ _ENCRYPTED = (
 )
 
 NO_PROSE = Rules(r"(?s:.+)")
-TEXT = Rules(_FENCE, _ENCRYPTED, _ITEM, Rule(r"^>[ >]*", Role.GAP))
+TEXT = Rules(*_FENCES, _ENCRYPTED, _ITEM, Rule(r"^>[ >]*", Role.GAP))
 
 MAIL = Rules(
     r"\A(?:From .*\n)?(?=(?:[\w-]+:.*\n)*?(?i:from|to|subject|date):)"
     r"[\w-]+:.*(?:\n(?:[\w-]+:|[ \t]+\S|--text follows this line--).*)*+",
     r"^(?:[ \t]*>.*|On .{0,200} wrote:$)",
     rf"^(?:-- $|-+ ?(?i:(?:original|forwarded) message)\b){_REST}",
-    *(_DIFF, _FENCE, _ENCRYPTED, _ITEM, _CODE, UNFINISHED_CODE),
+    *(_DIFF, *_FENCES, _ENCRYPTED, _ITEM, _CODE, UNFINISHED_CODE),
 )
 
 
@@ -39,7 +46,7 @@ def commit_syntax(comment: str) -> Rules:
         # Trailers such as `Signed-off-by:` are a paragraph of their own, and never the subject.
         r"^(?<=\n\n)(?:[\w-]+: .*\n){0,20}?[A-Z][a-z]+(?:-[A-Za-z]+)+: .*(?:\n[\w-]+: .*)*+",
         rf"^(?<=\n\n)(?: {{4}}|\t)(?![ \t]*{LIST_MARKER} ).*(?:\n+(?: {{4}}|\t).*)*+",
-        *(_DIFF, _FENCE, _ITEM, _CODE, UNFINISHED_CODE),
+        *(_DIFF, *_FENCES, _ITEM, _CODE, UNFINISHED_CODE),
     )
 
 
@@ -49,17 +56,22 @@ RST_CODE_DIRECTIVES = (
     r"|toctree|mermaid|uml|math|raw|image|contents|meta"
 )
 RST_TEXT_ROLES = "term|dfn|abbr|guilabel"
+_ADMONITIONS = "note|tip|hint|important|attention|caution|warning|danger|error|todo|seealso"
 _BLANK_LINES = r"(?:\n[ \t]*+(?=\n))*+\n"
 
 RST = Rules(
-    Rule(r"^[ \t]*\.\. +(?:\[[^\]\n]+\] |(?:note|tip|hint|warning|todo|seealso)::)", Role.BREAK),
+    # Prose may follow a footnote's label or an admonition's name, and most directives' options.
+    Rule(rf"^[ \t]*\.\. +(?:\[[^\]\n]+\] |(?:{_ADMONITIONS})::)", Role.BREAK),
     rf"^[ \t]*\.\. +(?:list-table|(?!(?:{RST_CODE_DIRECTIVES})::)[\w:-]+)::.*(?:\n +:[\w-]+:.*)*+",
+    # Other directives and comments, a block after `::`, and a doctest.
     rf"^(?P<margin>[ \t]*+)\.\.(?!\S).*(?:{_BLANK_LINES}(?P=margin)[ \t].*)*+",
     rf":(?<=::)[ \t]*(?=\n[ \t]*\n){_BLANK_LINES}(?P<indent>[ \t]++).*"
     rf"(?:{_BLANK_LINES}(?P=indent).*)*+",
     rf"^[ \t]*>>> {REST_OF_PARAGRAPH}",
+    # A title's underline, a field's name and a line block's bar.
     Rule(r"^[ \t]*(?:[-=~^\"'`#*+_]{3,}[-=+ ]*$|:[^:`\n]+:(?: |$)|\| )", Role.BREAK),
     _ITEM,
+    # Code, roles, a link's target, a substitution and a footnote's mark.
     r"``(?=\S)[^\n]{1,300}?(?:\n[^\n]{1,300}?)??``",
     rf":(?:(?:{RST_TEXT_ROLES}):`|[\w:.-]{{1,60}}+(?<=:)`(?:(?=[^`<]++(?<=\s)<)|[^`]{{0,300}}+`))",
     r"<[^<>`]{1,2000}>`_*",
@@ -76,6 +88,7 @@ ORG = Rules(
     r"^(?P<stars>\*++) +(?:(?:[A-Z]+ +)?(?:\[#\w\] +)?COMMENT\b|(?=.*:crypt:)).*"
     r"(?:\n(?:(?!\*+ )|(?=(?P=stars)\*)).*)*+",
     Rule(r"^\*+ +(?:(?:TODO|DONE|NEXT|WAITING|CANCELL?ED)\b *)?(?:\[#\w\] *)?", Role.BREAK, "\n* "),
+    # Blocks, drawers, and the lines that hold keywords, comments, output or planning.
     rf"^[ \t]*(?i:#\+begin_(?P<block>{_ORG_BLOCKS})\b.*"
     r"(?:\n(?!\*+ |[ \t]*#\+(?:begin|end)_(?P=block)).*)*+\n[ \t]*#\+end_.*)",
     Rule(rf"^[ \t]*(?i:#\+begin_(?:{_ORG_BLOCKS}))\b.*(?:\n(?!\*+ |[ \t]*\n).*)*+", Role.UNCLOSED),
@@ -86,12 +99,14 @@ ORG = Rules(
     _ENCRYPTED,
     Rule(_ITEM.pattern, Role.BREAK, BREAK),
     Rule(r"\|(?<!\S\|)", Role.BREAK, BREAK),
+    # Tags, links' targets, notes' marks, time stamps, formulas and code.
     r":(?<=[ \t]:)[\w@#%:]+:[ \t]*$",
     r"\[\[[^\[\]]+\][\[\]]",
     r"\]\]",
     r"\[(?:fn:[\w-]+|\d*[/%]\d*)\]",
     r"[<\[]\d{4}-\d\d-\d\d[^<>\[\]\n]*[>\]](?:--(?=[<\[]\d))?",
     r"<<[^<>\n]+>>",
+    FORMULA_ENVIRONMENT,
     r"\\(?:\\$|\(.*?\\\)|\[.*?\\\])",
     r"\$(?<![\w$]\$)[^\s$][^$\n]*(?<=\S)\$(?!\w)",
     r"(?P<mark>[=~])(?<![\w=~].)(?=\S)[^\n]{0,200}?(?<=\S)(?P=mark)(?!\w)",
@@ -109,18 +124,20 @@ _UNREAD_MACROS = (
     r"[a-zA-Z]*[cC]ite[a-z]*|(?!h(?:yper)?ref)[a-zA-Z]*[rR]ef(?:range)?|label|index|url|path|texttt"
     r"|include\w*|input\w*|lst\w+|mintinline|bibliography\w*|usepackage|\w*pagestyle|author|date"
     r"|thanks|[vh]space|color|cline|graphicspath|set(?:length|counter)|addto\w+|addcontentsline"
-    r"|(?:re)?new(?:command|environment|theorem|columntype)|[egx]?def\\\w+[#\d]*"
+    r"|(?:re)?new(?:command(?:\\\w+)?|environment|theorem|columntype)|[egx]?def\\\w+[#\d]*"
 )
 _UNREAD_ENVIRONMENTS = (
     r"[vV]erbatim|lstlisting|minted|comment|tikzpicture|thebibliography|algorithmic|Shaded"
     r"|(?:display)?math|equation|eqnarray|(?:fl)?align(?:at)?|gather|multline|filecontents"
 )
+_KEY, _MEASURE = r"[a-zA-Z\d./-]*+[:_][\w:./-]++", r"-?[\d.]+(?:pt|[cm]m|in|e[mx]|\\[a-z]+)"
 _IF = r"if(?!f\b|thenelse)[a-zA-Z@]*"
 _FORMULA = r"(?:[^$\\\n]++|\\[^)\]\n]|\\?\n(?![ \t]*\n))*+"
 
 # The reader hands what these keep to pylatexenc, which can't tell where an unclosed construct ends.
 LATEX = Rules(
     r"%.*(?:\n[ \t]*(?=\S))?",  # it joins the next line to its own
+    # The preamble, what follows the end, code, and text that is switched off.
     r"(?:\A(?=\\input)|\\documentclass)(?:[^\\]++|\\(?!begin\{document\}|documentclass))*+"
     r"\\begin\{document\}",
     rf"\\end\{{document\}}{_REST}",
@@ -133,6 +150,7 @@ LATEX = Rules(
         rf"\\(?:documentclass|iffalse|begin\{{(?:{_UNREAD_ENVIRONMENTS})\*?\}}){REST_OF_PARAGRAPH}",
         Role.UNCLOSED,
     ),
+    # Of an environment's arguments, only a slide's title is prose.
     Rule(rf"\\begin\{{(?:frame|\w*block)\}}{_OPTIONS}(?=\{{)", reads_as=r"\frametitle"),
     Rule(rf"\\begin(?:{_OPTIONS}(?!\{{\\[a-z]+ ){_GROUP})++{_OPTIONS}", reads_as=BREAK),
     Rule(rf"\\end{_GROUP}", reads_as=BREAK),
@@ -142,7 +160,10 @@ LATEX = Rules(
     rf"{_OPTIONS}{_GROUP}",
     rf"\\multi(?:column|row){_GROUP}{_GROUP}",
     rf"\\(?:hyperref{_OPTIONS}|maketitle\b)",
-    rf"\\[a-zA-Z]+\*?{_OPTIONS}\{{[\w.-]*[:_/][\w:./-]+\}}",  # a key, whatever the macro
+    rf"\\[a-zA-Z]+\*?{_OPTIONS}\{{(?:{_KEY}|{_MEASURE})\}}",  # whatever the macro
+    r"\[(?<=[a-zA-Z*]\[)[^\[\]\n]*\](?=\{)",  # a macro's options
+    r"<(?<=[a-z]<)[\d,+|-]+>",  # the slides that something is shown on
+    # Formulas, and then the marks that are left.
     rf"\\[(\[]{_FORMULA}(?:\\[)\]])?",
     rf"\$(?P<double>\$?){_FORMULA}(?:\$(?P=double))?",
     Rule(rf"\\\\\*?{_OPTIONS}", Role.BREAK, "\n"),

@@ -57,6 +57,7 @@ MARKED = [
     ("text", "See ⟦https://a.org/b?c=d⟧ or write to ⟦jo.b@c.org⟧ about `it`."),
     ("text", "Title\n~~~~~\nRun:\n⟦```sh\nls -l\n\nls\n```⟧\nDone."),
     ("mail", "⟦To: a@b.c\nSubject: Hi\n there⟧\n\n⟦On Monday, Jo wrote:⟧\n⟦> Well?⟧\nYes."),
+    ("text", "Run:\n⟦```sh\nnever closed⟧\n\nDone."),
     ("mail", "Yes.\n⟦-- \nMe\n\nAnd more⟧"),
     ("mail", "Note: no headers here.\n⟦-----Original Message-----\nTheirs⟧"),
     ("commit", "Fix #12\n\nWhy.\n\n⟦Signed-off-by: Jo⟧\n⟦# On branch⟧\nMore\n⟦diff --git a b\n+x⟧"),
@@ -70,12 +71,14 @@ MARKED = [
 FILES = [
     ("a.md", "⟦$$\\begin{aligned}\nx &= 1\n\\end{aligned}\n$$⟧\n\nSee you tomorrow"),
     ("a.md", "So:\n⟦$$\na\n+ b\n- c\n$$⟧\nSo ⟦$$x$$⟧ is not, but\n$$ is money"),
+    ("a.md", "So\n⟦\\begin{align}\nx &= y\n\\end{align}⟧\nand on"),
     ("a.md", "⟦$$\nnever closed⟧\n\nSee you"),
     ("a.md", "Take ⟦$\\frac{a}{b}$⟧ for $5 or $6, or \\$7"),
     ("a.md", "⟦---\ntitle: A\n\ntags: b\n...⟧\nSee you"),
     ("a.md", "⟦---\ntitle: never closed⟧\n\nSee you"),
     ("a.md", "---\nProse after a rule\n\n- [ ] a task [sic] ok"),
     ("a.md", '!!! note\n\n    Remember the umbrella.\n\n??? tip "A title"\n    More'),
+    ("a.md", '=== "Tab"\n\n    Its words.\n\nTerm\n:   Its meaning,\n\n    and more.'),
     ("a.md", "Run ⟦<code>git sta⟧\n\nand ⟦<code>a</code>⟧ b ⟦<br>⟧ if 1 < 2"),
     ("a.md", "⟦<!-- a\n\n```\n\nb -->⟧\nText\n\n⟦<pre>\nx\n\ny</pre>⟧ more"),
     ("a.md", '⟦<div\n  class="a"\n>⟧\n    Some ⟦<b>⟧words⟦</b>⟧\n⟦</div>⟧'),
@@ -97,6 +100,7 @@ FILES = [
     ("a.tex", "A⟦\\footnote⟧{ \n\nb ⟦\\begin{align*}\nx\n\ny\\end{align*}⟧ c ⟦% d⟧"),
     ("a.tex", "⟦\\begin{frame}[fragile]⟧{Title}\nSee ⟦\\vref{fig:a}⟧ ⟦\\any{s:b}⟧\n⟦\\end{frame}⟧"),
     ("a.tex", "A ⟦\\iffalse b \\ifx c \\fi\n\nd \\fi⟧ e ⟦\\textcolor{red}⟧{f}"),
+    ("a.tex", "⟦\\section⟧⟦[short]⟧{I/O} ⟦\\column{.5\\textwidth}⟧ \\item⟦<2->⟧ On"),
     ("a.org", "* TODO Party ⟦:fun:⟧\n⟦<2024-01-05 Fri 22:00-24:00>⟧\nAt ⟦=home=⟧ now"),
     ("a.org", "* One\n⟦** COMMENT Two\nhidden\n\n*** Three\ntoo⟧\n** Four\nshown"),
     ("a.org", "⟦* Bank :crypt:\nsecret⟧\n* Two\nshown"),
@@ -159,3 +163,20 @@ def test_edits_give_what_a_fresh_reading_gives(kind):
             assert len(document.prose) == len(document.text)
             assert document.prose == fresh.prose
             assert document.non_prose(*whole) == fresh.non_prose(*whole)
+
+
+@pytest.mark.parametrize(
+    ("kind", "code"),
+    [
+        ("markdown", "Take $\\frac{a}{b}$ of it."),
+        ("rst", ".. code-block:: python\n\n   import numpy"),
+        ("latex", "\\iffalse\nNobody reads this.\n\\fi"),
+        ("org", "* COMMENT Plans\nNobody reads this.\n* TODO :next:"),
+    ],
+)
+def test_what_is_typed_outside_prose_is_not_learned(kind, code):
+    document = Document(kind=kind)
+    for cursor, key in enumerate(f"{code}\n\nSee you tomorrow.\n"):
+        document.replace(cursor, cursor, key, typed=True)
+        document.is_prose(cursor + 1)
+    assert document.take_unlearned() == "See you tomorrow."
