@@ -42,13 +42,13 @@ class Bare(App):
 
 Bare().run()
 """
-# What each shows once it can be used: Foretype's is the foot of its list of suggestions.
-PROGRAMS = {"bare": (BARE, b"ready"), "foretype": (FORETYPE, b"</s>")}
+# What each shows once it takes keys, and once it is whole: for Foretype, the foot of its list.
+PROGRAMS = {"bare": (BARE, b"ready", b"ready"), "foretype": (FORETYPE, b".txt", b"</s>")}
 
 
 class Terminal:
     def __init__(self, name: str, file: Path, home: Path) -> None:
-        code, ready = PROGRAMS[name]
+        code, *signs = PROGRAMS[name]
         env = os.environ | {"FORETYPE_HOME": str(home), "TERM": "xterm-256color"}
         env.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed program has its bytecode
         started = time.perf_counter()
@@ -57,11 +57,14 @@ class Terminal:
         )
         self.child.delaybeforesend = None
         self.output = b""
-        while ready not in self.output:
-            self.output += self.child.read_nonblocking(1 << 20, PATIENCE)
-        self.start_ms = (time.perf_counter() - started) * 1000
+        self.editor_ms, self.start_ms = (self._ms_until(sign, started) for sign in signs)
         self.screen = pyte.Screen(COLUMNS, ROWS)
         self.stream = pyte.ByteStream(self.screen)
+
+    def _ms_until(self, sign: bytes, started: float) -> float:
+        while sign not in self.output:
+            self.output += self.child.read_nonblocking(1 << 20, PATIENCE)
+        return (time.perf_counter() - started) * 1000
 
     def drain(self, quiet: float) -> float | None:
         """Read until the output pauses, and give the time of its last part."""
@@ -133,11 +136,14 @@ def key_times(file: Path, home: Path, keys: int) -> dict[str, list[float]]:
 
 
 def start_times(file: Path, home: Path, runs: int) -> dict[str, list[float]]:
-    times: dict[str, list[float]] = {name: [] for name in PROGRAMS}
+    """Until each program is whole, and until Foretype's editor takes keys."""
+    times: dict[str, list[float]] = {name: [] for name in (*PROGRAMS, "editor")}
     for _ in range(runs + 1):
         for name in PROGRAMS:
             terminal = Terminal(name, file, home)
             times[name].append(terminal.start_ms)
+            if name == "foretype":
+                times["editor"].append(terminal.editor_ms)
             terminal.close()
     return {name: values[1:] for name, values in times.items()}  # the first run builds the model
 
@@ -153,7 +159,9 @@ def measure(keys: int = 200, starts: int = 9) -> dict:
         times = start_times(_write(folder / "start.txt", ""), folder / "home", starts)
         start = {name: summary(values) for name, values in times.items()}
         ratio = start["foretype"]["median_ms"] / start["bare"]["median_ms"]
-        results = {"start": {**start, "ratio": ratio, "met": ratio <= 1.5}, "keys": {}}
+        editor_ratio = start["editor"]["median_ms"] / start["bare"]["median_ms"]
+        ratios = {"ratio": ratio, "editor_ratio": editor_ratio, "met": ratio <= 1.4}
+        results = {"start": start | ratios, "keys": {}}
         for index, (title, text) in enumerate(documents().items()):
             times = key_times(_write(folder / f"{index}.txt", text), folder / "home", keys)
             row = {name: summary(values) for name, values in times.items()}
