@@ -92,8 +92,13 @@ class Vocabulary:
         united.private = any(vocabulary.private for vocabulary in vocabularies)
         united.verse = all(vocabulary.verse for vocabulary in vocabularies)
         united.polite = any(vocabulary.polite for vocabulary in vocabularies)
-        twins = ((each, *pair) for each in vocabularies for pair in each.twins.T.tolist())
-        united.note_twins({each.token(word): each.token(other) for each, word, other in twins})
+        united.note_twins(
+            {
+                each.token(american): each.token(british)
+                for each in vocabularies
+                for american, british in each.twins.T.tolist()
+            }
+        )
         if united.polite:
             own = [
                 united.find_all(vocabulary.tokens)[

@@ -166,7 +166,7 @@ def _chat_speller(stream: Stream, vocabulary: Vocabulary, names: dict[str, str])
 def _shares(vocabulary: Vocabulary, counts: Mapping[str, int]) -> Floats:
     ids, shares = vocabulary.find_all(list(counts)), np.zeros(vocabulary.size)
     shares[ids[ids > START_ID]] = np.array(list(counts.values()))[ids > START_ID]
-    return shares / shares.sum()
+    return shares / float(shares.sum())
 
 
 def without_spam(pairs: list[Pair]) -> list[Pair]:
