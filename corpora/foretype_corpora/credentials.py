@@ -15,15 +15,15 @@ from unicodedata import normalize
 _PHRASE = re.compile(
     r" (?:(?:my|your|his|her|our|their|card|bank|sim|atm|new) ?pin|pin ?(?:code|number|kod)s?"
     r"|(?:api|access|secret|private|licen[cs]e|product|recovery|ssh|encryption|signing|master|auth"
-    r"|security|wi ?fi|wpa|network|activation|bearer|refresh|session) ?(?:key|token)s?"
-    r"|(?:access|security|recovery|backup|verification|entry|door|gate|alarm|lock|unlock|secret"
-    r"|wi ?fi) ?codes?|(?:client|api|app|shared) ?secrets?"
+    r"|security|wpa|network|activation|bearer|refresh|session) ?(?:key|token)s?"
+    r"|(?:access|security|recovery|backup|verification|entry|door|gate|alarm|lock|unlock|secret)"
+    r" ?codes?|(?:client|api|app|shared) ?secrets?"
     r"|(?:seed|recovery|secret|security) ?(?:phrase|word|question|answer)s?"
-    r"|(?:wi ?fi|wlan|admin|root|router|account|e?mail) ?pass|(?:log|sign) in (?:with|using|as)"
+    r"|(?:admin|root|router|account|e?mail) ?pass|sign in (?:with|using|as)"
     # These have everyday senses, as in "a token of thanks", so they need a value to follow.
-    r"|(?:secret|token|pin|combination|clave)s? (?:is|was|es|:)"
-    r"|(?:secret|token|pin|code|combination)s? (?:to|for)(?: \w+){1,5} (?:is|was|:)"
-    r"|(?:pass|key|code|wi ?fi|wlan|parole|sandi|пин) :)(?= )"
+    r"|(?:secret|token|pin|combination|clave)s? (?:is|was|es|:)|unlock(?: \w+){0,3} with"
+    r"|(?:secret|token|pin|code|combination|clave)s? (?:to|for|del?)(?: \w+){1,5} (?:is|was|es|:)"
+    r"|(?:pass|key|code|user|parole|sandi|пин) :)(?= )"
 )
 # In capitals, or as part of a name in code, the everyday words need nothing more.
 _NAME = re.compile(r"PINs?\b(?<![A-Z]PIN)|_(?i:secret|token|key|pass|pin)\b")
