@@ -7,6 +7,7 @@ import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import BinaryIO
 
 
 def make_private_folder(folder: Path) -> None:
@@ -121,6 +122,25 @@ def remove_abandoned(folder: Path) -> None:
                 with path.open("rb") as file:
                     fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
                     path.unlink()
+
+
+def take_lock(path: Path) -> BinaryIO | None:
+    """A file that is locked until it is closed or the program ends, or None if it is held."""
+    if sys.platform == "win32":
+        try:
+            path.unlink(missing_ok=True)
+            return path.open("xb")
+        except (PermissionError, FileExistsError):  # an open file can't be deleted there
+            return None
+    lock = os.fdopen(os.open(path, os.O_WRONLY | os.O_CREAT, 0o600), "wb")
+    try:
+        fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        lock.close()
+        return None
+    except OSError:
+        pass  # the file system has no locks, which is no reason to keep no draft
+    return lock
 
 
 def any_private(sources: Iterable[str | os.PathLike[str]]) -> bool:

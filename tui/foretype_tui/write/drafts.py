@@ -13,20 +13,18 @@ from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import BinaryIO, NamedTuple
 
 import foretype
 from foretype.document.marks import OTHER, Marked
 from foretype.errors import Error
 from foretype.paths import drafts_folder
+from foretype.support.files import take_lock
 from foretype_tui import git_files
 from foretype_tui.app import ForetypeApp
 from foretype_tui.file import TextFile
 from foretype_tui.widgets.dialogs import Choice, ChoiceDialog
 from foretype_tui.write.editor import Editor
-
-if TYPE_CHECKING:
-    from filelock import BaseFileLock
 
 
 class DamagedDraft(Error):
@@ -44,7 +42,7 @@ class Draft:
 
     def __init__(self, file: Path | None) -> None:
         self._file = os.fsencode(os.path.realpath(file)) if file else b""
-        self._lock: BaseFileLock | None = None
+        self._lock: BinaryIO | None = None
 
     @cached_property
     def _prefix(self) -> str:
@@ -62,11 +60,11 @@ class Draft:
             path for path in drafts_folder().glob("*.json") if path.name.startswith(self._prefix)
         ]
         for path in sorted(found, key=lambda path: path.stat().st_mtime, reverse=True):
-            if (lock := _lock(path)) is None:
+            if (lock := take_lock(path.with_suffix(".lock"))) is None:
                 continue
             if (draft := _read(path)) is None:
                 aside = path.replace(path.with_suffix(".damaged"))
-                lock.release()
+                lock.close()
                 raise DamagedDraft(f"A draft is damaged. What is left of it is in {aside}.")
             self._path, self._lock = path, lock
             return draft
@@ -75,7 +73,7 @@ class Draft:
     def write(self, text: Marked) -> None:
         if self._lock is None:
             self._path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            self._lock = _lock(self._path)
+            self._lock = take_lock(self._path.with_suffix(".lock"))
         data = json.dumps({"text": text, "marks": text.marks}).encode()
         foretype.write_atomically(self._path, [data], private=True)
 
@@ -88,7 +86,7 @@ class Draft:
     def release(self) -> None:
         """Leave the draft for a later run to offer."""
         if self._lock is not None:
-            self._lock.release()
+            self._lock.close()
             self._lock = None
 
 
@@ -105,19 +103,6 @@ def _read(path: Path) -> RecoveredDraft | None:
         case {"text": str(text)}:
             return RecoveredDraft(Marked.of(text, OTHER), written, damaged=True)
     return None
-
-
-def _lock(draft: Path) -> BaseFileLock | None:
-    """None when a running app holds it."""
-    from filelock import FileLock, Timeout  # slow to import, and most starts find no draft
-
-    # One thread takes the lock, and another may release it.
-    lock = FileLock(draft.with_suffix(".lock"), mode=0o600, thread_local=False)
-    try:
-        lock.acquire(blocking=False)
-    except Timeout:
-        return None
-    return lock
 
 
 class DraftKeeper:
