@@ -10,9 +10,7 @@ import numpy as np
 from foretype.lm.base import Breakdown, Component, History, State, TokenProbs
 from foretype.lm.distribution import ByClass, Distribution
 from foretype.lm.proposals import CumulativeTable, Proposal
-from foretype.ngram.counting import OrderCounts
 from foretype.ngram.distribution import NGramDistribution, feature_names
-from foretype.ngram.estimation import weigh
 from foretype.ngram.level import Level, Match, NGramTable
 from foretype.ngram.proposals import Orders
 from foretype.ngram.smoothing import KneserNey
@@ -86,6 +84,9 @@ class Factored(Component):
         classes: Ints | None = None,
     ) -> "Factored":
         """`base` is a probability for each word."""
+        from foretype.ngram.counting import OrderCounts
+        from foretype.ngram.estimation import weigh
+
         predicted = ids != START_ID
         targets, emission, vocab_size = ids[predicted], None, len(base)
         if classes is not None:

@@ -1,4 +1,7 @@
-"""The n-gram model: one level for each order, each backing off to the one below."""
+"""The n-gram model: one level for each order, each backing off to the one below.
+
+Imports inside methods keep a start from loading what only training and sampling need.
+"""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -19,10 +22,7 @@ from foretype.lm.base import (
     TrainingCounts,
 )
 from foretype.lm.proposals import Proposal
-from foretype.ngram.counting import OrderCounts
-from foretype.ngram.counts import NGramCounts
 from foretype.ngram.distribution import NGramDistribution, feature_names, likely_words
-from foretype.ngram.estimation import cut_short, estimate, whole_orders
 from foretype.ngram.fingerprint import Fingerprint
 from foretype.ngram.level import Level, Terms, matches
 from foretype.ngram.proposals import Orders, contexts_of
@@ -205,6 +205,8 @@ class NGramModel(LanguageModel):
 
     @cached_property
     def counts(self) -> TrainingCounts:
+        from foretype.ngram.counts import NGramCounts
+
         return NGramCounts(self.levels, self.tokens, self.fingerprint)
 
     @cached_property
@@ -220,6 +222,9 @@ class NGramModel(LanguageModel):
         smoothing: str | None = None,
         parameter: Parameter | None = None,
     ) -> "NGramModel":
+        from foretype.ngram.counting import OrderCounts
+        from foretype.ngram.estimation import cut_short, estimate
+
         order = self.order if order is None else order
         check_order(order)
         require(
@@ -251,6 +256,8 @@ class NGramModel(LanguageModel):
 
     @cached_property
     def _whole_orders(self) -> int:
+        from foretype.ngram.estimation import whole_orders
+
         return whole_orders(self.levels)
 
     def state(self) -> State:

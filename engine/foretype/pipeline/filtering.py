@@ -90,7 +90,7 @@ def _rank_batches(
         # Known punctuation around nonsense is no reason to trust it, so only words count.
         counted = unknowns + texts.count(words.take(texts.ids[0], mode="clip"))
         share = unknowns / np.maximum(counted, 1)
-        surcharge = (share >= 0.5) * share * texts.tokens * np.log2(UNKNOWN_WORDS)
+        surcharge = np.where(share >= 0.5, share, 0) * texts.tokens * np.log2(UNKNOWN_WORDS)
         perplexity = texts.perplexity(texts.of(logprobs) - surcharge)
         return Ranks(perplexity, int(counted.sum()), int(unknowns.sum()))
 

@@ -14,8 +14,6 @@ from foretype_corpora.progress import silent as silent
 
 # A smoothing method's: one for all orders, or one for each from the unigram's up.
 Parameter = float | tuple[float, ...]
-
-
 Row = TypeVar("Row")
 
 _MOST_ROWS = 100
@@ -80,7 +78,7 @@ def _text(value: object) -> str:
     if _is_rows(value):
         return "…"
     if isinstance(value, list | tuple):
-        return " ".join(map(_text, value[:_MOST_ROWS])) + " …" * (len(value) > _MOST_ROWS)
+        return " ".join(map(_text, value[:_MOST_ROWS])) + (" …" if value[_MOST_ROWS:] else "")
     return "" if value is None else str(value)
 
 

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from foretype.support.arrays import Flags, Ints, argsort, blocks, look_up
 from foretype.text.language import Language
-from foretype.text.scanner import cut_at_nuls
+from foretype.text.scanner import Pieces, cut_at_nuls
 from foretype.text.spelling import Speller
 from foretype.text.tokenizers import tokenizer_named
 from foretype.text.tokenizers.base import END, START, UNKNOWN, Tokenizer, as_text
@@ -42,6 +42,11 @@ class _OnDemand(dict[int, str]):
     @cached_property
     def _edges(self) -> Ints:
         return np.concatenate([[-1], (self._packed == 0).nonzero()[0], [len(self._packed)]])
+
+    def many(self, places: Ints) -> list[str]:
+        starts = self._edges[places] + 1
+        padded = np.append(self._packed, np.uint8(0))
+        return Pieces(padded, starts, self._edges[places + 1] - starts).strings()
 
     def __missing__(self, place: int) -> str:
         start, end = self._edges[place : place + 2].tolist()
@@ -143,6 +148,10 @@ class Vocabulary:
         """`tokens[word]`, without the cost of making them all."""
         return self._lone_tokens[word]
 
+    def tokens_at(self, words: Ints) -> list[str]:
+        """`token` for many words."""
+        return self._lone_tokens.many(words)
+
     def form(self, word: int) -> str:
         return (len(self._packed_forms) and self._lone_forms[word]) or self._lone_tokens[word]
 
@@ -161,8 +170,14 @@ class Vocabulary:
             return self.index.get(token, -1)
         if token in SPECIALS:
             return SPECIALS.index(token)
-        place = bisect_left(self.tokens, self._sort_key(token), FIRST_WORD, key=self._sort_key)
-        return place if place < self.size and self.tokens[place] == token else -1
+        place = self._bisect(self._sort_key(token), FIRST_WORD, self._sort_key)
+        return place if place < self.size and self.token(place) == token else -1
+
+    def _bisect(self, wanted: Any, low: int, key: Callable[[str], Any]) -> int:
+        """A quick command unpacks only the tokens that it compares."""
+        if self._look_ups > _FEW:
+            return bisect_left(self.tokens, wanted, low, key=key)
+        return bisect_left(range(self.size), wanted, low, key=lambda word: key(self.token(word)))
 
     def _sort_key(self, token: str) -> tuple[str, str]:
         return self.fold(token), token
@@ -199,8 +214,8 @@ class Vocabulary:
         if not prefix:
             return range(FIRST_WORD, self.size)
         folded, fold = self.fold(prefix), self.fold
-        low = bisect_left(self.tokens, folded, FIRST_WORD, key=fold)
-        return range(low, bisect_left(self.tokens, folded + _AFTER_EVERYTHING, low, key=fold))
+        low = self._bisect(folded, FIRST_WORD, fold)
+        return range(low, self._bisect(folded + _AFTER_EVERYTHING, low, fold))
 
     def state(self) -> dict[str, Any]:
         return {

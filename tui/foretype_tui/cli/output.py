@@ -105,7 +105,7 @@ def field_values(result: Any) -> dict[str, Any]:
 
 
 def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def file_size(size: int) -> str:

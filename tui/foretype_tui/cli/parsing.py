@@ -3,7 +3,6 @@
 Text such as "- milk" and "-5 degrees" needs no `--` before it.
 """
 
-import difflib
 import os
 import re
 from typing import Any
@@ -73,12 +72,14 @@ def choose(arguments: list[str]) -> tuple[str, click.Command, list[str]]:
 
 
 def _refuse_mistyped(word: str, *, alone: bool) -> None:
-    close = difflib.get_close_matches(word.lower(), COMMANDS, cutoff=0.75)
+    from difflib import get_close_matches
+
+    close = get_close_matches(word.lower(), COMMANDS, cutoff=0.75)
     near = [name for name in close if _within_one_typo(word.lower(), name)]
     if meant := near[0] if near else _OTHER_WORDS.get(word):
         raise click.UsageError(
             f"No command or file is named {word!r}. Did you mean `foretype {meant}`?"
-            + f" For a new file, write ./{word}" * alone
+            + (f" For a new file, write ./{word}" if alone else "")
         )
     if not alone:
         raise click.UsageError(f"No command is named {word!r}, and the app edits one file.")
@@ -86,6 +87,8 @@ def _refuse_mistyped(word: str, *, alone: bool) -> None:
 
 def _within_one_typo(typed: str, name: str) -> bool:
     """One letter missing, added, wrong or misplaced. `report` is a file, not a typo of `export`."""
-    changes = sum(line[0] != " " for line in difflib.ndiff(typed, name))
+    from difflib import ndiff
+
+    changes = sum(line[0] != " " for line in ndiff(typed, name))
     wrong = len(typed) == len(name) and sum(map(str.__ne__, typed, name)) == 1
     return changes <= 1 or wrong or sorted(typed) == sorted(name)

@@ -74,7 +74,14 @@ def command(sources: tuple[str, ...], as_json: bool, **settings: Any) -> None:
             foretype.Sources(*sources), **keywords, neural=network, report=report
         )
     if as_json:
-        names = ("rows", "best", "test", "sentences", "unknown_rate", *["neural"] * bool(network))
+        names = (
+            "rows",
+            "best",
+            "test",
+            "sentences",
+            "unknown_rate",
+            *(["neural"] if network else []),
+        )
         output.write_json({name: getattr(result, name) for name in names})
     else:
         if output.on_terminal():
@@ -96,7 +103,7 @@ def _plain(row: Row) -> list[object]:
 def _show_grid(title: str, aside: str, result: Comparison, value: Callable[[Row], float]) -> None:
     lines: dict[str, list[screen.Cell]] = {}
     for row in result.rows:
-        figure = number(value(row), int(value(row) < 1000))
+        figure = number(value(row), 1 if value(row) < 1000 else 0)
         cell = (figure, screen.GOOD if row == result.best else "")
         lines.setdefault(row.smoothing, [row.smoothing]).append(cell)
     orders = [f"{order}-gram" for order in sorted({row.order for row in result.rows})]
