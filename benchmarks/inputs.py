@@ -60,6 +60,17 @@ def large() -> Path:
     return _made("large.txt", lines)
 
 
+def shuffled() -> Path:
+    """7 million tokens of `large` in random order: nearly the most n-grams that a text can have."""
+
+    def lines():
+        words = large().read_text("utf-8").split()[:6_800_000]
+        np.random.default_rng(0).shuffle(words)
+        return (" ".join(words[at : at + 25]) + "\n" for at in range(0, len(words), 25))
+
+    return _made("shuffled.txt", lines)
+
+
 def large_part(held_out: bool) -> Path:
     """Of each 1,000 lines of `large`, the first 300, or the other 700: 10 million tokens."""
 

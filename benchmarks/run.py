@@ -16,6 +16,21 @@ def kenlm_rows(_):
     yield from against_kenlm.rows("large", inputs.large(), inputs.brown(), 3, 3)
 
 
+def memory_rows(_):
+    import foretype
+    from against_kenlm import train_ours
+    from foretype.support.capacity import memory_needed
+
+    path = inputs.WORK / "memory.foretype"
+    for text in (inputs.large(), inputs.shuffled()):
+        peak, model = train_ours(text, 5, path), foretype.load(path)
+        bound = memory_needed(model.tokens, len(model.vocabulary), 5)
+        each = ([size / model.tokens] for size in (bound, peak))
+        yield Row(
+            f"peak memory of a 5-gram: {text.stem}", "the capacity check", *each, "bytes a token"
+        )
+
+
 def filter_rows(_):
     import filtering
 
@@ -90,6 +105,7 @@ def scale_rows(_):
 
 JOBS = {
     "kenlm": kenlm_rows,
+    "memory": memory_rows,
     "filter": filter_rows,
     "shards": shard_rows,
     "markovify": markovify_rows,

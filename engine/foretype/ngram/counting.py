@@ -12,7 +12,7 @@ at every place, and a trigram seldom needs it.
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import reduce
 from itertools import count, islice, pairwise
 
 import numpy as np
@@ -26,8 +26,8 @@ from foretype.support.arrays import (
     distinct,
     fill,
     in_parallel,
-    look_up,
     narrowest,
+    return_freed_memory,
     run_heads,
     sort,
 )
@@ -92,6 +92,7 @@ def count_ngrams(ids: Ints, vocab_size: int, order: int) -> list[OrderCounts]:
     for table, longer in pairwise(tables):
         if counted:
             suffixes = suffix_entries(table, counted[-1].table, suffixes)
+        return_freed_memory()
         counts = occurrences.pop(0)
         continuations = _continuations(table, longer, suffixes, counts)
         counted.append(OrderCounts.pack(table.keys, vocab_size, counts, continuations))
@@ -108,6 +109,7 @@ def _occurrences(ids: Ints, vocab_size: int, order: int) -> tuple[list[NGramTabl
         words = order - len(tables)
         while (len(tables[-1]) + 1) * vocab_size**words >= 1 << _KEY_BITS:
             words -= 1
+        return_freed_memory()
         codes = sort(_window_codes(ids, vocab_size, stages, words))
         stages.append(stage := [tables[-1]])
         for unused in reversed(range(words)):
@@ -135,20 +137,22 @@ def _window_codes(ids: Ints, vocab_size: int, stages: Sequence[Stage], words: in
             return codes
 
         heads: Ints = next(columns).astype(np.int64)
-        for stage in stages:
-            heads = look_up(partial(_entries, stage), extended(heads, len(stage) - 1))
+        for stage, table in zip(stages, by_code, strict=True):
+            heads = table.find(extended(heads, len(stage) - 2), next(columns))
         return extended(heads, words)
 
+    by_code = [reduce(_keyed_by_code, stage[1:]) for stage in stages]
     size = _block_size(stages[-1][-1]) if stages else _BLOCK
     return fill(np.empty(len(ids), np.int64), compute, size)
 
 
-def _entries(stage: Stage, codes: Ints) -> Ints:
-    """The entry in a stage's last table for each of some ascending codes."""
-    entries, *columns = digits(codes, stage[0].vocab_size, len(stage))
-    for table, words in zip(stage[1:], columns, strict=True):
-        entries = table.find(entries, words, ascending=True)
-    return entries
+def _keyed_by_code(shorter: NGramTable, table: NGramTable) -> NGramTable:
+    """The table with each context's own key in place of its number, so one search finds a code."""
+
+    def compute(block: slice) -> Ints:
+        return shorter.keys.take(table.contexts(block)) * table.vocab_size + table.words(block)
+
+    return NGramTable(fill(np.empty(len(table), np.int64), compute, _BLOCK), table.vocab_size)
 
 
 def _next_order(codes: Ints, unit: int, stage: Stage) -> tuple[NGramTable, Ints]:
@@ -159,7 +163,10 @@ def _next_order(codes: Ints, unit: int, stage: Stage) -> tuple[NGramTable, Ints]
         ngrams, counts = _runs(codes[block] // unit)
         shorter, words = digits(ngrams, vocab_size, 2)
         shorter, followers = _runs(shorter)
-        contexts = _entries(stage, shorter).repeat(followers)
+        contexts, *columns = digits(shorter, vocab_size, len(stage))
+        for table, column in zip(stage[1:], columns, strict=True):
+            contexts = table.find(contexts, column, ascending=True)
+        contexts = contexts.repeat(followers)
         in_sentence = (contexts < len(stage[-1])) & (words != START_ID)
         return (contexts * vocab_size + words)[in_sentence], counts[in_sentence]
 
@@ -218,7 +225,7 @@ def digits(codes: Ints, base: int, length: int) -> list[Ints]:
 
 def _block_size(searched: NGramTable) -> int:
     # Sorted searches are fast while they land close together, so blocks grow with the table.
-    return max(_BLOCK, len(searched) // 16)
+    return max(_BLOCK, len(searched) // 32)
 
 
 def suffix_entries(table: NGramTable, shorter: NGramTable, shorter_suffixes: Ints | None) -> Ints:

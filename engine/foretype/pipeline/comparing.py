@@ -17,7 +17,7 @@ from foretype.pipeline.training_text import TrainingText, choose_vocabulary
 from foretype.pipeline.tuning import tuned
 from foretype.query.evaluation import Evaluation, evaluate
 from foretype.results import Parameter, Progress, Report, Rows, Tabular, silent
-from foretype.support.capacity import check_fits
+from foretype.support.capacity import check_capacity
 from foretype.text.language import Languages
 from foretype.text.language_learning import LanguageReader
 from foretype.text.sources import ReadOptions, Source, SourceReader, split_indices
@@ -104,7 +104,7 @@ def compare(
         shares = [share for share, own in zip(ratio, [None, *given], strict=True) if own is None]
         train, *cut = split_stream(train, shares, striped)
     dev_part, test_part = (own.stream(rules) if own else cut.pop(0) for own in given)
-    check_fits(len(train.ids), orders[-1], MIXTURE in methods)
+    check_capacity(len(train.ids), len(train.spellings), orders[-1], MIXTURE in methods)
     text = TrainingText(reader.name, *choose_vocabulary(train, rules, min_count, vocab_size))
     counted = text.ngram(orders[-1], MLE(), report=report)
     every = len(text.ids) // _TRAINING_SAMPLE + 1

@@ -10,7 +10,7 @@ from foretype.ngram.smoothing import check_order
 from foretype.pipeline.training_text import choose_vocabulary
 from foretype.results import Report, Rows, Tabular, silent
 from foretype.support.arrays import Ints
-from foretype.support.capacity import check_fits
+from foretype.support.capacity import check_capacity
 from foretype.text.language import Languages
 from foretype.text.language_learning import LanguageReader
 from foretype.text.sources import ReadOptions, Source
@@ -67,7 +67,7 @@ def ngrams(
     reader = LanguageReader(source, ReadOptions(encoding, field, report=report))
     rules = reader.tokenizer(tokenizer, language)
     vocabulary, ids = choose_vocabulary(reader.stream(rules), rules)
-    check_fits(len(ids), n)
+    check_capacity(len(ids), vocabulary.size, n)
     starts = np.flatnonzero(ids == START_ID)
     depths = depths_in_sentence(ids)
     ends = np.flatnonzero(depths > 0 if padded else (depths >= n) & (ids != END_ID))

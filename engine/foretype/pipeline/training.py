@@ -20,7 +20,7 @@ from foretype.pipeline.methods import smoothing_name
 from foretype.pipeline.training_text import TrainingText, choose_vocabulary
 from foretype.pipeline.tuning import tuned
 from foretype.results import Parameter, Progress, Report, silent
-from foretype.support.capacity import check_fits
+from foretype.support.capacity import check_capacity
 from foretype.text.language import Languages
 from foretype.text.language_learning import LanguageReader
 from foretype.text.sources import ReadOptions, Source, SourceReader
@@ -75,11 +75,11 @@ def train(
         if format_by_name(Path(corpus.name)) == "arpa":
             raise SourceError(f"{corpus.name} is a model, not a text. Open it with -m, or load().")
     tuning = None if tune is None else SourceReader(tune, reading)
-    check_fits(reader.size // _BYTES_PER_TOKEN, order, mixture)
+    check_capacity(reader.size // _BYTES_PER_TOKEN, 0, order, mixture)
     try:
         rules = reader.tokenizer(tokenizer, language)
         stream = reader.stream(rules)
-        check_fits(len(stream.ids), order, mixture)
+        check_capacity(len(stream.ids), len(stream.spellings), order, mixture)
         text = TrainingText(reader.name, *choose_vocabulary(stream, rules, min_count, vocab_size))
         text.vocabulary.private = reader.is_private()
         text.vocabulary.polite = reader.is_everyday

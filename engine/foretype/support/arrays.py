@@ -1,8 +1,10 @@
 """Sorting and searching, arranged so that large jobs stay in the cache and use every core."""
 
 import os
+import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from functools import cache
 from itertools import chain, islice
 from typing import Any, TypeVar
@@ -34,6 +36,15 @@ def keep_freed_memory() -> None:
     M_MMAP_THRESHOLD). Without this, page faults cost a temporary array more than its arithmetic.
     """
     np.empty(31 << 20, np.uint8)
+
+
+def return_freed_memory() -> None:
+    """Call it between the steps of a job whose peak matters: glibc keeps a third on top of it."""
+    if sys.platform == "linux":
+        import ctypes
+
+        with suppress(AttributeError):  # musl keeps none, and has no such call
+            ctypes.CDLL(None).malloc_trim(0)
 
 
 def in_parallel(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:

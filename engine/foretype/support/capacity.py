@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 from foretype.errors import SourceError
+from foretype.support.arrays import THREADS
 
 MOST_TOKENS = 2_000_000_000  # positions are 32-bit
 _CONTAINER_LIMIT = Path("/sys/fs/cgroup/memory.max")
@@ -23,12 +24,17 @@ def memory_limit() -> float:
     return min(limit for limit in limits if limit > 0)
 
 
-def check_fits(tokens: int, order: int, mixture: bool = False) -> None:
+def memory_needed(tokens: int, types: int, order: int, mixture: bool = False) -> int:
+    """A bound on training's peak in bytes, measured on text in which few n-grams repeat."""
+    python, thread = 48 << 20, min(64 * tokens, 40 << 20)
+    return python + THREADS * thread + 400 * types + tokens * (400 if mixture else 12 * order + 4)
+
+
+def check_capacity(tokens: int, types: int, order: int, mixture: bool = False) -> None:
+    """Refuses a text of so many tokens, and different ones, if training on it may not fit."""
     if tokens > MOST_TOKENS:
         raise SourceError(f"The text has over {MOST_TOKENS:,} tokens, the limit. Use less of it.")
-    # Bytes a token at the peak, measured on real text.
-    needed = tokens * (400 if mixture else 12 * order + 4)
-    if needed > (limit := memory_limit()):
+    if (needed := memory_needed(tokens, types, order, mixture)) > (limit := memory_limit()):
         fix = "--smoothing kneser-ney" if mixture else "a lower --order"
         raise SourceError(
             f"About {tokens:,} tokens at order {order} need {needed / 2**30:.1f} GiB of memory, "

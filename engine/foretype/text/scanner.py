@@ -9,7 +9,7 @@ import numpy as np
 from foretype.support.arrays import Flags, Ints, group, ranges, run_heads
 
 PADDING = 32  # so many bytes can be read from any piece's start, even the last
-_BLOCK_CHARACTERS = 1 << 20
+_BLOCK_CHARACTERS = 1 << 19
 _SLOT_BITS = 18
 _LOW_BYTES = np.array([(1 << 8 * count) - 1 for count in range(9)], np.uint64)
 _ODD, _GOLDEN = np.uint64(0xFF51AFD7ED558CCD), np.uint64(0x9E3779B97F4A7C15)
