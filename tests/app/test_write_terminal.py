@@ -101,6 +101,16 @@ def test_a_burst_a_paste_a_save_and_a_quit(run, command, tmp_path):
     assert (tmp_path / "new.txt").read_text() == "the cat in London,\n" * 10 + pasted + "!"
 
 
+def test_a_tab_that_is_typed_ahead_of_the_model_never_hangs_the_app(run, command, tmp_path):
+    terminal = run(f"{command} a.txt", ready="")
+    terminal.send("I wo\t")
+    terminal.sees("</s>")
+    terminal.send(f"!{SAVE}{QUIT}")
+    assert terminal.status() == 0
+    # A machine that is busy enough may not have the model in time, and Tab then does nothing.
+    assert (tmp_path / "a.txt").read_text() in ("I would!", "I wo!")
+
+
 def test_a_real_commit(run, git):
     terminal = run("git commit --verbose", ready=QUIET)
     terminal.send(f"Thank lond\t{SAVE}{QUIT}")
@@ -234,7 +244,7 @@ def test_alt_and_a_key_is_a_chord_and_never_a_macs_character():
 
 def test_alt_and_a_digit_picks_and_a_typed_inverted_mark_types(run, command, tmp_path):
     terminal = run(f"{command} a.txt")
-    terminal.send(f"I would \x1b2¡Hola{SAVE}{QUIT}")
+    terminal.send(f"\x12I would \x1b2¡Hola{SAVE}{QUIT}")
     assert terminal.status() == 0
     assert (tmp_path / "a.txt").read_text() == "I would love ¡Hola"
 

@@ -111,6 +111,7 @@ class ForetypeApp(App[str]):
             and isinstance(self.screen, OrderedScreen)
         ):
             self.app_focus = True
+            self.started.set()  # a key that was typed ahead may come before `on_mount`'s call
             await self.screen.take(event)
         else:
             await super().on_event(event)

@@ -83,6 +83,7 @@ class InputController:
         editor.history.checkpoint()
         self._enter(Replacement(start, end, suggestion.text), self._is_own(start, end))
         editor.history.checkpoint()
+        editor.just_edited = False  # the word is finished, so nothing offers to go on with it
 
     def _is_own(self, start: int, end: int) -> bool:
         """Respelling a pasted word doesn't make it the user's own."""

@@ -263,7 +263,8 @@ class Suggestions(Pane, Bars):
         below, wanted = screen.height - y - 1, len(self.bars) + self.gutter.height
         height = min(wanted, max(below, y))
         self.styles.width, self.styles.height = width, height
-        left = max(min(x - self.gutter.left, screen.width - width), 0)
+        indent = self.gutter.left + len(self.bars[0].key) + len(" " if self.bare else "▸  ")
+        left = max(min(x - indent, screen.width - width), 0)
         self.styles.offset = (left, y + 1 if height <= below else y - height)
 
     def page(self, width: int) -> Page:

@@ -35,6 +35,7 @@ from foretype_tui.write.input import InputController
 from foretype_tui.write.offers import Offer, Offers, Suggestions, label_of
 from foretype_tui.write.saving import DocumentController, document_for
 
+_TYPING_AHEAD = 1.5  # seconds from the start, in which Tab waits for the model
 _NO_MODEL = "No model is loaded. The palette can choose one."
 
 
@@ -76,7 +77,9 @@ class WriteScreen(BaseScreen):
     def on_mount(self) -> None:
         self.set_focus(self.editor)
         self._keys = {a.binding.id or "": shown.split() for shown, a in self.named_bindings()}
-        self.editor.hint = "" if self.app.inline else keys.hint(self._keys)
+        self.editor.hint = (
+            "" if self.app.inline or self.suggestions.at_cursor else keys.hint(self._keys)
+        )
         self.set_interval(1, self.controller.keep_draft)
         self.app.model_changed.subscribe(self, lambda _: self.reanalyse(), immediate=True)
         self.app.status_changed.subscribe(self, lambda _: self.update())
@@ -87,7 +90,7 @@ class WriteScreen(BaseScreen):
             self.call_after_refresh(self.editor.scroll_cursor_visible, center=True)
         self.check_key_names(self.editor, self.app)
         self.call_after_refresh(self._load_first_model)  # its imports would hold up the first frame
-        self.set_timer(1, self._opened.set)
+        asyncio.get_running_loop().call_later(_TYPING_AHEAD, self._opened.set)
         self.app.call_later(self.controller.begin)
 
     @work
@@ -206,6 +209,8 @@ class WriteScreen(BaseScreen):
             title.append(f"subject {columns}/{SUBJECT_COLUMNS}")
             title[-1] += ", too long" if columns > SUBJECT_COLUMNS else ""
         notes = [self.importer.progress or self.controller.note]
+        if self.live.loading and self.suggestions.at_cursor:  # no panel shows the progress
+            notes = [self.live.loading.progress.message]
         if self.quiet:  # there is no header or footer
             title.append("" if state == "learning" else state)
             leaves = self._key("write.quiet") or self._key("app.palette")
@@ -284,7 +289,7 @@ class WriteScreen(BaseScreen):
         await self.ask("Suggestions", hint, now, accept)
 
     async def action_accept(self) -> None:
-        await self._opened.wait()  # for a Tab that was typed ahead
+        await self._opened.wait()
         editor, index = self.editor, self.offers.current.highlighted
         if index is not None and self.offers.suggestion():
             self.action_pick(index + 1)
