@@ -14,11 +14,12 @@ A word in the list `innocent` is in no other, whatever a star or another languag
 import re
 import tomllib
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cache, lru_cache
 from pathlib import Path
 
-from foretype.text.word_lists import is_obscene
+from foretype.text.language import fold
+from foretype.text.word_lists import is_obscene, offensive_entries
 
 Kinds = frozenset[str]
 
@@ -27,6 +28,16 @@ SEXUAL: Kinds = frozenset({"obscene", "sexual"})
 _NONE: Kinds = frozenset()
 _FOLDER = Path(__file__).with_name("words")
 _CACHED = 1 << 17  # words; a vocabulary's worth
+# The languages that glin-profanity has a list for, by its names for them.
+_PUBLIC_LISTS = {
+    "ar": "arabic", "cs": "czech", "da": "danish", "de": "german", "es": "spanish",
+    "fa": "persian", "fi": "finnish", "fr": "french", "hi": "hindi", "hu": "hungarian",
+    "it": "italian", "ko": "korean", "nb": "norwegian", "nl": "dutch", "pl": "polish",
+    "pt": "portuguese", "ru": "russian", "sv": "swedish", "tr": "turkish",
+}  # fmt: skip
+_RARE_WORD = 1e-5
+_NATIVE = 5  # times as common as in English: Swedish `slut`, which means "end"
+_SHORTEST_COGNATE = 7
 
 
 class WordLists:
@@ -39,7 +50,7 @@ class WordLists:
         self._phrases: list[tuple[str, list[str]]] = []
         for lists in files:
             for kind, entries in lists.items():
-                for entry in entries.split():
+                for entry in entries.casefold().split():
                     self._add(kind, entry)
         self._patterns = {
             kind: re.compile("|".join(each)).search for kind, each in self._starred.items()
@@ -65,16 +76,19 @@ class WordLists:
         """Those of a lower-case word. A possessive or a compound also has those of its parts."""
         if not word[:1].isalnum():
             return frozenset({"mark"})
+        word = word.casefold()  # as the word lists of other languages are: ß is ss
         kinds = set(self._listed.get(word, ()))
         if "function" in kinds:  # German `die` is no threat, even beside English
             return frozenset(kinds - OFFENSIVE - {"loaded"})
-        if "innocent" in kinds:
-            return frozenset({"content"})
         kinds.update(kind for kind, search in self._patterns.items() if search(word))
+        if "innocent" in kinds:
+            return frozenset({"content", "innocent"})
         if self._english and is_obscene(word):
             kinds.add("obscene")
+        elif not self._english and is_offensive(word):
+            kinds.add("english")  # it may be a loan, or an ordinary word of this language
         if len(parts := re.split("['-]", word)) > 1:
-            kinds.update(*(self.kinds(part) - {"function", "mark"} for part in parts))
+            kinds.update(*(self.kinds(part) - {"function", "mark", "innocent"} for part in parts))
         return frozenset(kinds | {"content"})
 
     def _kinds_after(self, second_last: Kinds, last: Kinds, own: Kinds) -> Kinds:
@@ -111,6 +125,46 @@ def is_offensive(word: str) -> bool:
 
 def is_sexual(word: str) -> bool:
     return not SEXUAL.isdisjoint(lists_for().kinds(word))
+
+
+def obscene_words(
+    code: str,
+    frequencies: Mapping[str, float],
+    english: Mapping[str, float],
+    lemmas: Callable[[str], Collection[str]],
+) -> set[str]:
+    """The case-folded words that the default model of another language than English leaves out.
+
+    They are the language's own obscene ones. Of the words that its lists don't know, they are also
+    the forms of those in a public list, and English loans.
+    """
+    public, lists = _public_words(code, frequencies), WordLists([listed(code)])
+    found = set()
+    for word, frequency in frequencies.items():
+        kinds = lists.kinds(word)
+        if kinds.isdisjoint({*OFFENSIVE, "innocent", "function", "sensitive", "minor"}):
+            own, plain = {lemma.casefold() for lemma in lemmas(word)}, fold(word)
+            borrowed = "english" in kinds and frequency < _NATIVE * english.get(word, 0)
+            cognate = frequency < _RARE_WORD and len(word) >= _SHORTEST_COGNATE and is_sexual(plain)
+            if word in public or (own and own <= public) or borrowed or cognate:
+                found.add(word)
+        elif "obscene" in kinds:
+            found.add(word)
+    return found
+
+
+def _public_words(code: str, frequencies: Mapping[str, float]) -> set[str]:
+    """The rare words of a public list, and of its phrases the rarest.
+
+    Its common words are mostly ordinary ones with a second sense, such as Italian `venire`.
+    """
+    words = set()
+    for entry in offensive_entries(_PUBLIC_LISTS[code]) if code in _PUBLIC_LISTS else []:
+        parts = entry.casefold().split()
+        rarest = min(parts, key=lambda word: frequencies.get(word, 0))
+        if frequencies.get(rarest, 0) < _RARE_WORD:
+            words.add(rarest)
+    return words
 
 
 def _inflections(entry: str) -> Iterator[str]:

@@ -220,6 +220,9 @@ class Polite(Manners):
             alone = own & OFFENSIVE <= self._lists.kinds(word)
             if written([word] if alone else words[max(at - 2, 0) : at + 1]):
                 wait = Wait.NOTHING
+        # Another language's model has only those English words that were found to be its own.
+        if "english" in own and self._vocabulary.find(word) < 0 and not written([word]):
+            return Wait.BEING_WRITTEN
         guards = [guard for guard in _GUARDS if not guard.waiting.isdisjoint(own)]
         distance = 1
         for cause in reversed(range(at)):
@@ -240,7 +243,7 @@ class Polite(Manners):
 @cache
 def _at_risk(present: Kinds) -> Kinds:
     """The kinds that may have to wait, in a text that holds these."""
-    return OFFENSIVE.union(*(each.waiting for each in _GUARDS if each.after & present))
+    return OFFENSIVE.union({"english"}, *(each.waiting for each in _GUARDS if each.after & present))
 
 
 def _is_enough(typed: str, word: str, kinds: Kinds, wait: Wait) -> bool:

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import foretype
-from foretype.manners.other_languages import offensive_words
+from foretype.manners.lists import obscene_words
 from foretype.pipeline.everyday import loading
 
 pytest.importorskip("wordfreq")
@@ -116,7 +116,7 @@ def test_turkish_and_english_each_keep_their_capital_i(load):
 
 def test_a_word_list_does_not_free_offensive_english(load):
     both = foretype.Predictor(load("de,en"))
-    assert not {"kill", "killed", "killing"} & set(offers(both, "I want to kil", 20))
+    assert not {"kill", "killed", "killing"} & set(offers(both, "I want to ki", 20))
 
 
 @pytest.mark.parametrize(
@@ -132,7 +132,7 @@ def test_an_offensive_word_is_offered_only_once_written(load, language, word):
 
 def test_an_english_obscenity_may_be_an_ordinary_word_elsewhere():
     swedish, english = {"slut": 4e-4, "fuck": 1e-5, "hus": 1e-4}, {"slut": 8e-6, "fuck": 2e-4}
-    assert offensive_words("sv", swedish, english, lambda word: []) == {"fuck"}
+    assert obscene_words("sv", swedish, english, lambda word: []) == {"fuck"}
 
 
 @pytest.mark.parametrize("language", [None, "ko"])

@@ -69,6 +69,7 @@ def language_parts(
                 rates[token] = rates.get(token, 0.0) + share * (uses - 0.5)  # one use says little
     capitals = {token: form for token, form in forms.items() if form != token}
     vocabulary = Vocabulary.of(tokenizer, rates, capitals)
+    vocabulary.polite = True
     unknown = 1 - sum(listed.frequencies.values())
     words = _unigram(f"word list ({code})", vocabulary, rates | {UNKNOWN: unknown})
     if not starter:
@@ -110,10 +111,6 @@ def _endings(words: NGramModel, ids: Ints) -> Factored:
 
 def join_languages(codes: Sequence[str], models: Sequence[LanguageModel]) -> LanguageModel:
     vocabularies = [model.vocabulary for model in models]
-    # Otherwise the union would take a list's words for the user's own, and free them in English.
-    polite = any(vocabulary.polite for vocabulary in vocabularies)
-    for vocabulary in vocabularies:
-        vocabulary.polite = polite
     tokenizer = tokenizer_named("words").for_language(_joint_language(codes, models))
     vocabulary = Vocabulary.union(vocabularies, tokenizer)
     return multilingual(f"{EVERYDAY} ({', '.join(codes)})", vocabulary, models)

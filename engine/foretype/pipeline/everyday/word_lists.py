@@ -11,7 +11,7 @@ from simplemma.strategies.dictionaries import DefaultDictionaryFactory
 from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
 from spellchecker import SpellChecker
 
-from foretype.manners.other_languages import offensive_words
+from foretype.manners.lists import obscene_words
 from foretype.text.language import ENGLISH, Language, causes_elision, language_named, script_of
 from foretype.text.tokenizers import tokenizer_named
 
@@ -142,7 +142,7 @@ def word_list(code: str) -> WordList:
     dictionary = Dictionary(code, language, listed)
     elisions = [each for each in dictionary.elisions if each[:-1] in listed]
     left_out = (
-        offensive_words(code, listed, wordfreq.get_frequency_dict(ENGLISH), dictionary.lemmas)
+        obscene_words(code, listed, wordfreq.get_frequency_dict(ENGLISH), dictionary.lemmas)
         | _slips(language, listed, dictionary)
         | _fragments(code, listed, dictionary, elisions)
     )
