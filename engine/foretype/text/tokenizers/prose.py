@@ -30,6 +30,7 @@ _NO_SPACE_BEFORE = frozenset(",.;:!?…)]}%»›”’/、，。！？」』）�
 _NO_SPACE_AFTER = frozenset([*"([{«‹“‘$£€#@/¿¡「『（、，。", "``"])
 QUOTES = frozenset([*"\"'`_", "__"])  # the same mark opens and closes
 _TURNED = str.maketrans("«»‹›", "»«›‹")
+_LONGEST_ABBREVIATION = max(map(len, f"{TITLES}|{ABBREVIATIONS}".split("|")))
 _PIECES_KEPT = 200_000
 _INSIDE_WORDS = frozenset("'’-·״")
 _DASHES = ("--", "—")
@@ -92,7 +93,8 @@ class Prose(Tokenizer):
     def edges(self, piece: str) -> tuple[Edge, Edge]:
         if (first := piece[:1]).isalnum() and piece[-1] not in self._may_end:
             return _WORD_EDGES[first.islower() or first.isdigit()]
-        if piece[-1:] == "." and not piece.isascii() and len(piece) > 2 and piece[:-1].isalpha():
+        longest_special = _LONGEST_ABBREVIATION if piece.isascii() else 1
+        if piece[-1:] == "." and len(piece) > longest_special + 1 and piece[:-1].isalpha():
             # The patterns below are slow, and none is for such a word.
             return _WORD_EDGES[first.islower()][0], self._abbreviation_tails.get(piece, Edge.FIRM)
         stops, format_1 = self.language.stops, self.language.format_1
