@@ -37,6 +37,13 @@ def require_text(text: object) -> None:
     require(isinstance(text, str), f"Expected text, not {type(text).__name__}.")
 
 
+def require_no_table(words: object) -> None:
+    """Iterating a DataFrame would give its columns' names for the words."""
+    kind = type(words)
+    is_table = hasattr(kind, "columns") or hasattr(kind, "column_names")
+    require(not is_table, f"Expected words, not a whole {kind.__name__}. Give one of its columns.")
+
+
 def require(condition: object, message: str) -> None:
     if not condition:
         raise OptionError(message)

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from functools import partial
 from typing import TYPE_CHECKING, Self
 
-from foretype.errors import PersonalMemoryError, require, require_text
+from foretype.errors import PersonalMemoryError, require, require_no_table, require_text
 from foretype.memory.learning import SecretFilter
 from foretype.model import Model, Queries
 from foretype.personal.context import PersonalContext, PersonalModel
@@ -164,6 +164,7 @@ class Predictor(Queries):
         They are offered from now on, even if they were forgotten or look like misspellings.
         """
         require(not isinstance(words, str), 'Give a list of words, such as ["Okonkwo"].')
+        require_no_table(words)
         entries = list(words)
         for entry in entries:
             require_text(entry)

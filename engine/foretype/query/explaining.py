@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from itertools import islice
 
-from foretype.errors import require
+from foretype.errors import require, require_no_table
 from foretype.manners.rule import MOST_WITHHELD, OwnWriting, manners_after
 from foretype.query.context import Context, check_count
 from foretype.query.scoring import marked_tokens, score_tokens
@@ -76,6 +76,7 @@ def history_of(context: Context, tokens: Iterable[object]) -> Ints:
 
 def _listed(tokens: Iterable[object]) -> list[str]:
     require(not isinstance(tokens, str), "A context is a list of tokens, such as ['I', 'am'].")
+    require_no_table(tokens)
     return list(map(str, tokens))
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from foretype.errors import OptionError, require
+from foretype.errors import OptionError, require, require_no_table
 from foretype.lm.base import LanguageModel
 from foretype.ngram.model import NGramModel
 from foretype.results import html_table
@@ -49,6 +49,7 @@ def bigram_of(model: LanguageModel) -> LanguageModel:
 
 def table(model: LanguageModel, words: str | Iterable[object], show: str) -> Table:
     require(show in SHOWN, f"A table can't show {show!r}. Choose from {', '.join(SHOWN)}.")
+    require_no_table(words)
     vocabulary = model.vocabulary
     tokens = _tokens(vocabulary.tokenizer, words) if isinstance(words, str) else map(str, words)
     distinct: dict[str, str] = {}

@@ -7,7 +7,7 @@ from itertools import islice
 
 import numpy as np
 
-from foretype.errors import GenerationError, require
+from foretype.errors import GenerationError, require, require_no_table
 from foretype.lm.base import LanguageModel
 from foretype.manners.rule import Manners, OwnWriting, manners_after
 from foretype.sampling.options import SamplingOptions
@@ -21,6 +21,7 @@ _REMEMBERED = 2**23  # tokens, were every context followed by the whole vocabula
 def as_phrases(vocabulary: Vocabulary, words: Iterable[str]) -> dict[str, list[int]]:
     """The ids of each word or phrase, with −1 for an unknown token."""
     phrases = {}
+    require_no_table(words)
     for text in [words] if isinstance(words, str) else words:
         whole = vocabulary.id_of(text)
         tokens = [token.text for found in vocabulary.tokenizer.sentences(text) for token in found]

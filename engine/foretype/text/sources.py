@@ -249,10 +249,11 @@ class SourceReader:
                 yield text
 
     def stream(self, tokenizer: Tokenizer) -> Stream:
-        from foretype.text.stream import read_texts, read_token_lists
+        from foretype.text.stream import read_texts, read_token_lists, refuse_table_rows
 
         if self.has_token_lists:
             stream, _ = read_token_lists(self._given)
+            refuse_table_rows(stream)
         else:
             stream = read_texts(self.texts(), tokenizer)
         if not len(stream.ids):

@@ -236,6 +236,21 @@ def read_token_lists(sentences: Iterable[Iterable[Any]]) -> tuple[Stream, Ints]:
     return Stream(_joined([marked]), list(numbering)), filled
 
 
+def refuse_table_rows(stream: Stream) -> None:
+    """Rows without names, as from SQL or `enumerate`, would pass for token lists.
+
+    But they are all of one length, and most hold a text of several words that no other row has.
+    """
+    lengths = np.diff(stream.sentence_starts(), append=len(stream.ids))
+    if len(set(lengths.tolist())) == 1:
+        texts = [at for at, each in enumerate(stream.spellings) if each.strip().count(" ") > 1]
+        if len(texts) > max(len(lengths) / 2, 0.8 * np.isin(stream.ids, texts).sum()):
+            raise SourceError(
+                f"Expected a token, not the text {stream.spellings[texts[0]][:40]!r}. If these are "
+                "a table's rows, give its column of texts. If they are tokens, join their words."
+            )
+
+
 class EncodedTexts(NamedTuple):
     ids: list[Ints]  # a stream for each vocabulary, with −1 for a word that it lacks
     sentence_texts: Ints  # the number of the text that each sentence is in

@@ -96,6 +96,8 @@ def test_a_column_gets_a_score_for_each_row(model, column):
         (io.BytesIO(b"I am Sam"), None, "not bytes"),
         ([[{"role": "user", "content": "Hi"}]], None, "token, not dict"),
         ([[["I", "am"], ["Sam"]]], None, "token, not list"),
+        (FRAME[["body"]].dropna().to_numpy(), None, "table's rows"),
+        (list(enumerate(PLAIN[2:])), None, "table's rows"),
         ([{"I", "am"}], None, "not set"),
         ([namedtuple("Row", "a b")("I am", "Sam")], None, "several columns"),
     ],
@@ -114,6 +116,23 @@ def test_texts_are_not_taken_for_tokens(model):
         model.logprob(FRAME)
     trips = foretype.train([["New York", "Oslo"], ["Oslo"]], 2, "mle")
     assert trips.logprob(["New York", "Oslo"]) == -1
+
+
+def test_symbols_of_several_words_are_still_tokens():
+    songs = ["Let It Be", "Here Comes the Sun", "Help"]
+    assert foretype.train([songs, songs[::-1]], 2, "mle").prob("Help", [songs[1]]) == 1 / 2
+
+
+def test_a_tables_names_are_not_taken_for_words(model):
+    for call in (
+        model.table,
+        model.followers,
+        lambda table: model.prob("am", table),
+        lambda table: model.generate(avoid=table),
+        foretype.Predictor(model).add_words,
+    ):
+        with pytest.raises(foretype.Error, match="not a whole DataFrame"):
+            call(FRAME)
 
 
 SAM = "<s> I am Sam </s>\n<s> Sam I am </s>\n<s> I do not like green eggs and ham </s>\n"

@@ -50,7 +50,7 @@ def _share(context: click.Context, option: click.Parameter, value: str | None) -
 )
 @click.option("--annotate", metavar="FIELD", help="Add each record's perplexity under this name.")
 @click.option("--skip-bad", is_flag=True, help="Drop the records that can't be parsed, and go on.")
-@click.option("--rejects", metavar="FILE", callback=options.expanded, help="For the dropped ones.")
+@click.option("--rejects", metavar="FILE", callback=options.expanded, help="Save what is dropped.")
 @click.option(
     "-o",
     "--output",
@@ -133,6 +133,8 @@ def _check_outputs(
     files = [shard.source for shard in shards if isinstance(shard.source, Path)]
     if folder and len(files) < len(shards):
         raise click.UsageError("-o FOLDER is for files and folders. Redirect this output instead.")
+    if rejects and rejects.suffix == ".parquet":
+        raise click.UsageError("Rejected rows of Parquet are JSON Lines. Name the file .jsonl.")
     targets = [folder / shard.name for shard in shards] if folder else []
     read_places = {Path(os.path.realpath(each)) for each in [*map(read_path, read), *files]}
     for target, uses in Counter(filter(None, [*targets, rejects])).items():
