@@ -242,7 +242,10 @@ class NGramModel(LanguageModel):
             for level in levels
             if level.occurrences is not None and level.continuations is not None
         ]
-        require(counts, f"{self.name} came from an ARPA file, so it has no counts to reuse.")
+        require(
+            len(counts) == order,
+            f"{self.name} came from an ARPA file, so it has no counts to reuse.",
+        )
         if order <= self._whole_orders:
             levels = estimate(counts, chosen, self.vocabulary.size - 1)
         else:

@@ -41,9 +41,9 @@ def step(
     denominator = terms.denominators.item(-1)
     if not len(following) and denominator == 1:  # what an unseen context has
         denominator = context_count = 0
-    elif order == 1:
+    elif order == 1 or levels[order - 2].occurrences is None:
         context_count = int(following.sum())
-    else:
+    else:  # pruning may have dropped some of those that follow
         context_count = levels[order - 2].times_followed(terms.contexts[-1:]).item()
     values, words = np.unique(following[following > 0], return_counts=True)
     operands = Operands(
