@@ -28,6 +28,10 @@ from foretype.results import Parameter
 from foretype.support.arrays import BLOCK, Flags, Floats, Ints, blocks
 from foretype.text.vocabulary import END_ID, START_ID, UNKNOWN_ID, Vocabulary
 
+_MOST_ROUNDS = 1000
+_CLOSE_ENOUGH = 1e-5  # the fraction by which the perplexity may still be above its lowest
+_LEAST_WEIGHT = 1e-6  # a part that the held-out text has no use for still keeps its words
+
 
 @dataclass(eq=False)
 class VocabularyAdapter(Component):
@@ -122,11 +126,6 @@ class _Adapted(Distribution):
         for order in range(2, int(orders.max(initial=1)) + 1):
             found = places[orders == order]
             terms.add_at(found, np.zeros(len(found)), order)
-
-
-_MOST_ROUNDS = 1000
-_CLOSE_ENOUGH = 1e-5  # the fraction by which the perplexity may still be above its lowest
-_LEAST_WEIGHT = 1e-6  # a part that the held-out text has no use for still keeps its words
 
 
 class Blend(Mixture):

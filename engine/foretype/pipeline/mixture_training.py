@@ -23,6 +23,10 @@ from foretype.text.vocabulary import START_ID
 CLASS_COUNTS = (40, 150, 400, 900)
 WORD = 0
 
+_HELD_OUT_SHARE = 0.1
+_MOST_HELD_OUT = 100_000  # tokens; the weights gain nothing from more
+_HELD_OUT_RUNS = 4
+
 
 class View(NamedTuple):
     """A context as (distance, number of classes or WORD), most telling first, and the target."""
@@ -54,29 +58,6 @@ VIEWS = (
     View("skip n-gram, last word as a class", ((1, 40), (2, 400), (2, WORD), (3, 40))),
     View("skip n-gram, second word left out", ((1, WORD), (3, WORD), (4, WORD))),
 )
-
-
-def train_parts(
-    ids: Ints, classes: Mapping[int, Ints], base: Floats
-) -> tuple[list[Component], list[Component]]:
-    """The fixed parts, and the caches."""
-    trained = {view: view.train(ids, classes, base) for view in (*VIEWS, COARSE)}
-    coarse, medium = trained.pop(COARSE), trained[MEDIUM]
-    sentence = ClassCache(Cache("this sentence, by class", 100, in_sentence=True), coarse, 1.0)
-    latest, _, pairs, triples = word_caches()  # the class caches do the work of "recent words"
-    return [*trained.values(), sentence], [
-        latest,
-        pairs,
-        triples,
-        Cache("recent words after a class", 300, context=1, classes=coarse.classes),
-        ClassCache(Cache("latest words, by class", 50), coarse, 0.1),
-        ClassCache(Cache("recent words, by class", 400), medium, 0.3),
-    ]
-
-
-_HELD_OUT_SHARE = 0.1
-_MOST_HELD_OUT = 100_000  # tokens; the weights gain nothing from more
-_HELD_OUT_RUNS = 4
 
 
 def train_mixture(text: TrainingText, order: int, tuning: Stream | None, report: Report) -> Mixture:
@@ -130,6 +111,18 @@ def _learn_classes(text: TrainingText, report: Report) -> dict[int, Ints]:
 def _parts(
     text: TrainingText, order: int, classes: Mapping[int, Ints]
 ) -> tuple[dict[str, Component], dict[str, Component]]:
+    """The fixed parts, and the caches."""
     main = text.ngram(order, KneserNey())
-    fixed, caches = train_parts(text.ids, classes, main.unigrams)
-    return {MAIN: main, **by_name(fixed)}, by_name(caches)
+    trained = {view: view.train(text.ids, classes, main.unigrams) for view in (*VIEWS, COARSE)}
+    coarse, medium = trained.pop(COARSE), trained[MEDIUM]
+    sentence = ClassCache(Cache("this sentence, by class", 100, in_sentence=True), coarse, 1.0)
+    latest, _, pairs, triples = word_caches()  # the class caches do the work of "recent words"
+    caches = [
+        latest,
+        pairs,
+        triples,
+        Cache("recent words after a class", 300, context=1, classes=coarse.classes),
+        ClassCache(Cache("latest words, by class", 50), coarse, 0.1),
+        ClassCache(Cache("recent words, by class", 400), medium, 0.3),
+    ]
+    return {MAIN: main, **by_name([*trained.values(), sentence])}, by_name(caches)

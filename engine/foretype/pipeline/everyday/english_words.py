@@ -39,35 +39,45 @@ def british_spellings(american: set[str], counts: Mapping[str, int]) -> dict[str
     Most lookalikes across the lists are chance, as `ponder` and `pounder` are. A regional change of
     letters recurs through whole families of words that the British list lacks: `labor`, `labored`.
     """
+    foreign = sorted(word for word in counts.keys() - american if len(word) >= _STEM)
+    lacking = {word for word in american - counts.keys() if word.islower()}
     twins: dict[str, str] = {}  # by their British spelling
-    for found in sorted(_changes(american, counts), key=len):
+    for letters, respelled in _changes(lacking, foreign):
+        found = [
+            (word[: max(at + len(letters), _STEM)], word, other)
+            for other in foreign
+            if respelled in other
+            for at in {other.find(respelled), other.rfind(respelled)}
+            if (word := other[:at] + letters + other[at + len(respelled) :]) in american
+            and not other.startswith(word)  # `Marshall` is another word than `marshal`
+            and _RARER_IN_BRITAIN * counts[other] >= counts.get(word, 0)
+        ]
         family = Counter(stem for stem, _, _ in found)
-        lacking = [stem for stem, word, _ in found if word not in counts]
-        if sum(family[stem] > 1 for stem in lacking) >= _REGULAR:
-            optional = len(lacking) <= _OPTIONAL * len(found)
-            twins |= {other: word for stem, word, other in found if optional or stem in lacking}
+        stems = [stem for stem, word, _ in found if word in lacking]
+        if sum(family[stem] > 1 for stem in stems) >= _REGULAR:
+            optional = len(stems) <= _OPTIONAL * len(found)
+            twins |= {other: word for stem, word, other in found if optional or stem in stems}
     return {word: other for other, word in twins.items()}
 
 
-def _changes(american: set[str], counts: Mapping[str, int]) -> list[list[tuple[str, str, str]]]:
-    """For each change of letters, the words that it takes out of the American list and into the
-    British one: each with its stem, and what it becomes.
-    """
-    foreign = defaultdict(list)
-    for other in counts.keys() - american:
-        for shortened in _shortened(other)[1:] if len(other) > 3 else ():
-            foreign[shortened].append(other)
-    changes = defaultdict(set)
-    for word in filter(str.islower, american):
-        for other in (o for each in foreign.keys() & _shortened(word) for o in foreign[each]):
+def _changes(words: set[str], others: list[str]) -> list[tuple[str, str]]:
+    """The changes that turn several words into others, such as `l` to `ll`, the commonest last."""
+    by_typo = defaultdict(list)
+    for other in others:
+        for shortened in _shortened(other):
+            by_typo[shortened].append(other)
+    changes: Counter[tuple[str, str]] = Counter()
+    for word in words:
+        for other in {other for each in _shortened(word) for other in by_typo.get(each, ())}:
             start = _shared(word, other)
             end = _shared(word[start:][::-1], other[start:][::-1])
             # Another last letter makes another form of the word, but `centre` has the same ones.
-            respelled = start and (end or sorted(word) == sorted(other))
-            if respelled and _RARER_IN_BRITAIN * counts[other] >= counts.get(word, 0):
-                change = word[start - 1 : len(word) - end], other[start - 1 : len(other) - end]
-                changes[change].add((word[: max(len(word) - end, _STEM)], word, other))
-    return [sorted(changes[change]) for change in sorted(changes)]
+            if start and (end or sorted(word) == sorted(other)):
+                changes[word[start - 1 : len(word) - end], other[start - 1 : len(other) - end]] += 1
+    return sorted(
+        (each for each in changes if changes[each] >= _REGULAR),
+        key=lambda each: (changes[each], each),
+    )
 
 
 def _shared(word: str, other: str) -> int:
