@@ -36,12 +36,12 @@ def _run(arguments: list[str]) -> int:
     import click
 
     from foretype.errors import Error, OptionError
-    from foretype_tui.cli import output, parsing
+    from foretype_tui.cli import commands, output
 
     output.prepare_streams()
     name, status = "foretype", _FAILED
     try:
-        name, command, arguments = parsing.choose(arguments)
+        name, command, arguments = commands.choose(arguments)
         try:
             with command.make_context(name, arguments) as context:
                 done = int(command.invoke(context) or 0)
