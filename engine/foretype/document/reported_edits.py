@@ -8,8 +8,8 @@ import unicodedata
 from collections import deque
 from collections.abc import Iterable
 
-from foretype.document.difference import shared_ends
 from foretype.document.document import Document
+from foretype.document.lines import shared_ends
 from foretype.document.marks import OTHER, Marked
 from foretype.results import Suggestion
 

@@ -15,7 +15,7 @@ from operator import attrgetter
 from typing import TYPE_CHECKING
 
 import foretype
-from foretype.document.difference import shared_ends
+from foretype.document.lines import shared_ends
 from foretype.results import TokenScore
 
 if TYPE_CHECKING:
@@ -164,7 +164,8 @@ class RunningScore:
         right = min(end, middle + _LONGEST_SENTENCE // 2)
         window = self._text[left:right]
         # A sentence that seems to start at the window's edge may only have been cut off there.
-        low, high = _MARGIN * (left > start), len(window) - _MARGIN * (right < end)
+        low = _MARGIN if left > start else 0
+        high = len(window) - _MARGIN if right < end else len(window)
         starts = [sentence[0].start for sentence in self._tokenizer.sentences(window)[1:]]
         cuts = [left + offset for offset in starts if low < offset < high]
         if cuts:

@@ -229,7 +229,8 @@ class Update:
         emphatic = _flags(map(is_emphatic, forms))[spelling]
         doubtful = special[spelling] & (_flags(self._in_heading)[places] | emphatic)
         voting = tells & (previous >= len(_FIXED))
-        columns = [token_of[previous], token_of[spelling], spelling * special[spelling]]
+        candidate = np.where(special[spelling], spelling, 0)
+        columns = [token_of[previous], token_of[spelling], candidate]
         votes = summed([each[voting] for each in columns], np.where(doubtful, 1, FULL_VOTE)[voting])
 
         known = np.zeros(len(forms), bool)
