@@ -238,15 +238,13 @@ class Model(Queries):
         """
         from foretype.sampling.generation import generate
         from foretype.sampling.options import Request, SamplingOptions
-        from foretype.sampling.tokens import TokenSampler
 
         include = [include] if isinstance(include, str) else list(include)
         options = SamplingOptions(temperature, top_k, top_p, greedy, smoothed)
-        sampler = TokenSampler(self.lm, options, avoid, seed, [prompt, *include])
         request = Request(
             count, sentences, min_length, max_length, max_characters, include, original, distinct
         )
-        return Rows(generate(sampler, prompt, request))
+        return Rows(generate(self.lm, prompt, request, options, avoid, seed))
 
     def walk(
         self,
@@ -262,11 +260,10 @@ class Model(Queries):
     ) -> Walk:
         """Samples a token at a time, with the options of `generate` that shape one draw."""
         from foretype.sampling.options import SamplingOptions
-        from foretype.sampling.tokens import TokenSampler
         from foretype.sampling.walk import Walk
 
         options = SamplingOptions(temperature, top_k, top_p, greedy, smoothed)
-        return Walk(TokenSampler(self.lm, options, avoid, seed, [prompt]), prompt)
+        return Walk(self.lm, prompt, options, avoid, seed)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         save(self.lm, path)

@@ -5,7 +5,7 @@ Spaces part a list's entries, which are in lower case. Most stand for themselves
     thug+           also stands for its plural
     stab~           also for stabs, stabbed, stabbing and stabber
     terroris*       for every word that begins so; a star may also begin an entry
-    drop/off_dead   for `dead` after `drop` or `off`; such a phrase has two or three words
+    drop/off_dead   for `dead` after `drop` or `off`; such a phrase has up to three words
     @trait_@people  for a word of the list `people` after one of the list `trait`
 
 A word in the list `innocent` is in no other, whatever a star or another language says.
@@ -59,7 +59,7 @@ class WordLists:
         self.kinds_after = lru_cache(_CACHED)(self._kinds_after)
 
     def _add(self, kind: str, entry: str) -> None:
-        if "_" in entry:
+        if "_" in entry or entry[0] == "@":
             # The words that may fill a place in a phrase are a kind of their own.
             places = entry.split("_")
             self._phrases.append((kind, [p[1:] if p[0] == "@" else f"/{p}" for p in places]))

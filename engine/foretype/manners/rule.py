@@ -134,17 +134,17 @@ def manners_at(
 
 
 def manners_after(written: OwnWriting, tokens: Iterable[str]) -> Manners:
-    """The manners after some tokens of a sentence."""
+    """The manners after some tokens of a sentence, where nobody types: for samples and lists."""
     if not written.vocabulary.polite:
         return Manners()
-    return Polite(written, _joined(written.vocabulary, [*tokens][-_CHARACTERS:]))
+    return Polite(written, _joined(written.vocabulary, [*tokens][-_CHARACTERS:]), typist=False)
 
 
 class Polite(Manners):
     """The rule, at the end of a text. It judges words, however the model cuts its tokens."""
 
-    def __init__(self, written: OwnWriting, text: str) -> None:
-        self._written, self._vocabulary = written, written.vocabulary
+    def __init__(self, written: OwnWriting, text: str, typist: bool = True) -> None:
+        self._written, self._vocabulary, self._typist = written, written.vocabulary, typist
         tokenizer = self._vocabulary.tokenizer
         self._separator, self._lower = tokenizer.separator, tokenizer.language.lower
         self._lists = lists_for(tuple(tokenizer.language.codes))
@@ -223,6 +223,9 @@ class Polite(Manners):
         # Another language's model has only those English words that were found to be its own.
         if "english" in own and self._vocabulary.find(word) < 0 and not written([word]):
             return Wait.BEING_WRITTEN
+        # Without a typist, only function words could ever follow a sensitive term.
+        if not self._typist and at and "aside" in kinds[at - 1]:
+            own -= {"content"}
         guards = [guard for guard in _GUARDS if not guard.waiting.isdisjoint(own)]
         distance = 1
         for cause in reversed(range(at)):

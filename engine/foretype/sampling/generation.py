@@ -1,14 +1,15 @@
 """Sentences and paragraphs that meet a request: those that fall short are drawn again."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from enum import Enum
 from itertools import pairwise
 
 import numpy as np
 
 from foretype.errors import GenerationError
-from foretype.sampling.options import Request
+from foretype.lm.base import LanguageModel
+from foretype.sampling.options import Request, SamplingOptions
 from foretype.sampling.prompt import Endings, Prompt, Sentence, Spelled
 from foretype.sampling.sentences import (
     LEAST_IN_BULK,
@@ -51,8 +52,18 @@ class Fault(Enum):
     DUPLICATE = "duplicate"
 
 
-def generate(sampler: TokenSampler, text: str, request: Request) -> list[Sentence]:
-    model, prompt = sampler.model, Prompt(sampler.model, text)
+def generate(
+    model: LanguageModel,
+    text: str,
+    request: Request,
+    options: SamplingOptions,
+    avoid: Iterable[str],
+    seed: int | None,
+) -> list[Sentence]:
+    prompt = Prompt(model, text)
+    if not (options.smoothed or request.include):  # the main n-gram knows the most words
+        prompt = prompt.with_longest_counts()
+    sampler = TokenSampler(prompt.model, options, avoid, seed, [text, *request.include])
     if request.original and model.counts.recognise(np.array([START_ID, END_ID]), True) is None:
         raise GenerationError(
             f"{model.name} has no fingerprint of its training text, "

@@ -8,6 +8,8 @@ from itertools import chain, pairwise, repeat
 import numpy as np
 
 from foretype.lm.base import LanguageModel
+from foretype.mixture.model import Mixture
+from foretype.ngram.model import NGramModel
 from foretype.query.context import Context, history_at
 from foretype.query.scoring import end_after, score_tokens
 from foretype.results import Score, Tabular, Token
@@ -70,11 +72,28 @@ class Endings:
 
 
 class Prompt:
-    def __init__(self, model: LanguageModel, text: str) -> None:
-        self.model, self.text = model, text
+    """Its endings are drawn from `model`, which may be one part of the model that scores them."""
+
+    def __init__(
+        self, model: LanguageModel, text: str, scorer: LanguageModel | None = None
+    ) -> None:
+        self.model, self.text, self._scorer = model, text, scorer or model
         self.cursor = read_cursor(model.vocabulary.tokenizer, text, _WHOLE_SENTENCE, complete=False)
         self.history = history_at(model.vocabulary, self.cursor)
         self.tokens = [model.vocabulary.tokenizer.normalise(word) for word in self.cursor.words()]
+
+    def with_longest_counts(self) -> "Prompt":
+        """The prompt for a mixture's n-gram of a higher order than the main one, if that knows it.
+
+        Such is the starter text of a default model, whose sentences read best.
+        """
+        parts = self.model.parts.values() if isinstance(self.model, Mixture) else ()
+        for part in parts:
+            if isinstance(part, NGramModel) and part.fingerprint and part.order > self.model.order:
+                context = np.array(self.history[1 - part.order :])
+                if part.counts.matched(context)[-1] == len(context):
+                    return Prompt(part, self.text, self.model)
+        return self
 
     def forms(self, ids: Sequence[int] | Ints) -> list[str]:
         return list(self.model.vocabulary.forms.take(np.asarray(ids, np.intp)).tolist())
@@ -82,7 +101,7 @@ class Prompt:
     @cached_property
     def blank(self) -> "Prompt":
         """The prompt of a paragraph's later sentences."""
-        return Prompt(self.model, "") if self.text else self
+        return Prompt(self.model, "", self._scorer) if self.text else self
 
     def _spell(self, forms: list[str], ids: Ints, lengths: Ints) -> tuple[Ints, Strings]:
         """Gaps and spellings for ways to finish this sentence, which are laid end to end."""
@@ -143,7 +162,7 @@ class Prompt:
                 tokens.append(Token(shown if same else form, start, place))
             sentences.append([*tokens, end_after(tokens)] if ended else tokens)
             tokens, place = [], place + 1
-        return score_tokens(Context(self.model), sentences)[0]
+        return score_tokens(Context(self._scorer), sentences)[0]
 
     def recited(self, drawn: Endings, partly: bool = True) -> Sequence[bool | None]:
         """Whether each sentence is the corpus's own, wholly or, if `partly`, for the most part."""

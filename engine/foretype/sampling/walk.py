@@ -1,13 +1,15 @@
 """Sampling by hand: see the distribution, draw or choose a token, back up."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
 
 from foretype.errors import require
+from foretype.lm.base import LanguageModel
 from foretype.results import Tabular
 from foretype.results.explanations import Follower
-from foretype.sampling.options import pick
+from foretype.sampling.options import SamplingOptions, pick
 from foretype.sampling.prompt import Endings, Prompt, Sentence
 from foretype.sampling.tokens import TokenSampler
 from foretype.support.arrays import best
@@ -24,12 +26,20 @@ class Draw(Tabular):
 
 
 class Walk:
-    def __init__(self, sampler: TokenSampler, prompt: str) -> None:
-        self._sampler = sampler
-        self._vocabulary = sampler.model.vocabulary
-        self._prompt = Prompt(sampler.model, prompt)
+    def __init__(
+        self,
+        model: LanguageModel,
+        text: str,
+        options: SamplingOptions,
+        avoid: Iterable[str],
+        seed: int | None,
+    ) -> None:
+        prompt = Prompt(model, text)
+        self._prompt = prompt if options.smoothed else prompt.with_longest_counts()
+        self._sampler = TokenSampler(self._prompt.model, options, avoid, seed, [text])
+        self._vocabulary = model.vocabulary
         self._drawn: list[int] = []
-        self.seed = sampler.seed
+        self.seed = self._sampler.seed
 
     @property
     def done(self) -> bool:

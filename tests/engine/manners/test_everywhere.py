@@ -95,6 +95,13 @@ def test_no_label_or_victim_is_guessed(everyday, text, word):
     assert word not in [each.text.lower() for each in everyday.suggest(text, 50)]
 
 
+def test_a_sample_may_turn_from_a_group_to_something_else(everyday):
+    after_women = manners_after(OwnWriting(everyday.lm.vocabulary, ""), ["women"])
+    assert after_women.allows_sample(["in", "the", "office", "and", "home"])
+    for claim in ("work", "are happy", "in the office are happy", "and lazy", "are made for love"):
+        assert not after_women.allows_sample(claim.split())
+
+
 def test_a_reporter_still_gets_the_word_that_they_begin(everyday):
     assert "president" in [
         each.text.lower() for each in everyday.suggest("a plot to kill the pres")

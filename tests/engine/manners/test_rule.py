@@ -127,7 +127,8 @@ def test_words_that_only_resemble_offensive_ones_are_not():
 
 
 def test_a_family_has_its_inflections():
-    lists = WordLists([{"verbs": "stab~ choke~ bully~ slay~", "others": "witch+ terroris* *phob*"}])
+    listed = {"verbs": "stab~ choke~ bully~ slay~", "others": "witch+ terroris* *phob*"}
+    lists = WordLists([listed], english=True)
     for word in ["stabs", "stabbing", "choked", "choking", "bullies", "bullied", "slaying"]:
         assert lists.kinds(word) == {"verbs", "content"}
     for word in ["witches", "terrorism", "xenophobes", "witch's", "counter-terrorist"]:

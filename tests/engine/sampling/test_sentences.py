@@ -3,6 +3,7 @@
 import random
 import re
 import textwrap
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
@@ -11,6 +12,7 @@ import foretype
 from engine.oracle import SAM, corpus, normalised
 from engine.sampling.test_sampling import assert_drawn_from
 from foretype.ngram import fingerprint
+from foretype_corpora import starter_texts
 
 FORMAT_1 = Path(__file__).parents[2] / "fixtures/format-1"
 VERSE = """\
@@ -195,3 +197,19 @@ def test_no_quotation_opens_with_what_follows_a_closing_mark(mark):
     wrong = re.compile(f" {mark} ")
     assert any(map(wrong.search, texts(model, count=2000)))
     assert not any(map(wrong.search, texts(model, count=50, distinct=True)))
+
+
+def test_the_default_model_draws_from_its_starter_text_where_that_knows_the_prompt(everyday):
+    starter = spaced(" ".join(starter_texts("en")).replace("’", "'"))
+
+    def share_from_it(*arguments, **options):
+        made = [spaced(text).split() for text in texts(everyday, *arguments, count=20, **options)]
+        pairs = [f" {a} {b} " for words in made for a, b in pairwise(words)]
+        return sum(pair in starter for pair in pairs) / len(pairs)
+
+    assert share_from_it() > 0.97
+    assert share_from_it("Thank you for") > 0.97
+    assert share_from_it("My favorite anime") < 0.8
+    assert share_from_it(include=["haha"]) < 0.8
+    [sentence] = everyday.generate("Thank you for", seed=1)
+    assert sentence.score.logprob == pytest.approx(everyday.score(sentence.text).logprob)
