@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     from foretype.text.tokenizers.base import Tokenizer
 
 _WINDOW_STEP = 2_000  # the text given to the model keeps its start, so that caches stay valid
-_LONGEST_WORD = 50  # characters
+_AROUND = 200  # characters on each side of a word, which show its language
 _NOT_BLANK = re.compile(r"\S")
 
 
@@ -142,15 +142,26 @@ class Document(Lines):
         if self._suggester is None or not self.is_prose(cursor):
             return None
         base, before = self._before(cursor)
+        inside = self.text[cursor : cursor + 1].isalnum()
+        if inside and self._is_in_a_misspelling(cursor):
+            return Outlook(self.corrections(cursor, k), [], 0.0)
+
+        def placed(found: Outlook) -> Outlook:
+            return _moved(replace(found, ghost="") if inside else found, base)
 
         def deliver(refined: Outlook) -> None:
             if on_refined and request is self._request:
-                on_refined(_moved(refined, base))
+                on_refined(placed(refined))
 
         first = self._suggester.outlook(before, k)
         if on_refined:
             self._suggester.refine(before, k, deliver)
-        return _moved(first, base)
+        return placed(first)
+
+    def _is_in_a_misspelling(self, cursor: int) -> bool:
+        """Not where the letters before the cursor were just typed, in front of another word."""
+        typed_from = self._run[0] if self._run[1] == cursor else cursor
+        return any(start < typed_from for start, _ in self.doubtful(cursor, cursor + 1))
 
     def _before(self, cursor: int) -> tuple[int, str]:
         """The prose that the model is given, with its offset."""
@@ -173,28 +184,39 @@ class Document(Lines):
 
     def doubtful(self, start: int, end: int) -> list[Span]:
         """The likely misspellings that overlap a part of the text."""
-        if self._context is None:
+        if (context := self._context) is None:
             return []
-        find, normalise = self._context.vocabulary.find, self.tokenizer.normalise
-        return [
-            (token.start, token.end)
-            for token in self._words(start, end)
-            if token.text.islower() and token.text.isalpha() and find(normalise(token.text)) < 0
-        ]
+        words = self._words(start - _AROUND, end + _AROUND)
+        with context.current():
+            if context.is_foreign(context.vocabulary.id_of(word.text) for word, _ in words):
+                return []
+            return [
+                (word.start, word.end)
+                for word, leading in words
+                if word.start < end and start < word.end
+                # A first capital may belong to the sentence.
+                if context.is_misspelling(word.text)
+                or (leading and word.text.istitle() and context.is_misspelling(word.text.lower()))
+                if not self._extra.found_in(word.text)
+            ]
 
     def corrections(self, offset: int, k: int = 5) -> list[Suggestion]:
         """What the word at an offset may stand for. Each replaces it, from `start` to its end."""
-        if self._suggester is None or not (words := self._words(offset - 1, offset + 1)):
+        words = [w for w, _ in self._words(offset - _AROUND, offset + _AROUND) if w.start <= offset]
+        if self._suggester is None or not words or words[-1].end < offset:
             return []
         base, before = self._before(words[-1].end)
-        return _moved(self._suggester.outlook(before, k), base).suggestions
+        return _moved(Outlook(self._suggester.corrections(before, k), [], 0.0), base).suggestions
 
-    def _words(self, start: int, end: int) -> list[Token]:
-        """The words of prose that overlap a part of the text."""
-        first, last = max(start - _LONGEST_WORD, 0), end + _LONGEST_WORD
-        tokens = (t for each in self.tokenizer.sentences(self.prose[first:last]) for t in each)
-        moved = (Token(text, a + first, b + first) for text, a, b in tokens if text[0].isalpha())
-        return [token for token in moved if token.start < end and start < token.end]
+    def _words(self, start: int, end: int) -> list[tuple[Token, bool]]:
+        """The words in a part of the prose, and whether each begins its sentence."""
+        start, end = max(start, 0), min(end, len(self.text))
+        prose = self._non_prose.masked_part(self.text, start, end)
+        return [
+            (Token(text, a + start, b + start), not place)
+            for sentence in self.tokenizer.sentences(prose)
+            for place, (text, a, b) in enumerate(t for t in sentence if t.text[0].isalpha())
+        ]
 
     def accept(
         self,

@@ -18,6 +18,8 @@ from foretype.mixture.caches import HISTORY
 from foretype.mixture.gate import tuned_gate
 from foretype.mixture.model import MAIN, Mixture, adapting, by_name
 from foretype.query.context import Context, Spellings
+from foretype.suggest.corrections import Corrections
+from foretype.suggest.tuning import TUNING
 from foretype.support.arrays import Floats, Ints
 from foretype.text.case import is_emphatic, is_evidence, is_heading, is_opening
 from foretype.text.vocabulary import END_ID, START_ID
@@ -40,6 +42,7 @@ class PersonalModel:
         self.words = OpenVocabulary(base)
         self.store = UserStore(self.words, memory, private)
         self.plain_context = Context(base)
+        self.corrections = Corrections(self.plain_context)
         self.adapting = adapting(base)
         parts = {MAIN: self.adapting, **by_name(remembered(self.store.counts, base))}
         self.mixture = Mixture(base.name, base.vocabulary, parts, tuned_gate("memory"))
@@ -140,6 +143,14 @@ class PersonalContext(Context):
             for end in range(len(before) + 1, len(line) + 1)
             for start in range(max(end - _LONGEST_FORGOTTEN, 0), end)
         )
+
+    def is_misspelling(self, form: str, offered: bool = False) -> bool:
+        token = self.tokenizer.normalise(form)
+        if self.store.is_added(token):
+            return False
+        is_own = offered or self._personal.remembers([token])
+        least = TUNING.to_withhold if is_own else TUNING.to_doubt
+        return self._personal.corrections.odds_of_a_slip(form) > least
 
     def own_words(self, prefix: str) -> list[int]:
         return self.words.own_with_prefix(prefix)

@@ -16,7 +16,6 @@ from foretype.personal.stock_phrases import stock_phrases
 from foretype.personal.suggester import PersonalSuggester
 from foretype.results import Outlook, Report, silent
 from foretype.suggest import sources
-from foretype.suggest.corrections import Corrections
 from foretype.suggest.pipeline import checked
 from foretype.suggest.position import Source as SuggestionSource
 from foretype.suggest.tuning import TUNING
@@ -61,7 +60,7 @@ class Predictor(Queries):
             sources.words,
             sources.last_parts,
             sources.phrases,
-            Corrections(model.lm.vocabulary),
+            self.personal.corrections,
             partial(stock_phrases, self.personal.store),
         ]
         if abbreviations:
@@ -89,7 +88,12 @@ class Predictor(Queries):
 
     def suggester(self) -> PersonalSuggester:
         return PersonalSuggester(
-            self.context(), self._sources, self._confidence, self._manners, lambda: self.neural
+            self.context(),
+            self._sources,
+            self._confidence,
+            self._manners,
+            self.personal.corrections,
+            lambda: self.neural,
         )
 
     def _suggester_for(self, text: str) -> PersonalSuggester:

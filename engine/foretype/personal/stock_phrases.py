@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from foretype.memory.store import UserStore
 from foretype.suggest.casing import keeps
-from foretype.suggest.position import Candidate, Position
+from foretype.suggest.position import Candidate, Position, falling
 from foretype.text.vocabulary import END_ID, last_sentence
 
 _LEAST_CHANCE = 0.05  # that a phrase is meant, once its next word is
@@ -17,7 +17,7 @@ def stock_phrases(
     store: UserStore, position: Position, typed: str, found: Sequence[Candidate], k: int
 ) -> list[Candidate]:
     """The rest of each phrase that the text may have begun, best first."""
-    return sorted(_endings(store, position, typed, found, k), key=lambda each: -each.score)
+    return sorted(_endings(store, position, typed, found, k), key=falling)
 
 
 def _endings(

@@ -7,12 +7,14 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from foretype.query.context import check_count
-from foretype.results import Outlook
+from foretype.results import Outlook, Suggestion
 from foretype.suggest.pipeline import Suggester, checked, outlook_at
+from foretype.suggest.sources import words
 
 if TYPE_CHECKING:
     from foretype.personal.context import PersonalContext
     from foretype.personal.neural import Refiner
+    from foretype.suggest.corrections import Corrections
     from foretype.suggest.position import Position, Source
 
 
@@ -28,10 +30,11 @@ class PersonalSuggester(Suggester):
         sources: Sequence[Source],
         confidence: float | None,
         polite: bool,
+        corrections: Corrections,
         refiner: Callable[[], Refiner | None],
     ) -> None:
         super().__init__(context, sources, confidence, polite)
-        self._refiner = refiner
+        self._corrections, self._refiner = corrections, refiner
         self._refined: tuple[Position, Position, Source] | None = None  # for the counts' position
         self._counted: tuple[object, Outlook] | None = None  # the counts' latest list
 
@@ -51,6 +54,15 @@ class PersonalSuggester(Suggester):
         listed = {each.text.lower() for each in counted.suggestions}
         marked = [replace(s, neural=s.text.lower() not in listed) for s in found.suggestions]
         return replace(found, suggestions=marked)
+
+    def corrections(self, text: str, k: int) -> list[Suggestion]:
+        check_count(k)
+        with self.context.current():
+            position, typed = self.position(text)
+            if not typed:
+                return []
+            proposed = self._corrections.of(position, typed)
+            return outlook_at(position, typed, [words, lambda *_: proposed], k, 1.0).suggestions
 
     def consult(
         self,

@@ -11,8 +11,17 @@ from foretype.lm.base import LanguageModel
 from foretype.manners.rule import Remembered
 from foretype.support.arrays import Floats, Ints
 from foretype.text.cursor import Cursor
-from foretype.text.vocabulary import END_ID, START_ID, UNKNOWN_ID, Vocabulary, known, last_sentence
+from foretype.text.vocabulary import (
+    END_ID,
+    FIRST_WORD,
+    START_ID,
+    UNKNOWN_ID,
+    Vocabulary,
+    known,
+    last_sentence,
+)
 
+_COMMON = 1e-3  # such words are nearly half of any text in the model's language
 # By the token before, or "" for anywhere, and the token itself.
 Spellings = Mapping[tuple[str, str], str]
 
@@ -67,10 +76,10 @@ class Context:
 
     def unigram(self, word: int) -> float:
         """The model's probability of a word in no context; 0 for one that it lacks."""
-        return self._unigrams.item(word) if word < self.vocabulary.size else 0.0
+        return self.unigrams.item(word) if word < self.vocabulary.size else 0.0
 
     @cached_property
-    def _unigrams(self) -> Floats:
+    def unigrams(self) -> Floats:
         return self.model.with_fallback.next_distribution([]).over(range(self.vocabulary.size))
 
     @cached_property
@@ -84,6 +93,23 @@ class Context:
     def holds_forgotten(self, tokens: Sequence[str], before: Sequence[str] = ()) -> bool:
         """Whether some tokens hold a forgotten word, or end a forgotten phrase."""
         return False
+
+    def is_misspelling(self, form: str, offered: bool = False) -> bool:
+        """Whether a word that the model lacks is a likely slip, which the user has not added.
+
+        It takes more to stop a word from being `offered` than to doubt it.
+        """
+        return False
+
+    def is_foreign(self, words: Iterable[int]) -> bool:
+        """Whether a text has more words that the model lacks than of the model's commonest."""
+        words = list(words)
+        lacking = sum(not 0 <= word < self.vocabulary.size for word in words)
+        common = sum(word >= FIRST_WORD and self._is_common_word(word) for word in words)
+        return lacking > common + 1
+
+    def _is_common_word(self, word: int) -> bool:
+        return self.unigram(word) > _COMMON and self.token(word).isalpha()
 
     def own_words(self, prefix: str) -> list[int]:
         """The words beyond the model's that begin with a prefix."""

@@ -1,140 +1,155 @@
-"""What to offer for a typo: a wrong letter, a dropped apostrophe, or a dropped space."""
+"""What was meant by a misspelling: the words with the highest P(word | context) × P(typed | word).
 
-from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
+Their rival is a word that no one knows, such as a name. They must beat it to be listed first,
+and a word that loses to them by far is taken for a misspelling.
+"""
 
-import numpy as np
+import math
+from collections.abc import Iterator, Sequence
+from functools import cached_property, lru_cache
+from typing import TYPE_CHECKING
 
 from foretype.manners.lists import is_offensive
-from foretype.suggest.position import Candidate, Position
+from foretype.query.context import Context
+from foretype.suggest.position import Candidate, Position, falling
+from foretype.suggest.sources import fit
+from foretype.suggest.tuning import TUNING, spelling_prob
 from foretype.support.arrays import best
-from foretype.text.vocabulary import Vocabulary
+from foretype.text.vocabulary import UNKNOWN_ID
+from foretype.text.word_lists import english_dictionary
 
-_SHORTEST_TYPO = 3  # letters; a shorter prefix is one typo from too much
-_LITTLE = 1e-5  # a prefix whose best match is less likely than this may hold a typo
-_APOSTROPHE_DROPPED, _SPACE_DROPPED, _WRONG_ACCENT = 0.2, 0.02, 0.02
-_FINISHED = 5  # a typo is most often noticed at a word's end, so `teh` is `the` before `them`
-_LIKELY_PAIR = 1e-3  # a second word less likely than this was hardly run into the first
-_LONGEST = 20  # letters of a prefix
-# A letter can be wrong or extra in 25 ways, but dropped or swapped in only one.
-_MISTAKEN, _ADDED, _DROPPED, _SWAPPED = 2e-4, 4e-4, 4e-3, 2e-2
+if TYPE_CHECKING:
+    from foretype.suggest.channel import NoisyChannel
 
-
-class PrefixIndex:
-    """Lists the prefixes that are one typo away, and finds `Vocabulary.span` for all at once."""
-
-    def __init__(self, vocabulary: Vocabulary) -> None:
-        self._vocabulary = vocabulary
-        self._with_initial = lru_cache(maxsize=256)(self._index)
-        self._letters_beside = lru_cache(maxsize=256)(vocabulary.tokenizer.language.letters_beside)
-
-    def meant_by(self, typed: str) -> dict[str, float]:
-        """What may have been meant, and each typo's chance. The first letter is seldom wrong."""
-        if not 0 < len(typed) < _LONGEST:
-            return {}
-        letters = {*self._letters_beside(typed[0]), *typed} - {"'"}
-        cuts = [(typed[:place], typed[place:]) for place in range(1, len(typed))]
-        meant = dict.fromkeys(
-            [head + new + tail[1:] for head, tail in cuts for new in letters], _MISTAKEN
-        )
-        meant |= dict.fromkeys([head + tail[1:] for head, tail in cuts], _ADDED)
-        meant |= dict.fromkeys(
-            [head + new + tail for head, tail in cuts for new in letters], _DROPPED
-        )
-        meant |= dict.fromkeys(
-            [head[:-1] + tail[0] + head[-1] + tail[1:] for head, tail in cuts], _SWAPPED
-        )
-        for no_correction in (typed, typed[:-1]):
-            meant.pop(no_correction, None)
-        return meant
-
-    def _index(self, initial: str) -> tuple[int, np.ndarray]:
-        span = self._vocabulary.span(initial)
-        tokens = self._vocabulary.tokens[span.start : span.stop]
-        folded = self._vocabulary.fold("\0".join(tokens)).encode(errors="replace").split(b"\0")
-        width = (_LONGEST + 8) * len(initial.encode())
-        return span.start, np.array(folded[: len(tokens)], f"S{width}")
-
-    def spans(self, prefixes: Iterable[str]) -> dict[str, range]:
-        """The range of ids for each prefix that has any."""
-        by_initial: dict[str, list[bytes]] = {}
-        for prefix in sorted(prefixes):
-            by_initial.setdefault(prefix[0], []).append(prefix.encode())
-        found = {}
-        for initial, encoded in by_initial.items():
-            first, spellings = self._with_initial(initial)
-            starts = np.array(encoded, spellings.dtype)
-            lows = spellings.searchsorted(starts)
-            highs = spellings.searchsorted(np.strings.add(starts, b"\xff").astype(starts.dtype))
-            for at in np.flatnonzero(lows < highs).tolist():
-                found[encoded[at].decode()] = range(first + lows[at], first + highs[at])
-        return found
+_SHORTEST = 3  # letters; fewer are one slip away from too much
+_OWN_WORDS = 30  # that are tried, of those with the same first letter and of all
 
 
 class Corrections:
-    """A source of the words that were meant, where the letters typed match little."""
+    """A source of suggestions, for the model that `context` reads."""
 
-    def __init__(self, vocabulary: Vocabulary) -> None:
-        self._vocabulary, self._prefixes = vocabulary, PrefixIndex(vocabulary)
+    def __init__(self, context: Context) -> None:
+        self._context, self._vocabulary = context, context.vocabulary
+        self.odds_of_a_slip = lru_cache(maxsize=20_000)(self._find_odds)
+
+    @cached_property
+    def _channel(self) -> "NoisyChannel":
+        from foretype.suggest.channel import NoisyChannel  # most keys do without its library
+
+        return NoisyChannel(self._vocabulary, self._context.unigrams)
 
     def __call__(
         self, position: Position, typed: str, found: Sequence[Candidate], k: int
     ) -> list[Candidate]:
-        if len(typed) < 2 or not typed.isalpha() or self._vocabulary.id_of(typed) >= 0:
+        if not (typed[1:] and _is_letters(typed)):
             return []
-        proposed = [*self._with_apostrophe(position, typed.lower())]
-        if (
-            len(typed) >= _SHORTEST_TYPO
-            and all(each.prob < _LITTLE for each in found)
-            and not position.casing.is_acronym(typed)
-            and not self._is_withheld(position, typed)
-        ):
-            proposed += [*self._respelled(position, typed), *self._with_space(position, typed)]
-        return sorted(proposed, key=lambda each: -each.score)
+        if len(typed) < _SHORTEST or not self._matches_little(position, typed, found):
+            return sorted(self._with_an_apostrophe(position, typed), key=falling)
+        proposed = self.of(position, typed, finished=False)
+        is_name = typed[0].isupper() and not position.casing.opens_sentence
+        as_typed = position.prediction.prob(self._vocabulary.id_of(typed))
+        as_typed += self._new_word_prob(typed, is_name)
+        if not proposed or proposed[0].score < TUNING.to_correct * as_typed:
+            return []
+        is_doubtful = proposed[0].score > as_typed or proposed[0].kind == "word"
+        # A correction spares its writer more than a completion would, so the best few count more.
+        for each in proposed[: max(k - TUNING.rows_left, 1)]:
+            each.score *= TUNING.correction_worth
+        # Where it may well be right, the word leads as it stands, so that Tab does not change it.
+        if not is_doubtful and proposed[0].score > (found[0].score if found else 0):
+            proposed.insert(0, Candidate((), 0.0, as_typed, math.inf, text=typed, verbatim=True))
+        return proposed
 
-    def _is_withheld(self, position: Position, typed: str) -> bool:
-        """Whether a withheld word is being typed, whose writer is not to be steered to another."""
+    def _matches_little(self, position: Position, typed: str, found: Sequence[Candidate]) -> bool:
+        """Whether the letters are unlikely as they stand, and begin no withheld word or acronym."""
+        if found and found[0].weight > TUNING.little:
+            return False
         matches = position.matches(typed)
-        likeliest = [position.context.token(matches.word(at)) for at in best(matches.probs, 1)]
-        return is_offensive(typed.lower()) or not position.manners.allows(likeliest, typed)
+        known = matches.probs[: len(matches.span)]
+        likeliest = [position.context.token(matches.word(at)) for at in best(known, 1)]
+        return (
+            (known.sum() < TUNING.little or not (found or typed.lower() in likeliest))
+            and position.manners.allows(likeliest, typed)
+            and not is_offensive(typed.lower())
+            and not position.casing.is_acronym(typed)
+        )
 
-    def _with_apostrophe(self, position: Position, typed: str) -> Iterator[Candidate]:
-        """`dont` and `im` are typos however much else they match."""
-        for word in {self._vocabulary.find(f"{typed[:cut]}'{typed[cut:]}") for cut in (-1, -2)}:
-            if (prob := position.prediction.prob(word)) > _LITTLE:
-                yield _correction((word,), prob, _APOSTROPHE_DROPPED)
+    def of(self, position: Position, typed: str, finished: bool = True) -> list[Candidate]:
+        """The corrections of some letters, best first."""
+        prediction, casing = position.prediction, position.casing
+        probs, first = prediction.over(range(prediction.size)), self._vocabulary.size
+        alike = position.context.own_words(typed[0])
+        alike = [word for word in alike if word < len(probs)]
+        own = [alike[at] for at in best(probs[alike], _OWN_WORDS)]
+        own += [first + at for at in best(probs[first:], _OWN_WORDS)]
+        others = {word: position.context.token(word) for word in own}
+        chances = self._channel.chances(typed, probs, others, finished)
+        leading = sorted(chances, key=lambda word: -probs.item(word) * chances[word])
+        matches, found = position.matches(typed), []
+        for word in leading[: TUNING.most_corrections]:
+            prob = probs.item(word)
+            each = _correction((word,), prob, chances[word] * fit(position, typed, word))
+            begun = word in matches.span or word in matches.own
+            if begun and casing.completes(casing.form(word, typed), typed):  # `befor` is both
+                each = Candidate((word,), prob, prob, each.score, included=prob)
+            found.append(each)
+        return sorted([*found, *self._with_a_space(position, typed)], key=falling)
 
-    def _with_space(self, position: Position, typed: str) -> Iterator[Candidate]:
+    def _with_an_apostrophe(self, position: Position, typed: str) -> Iterator[Candidate]:
+        """`dont` and `lets`, which match too much to be searched for. A look-up finds them."""
+        letters = position.tokenizer.normalise(typed)
+        for cut in {1, len(letters) - 2, len(letters) - 1}:
+            word = self._vocabulary.find(f"{letters[:cut]}'{letters[cut:]}")
+            if word >= 0 and (prob := position.prediction.prob(word)) > TUNING.little:
+                yield _correction((word,), prob, TUNING.apostrophe_dropped)
+
+    def _with_a_space(self, position: Position, typed: str) -> Iterator[Candidate]:
         """`alot` for `a lot`. Only the likeliest cut is tried, as each costs a distribution."""
         prob = position.prediction.prob
-        cuts = [
-            (first, second)
-            for cut in range(1, len(typed) - 1)
-            if (first := self._vocabulary.id_of(typed[:cut])) >= 0
-            and (second := self._vocabulary.id_of(typed[cut:])) >= 0
-        ]
-        if cuts:
+        if cuts := self._cuts(typed, 1):
             first, second = pair = max(cuts, key=lambda cut: prob(cut[0]) * prob(cut[1]))
-            if (chance := position.prediction.after(first).prob(second)) > _LIKELY_PAIR:
-                yield _correction(pair, prob(first) * chance, _SPACE_DROPPED * _FINISHED)
+            if prob(first) > TUNING.likely_pair:
+                chance = position.prediction.after(first).prob(second)
+                if chance > TUNING.likely_pair:
+                    yield _correction(pair, prob(first) * chance, TUNING.space_dropped)
 
-    def _respelled(self, position: Position, letters: str) -> Iterator[Candidate]:
-        fold, token, prediction = self._vocabulary.fold, position.context.token, position.prediction
-        typed = fold(letters)
-        meant = self._prefixes.meant_by(typed) | {typed: _WRONG_ACCENT}
-        typos = []
-        for each, span in self._prefixes.spans(meant).items():
-            typos += [(meant[each], span[place]) for place in best(prediction.over(span), 3)]
-            if fold(token(span.start)) == each:
-                typos.append((meant[each] * _FINISHED, span.start))
-        for word in position.context.own_words(typed[0]):
-            folded = fold(token(word))
-            typos += [(meant.get(folded[: len(typed) + more], 0.0), word) for more in (-1, 0, 1)]
-            typos.append((meant.get(folded, 0.0) * _FINISHED, word))
-        for word, chance in {word: chance for chance, word in sorted(typos)}.items():
-            completes = position.casing.completes(position.casing.form(word, letters), letters)
-            if (prob := prediction.prob(word)) * chance and not completes:
-                yield _correction((word,), prob, chance)
+    def _cuts(self, letters: str, shortest: int) -> list[tuple[int, int]]:
+        """The pairs of known words that some letters can be cut into."""
+        id_of = self._vocabulary.id_of
+        places = range(shortest, len(letters) + 1 - max(shortest, 2))
+        pairs = ((id_of(letters[:cut]), id_of(letters[cut:])) for cut in places)
+        return [pair for pair in pairs if min(pair) >= 0]
+
+    def _new_word_prob(self, letters: str, is_name: bool) -> float:
+        """P(a word that no one knows, spelled so). A compound such as `namespace` is likelier."""
+        unigram = self._context.unigram
+        compounds = sum(unigram(a) * unigram(b) for a, b in self._cuts(letters, _SHORTEST))
+        prob = spelling_prob(letters) + TUNING.compound * compounds
+        return prob * TUNING.new_name if is_name else prob
+
+    def _find_odds(self, form: str) -> float:
+        """The odds that a word which the model lacks is a slip in one that it has."""
+        vocabulary, is_name = self._vocabulary, form[0].isupper()
+        is_plain = _is_letters(form) and form[1:].islower() and len(form) >= _SHORTEST
+        if not is_plain or vocabulary.id_of(form) >= 0:
+            return 0.0
+        unigrams = self._context.unigrams
+        weights = {
+            word: unigrams.item(word) * chance
+            for word, chance in self._channel.chances(form, unigrams, {}, finished=True).items()
+            if not is_name or vocabulary.form(word)[0].isupper()  # `Marde` is no slip in `made`
+        }
+        meant = max(weights, key=weights.__getitem__, default=UNKNOWN_ID)
+        # A model of someone's own text lacks ordinary words, so there a dictionary must agree.
+        if not vocabulary.polite:
+            words = english_dictionary()
+            if form.lower() in words or vocabulary.token(meant) not in words:
+                return 0.0
+        return weights.get(meant, 0.0) / self._new_word_prob(form, is_name)
+
+
+def _is_letters(typed: str) -> bool:
+    return typed.replace("'", "").replace("’", "").isalpha()
 
 
 def _correction(ids: tuple[int, ...], prob: float, chance: float) -> Candidate:

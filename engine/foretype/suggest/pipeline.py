@@ -8,7 +8,7 @@ import numpy as np
 from foretype.errors import require, require_text
 from foretype.query.context import Context, check_count
 from foretype.results import Outlook, Suggestion
-from foretype.suggest.position import Candidate, Position, Source
+from foretype.suggest.position import Candidate, Position, Source, falling
 from foretype.suggest.prediction import Prediction
 from foretype.suggest.regional import RegionalSpelling
 from foretype.suggest.sources import last_parts, words
@@ -51,6 +51,10 @@ class Suggester:
 
     def refine(self, text: str, k: int, on_outlook: Callable[[Outlook], None]) -> None:
         """Returns at once. If there is a network, its list follows from another thread."""
+
+    def corrections(self, text: str, k: int) -> list[Suggestion]:
+        """What the finished word at the end of a text may stand for, however likely it is."""
+        return []
 
     def position(self, text: str) -> tuple[Position, str]:
         """The position of the last word of a text, and the letters of it that are typed."""
@@ -97,6 +101,8 @@ def outlook_at(
     candidates = ranked(position, typed, sources, k)
     found = written(position, typed, candidates, k)
     as_typed = position.context.find(position.tokenizer.normalise(typed)) if typed else -1
+    if position.is_misspelling(as_typed):
+        as_typed = -1
     rivals = (each.weight for each in candidates if each.ids[:1] != (as_typed,))
     complete = position.prediction.prob(as_typed) * (1 + _ROUNDING) > max(rivals, default=0.0) or (
         not found and position.casing.is_acronym(typed)
@@ -120,14 +126,10 @@ def ranked(position: Position, typed: str, sources: Sequence[Source], k: int) ->
             if len(own) >= k and max(each.score, each.included) <= own[k - 1].score:
                 break
             if position.allows(each, typed):
-                insort(own, each, key=_falling)
+                insort(own, each, key=falling)
         if own:
-            found = sorted(found + own, key=_falling)
+            found = sorted(found + own, key=falling)
     return found
-
-
-def _falling(candidate: Candidate) -> float:
-    return -candidate.score
 
 
 def written(

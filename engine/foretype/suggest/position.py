@@ -12,7 +12,7 @@ import numpy as np
 from foretype.manners.rule import manners_at
 from foretype.suggest.casing import Casing
 from foretype.suggest.prediction import Prediction
-from foretype.suggest.tuning import TUNING
+from foretype.suggest.tuning import TUNING, spelling_prob
 from foretype.support.arrays import Floats
 from foretype.text.cursor import Cursor, known_gap
 from foretype.text.language import script_of
@@ -20,6 +20,7 @@ from foretype.text.tokenizers.prose import is_word
 from foretype.text.vocabulary import FIRST_WORD
 
 _SCRIPT_TOKENS = 8  # that are searched for the script
+_LANGUAGE_TOKENS = 40
 _SCRIPT_WORDS = 2  # so that one borrowed name does not change it
 
 
@@ -36,6 +37,11 @@ class Candidate:
     kept: int = 0  # typed characters that stay before it, or less than 0 if it takes earlier ones
     verbatim: bool = False  # the user's own text, whose capitals stay as they are
     included: float = 0.0  # how much of `Matches.total` its weight stands for
+
+
+def falling(candidate: Candidate) -> float:
+    """The key that sorts candidates best first."""
+    return -candidate.score
 
 
 # A source is given the position, the letters typed, what earlier sources found, and k.
@@ -103,7 +109,10 @@ class Position:
         if candidate.kind == "phrase" and self.manners.guarded:
             return False
         if candidate.verbatim:
-            return not context.holds_forgotten(tokens)
+            is_learned = candidate.kind == "phrase"
+            return not context.holds_forgotten(tokens) and not (
+                is_learned and any(map(self.is_misspelling, map(context.find, tokens)))
+            )
         if min(candidate.ids, default=FIRST_WORD) < FIRST_WORD:
             return False
         typed = typed[candidate.kept :]
@@ -119,10 +128,14 @@ class Position:
         return candidate.text or self.casing.form(candidate.ids[0], typed)
 
     def _suits_a_typist(self, candidate: Candidate, tokens: list[str], typed: str) -> bool:
-        """No bare mark, nothing forgotten, no other script, and not the word just as it stands."""
+        """No bare mark, nothing forgotten or misspelled, no other script, not the word as typed."""
         if self.tokenizer.prose and not all(map(is_word, tokens)):
             return False
         if self.context.holds_forgotten(tokens, self._before):
+            return False
+        if max(candidate.ids, default=0) >= self.vocabulary.size and any(
+            map(self.is_misspelling, candidate.ids)
+        ):
             return False
         if not typed:
             return self._is_in_script(candidate, tokens[0])
@@ -130,6 +143,18 @@ class Position:
             return True
         adds_a_capital = typed.islower() and not self.first_form(candidate, typed).islower()
         return adds_a_capital or tokens[0] != self.tokenizer.normalise(typed)
+
+    def is_misspelling(self, word: int) -> bool:
+        """Whether a word of the user's is a likely slip, in a text in the model's language."""
+        return (
+            word >= self.vocabulary.size
+            and not self._is_foreign
+            and self.context.is_misspelling(self.casing.form(word, ""), offered=True)
+        )
+
+    @cached_property
+    def _is_foreign(self) -> bool:
+        return self.context.is_foreign(self.prediction.history[-_LANGUAGE_TOKENS:].tolist())
 
     @cached_property
     def _before(self) -> list[str]:
@@ -164,7 +189,7 @@ class Position:
             probs = np.concatenate([probs, [*map(prediction.prob, own)]])
         # Unknown words begin as the known ones do, and some begin as none of them does.
         unknown = max(prediction.unknown, TUNING.new_word if self.context.personal else 0.0)
-        unknown *= (len(span) + 1) / self.vocabulary.size
+        unknown = unknown * len(span) / self.vocabulary.size + spelling_prob(typed)
         total = float(probs.sum()) + unknown if typed else 1 - self._no_word
         self._matches = found = Matches(typed, span, own, probs, total)
         return found

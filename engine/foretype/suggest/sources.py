@@ -28,14 +28,14 @@ def words(
         places = best(matches.probs, wanted)
         for place in places[done:]:
             word, prob = matches.word(place), matches.probs.item(place)
-            weight = prob * _fit(position, typed, word)
+            weight = prob * fit(position, typed, word)
             yield Candidate((word,), prob, weight, weight, included=prob)
         if len(places) < wanted:
             return
         done, wanted = wanted, 4 * wanted
 
 
-def _fit(position: Position, typed: str, word: int) -> float:
+def fit(position: Position, typed: str, word: int) -> float:
     """How well a word suits the capitals that a typist has typed, and the word before."""
     if not (position.context.personal and position.tokenizer.prose):
         return 1.0

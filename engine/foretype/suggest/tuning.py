@@ -22,9 +22,33 @@ class Tuning(NamedTuple):
     most_phrases: int = 2
 
     # A typist's next word is new to everyone at least this often, whatever the model expects.
-    new_word: float = 0.03
+    new_word: float = 0.04
+    # One such word of six letters has this probability, and each further letter lowers it.
+    new_spelling: float = 1.5e-11
+    new_letter: float = 0.4
+    new_name: float = 100  # a capital inside a sentence makes it so much likelier
+    compound: float = 0.1  # P(a new compound) / (P(its first word) × P(its second))
+
+    little: float = 5e-5  # letters whose words are together less likely may be misspelled
+    apostrophe_dropped: float = 0.1
+    space_dropped: float = 0.02
+    likely_pair: float = 1e-3  # a second word less likely than this was hardly run into the first
+    correction_worth: float = 300  # of the best few, beside a completion as likely
+    rows_left: int = 2  # to the completions, however many corrections there are
+    most_corrections: int = 15
+    # The odds against a new word at which a correction is listed, at which a word in a text is
+    # doubtful, and at which one that the user has written is no longer offered.
+    to_correct: float = 0.01
+    to_doubt: float = 3
+    to_withhold: float = 40
+
     # Grey text is drawn from this confidence up, which makes three guesses in four right.
     sure_enough: float = 0.57
 
 
 TUNING = Tuning()
+
+
+def spelling_prob(letters: str) -> float:
+    """P(a word that no one knows, spelled so)."""
+    return TUNING.new_spelling * TUNING.new_letter ** (len(letters) - 6)
