@@ -37,5 +37,5 @@ def rows(rounds: int):
             times.append([seconds(write) for _ in range(rounds)])
     shutil.rmtree(folder)
     megabytes, minutes = records.stat().st_size / _SHARDS / 1e6, min(times[1]) / _SHARDS * 1000 / 60
-    note = f"1,000 shards of {megabytes:.0f} MB would take {minutes:.0f} min"
+    note = f"1,000 shards of {megabytes:.1f} MB would take {minutes:.0f} min"
     yield Row(f"the Dask recipe on {_SHARDS} shards, two workers", "one worker", *times, note=note)

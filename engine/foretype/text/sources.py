@@ -8,10 +8,11 @@ import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, islice
 from math import isnan
 from operator import methodcaller
 from pathlib import Path
+from types import NoneType
 from typing import IO, TYPE_CHECKING, Any, NamedTuple, cast
 
 import foretype_corpora
@@ -102,18 +103,21 @@ class Texts:
         self.paths = list(self._items) if paths and isinstance(first, os.PathLike) else []
 
     def __iter__(self) -> Iterator[Any]:
-        kind, wanted = (list, "a list of tokens") if self.are_token_lists else (str, "a text")
-        for item in self._items:
-            if not isinstance(item, kind) and item is not None:
-                raise SourceError(f"Expected {wanted}, not {type(item).__name__}.")
-            yield item or ""
+        return chain.from_iterable(self.batches())
 
     def batches(self) -> Iterator[list[Any]]:
         """Lists of about two million characters or tokens. The last may be empty."""
-        batch, size = [], 0
-        for item in self:
-            batch.append(item)
-            if (size := size + len(item) + 1) >= _BATCH:
+        kind, wanted = (list, "a list of tokens") if self.are_token_lists else (str, "a text")
+        batch: list[Any] = []
+        size = 0
+        # Short texts come many at a time, since a step for each would cost as much as scoring it.
+        while some := list(islice(self._items, min(len(batch) + 1, 1000))):
+            for other in set(map(type, some)) - {kind}:
+                if not issubclass(other, (kind, NoneType)):
+                    raise SourceError(f"Expected {wanted}, not {other.__name__}.")
+                some = [each or "" for each in some]
+            batch += some
+            if (size := size + sum(map(len, some)) + len(some)) >= _BATCH:
                 yield batch
                 batch, size = [], 0
         yield batch
@@ -126,8 +130,8 @@ def _holds_rows(given: object) -> bool:
 
 def _items(given: Any, field: str | None) -> Iterator[Any]:
     """Each row's text or token list, or None where it is missing."""
-    if _column_names(given):
-        given, field = _column(given, field), None
+    if _column_names(given) and not isinstance(given, tuple):
+        given, field = given[_text_field(given, field)], None
         if not _holds_rows(given) or _column_names(given):
             raise SourceError(f"Expected a column of texts, not {type(given).__name__}.")
     for item in _values(given):
@@ -136,7 +140,8 @@ def _items(given: Any, field: str | None) -> Iterator[Any]:
         elif not _column_names(item):
             yield _cell(item, field)
         elif isinstance(item, Mapping | tuple):  # a record
-            yield _cell(_column(item, field), None)
+            field = _text_field(item, field)
+            yield _cell(item[field] if isinstance(item, Mapping) else getattr(item, field), None)
         else:  # a part of a table that is read in chunks
             yield from _items(item, field)
 
@@ -178,15 +183,15 @@ def _column_names(table: Any) -> list[Any]:
     return []
 
 
-def _column(table: Any, field: str | None) -> Any:
-    """The column or value that `field` names, or else the only one, or the one named "text"."""
+def _text_field(table: Any, field: str | None) -> str:
+    """The name of the text in a table or a record: `field`, or the only one, or else "text"."""
     names = _column_names(table)
     name = field if field is not None else names[0] if len(names) == 1 else "text"
     if name not in names:
         problem = f"has no column {field!r}" if field is not None else "has several columns"
         listed = ", ".join(repr(each)[:30] for each in names[:12])
         raise SourceError(f"The {type(table).__name__} {problem}. Pass field= one of {listed}.")
-    return table[names.index(name) if isinstance(table, tuple) else name]
+    return name
 
 
 class SourceReader:

@@ -98,6 +98,7 @@ def test_a_column_gets_a_score_for_each_row(model, column):
         ([[["I", "am"], ["Sam"]]], None, "token, not list"),
         (FRAME[["body"]].dropna().to_numpy(), None, "table's rows"),
         (list(enumerate(PLAIN[2:])), None, "table's rows"),
+        ([{"body": "I am"}, {"id": "a1"}], None, "no column 'body'"),
         ([{"I", "am"}], None, "not set"),
         ([namedtuple("Row", "a b")("I am", "Sam")], None, "several columns"),
     ],

@@ -3,10 +3,10 @@ from __future__ import annotations
 import shutil
 import sys
 from collections.abc import Iterable, Iterator
+from dataclasses import fields
 from typing import TYPE_CHECKING, Any
 
 import click
-import msgspec
 
 import foretype
 from foretype_tui.cli import inputs, neural, options, output, screen
@@ -141,16 +141,10 @@ def _show(result: Evaluation, typed: Keystrokes | None) -> None:
     screen.table((), bars, "<<>")
 
 
-class _Result(msgspec.Struct, gc=False):
-    """msgspec writes NaN and ∞ as null."""
-
-    logprob: float
-    tokens: int
-    unknown: int
-    perplexity: float
-
-
 def _write_each(scored: Iterable[tuple[Part, Scores]], as_json: bool) -> None:
+    import msgspec  # it writes NaN and ∞ as null
+
+    result = msgspec.defstruct("Result", [each.name for each in fields(foretype.Scores)], gc=False)
     shown = output.on_terminal() and not as_json
     if shown:
         output.write_lines([_SHOWN.format("perplexity", "log₂ p", "tokens", "unknown", "text")])
@@ -160,7 +154,7 @@ def _write_each(scored: Iterable[tuple[Part, Scores]], as_json: bool) -> None:
         if shown:
             output.write_lines(_shown(rows, part.batch.texts))
         elif as_json:
-            sys.stdout.write(msgspec.json.Encoder().encode_lines(map(_Result, *columns)).decode())
+            sys.stdout.write(msgspec.json.Encoder().encode_lines(map(result, *columns)).decode())
         else:
             sys.stdout.write("".join(map(_PLAIN.__mod__, rows)).replace("nan", ""))
 
