@@ -7,6 +7,7 @@ import os
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from importlib import import_module
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from textual.app import App, SystemCommand
@@ -21,7 +22,7 @@ from foretype.errors import Error
 from foretype_tui.display import NOT_TEXT, visible
 from foretype_tui.file import TextFile
 from foretype_tui.jobs import Job, JobCancelled
-from foretype_tui.live import LiveModel, absolute_spec
+from foretype_tui.live import LiveModel
 from foretype_tui.terminal import OrderedScreen, without_kitty_keyboard
 
 if TYPE_CHECKING:
@@ -183,8 +184,9 @@ class ForetypeApp(App[str]):
             yield SystemCommand("Make this corpus or model the default", "", self._keep_model)
 
     def _keep_model(self) -> None:
-        if self.live.change_setting("model", absolute_spec(self.live.specs[0])):
-            self.say(f"{self.live.specs[0]} is now the default.")
+        path = Path(spec := self.live.specs[0])
+        if self.live.change_setting("model", str(path.absolute()) if path.exists() else spec):
+            self.say(f"{spec} is now the default.")
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return not (self.inline and action in ("next_screen", "show"))

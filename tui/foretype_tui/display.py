@@ -87,7 +87,7 @@ def words(tokens: Sequence[str]) -> str:
 
 
 def conditional(token: str, context: Sequence[str]) -> str:
-    return f"P({token_label(token)}{' | ' * bool(context)}{words(context)})"
+    return f"P({token_label(token)}{' | ' if context else ''}{words(context)})"
 
 
 def power_of_two(exponent: float) -> str:

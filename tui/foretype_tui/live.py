@@ -7,7 +7,6 @@ import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import replace
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import foretype
@@ -225,11 +224,6 @@ def offer_staged_words(document: Document) -> None:
 def refuse_standard_input(spec: str) -> None:
     """It is the keyboard: reading it would swallow what the user types."""
     require(spec.partition(":")[0] != "-", "The app can't read standard input. Name a file.")
-
-
-def absolute_spec(spec: str) -> str:
-    """A name for the model that holds in any folder."""
-    return str(Path(spec).absolute()) if Path(spec).exists() else spec
 
 
 def _names_method(options: Mapping[str, Any]) -> bool:

@@ -87,7 +87,7 @@ class Setup(Lines):
                 (key_for("ratio"), "split", experiment.shares),
                 (key_for("striped"), "in", "stripes" if experiment.striped else "runs"),
                 (key_for("mixture"), "mixture", "on" if experiment.mixture else "off"),
-                *[(key_for("neural"), "neural", "on")] * bool(experiment.neural),
+                *([(key_for("neural"), "neural", "on")] if experiment.neural else []),
             ],
         )
 
@@ -127,7 +127,7 @@ class Grid(Pane):
             indices = range(place * len(orders), (place + 1) * len(orders))
             current = bool(self.result) and self.chosen in indices
             name = (method.ljust(_NAME), BOLD if current else "")
-            lines += [Text()] * spaced
+            lines += [Text()] if spaced else []
             lines.append(Text.assemble(name, *(self._cell(index, cell) for index in indices)))
             chosen = range(len(lines) - 1, len(lines)) if current else chosen
         return Page(lines, chosen)
@@ -138,7 +138,8 @@ class Grid(Pane):
         styles, row = tints(self.app), self.result.rows[index]
         best, value = row == self.result.best, row.dev_perplexity
         forms = (number(value), number(value, 0), f"{number(value / 1000, 0)}k")
-        shown = "★" * best + next((each for each in forms if len(each) + best < width), forms[-1])
+        marked = [f"★{each}" for each in forms] if best else forms
+        shown = next((each for each in marked if len(each) < width), marked[-1])
         close = value < 1.25 * self.result.best.dev_perplexity
         style = styles.accent + BOLD if best else styles.levels[0 if close else 1]
         figure = Text(shown, style + _CURSOR if index == self.chosen else style)

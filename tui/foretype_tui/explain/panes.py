@@ -166,7 +166,7 @@ class Derivation(Pane):
 def _counts(step: Step) -> str:
     if step.count is None:
         return "listed" if step.share else "not listed"
-    plural = "s" * (step.count != 1)
+    plural = "" if step.count == 1 else "s"
     if not step.count:
         return "never seen"
     if step.counted == "contexts":
@@ -237,7 +237,7 @@ class BigramGrid(Pane):
         titles = [heading(at, column, min(cell_len(labels[at]), _LONGEST_LABEL)) for at in columns]
         for at, title in zip(columns, titles, strict=True):
             title.align("right", widths[at])
-        lines = [Text.assemble(" " * side, *titles, ("C(row)".rjust(end) * bool(end), MUTED))]
+        lines = [Text.assemble(" " * side, *titles, ("C(row)".rjust(end) if end else "", MUTED))]
         for first in around(row, [1] * len(labels), self.size.height - 1):
             total = (totals[first].rjust(end) if totals else "", MUTED)
             cells = (cell(first, second) for second in columns)

@@ -174,13 +174,13 @@ Trying another method or order here leaves the live model as it is."""
         self.set_class(grid is not None, "-grid")
         self.grid.show(grid)
         self.window.explanation = self.derivation.explanation = self.chain.explanation = found
-        place = f"sentence {passage.sentence + 1} of {len(passage.sentences)}"
-        self.window.border_title = self._source + f" · {place}" * (len(passage.sentences) > 1)
+        place = f" · sentence {passage.sentence + 1} of {len(passage.sentences)}"
+        self.window.border_title = self._source + (place if len(passage.sentences) > 1 else "")
         token = found.chain.tokens[found.position - len(found.padded)]
         name = conditional(
             found.token if unknown_share(found.parts) else counted_as(found), found.context
         )
-        chance = figure(found.prob) + f" = {percent(found.prob)}" * (found.prob >= 0.0001)
+        chance = figure(found.prob) + (f" = {percent(found.prob)}" if found.prob >= 0.0001 else "")
         self.derivation.border_title = Content(
             f"{name} = {chance} · log₂ p = {number(token.logprob, 2)}"
         )

@@ -43,8 +43,8 @@ class Bars(Lines):
             return []
         styles = tints(self.app)
         labels = [visible(row.label) for row in self.bars]
-        key_width = max(len(row.key) + bool(row.key) for row in self.bars)
-        note_width = max(len(row.note) + 2 * bool(row.note) for row in self.bars)
+        key_width = max(len(row.key) + 1 if row.key else 0 for row in self.bars)
+        note_width = max(len(row.note) + 2 if row.note else 0 for row in self.bars)
         room = width - key_width - len("▸ " + " " + " 100.0%")
         if room - note_width >= self.LABEL_WIDTH:  # or else the notes fall off the edge
             room -= note_width
@@ -101,7 +101,7 @@ class TokenStrip(Lines):
 
 def _cells(token: TokenScore) -> tuple[str, str, str]:
     """An unknown word gets a question mark, which shows without colour too."""
-    logprob = number(token.logprob) + "?" * token.unknown
+    logprob = number(token.logprob) + ("?" if token.unknown else "")
     order = "<unk>" if token.unknown else str(token.order)
     return token_label(token.token), logprob, order
 

@@ -52,7 +52,7 @@ class Dialog(OrderedScreen, ModalScreen[None]):
 class Choice(NamedTuple):
     key: str  # a letter, "escape", or "" for none
     label: str
-    action: Callable[[], Awaitable[None]] | None = None
+    action: Callable[[], Awaitable[None] | None] = lambda: None
 
 
 class ChoiceDialog(Dialog):
@@ -102,8 +102,8 @@ class ChoiceDialog(Dialog):
     async def action_choose(self, index: int | None = None) -> None:
         if self.app.screen is self:
             self.app.pop_screen()
-            if action := self.choices[self._highlighted if index is None else index].action:
-                await action()
+            if then := self.choices[self._highlighted if index is None else index].action():
+                await then
 
     async def action_close(self) -> None:
         await self.action_choose(-1)

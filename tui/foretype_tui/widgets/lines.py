@@ -83,7 +83,7 @@ class Pane(Lines):
         first = round((height - thumb) * top / (len(lines) - height))
         return [
             Text.assemble(
-                fitted(line.copy(), width - 1), ("▐" * (first <= y < first + thumb), MUTED)
+                fitted(line.copy(), width - 1), ("▐" if 0 <= y - first < thumb else "", MUTED)
             )
             for y, line in enumerate(lines[top : top + height])
         ]

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Sequence
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar
 
 from rich.text import Text
 from textual.app import ComposeResult
@@ -20,10 +20,7 @@ from foretype_tui.widgets.dialogs import Dialog, Field
 from foretype_tui.widgets.lines import Lines, fitted
 from foretype_tui.widgets.tints import BOLD, MUTED, tints
 
-
-class ModelEntry(NamedTuple):
-    specs: tuple[str, ...]
-    description: str
+Specs = tuple[str, ...]  # one model, or the parts of a blend
 
 
 class ValueSelector(Lines, can_focus=True):
@@ -75,7 +72,7 @@ class Picker(Dialog):
         self._method = ValueSelector("method", list(foretype.SMOOTHING), options.get("smoothing"))
         self._status = Static()
         self._known = _sources(tuple(self.app.live.specs))
-        self._listed: list[ModelEntry] = []
+        self._listed: list[Specs] = []
         self._search: str | None = None
 
     def compose(self) -> ComposeResult:
@@ -97,14 +94,14 @@ class Picker(Dialog):
         if search == self._search:
             return
         self._search = search
-        listed = [each for each in self._known if search.lower() in " ".join(each.specs).lower()]
-        listed.sort(key=lambda each: each.specs != (search,))
-        if search and not (listed and listed[0].specs == (search,)):
-            path = read_path(search)
-            typed = ModelEntry((str(path),), "a text, model or ARPA file, or a folder")
-            listed.insert(0 if os.path.exists(path) else len(listed), typed)  # noqa: PTH110
+        listed = [each for each in self._known if search.lower() in " ".join(each).lower()]
+        listed.sort(key=lambda each: each != (search,))
+        if search and (search,) not in listed:
+            path = str(read_path(search))
+            listed.insert(0 if os.path.exists(path) else len(listed), (path,))  # noqa: PTH110
         self._listed = listed
-        self._list.set_options(Option(_label(each)) for each in listed)
+        other = "a text, model or ARPA file, or a folder"
+        self._list.set_options(_option(each, self._known.get(each, other)) for each in listed)
         self._list.highlighted = 0
 
     def action_move(self, step: int) -> None:
@@ -113,7 +110,7 @@ class Picker(Dialog):
 
     def action_submit(self) -> None:
         self._filter()
-        specs = list(self._listed[self._list.highlighted or 0].specs)
+        specs = list(self._listed[self._list.highlighted or 0])
         # The tokenizer and the like belong to the corpus that they were given for.
         options = dict(self.app.live.options) if specs == self.app.live.specs else {}
         if self._method.value != options.get("smoothing"):
@@ -136,17 +133,15 @@ class Picker(Dialog):
             self._status.update(tints(self.app).waiting(loading.progress, 20))
 
 
-def _sources(current: tuple[str, ...]) -> list[ModelEntry]:
-    sources: dict[tuple[str, ...], str] = {
-        ("everyday",): "chat and general English: the best for writing"
-    }
+def _sources(current: Specs) -> dict[Specs, str]:
+    """The models that can be named, each with its description. The one in use comes first."""
+    sources: dict[Specs, str] = {("everyday",): "chat and general English: the best for writing"}
     for entry in foretype.corpora():
-        sources.setdefault((entry.name,), "(absent) " * (not entry.present) + entry.description)
-    first = {current: sources.get(current, "in use")} if current else {}
-    return [ModelEntry(specs, description) for specs, description in (first | sources).items()]
+        note = entry.description if entry.present else f"(absent) {entry.description}"
+        sources.setdefault((entry.name,), note)
+    return {current: "in use"} | sources if current else sources
 
 
-def _label(source: ModelEntry) -> Text:
-    name = Text(" " + visible(" + ".join(source.specs)))
-    name = fitted(name, max(name.cell_len + 2, 18))
-    return Text.assemble(name, (source.description, MUTED), no_wrap=True, overflow="ellipsis")
+def _option(specs: Specs, description: str) -> Option:
+    name = Text(" " + visible(" + ".join(specs)))
+    return Option(Text.assemble(fitted(name, max(name.cell_len + 2, 18)), (description, MUTED)))

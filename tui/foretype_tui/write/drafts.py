@@ -4,20 +4,18 @@ Each app writes a draft of its own and holds a lock beside it. The system drops 
 the app ends, so a draft that can be locked has been abandoned.
 """
 
-from __future__ import annotations
-
 import json
 import os
 import time
+import warnings
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
 import foretype
 from foretype.document.marks import OTHER, Marked
-from foretype.errors import Error
 from foretype.paths import drafts_folder
 from foretype.support.files import take_lock
 from foretype_tui import git_files
@@ -25,10 +23,6 @@ from foretype_tui.app import ForetypeApp
 from foretype_tui.file import TextFile
 from foretype_tui.widgets.dialogs import Choice, ChoiceDialog
 from foretype_tui.write.editor import Editor
-
-
-class DamagedDraft(Error):
-    """A draft that can't be read. It has been set aside, so that it is reported once."""
 
 
 class RecoveredDraft(NamedTuple):
@@ -54,20 +48,18 @@ class Draft:
     def _path(self) -> Path:
         return drafts_folder() / f"{self._prefix}-{os.urandom(6).hex()}.json"
 
-    def adopt(self) -> RecoveredDraft | None:
-        """Make the newest abandoned draft of this file our own."""
-        found = [
-            path for path in drafts_folder().glob("*.json") if path.name.startswith(self._prefix)
-        ]
+    def adopt(self, warn: Callable[[str], None] = warnings.warn) -> RecoveredDraft | None:
+        """Makes the newest abandoned draft of this file our own, and sets unreadable ones aside."""
+        found = [p for p in drafts_folder().glob("*.json") if p.name.startswith(self._prefix)]
         for path in sorted(found, key=lambda path: path.stat().st_mtime, reverse=True):
             if (lock := take_lock(path.with_suffix(".lock"))) is None:
                 continue
-            if (draft := _read(path)) is None:
+            if draft := _read(path):
+                self._path, self._lock = path, lock
+                return draft
+            with lock:
                 aside = path.replace(path.with_suffix(".damaged"))
-                lock.close()
-                raise DamagedDraft(f"A draft is damaged. What is left of it is in {aside}.")
-            self._path, self._lock = path, lock
-            return draft
+            warn(f"A draft is damaged. What is left of it is in {aside}.")
         return None
 
     def write(self, text: Marked) -> None:
@@ -149,35 +141,26 @@ class DraftKeeper:
             self._app.live.warn_once(f"No draft can be kept, so save often. {reason}")
 
     async def offer(self) -> None:
+        editor, warn = self._editor, self._app.live.warn
         try:
-            found = self._draft.adopt() if self._enabled else None
+            if not (self._enabled and (found := self._draft.adopt(warn))):
+                return
         except OSError as error:
-            self._app.say(f"Drafts can't be read. {error}", "warning")
-        except DamagedDraft as error:
-            self._app.say(error, "warning")
-            await self.offer()  # an older one may be whole
-        else:
-            if found:
-                await self._ask_about(found)
+            warn(f"Drafts can't be read. {error}")
+            return
 
-    async def _ask_about(self, found: RecoveredDraft) -> None:
-        editor = self._editor
-
-        async def restore() -> None:
+        def restore() -> None:
             editor.put(0, len(editor.text), found.text)
             editor.move_cursor(editor.source.location(len(editor.source.prose.rstrip("\n"))))
 
-        async def discard() -> None:
-            self._on_disk(Draft.remove)
-
-        async def leave_for_later() -> None:
+        def leave_for_later() -> None:
             self._on_disk(Draft.release)
             self._draft = Draft(self._path)
 
         # No letter discards: this question may meet keys that were meant for the editor.
         choices = [
             Choice("", "Restore it", restore),
-            Choice("", "Discard it", discard),
+            Choice("", "Discard it", partial(self._on_disk, Draft.remove)),
             Choice("escape", "Ask me next time", leave_for_later),
         ]
         await self._app.push_screen(

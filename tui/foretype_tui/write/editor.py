@@ -101,7 +101,10 @@ class Editor(TextArea):
         shift = len(text) - (end - start)
         moved = cursor if cursor <= start else max(cursor, end) + shift
         self.move_cursor(self.source.location(moved))
-        self._run_start, self.just_edited = run_start + shift * (run_start >= end), True
+        self._run_start, self.just_edited = (
+            (run_start + shift if run_start >= end else run_start),
+            True,
+        )
 
     def reveal(self, start: int, end: int) -> None:
         """Select a part of the text. If it is out of view, it comes to the middle."""
@@ -219,7 +222,7 @@ class Editor(TextArea):
         if first < last and first <= end and start < last:
             spans.append((first, last, self.get_component_rich_style("text-area--selection")))
         placed = tuple((a - start, b - start, style) for a, b, style in spans)
-        drawn = Drawn(row.text + " " * row.ends_line, row.tab_widths, placed)
+        drawn = Drawn(f"{row.text} " if row.ends_line else row.text, row.tab_widths, placed)
         if not start <= cursor < end + row.ends_line:
             return drawn
         column = cursor - start

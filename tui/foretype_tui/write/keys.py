@@ -10,15 +10,15 @@ RANKS = range(1, MOST_SUGGESTIONS + 1)
 FUNCTION_KEYS = 5  # that pick a suggestion
 
 
-def _bind(key: str, action: str, tooltip: str, footer: str = "") -> Binding:
+def _bind(key: str, action: str, tooltip: str, footer: str = "", name: str = "") -> Binding:
     """A key that comes before the editor's own, and is in the footer if it has a label for it."""
-    name = "write." + action.translate(str.maketrans("_(", "--", ")"))
+    name = "write." + (name or action.replace("_", "-"))
     return Binding(key, action, footer, bool(footer), priority=True, tooltip=tooltip, id=name)
 
 
 def _pick(rank: int) -> Binding:
     keys = f"f{rank},alt+{rank}" if rank <= FUNCTION_KEYS else f"alt+{rank}"
-    return _bind(keys, f"pick({rank})", f"Accept suggestion {rank}")
+    return _bind(keys, f"pick({rank})", f"Accept suggestion {rank}", name=f"pick-{rank}")
 
 
 BINDINGS: list[BindingType] = [
@@ -29,15 +29,15 @@ BINDINGS: list[BindingType] = [
     _bind("right", "accept_word", "Accept one word of the grey text, at a line's end", "Word"),
     _bind("ctrl+r", "plain", "Switch to the plain n-gram model, or back", "Plain"),
     _bind("ctrl+l", "pause", "Pause or resume learning", "Pause"),
-    _bind("ctrl+f", "find", "Find", "Find"),
+    _bind("ctrl+f", "prompt('Find')", "Find", "Find", name="find"),
     _bind("f6", "quiet", "Switch to the quiet view, or back", "Quiet"),
     _bind("f12,alt+s", "spelling", "Check the spelling of the next doubtful word", "Spelling"),
     _bind("f8", "forget", "Forget the highlighted suggestion", "Forget"),
     _bind("shift+tab", "previous", "Highlight the previous suggestion, or outdent"),
     *map(_pick, RANKS),
     _bind("f10,alt+r", "read", "Read the sentence or the selection aloud"),
-    _bind("ctrl+backslash", "replace", "Find and replace"),
-    _bind("alt+g", "go_to_line", "Go to a line"),
+    _bind("ctrl+backslash", "prompt('FindToReplace')", "Find and replace", name="replace"),
+    _bind("alt+g", "prompt('GoToLine')", "Go to a line", name="go-to-line"),
     _bind("ctrl+c", "copy", "Copy the selection"),
     _bind("ctrl+j", "new_line", "Start a new line, with no marker or indent"),
     Binding("down", "arrow(1)", show=False, priority=True),

@@ -137,7 +137,7 @@ class DocumentController:
         if awaited:
             keep, drop = "Print it and quit" if self.prints else "Use this message", "Abort"
 
-        async def discard(learn: bool) -> None:
+        def discard(learn: bool) -> None:
             if learn:
                 self._learn(leaving=True)
             self._leave(int(awaited))

@@ -27,7 +27,7 @@ from foretype_tui.settings import MOST_SUGGESTIONS
 from foretype_tui.widgets.dialogs import Choice, ChoiceDialog
 from foretype_tui.widgets.screen import BaseScreen
 from foretype_tui.widgets.tints import MUTED, tints
-from foretype_tui.write import finding, keys
+from foretype_tui.write import keys
 from foretype_tui.write.editor import Editor
 from foretype_tui.write.figures import Figures, word_count
 from foretype_tui.write.importing import Importer
@@ -261,7 +261,7 @@ class WriteScreen(BaseScreen):
         if self.live.storage.saves_files:
             yield SystemCommand("Save under another name", "", self.controller.save_as)
         if self.controller.awaited:
-            yield SystemCommand("Abort", "Leave with status 1", self.action_abort)
+            yield SystemCommand("Abort", "Leave with status 1", partial(self.action_leave, True))
         if self._forgotten:
             yield SystemCommand("Offer the last forgotten word again", "", self._allow_forgotten)
         yield SystemCommand("Copy all the text", "", lambda: self.app.copy(self.editor.text))
@@ -360,14 +360,10 @@ class WriteScreen(BaseScreen):
         except Error as error:
             self.live.warn_once(str(error))
 
-    async def action_find(self) -> None:
-        await self.app.push_screen(finding.Find(self.editor))
+    async def action_prompt(self, name: str) -> None:
+        from foretype_tui.write import finding
 
-    async def action_replace(self) -> None:
-        await self.app.push_screen(finding.FindToReplace(self.editor))
-
-    async def action_go_to_line(self) -> None:
-        await self.app.push_screen(finding.GoToLine(self.editor))
+        await self.app.push_screen(getattr(finding, name)(self.editor))
 
     def action_quiet(self) -> None:
         self.quiet = not self.quiet
@@ -404,7 +400,7 @@ class WriteScreen(BaseScreen):
             return
         word = suggestion.text.strip()
 
-        async def forget() -> None:
+        def forget() -> None:
             lasting = "" if self.live.storage.writes_user_data else " for this run"
             note = f"“{word}” is forgotten{lasting}. Ctrl+Z brings it back."
             if self._change_memory(self.live.forget, word, note):
@@ -438,7 +434,7 @@ class WriteScreen(BaseScreen):
         if self.offers.is_open and self.offers.suggestion():
             await self.action_accept()
         elif self.controller.prints:
-            await self.action_save()
+            await self.controller.save()
         else:
             self.input.new_line()
 
@@ -449,7 +445,7 @@ class WriteScreen(BaseScreen):
         if self.editor.selected_text:
             self.app.copy(self.editor.selected_text)
         elif self.controller.awaited:
-            await self.action_abort()
+            await self.action_leave(abort=True)
         else:
             self.app.action_help_quit()
 
@@ -457,7 +453,7 @@ class WriteScreen(BaseScreen):
         if self.offers.is_open:
             self.offers.dismiss()
         elif self.controller.prints:
-            await self.action_abort()
+            await self.action_leave(abort=True)
         else:
             if self._shows_tip and self.editor.selection.is_empty:
                 self.live.change_setting("learning_tip", False)
@@ -465,8 +461,5 @@ class WriteScreen(BaseScreen):
             self.offers.dismiss()
             self.app.clear_notifications()
 
-    async def action_abort(self) -> None:
-        await self.controller.quit(abort=True)
-
-    async def action_leave(self) -> None:
-        await self.controller.quit()
+    async def action_leave(self, abort: bool = False) -> None:
+        await self.controller.quit(abort=abort)
