@@ -3,7 +3,7 @@ import pytest
 import foretype
 from app.playing import idle
 from foretype_tui.app import ForetypeApp
-from foretype_tui.live import DEMO
+from foretype_tui.live import DEMO, LiveModel
 
 KEYS = {
     "generate": ("generate", "down"),
@@ -20,7 +20,7 @@ def app(tiny_corpus, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     text = tiny_corpus.read_text()
     (tmp_path / "tiny.txt").write_text(text + text.replace("you", "it") + text.replace("I", "We"))
-    app = ForetypeApp(storage=DEMO)
+    app = ForetypeApp(live=LiveModel(storage=DEMO))
     app.SEED = 0
     app.use_model(foretype.load("tiny.txt"), ["tiny.txt"])
     app.live.plain, app.animation_level = True, "none"

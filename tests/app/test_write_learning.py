@@ -60,7 +60,7 @@ async def test_a_learned_word_returns_and_a_forgotten_one_stays_away(writing, tm
         await user.type("Ask Okonkwo now. Thank Okonkwo too. ", "<ctrl+q>", "s")
     async with writing() as user:
         await user.type("Oko")
-        offered = [each.text for each in user.write.analysis.outlook.suggestions]
+        offered = [each.text for each in user.write.offers.current.rows]
         await user.type(
             *["<ctrl+n>"] * offered.index("Okonkwo"), "<f8>", "<enter>", "<ctrl+q>", "d"
         )
@@ -92,7 +92,7 @@ async def test_gits_comments_and_diff_are_neither_scored_nor_learned(
     monkeypatch.setenv("GIT_CONFIG_PARAMETERS", "'core.commentChar=;'")
     (path := tmp_path / "COMMIT_EDITMSG").write_text(f"\n; On branch\n;{SCISSORS}\n+ the diff\n")
     async with writing(path, plain=True) as user:
-        await user.type("; My comment.\n#1 is the cat ")
+        await user.type("<f6>", "; My comment.\n#1 is the cat ")
         expected = tiny_model.score("#1 is the cat ", finished=False).perplexity
         assert user.write.figures.meter.perplexity == pytest.approx(expected)
         await user.type("<ctrl+end>", "In the diff.\n", "<ctrl+q>", "s")

@@ -236,8 +236,8 @@ def test_any_paste_arrives_whole_however_it_is_cut(seed):
 
 
 def test_alt_and_a_key_is_a_chord_and_never_a_macs_character():
-    assert events_of(["\x1b1\x1b9\x1b-\x1bgx¡\x1bb"]) == [
-        *("<alt+1>", "<alt+9>", "<alt+->", "<alt+g>", "<x>"),
+    assert events_of(["\x1b1\x1b9\x1bG\x1bgx¡\x1bb"]) == [
+        *("<alt+1>", "<alt+9>", "<alt+shift+g>", "<alt+g>", "<x>"),
         *("<inverted_exclamation_mark>", "<ctrl+left>"),
     ]
 

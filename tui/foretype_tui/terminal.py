@@ -16,8 +16,8 @@ from textual.message import Message
 from textual.screen import Screen
 
 _KITTY_KEYBOARD = re.compile(r"\x1b\[[<>]\d*u")  # turns the protocol on or off
-# Escape and a character, less the two that begin longer sequences and the two that move by words.
-_ALT_KEY = re.compile(r"\x1b(?![\[Obf])([!-~])")
+# Escape and a letter or digit, less the one that begins a sequence and the two that move by words.
+_ALT_KEY = re.compile(r"\x1b(?![Obf])([0-9A-Za-z])")
 
 
 class Parser(XTermParser):
@@ -41,7 +41,7 @@ class Parser(XTermParser):
 
     def _sequence_to_key_events(self, sequence: str, alt: bool = False) -> Iterable[Key]:
         if chord := _ALT_KEY.fullmatch(sequence):
-            return [Key(f"alt+{chord[1]}", None)]
+            sequence, alt = chord[1], True
         return super()._sequence_to_key_events(sequence, alt)
 
 
