@@ -175,3 +175,8 @@ def test_a_mailbox_keeps_lines_that_start_with_from_and_reports_bad_mails(save, 
     assert notes[0].unread
     [note] = map(str, notes)
     assert note.startswith("a.mbox: Passed over 1 of 2 mails: Binary data")
+
+
+def test_a_page_with_broken_tags_keeps_its_text(save, paragraphs):
+    page = "<p>One<![odd]><![if !IE]> two<![endif]><p>Three <a <a"
+    assert paragraphs(save("a.html", page)) == ["One two", "Three <a <a"]

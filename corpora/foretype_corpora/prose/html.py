@@ -39,7 +39,10 @@ _BLOCK = re.compile(BLOCK_TAGS)
 def html_prose(markup: str, unread: Collection[str] = ()) -> str:
     """The text of a page with a blank line between blocks, passing over the `unread` tags too."""
     parser = _Prose(UNREAD_TAGS.union(unread))
-    parser.feed(markup)
+    # On tags that never end, the parser would take time in the square of their number.
+    tags, end, rest = markup.rpartition(">")
+    tags = re.sub(r"<!\[(?!CDATA\[)", "<!", tags)  # it raises on a marked section that it lacks
+    parser.feed(tags + end + rest.replace("<", "&lt;"))
     parser.close()
     return single_spaced("".join(parser.pieces)).strip()
 

@@ -50,6 +50,7 @@ _EXTENSIONS = Rules(
     Rule(r"<[a-zA-Z]\w* [\w-]+=[^<>\n]*$", Role.UNFINISHED),
     r"\$\$(?:[^$\n]++|\$(?!\$)|\n(?![ \t]*$))++\$\$",
     rf"\$\$(?=\\|[ \t]*$)(?<![^\n]\$\$){REST_OF_PARAGRAPH}",
+    Rule(r"(?=\$\$)", Role.UNCLOSED),  # `$$ is money`, unless a later line closes it
     FORMULA_ENVIRONMENT,
     Rule(r"\$\\[a-zA-Z].*", Role.UNFINISHED),
     r"\[\^[^\s\[\]]+\]",

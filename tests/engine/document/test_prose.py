@@ -72,6 +72,7 @@ FILES = [
     ("a.md", "⟦$$\\begin{aligned}\nx &= 1\n\\end{aligned}\n$$⟧\n\nSee you tomorrow"),
     ("a.md", "So:\n⟦$$\na\n+ b\n- c\n$$⟧\nSo ⟦$$x$$⟧ is not, but\n$$ is money"),
     ("a.md", "So\n⟦\\begin{align}\nx &= y\n\\end{align}⟧\nand on"),
+    ("a.md", "So ⟦$$ a\n+ b $$⟧ it is"),
     ("a.md", "⟦$$\nnever closed⟧\n\nSee you"),
     ("a.md", "Take ⟦$\\frac{a}{b}$⟧ for $5 or $6, or \\$7"),
     ("a.md", "⟦---\ntitle: A\n\ntags: b\n...⟧\nSee you"),
