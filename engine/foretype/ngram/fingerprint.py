@@ -21,6 +21,8 @@ _MOST_TOKENS_FOR_RUNS = 5_000_000  # beyond this, the table would add a fifth to
 class Fingerprint:
     """Sorted 32-bit hashes of every sentence, and of the 8-token windows up to `ceiling`.
 
+    A million sentences give one false match in 4,000.
+
     `runs` has a bit set for every run of tokens of the `lengths`, so a clear bit proves a run new.
     A model of format 1 lacks it, and so does one of a very large text.
     """
@@ -36,7 +38,7 @@ class Fingerprint:
         ceiling = 0xFFFFFFFF // min(len(ids) // _WINDOW_BUDGET + 1, _SPARSEST)
         lengths, bits = _RUNS_OF_SMALL_TEXT if len(ids) < _WINDOW_BUDGET else _RUNS_OF_LARGE_TEXT
         with_runs = len(ids) <= _MOST_TOKENS_FOR_RUNS
-        runs = np.zeros(max(bits * len(ids) * with_runs, _FEWEST_BITS), bool)
+        runs = np.zeros(max(bits * len(ids), _FEWEST_BITS) if with_runs else 0, bool)
 
         def hash_block(block: slice) -> tuple[Ints, Ints]:
             if with_runs:

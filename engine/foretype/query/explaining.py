@@ -92,9 +92,10 @@ def _followers(
     probs = context.model.next_distribution(history).over(range(context.size))
     probs[:END_ID] = 0
     counts = context.counts_after(history)
+    withheld = MOST_WITHHELD if context.vocabulary.polite else 0
     shown = (
         word
-        for word in best(probs, 2 * k + MOST_WITHHELD * context.vocabulary.polite)
+        for word in best(probs, 2 * k + withheld)
         if not context.is_forgotten(word) and may_show(context.form(word))
     )
     return [

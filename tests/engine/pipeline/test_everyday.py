@@ -19,6 +19,13 @@ def test_no_obscenity_misspelling_link_or_address(everyday):
     assert words >= {"the", "receive", "don't", "london", "class", "assume", "lol", "color"}
 
 
+def test_every_part_explains_its_share(everyday):
+    found = everyday.explain("I would like")
+    assert found.prob == pytest.approx(everyday.prob("like", ["<s>", "I", "would"]))
+    for part in found.parts:
+        assert not part.steps or part.steps[-1].prob == pytest.approx(part.prob)
+
+
 @pytest.mark.parametrize("context", [["<s>"], ["would", "like"], ["of", "the"], ["zzzq"], []])
 def test_sums_to_one_and_agrees_with_prob(everyday, context):
     followers = everyday.followers(context, 10**6)

@@ -178,12 +178,12 @@ _REACH = 15  # tokens on each side of the chosen one
 _LONGEST_LABEL = 12  # cells
 
 
-class Grid(NamedTuple):
+class MarkedTable(NamedTuple):
     table: Table
     chosen: tuple[int, int]  # the row and column of the bigram that ends in the chosen token
 
 
-def grid_around(model: Model, found: Explanation, show: str) -> Grid:
+def grid_around(model: Model, found: Explanation, show: str) -> MarkedTable:
     tokens = ["<s>", *found.padded]
     place = found.position + 1
     table = model.table(tokens[max(place - _REACH, 0) : place + _REACH], show)
@@ -191,17 +191,17 @@ def grid_around(model: Model, found: Explanation, show: str) -> Grid:
     row, column = (
         counted.index(model.tokenizer.normalise(tokens[at])) for at in (place - 1, place)
     )
-    return Grid(table, (row, column))
+    return MarkedTable(table, (row, column))
 
 
 class BigramGrid(Pane):
     """Shows as many rows and columns as fit around the chosen cell, under fixed headings."""
 
-    grid: Grid | Error | None = None
+    grid: MarkedTable | Error | None = None
 
-    def show(self, grid: Grid | Error | None) -> None:
+    def show(self, grid: MarkedTable | Error | None) -> None:
         self.grid, self.border_title, self.border_subtitle = grid, "bigram grid", ""
-        if isinstance(grid, Grid):
+        if isinstance(grid, MarkedTable):
             table = grid.table
             self.border_title = Content(f"bigram {table.show}: {CAPTIONS[table.show]}")
             facts = [unknown_note(table), table.method, f"V = {table.vocab_size:,}"]
@@ -209,7 +209,7 @@ class BigramGrid(Pane):
         self.refresh()
 
     def page(self, width: int) -> Page:
-        if not isinstance(self.grid, Grid):
+        if not isinstance(self.grid, MarkedTable):
             return Page(self.problem(str(self.grid or ""), width))
         styles, (table, (row, column)) = tints(self.app), self.grid
         labels = [token_label(word) for word in table.words]

@@ -21,7 +21,7 @@ from foretype_tui.explain.panes import (
     Chain,
     Derivation,
     FollowerTree,
-    Grid,
+    MarkedTable,
     Window,
     grid_around,
 )
@@ -144,7 +144,7 @@ Trying another method or order here leaves the live model as it is."""
         trial: tuple[int, str] | None,
         view: str | None,
         report: Report,
-    ) -> tuple[Model | Predictor, Explanation, Grid | Error | None]:
+    ) -> tuple[Model | Predictor, Explanation, MarkedTable | Error | None]:
         if trial:
             plain = model.plain
             if self._tried is None or self._tried[0] != (plain, trial):
@@ -169,7 +169,7 @@ Trying another method or order here leaves the live model as it is."""
         passage: Passage,
         scorer: Model | Predictor,
         found: Explanation,
-        grid: Grid | Error | None,
+        grid: MarkedTable | Error | None,
     ) -> None:
         self.set_class(grid is not None, "-grid")
         self.grid.show(grid)

@@ -71,7 +71,7 @@ def _shortened(why: Explanation) -> Explanation:
     """Text without spaces can be one token of any length."""
 
     def short(token: str) -> str:
-        return token[:_LONGEST_TOKEN] + "…" * (len(token) > _LONGEST_TOKEN)
+        return token[:_LONGEST_TOKEN] + "…" if len(token) > _LONGEST_TOKEN else token
 
     tokens = [
         replace(each, token=short(each.token)) if len(each.token) > _LONGEST_TOKEN else each
@@ -93,15 +93,18 @@ def _near(chosen: int, length: int) -> slice:
 
 def _show_window(why: Explanation, model: str) -> None:
     near, start = _near(why.position, len(why.padded)), why.position - len(why.context)
-    before = ["…"] * bool(near.start) + why.padded[near.start : start]
-    after = why.padded[why.position + 1 : near.stop] + ["…"] * (near.stop < len(why.padded))
+    before, after = why.padded[near.start : start], why.padded[why.position + 1 : near.stop]
+    if near.start:
+        before.insert(0, "…")
+    if near.stop < len(why.padded):
+        after.append("…")
     context, word = words(why.context), token_label(why.token)
     screen.heading(
         f"{conditional(why.padded[why.position], why.context)} = {figure(why.prob)}", model
     )
     screen.line(
-        (f"  {words(before)}{' ' * bool(before)}", screen.MUTED),
-        (f"[{context}{' ' * bool(context)}", screen.ACCENT),
+        (f"  {words(before)} " if before else "  ", screen.MUTED),
+        (f"[{context} " if context else "[", screen.ACCENT),
         (word, screen.GOOD),
         ("]", screen.ACCENT),
         (f" {words(after)}", screen.MUTED),

@@ -71,7 +71,10 @@ def _draw(table: Table) -> None:
     for block in blocks:
         titles, *lines = zip(*block, strict=True)
         rows: list[list[screen.Cell]] = [
-            [(label, screen.STRONG), *((text, screen.MUTED * (text == "0")) for text in line)]
+            [
+                (label, screen.STRONG),
+                *((text, screen.MUTED if text == "0" else "") for text in line),
+            ]
             for label, line in zip(labels, lines, strict=True)
         ]
         screen.line()

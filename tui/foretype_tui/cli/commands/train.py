@@ -78,16 +78,10 @@ def show_saved(model: foretype.Model, path: Path, as_json: bool) -> None:
         )
     elif output.on_terminal():
         screen.heading(f"Saved {path}", f"{output.file_size(size)} · {inputs.describe(model)}")
-        screen.figures(
-            [
-                (
-                    "tokens",
-                    f"{model.tokens:,}",
-                    f"by the {model.tokenizer.name} tokenizer, with each </s>",
-                ),
-                ("vocabulary", f"{len(model.vocabulary):,}", "with </s> and <unk>"),
-                *((name, f"{count:,}", "") for name, count in sizes[1:]),
-            ][not model.tokens :]
-        )
+        rows = [("vocabulary", f"{len(model.vocabulary):,}", "with </s> and <unk>")]
+        if model.tokens:  # an ARPA model doesn't know them
+            remark = f"by the {model.tokenizer.name} tokenizer, with each </s>"
+            rows.insert(0, ("tokens", f"{model.tokens:,}", remark))
+        screen.figures([*rows, *((name, f"{count:,}", "") for name, count in sizes[1:])])
     else:
         output.write_rows([*facts.items(), *sizes, *(("weight", each) for each in weights)])
