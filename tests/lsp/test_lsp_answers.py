@@ -4,6 +4,8 @@ import random
 import pytest
 
 import foretype
+from lsp.client import Client
+from terminal import until
 
 
 @pytest.mark.parametrize("typed", ["Thank you ", "Thank you for y", "We recieve", "I will s"])
@@ -159,3 +161,18 @@ def test_hints_mark_surprising_words_when_asked_for(client, start):
     hints = client.ask("textDocument/inlayHint", textDocument=text.id, range=text.range(0, 26))
     assert [(hint["position"], hint["label"]) for hint in hints] == [(text.position(25), "new")]
     assert "inlayHintProvider" not in start().capabilities
+
+
+def test_manners_hold_unless_the_settings_lift_them(home, tmp_path):
+    trained = foretype.train(["The Jews control the world.\n" * 20])
+    trained.lm.vocabulary.polite = True  # as a default model is
+    trained.save(model := tmp_path / "m.foretype")
+    home.mkdir()
+    offered = []
+    for manners in ("true", "false"):
+        (home / "settings.toml").write_text(f"model = '{model}'\nmanners = {manners}")
+        with (client := Client()).process:
+            until(client.open("The wor").items)
+            offered.append("world" in client.open("The Jews control the ").labels())
+            client.close()
+    assert offered == [False, True]
