@@ -297,6 +297,8 @@ def test_data_in_restructuredtext_is_left_out(save, paragraphs):
     needs_library("rst")
     data = base64.b64encode(random.Random(1).randbytes(150_000)).decode()
     assert paragraphs(save("a.rst", f"Before.\n\n{data}\n\nAfter.")) == ["Before.", "After."]
+    with pytest.raises(CorpusError, match="Line 2 has too much markup"):
+        paragraphs(save("a.rst", "Before.\n" + "*a " * 50_000))
 
 
 def test_a_link_by_its_label_alone_gives_its_words(save, paragraphs):

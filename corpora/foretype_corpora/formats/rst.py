@@ -7,6 +7,7 @@ from textwrap import dedent
 from docutils import nodes
 from docutils.core import publish_doctree
 
+from foretype_corpora.errors import CorpusError
 from foretype_corpora.formats.item import Item, unpacking
 from foretype_corpora.prose.html import single_spaced
 from foretype_corpora.prose.spans import without_addresses
@@ -33,11 +34,16 @@ _TEXT_ROLE = re.compile(rf":(?:{RST_TEXT_ROLES}):`([^`<]*)|:[\w:.-]+:`([^`<]+)\s
 _DIRECTIVE = re.compile(r"\.\. +([\w:-]+)::(.*)\n?((?: +:[\w-]+:.*\n?)*)((?s:.*))")
 # Data such as base64. docutils takes time in the square of the length of a run with no space.
 _UNBROKEN = re.compile(r"(?<![!-~])[!-~]{1000,}")
+_MOST_MARKS = 1000  # on one line, for the same reason
 
 
 def read(item: Item) -> Iterator[str]:
+    source = _UNBROKEN.sub("", item.text())
+    for number, line in enumerate(source.split("\n"), 1):
+        if len(line) > _MOST_MARKS and sum(map(line.count, "*`|_")) > _MOST_MARKS:
+            raise CorpusError(f"Line {number} has too much markup to parse. Rename it to .txt.")
     with unpacking("Its reStructuredText can't be parsed.", LookupError, AssertionError):
-        text = _prose(_UNBROKEN.sub("", item.text()))
+        text = _prose(source)
     yield without_addresses(single_spaced(text))
 
 
