@@ -52,8 +52,9 @@ async def test_the_grey_text_is_the_engines_and_tab_takes_exactly_it(
     assert bool(drawn) == (confidence < 1)
 
 
-async def test_without_grey_text_tab_takes_the_row_and_the_arrow_takes_nothing(writing):
-    async with writing(settings=Settings(confidence=1)) as user:
+@pytest.mark.parametrize("plain", [False, True])
+async def test_without_grey_text_tab_takes_the_row_and_the_arrow_takes_nothing(writing, plain):
+    async with writing(settings=Settings(confidence=1), plain=plain) as user:
         await user.type("I would ", "<right>")
         assert (user.text, user.write.editor.ghost) == ("I would ", "")
         first, second = listed(user)[:2]

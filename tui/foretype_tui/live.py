@@ -132,7 +132,6 @@ class LiveModel:
             model,
             memory_file() if self.storage.reads_memory else None,
             private=not self.storage.writes_user_data,
-            confidence=self.settings.confidence,
             manners=self.settings.manners,
             abbreviations=self.settings.abbreviations,
         )

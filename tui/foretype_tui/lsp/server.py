@@ -129,7 +129,7 @@ class Server(LanguageServer):
             return None
         self._live.report_problems()
         if buffer.scorer is not (scorer := self._live.scorer):
-            buffer.document.use(scorer)
+            buffer.document.use(scorer, self._live.settings.confidence)
             buffer.scorer = scorer
         return buffer
 

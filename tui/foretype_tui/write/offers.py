@@ -63,7 +63,7 @@ class Offers:
     def current(self) -> Offer:
         """Always of the present text, also in the middle of a burst of keys."""
         if self._live.predictor and self._scorer is not self._live.scorer:
-            self._document.use(self._live.scorer)
+            self._document.use(self._live.scorer, self._live.settings.confidence)
             self._scorer, self._moment = self._live.scorer, None
         if self._scorer and self._moment != self._editor.moment:
             self._read()
