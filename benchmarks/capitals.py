@@ -1,6 +1,6 @@
 """How faithfully Foretype writes: verbatim sentences at order 8, and savings with exact case.
 
-python benchmarks/spelling.py verbatim|savings FILE...
+python benchmarks/capitals.py verbatim|savings FILE...
 """
 
 import sys
