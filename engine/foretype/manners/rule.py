@@ -158,7 +158,6 @@ class Polite(Manners):
         present = frozenset[str]().union(*self._kinds)
         self.guarded = not _SENSITIVE.isdisjoint(present)
         self._risky = _at_risk(present & _CAUSES)
-        self._last_two = [*map(self._lists.kinds, ["", "", *self._words][-2:])]
         self._waits: dict[str, Wait] = {}  # by word
 
     def _split(self, text: str) -> list[str]:
@@ -232,9 +231,8 @@ class Polite(Manners):
             if not (guards := [guard for guard in guards if distance <= guard.reach]):
                 break
             raised = [guard.wait for guard in guards if guard.after & kinds[cause]]
-            guards = [
-                guard for guard in guards if not guard.after & kinds[cause]
-            ]  # the nearest counts
+            # For each guard, only the nearest cause counts.
+            guards = [guard for guard in guards if not guard.after & kinds[cause]]
             if (needed := max(raised, default=wait)) > wait and not written(words[cause : at + 1]):
                 familiar = needed is Wait.MOST_LETTERS and written([word])
                 wait = max(wait, Wait.TWO_LETTERS if familiar else needed)
