@@ -1,11 +1,10 @@
 """What manners cost a typist in some texts: python benchmarks/manners_cost.py FILE..."""
 
-import sys
 import re
+import sys
 from pathlib import Path
 
 import foretype
-
 from foretype.manners.rule import manners_at
 from foretype.personal.replay import keys_for
 from foretype.text.cursor import Cursor

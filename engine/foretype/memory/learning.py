@@ -11,7 +11,7 @@ from unicodedata import normalize
 
 import numpy as np
 
-from foretype.memory.phrases import Sentence, phrases_in
+from foretype.memory.phrases import WrittenSentence, phrases_in
 from foretype.support.arrays import Flags, Ints
 from foretype.text.case import is_emphatic, is_evidence, is_heading, is_opening, last_apostrophe
 from foretype.text.tokenizers.base import END, SOFT_HYPHEN, START, UNKNOWN, Tokenizer, as_text
@@ -44,7 +44,7 @@ class SecretFilter:
 
         return CredentialFilter()
 
-    def sentences(self, text: str) -> Iterator[Sentence]:
+    def sentences(self, text: str) -> Iterator[WrittenSentence]:
         """The sentences that no mention of a password reaches, with `SECRET` for links and keys."""
         from foretype.memory.secrets import secret_spans  # slow to compile
 
@@ -66,7 +66,7 @@ class SecretFilter:
                 if span[0] < token.end:
                     spellings[at] = SECRET
             plain = "" if SECRET in spellings else _SPACES.sub(" ", text[start:end])
-            yield Sentence(tuple(spellings), plain, line_ends)
+            yield WrittenSentence(tuple(spellings), plain, line_ends)
 
 
 def well_formed(text: str) -> str:
@@ -74,7 +74,7 @@ def well_formed(text: str) -> str:
     return normalize("NFC", text.encode(errors="replace").decode())
 
 
-def mark_of(*sentences: Sentence) -> str:
+def mark_of(*sentences: WrittenSentence) -> str:
     """What is hashed, to know a sentence or a whole text again."""
     return "\n".join(" ".join(each.tokens) for each in sentences)
 
@@ -175,7 +175,7 @@ class Update:
         self.sentences: Counter[str] = Counter()  # by `mark_of`
         self.phrases: Counter[str] = Counter()
 
-    def add_text(self, text: Sequence[Sentence], anew: Iterable[bool]) -> None:
+    def add_text(self, text: Sequence[WrittenSentence], anew: Iterable[bool]) -> None:
         """Notes a text as a whole, and the phrases in the sentences that are written `anew`."""
         if len(text) > 1:
             self.sentences[mark_of(*text)] += 1

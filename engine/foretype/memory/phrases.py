@@ -19,13 +19,13 @@ _UNPRINTABLE = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028\u2029]")
 _FIRST_WORDS = re.compile(rf"(?:\s*\S+){{1,{_MOST_WORDS}}}")
 
 
-class Sentence(NamedTuple):
+class WrittenSentence(NamedTuple):
     tokens: tuple[str, ...]  # as written, with a placeholder for each secret
     text: str  # as written; empty if it holds a secret
     line_ends: int  # between the sentence before and this one
 
 
-def phrases_in(sentences: Iterable[Sentence]) -> Iterator[str]:
+def phrases_in(sentences: Iterable[WrittenSentence]) -> Iterator[str]:
     """What may become a phrase: `Thanks,⏎Ann Lee` gives itself and `Ann Lee`, but no lone word."""
     runs: list[str] = []  # those that end with the latest sentence
     for _, text, line_ends in sentences:

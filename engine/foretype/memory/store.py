@@ -29,7 +29,7 @@ from foretype.memory.learning import (
     mark_of,
     well_formed,
 )
-from foretype.memory.phrases import PhraseBook, Sentence, written_anew
+from foretype.memory.phrases import PhraseBook, WrittenSentence, written_anew
 from foretype.memory.vocabulary import OpenVocabulary
 from foretype.mixture.caches import HISTORY
 from foretype.neural.window import recent
@@ -300,7 +300,7 @@ class UserStore:
     def _is_known(self, token: str) -> bool:
         return self._in_model(token) or not self._memory.on_disk or self._memory.has(token)
 
-    def learn_new(self, texts: Sequence[Sequence[Sentence]], report: Report) -> int:
+    def learn_new(self, texts: Sequence[Sequence[WrittenSentence]], report: Report) -> int:
         """Keeps each sentence as often as it occurs beyond the times that it was learned."""
         self._save()
         update, new = Update(self._tokenizer), 0
@@ -321,7 +321,9 @@ class UserStore:
             report(Progress(_left_out([counts.spelling.forms.get(t, t) for t in left_out])))
         return new
 
-    def _add_new(self, update: Update, text: Sequence[Sentence], learned: Counter[str]) -> int:
+    def _add_new(
+        self, update: Update, text: Sequence[WrittenSentence], learned: Counter[str]
+    ) -> int:
         """Adds a text's new sentences, and says how many. It uses up the counts in `learned`."""
         known = []
         for mark in map(mark_of, text):
@@ -341,7 +343,7 @@ class UserStore:
                 update.add_sentence(sentence.tokens)
         return known.count(False)
 
-    def _has_waiting_name(self, sentence: Sentence) -> bool:
+    def _has_waiting_name(self, sentence: WrittenSentence) -> bool:
         """Whether it is a greeting or a signature, with a word that is not stored yet."""
         words = self._tokenizer.normalise_all(list(sentence.tokens))
         return words[-1] not in ".?" and not all(map(self._is_known, filter(str.isalpha, words)))
