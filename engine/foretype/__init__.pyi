@@ -6,8 +6,8 @@ from .errors import ModelFileError as ModelFileError
 from .errors import OptionError as OptionError
 from .errors import PersonalMemoryError as PersonalMemoryError
 from .errors import SourceError as SourceError
-from .formats.sniffing import format_by_name as format_by_name
-from .formats.sniffing import format_of as format_of
+from .formats import format_by_name as format_by_name
+from .formats import format_of as format_of
 from .memory.database import Memory as Memory
 from .memory.database import erase as erase
 from .model import Model as Model

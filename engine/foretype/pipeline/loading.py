@@ -9,8 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from foretype.errors import ModelFileError, require
-from foretype.formats import native
-from foretype.formats.sniffing import format_by_name, format_of
+from foretype.formats import format_by_name, format_of, native
 from foretype.lm.base import LanguageModel
 from foretype.model import Model
 from foretype.pipeline.cache import cached, label_and_stamp, tidy

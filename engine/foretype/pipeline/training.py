@@ -6,7 +6,7 @@ from pathlib import Path
 import regex
 
 from foretype.errors import SourceError, require
-from foretype.formats.sniffing import format_by_name
+from foretype.formats import format_by_name
 from foretype.mixture import MIXTURE
 from foretype.model import Model
 from foretype.ngram.smoothing import (
