@@ -172,17 +172,17 @@ async def test_space_pauses_arrows_step_and_escape_hands_over(script):
     tour = read_tour(script(THREE_STEPS))
     app = DemoApp(tour, load_models(tour, print))
     async with app.run_test() as pilot:
-        await until(lambda: app.playback.place == (0, True))
+        await until(lambda: app.place == (0, True))
         await pilot.press("x", "space")
-        assert (text_in(app), app.playback.paused) == ("I would ", True)
+        assert (text_in(app), app.paused) == ("I would ", True)
         await pilot.press("right")
-        await until(lambda: app.playback.place == (1, True))
+        await until(lambda: app.place == (1, True))
         assert text_in(app) == "I would like "
         await pilot.press("right")
-        await until(lambda: app.playback.place == (2, True))
+        await until(lambda: app.place == (2, True))
         assert app.screen.values["prompt"] == "We"
         await pilot.press("left", "left")
-        await until(lambda: app.playback.place == (0, True) and not app.playback.hurried)
+        await until(lambda: app.place == (0, True) and not app.hurried)
         assert (app.current_mode, text_in(app), app.caption) == (
             "write",
             "I would ",

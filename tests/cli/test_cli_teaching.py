@@ -59,7 +59,7 @@ def drawn(*curves, width=40, height=12):
     return ["".join(text for text, _ in line) for line in plot(curves, width, height)]
 
 
-def test_the_plot_has_a_log_scale_with_round_ticks():
+def test_the_plot_has_a_log_scale():
     lines = drawn(
         Curve("up", "U", {1: 100, 2: 1000, 3: math.inf}, "chosen"),
         Curve("down", "D", {1: 100, 2: 10, 3: 1}, "training"),

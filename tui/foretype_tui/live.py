@@ -20,6 +20,8 @@ from foretype_tui.settings import Settings, save_setting, with_language
 if TYPE_CHECKING:
     from foretype import Document, Model, NeuralSource, Predictor
 
+    Loading = Job[tuple[Model, Sequence[str], Mapping[str, Any]]]  # the arguments of `use`
+
 
 class StoragePolicy(NamedTuple):
     """What a run may read and leave on disk."""
@@ -34,20 +36,6 @@ class StoragePolicy(NamedTuple):
 NORMAL = StoragePolicy()
 PRIVATE = StoragePolicy("private", writes_user_data=False, caches_models=False)
 DEMO = StoragePolicy("demo", reads_memory=False, writes_user_data=False, saves_files=False)
-
-
-class Loading(Job["foretype.Model"]):
-    """A model on its way, in a thread of its own."""
-
-    def __init__(self, specs: list[str], options: dict[str, Any], cache: bool) -> None:
-        self.specs, self.options = specs, options
-
-        def load(report: Report) -> Model:
-            for spec in specs:
-                refuse_standard_input(spec)
-            return foretype.load_blend(specs, **options, cache=cache, report=report)
-
-        super().__init__(load, "Opening the model")
 
 
 class LiveModel:
@@ -101,16 +89,23 @@ class LiveModel:
 
     def load(self, specs: Sequence[str], options: Mapping[str, Any]) -> Loading:
         """Starts to load these models, or else the settings' one, in place of any earlier load."""
+        specs = specs or [self.settings.model]
+        options = with_language(specs, options, self.settings)
+
+        def work(report: Report) -> tuple[Model, Sequence[str], Mapping[str, Any]]:
+            for spec in specs:
+                refuse_standard_input(spec)
+            cache = self.storage.caches_models
+            return foretype.load_blend(specs, **options, cache=cache, report=report), specs, options
+
         if self.loading:
             self.loading.cancelled = True
-        specs = list(specs or [self.settings.model])
-        options = with_language(specs, options, self.settings)
-        self.loading = Loading(specs, options, self.storage.caches_models)
+        self.loading = Job(work, "Opening the model")
         return self.loading
 
     def adopt(self, loading: Loading) -> None:
         """Waits for the model and uses it. Raises what the loading raised."""
-        self.use(loading.result.result(), loading.specs, loading.options)
+        self.use(*loading.result.result())
         for note in loading.notes:
             self.warn(note)
 

@@ -22,8 +22,6 @@ Line = list[Piece]
 _LIGHT, _HEAVY = "─│╮╰╯╭", "━┃┓┗┛┏"
 _SHARED = "*"
 _FOOT = 2  # lines for the axis and the orders
-# The first digits of round numbers, from the roundest set to the least round.
-_TICK_DIGITS = ((10,), (10, 20, 50), range(10, 100, 10), range(10, 100, 5), range(10, 100))
 
 
 class Curve(NamedTuple):
@@ -70,8 +68,7 @@ class _Scale:
             for curve, own in zip(curves, finite, strict=True)
             if own
         ]
-        ceilings = _round_numbers(max(needed, default=1), max(values), _TICK_DIGITS[1])
-        self.low, self.high = min(values), min(ceilings, default=max(values))
+        self.low, self.high = min(values), min(max(needed, default=1.0), max(values))
         self.top = int(any(v > self.high for curve in curves for v in curve.points.values()))
         self.last = max(height, self.top + 2) - 1
         self._step = math.log(self.high / self.low) / (self.last - self.top) or 1.0
@@ -81,26 +78,14 @@ class _Scale:
         return 0 if value > self.high else self.last - math.log(value / self.low) / self._step
 
     def ticks(self) -> dict[int, str]:
-        labels = {0: self._above} if self.top else {}
-        slack = math.exp(min(self._step / 2, 0.1))  # a tick may lie up to half a row outside
-        for digits in _TICK_DIGITS:
-            for value in _round_numbers(self.low / slack, self.high, digits):
-                row = round(self.row(value))
-                if not labels.keys() & {row - 1, row, row + 1}:
-                    labels[row] = _short(value)
-            if len(labels) > min(self.last // 4 + 1, 4):
-                break
-        return labels or {self.last: _short(self.low)}
-
-
-def _round_numbers(low: float, high: float, digits: Sequence[int]) -> list[float]:
-    powers = range(math.floor(math.log10(low)), math.floor(math.log10(high)) + 1)
-    values = (first * 10**power / 10 for power in powers for first in digits)
-    return [value for value in values if low <= value <= high]
+        """A label for every other row, from the lowest up."""
+        rows = range(self.last, self.top - 1, -2) if self.high > self.low else [self.last]
+        labels = {row: _short(self.low * math.exp((self.last - row) * self._step)) for row in rows}
+        return labels | {0: self._above} if self.top else labels
 
 
 def _short(value: float) -> str:
-    return f"{value / 1000:g}k" if value >= 1000 else f"{value:.3g}"
+    return f"{value / 1000:.3g}k" if value >= 999.5 else f"{value:.3g}"
 
 
 def plot(curves: Sequence[Curve], width: int, height: int) -> list[Line]:
@@ -132,7 +117,7 @@ def plot(curves: Sequence[Curve], width: int, height: int) -> list[Line]:
     for row in range(scale.last + 1):
         edge: Piece = (f"{labels.get(row, ''):>{margin}}{'┤' if row in labels else '│'}", "axis")
         drawn = [cells.get((row, column), (" ", "axis")) for column in range(last_column)]
-        lines.append(_joined([edge, *drawn, *ends.get(row, [])]))
+        lines.append([edge, *drawn, *ends.get(row, [])])
     names = {column: str(order) for order, column in columns.items()}
     rule = "".join("┬" if column in names else "─" for column in range(last_column + 1))
     below = "".join(names.get(column, " ") for column in range(last_column + 1))
@@ -156,11 +141,6 @@ def _strokes(points: list[tuple[int, float]], pen: str) -> Iterator[tuple[int, i
             yield row, column, leaving
             yield after, column, level if after == row else arriving
             row = after
-
-
-def _joined(cells: Line) -> Line:
-    runs = groupby(cells, key=lambda cell: cell[1])
-    return [("".join(text for text, _ in run), role) for role, run in runs]
 
 
 def _legend(curves: Sequence[Curve], width: int) -> list[Line]:

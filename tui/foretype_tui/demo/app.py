@@ -2,13 +2,13 @@
 
 import asyncio
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import AsyncIterator, Iterator, Mapping
 from pathlib import Path
-from typing import NamedTuple
 
 from rich.style import Style
 from rich.text import Text
 from textual.events import Event, InputEvent, Key, Paste
+from textual.pilot import Pilot
 from textual.screen import Screen
 from textual.worker import Worker
 
@@ -16,7 +16,7 @@ import foretype
 from foretype import Model
 from foretype.errors import Error
 from foretype_tui.app import ForetypeApp
-from foretype_tui.demo.tour import Keystroke, ModelChoice, Step, Tour, pressed, typed
+from foretype_tui.demo.tour import Keystroke, ModelChoice, Tour, pressed, typed
 from foretype_tui.display import visible
 from foretype_tui.live import DEMO, LiveModel
 from foretype_tui.settings import Settings
@@ -29,55 +29,6 @@ _TICK = 0.02  # seconds
 _BETWEEN = "between"  # an empty mode, shown while the others are made afresh
 _KEY = Style(reverse=True, bold=True)
 _KEYS_SHOWN = 4
-
-
-class TourPosition(NamedTuple):
-    step: int
-    keys_in: bool  # the step's keys have all been pressed
-
-
-class Interrupted(Exception):
-    """The tour stops, or starts again to hurry to an earlier step."""
-
-
-class Playback:
-    """Where a tour is, and how the presenter's keys hold it or hurry it."""
-
-    def __init__(self, steps: int, *, timed: bool) -> None:
-        self._steps = steps
-        self.place = TourPosition(0, False)
-        self._goal = self.place if timed else TourPosition(steps, True)
-        self.paused = False
-        self._interrupted = False
-
-    @property
-    def hurried(self) -> bool:
-        return self.place < self._goal
-
-    @property
-    def heading_for(self) -> int:
-        return self._goal.step if self._interrupted or self.hurried else self.place.step
-
-    def skip(self, steps: int) -> None:
-        """While paused, the step is shown with its keys already pressed."""
-        step = min(max(self.heading_for + steps, 0), self._steps)
-        self._goal = TourPosition(step, self.paused)
-        self._interrupted = self._goal < self.place
-
-    def stop(self) -> None:
-        self._interrupted = True
-
-    def check(self) -> None:
-        if self._interrupted:
-            self._interrupted, self.place = False, TourPosition(0, False)
-            raise Interrupted
-
-    async def wait(self, seconds: float) -> None:
-        self.check()
-        while not self.hurried and (seconds > 0 or self.paused):
-            await asyncio.sleep(_TICK)
-            seconds -= 0 if self.paused else _TICK
-            self.check()
 
 
 class DemoApp(ForetypeApp):
@@ -95,11 +46,12 @@ class DemoApp(ForetypeApp):
         """Unless it is `timed`, the tour plays as fast as it can and the app then ends."""
         super().__init__(live=LiveModel(Settings(theme=tour.theme), DEMO))
         self.tour, self._models, self._screenshots, self._timed = tour, models, screenshots, timed
-        self.playback = Playback(len(tour.steps), timed=timed)
+        self.place = (0, False)  # the step, and whether all its keys have been pressed
+        self._goal = self.place if timed else (len(tour.steps), True)  # the tour hurries there
         self.caption = ""
         self.keys: list[str] = []  # pressed in this step
-        self._captions: dict[str, Caption] = {}  # by mode
-        self.playing = True
+        self._captions: dict[object, Caption] = {}  # by screen
+        self.playing, self.paused, self._rewinding = True, False, False
         self._player: Worker[None] | None = None
         self._sent: Key | None = None  # the tour's own key, and not the presenter's
         self.add_mode(_BETWEEN, Screen)
@@ -117,28 +69,45 @@ class DemoApp(ForetypeApp):
 
     def _control(self, key: str) -> None:
         if key == "space":
-            self.playback.paused = not self.playback.paused
+            self.paused = not self.paused
         elif key in ("right", "down", "pagedown"):
-            self.playback.skip(1)
+            self._skip(1)
         elif key in ("left", "up", "pageup"):
-            self.playback.skip(-1)
+            self._skip(-1)
         elif key == "escape":
             self.playing = False
-            self.playback.stop()
         elif key in ("ctrl+q", "ctrl+c"):
             self.exit()
         self._show_caption()
 
+    def _skip(self, steps: int) -> None:
+        """While paused, the step is shown with its keys already pressed."""
+        heading_for = self._goal if self._rewinding or self.hurried else self.place
+        self._goal = (min(max(heading_for[0] + steps, 0), len(self.tour.steps)), self.paused)
+        self._rewinding = self._goal < self.place
+
+    @property
+    def hurried(self) -> bool:
+        return self.place < self._goal
+
+    @property
+    def _goes_on(self) -> bool:
+        return self.playing and not self._rewinding
+
     async def _play(self) -> None:
+        """To go back, the tour starts again and hurries to that step."""
         try:
             while self.playing:
-                try:
-                    for number, step in enumerate(self.tour.steps):
-                        await self._perform(number, step)
+                async for seconds in self._perform():
+                    while self._goes_on and not self.hurried and (seconds > 0 or self.paused):
+                        await asyncio.sleep(_TICK)
+                        seconds -= 0 if self.paused else _TICK
+                    if not self._goes_on:
+                        break
+                if self._rewinding:
+                    await self._start_afresh()
+                else:
                     self.playing = False
-                except Interrupted:
-                    if self.playing:
-                        await self._start_afresh()
         except Error as error:
             self.failure = error
         if self.failure or not self._timed:
@@ -148,30 +117,30 @@ class DemoApp(ForetypeApp):
             self._show_caption()
             self.say("The keyboard is yours. Nothing is saved or learned.")
 
-    async def _perform(self, number: int, step: Step) -> None:
-        playback = self.playback
-        playback.place = TourPosition(number, False)
-        self.caption, self.keys = step.caption, []
-        if (step.model and number) or step.neural:
-            self.live.neural = step.neural
-            self._use(step.model)
-        if step.screen:
-            self._close_dialogs()
-            await self.switch_mode(step.screen)
-        await self._settle()
-        for each in step.strokes:
-            for stroke in written(each, WriteScreen.of(self)) if isinstance(each, str) else [each]:
-                await playback.wait(_PRESSING if stroke.shown else _TYPING)
-                await self._press(stroke)
-        await self._settle()
-        if step.neural and self.live.predictor and (refiner := self.live.predictor.neural):
-            await asyncio.to_thread(refiner.wait)
+    async def _perform(self) -> AsyncIterator[float]:
+        """Plays the steps, and gives the seconds of each pause between their keys."""
+        for number, step in enumerate(self.tour.steps):
+            self.place, self.caption, self.keys = (number, False), step.caption, []
+            if (step.model and number) or step.neural:
+                self.live.neural = step.neural
+                self._use(step.model)
+            if step.screen:
+                await self._show(step.screen)
             await self._settle()
-        playback.place = TourPosition(number, True)
-        if self._screenshots:
-            await self._drawn()
-            save_picture(self, self._screenshots, step.picture)
-        await playback.wait(step.wait)
+            for each in step.strokes:
+                for key in written(each, WriteScreen.of(self)) if isinstance(each, str) else [each]:
+                    yield _PRESSING if key.shown else _TYPING
+                    self.keys += filter(None, [key.shown])
+                    self._sent = Key(key.key, key.character)
+                    self.post_message(self._sent)
+                    await self._settle()
+            if step.neural and self.live.predictor and (refiner := self.live.predictor.neural):
+                await asyncio.to_thread(refiner.wait)
+            self.place = (number, True)
+            if self._screenshots:
+                await Pilot(self).pause(0.05)
+                save_picture(self, self._screenshots, step.picture)
+            yield step.wait
 
     def _use(self, named: ModelChoice | None) -> None:
         """A model that the tour names starts plain, so that its numbers are the textbook's."""
@@ -181,61 +150,38 @@ class DemoApp(ForetypeApp):
         self.live.plain = named is not None and options.get("smoothing") != "mixture"
         self.model_changed.publish(None)
 
-    async def _press(self, stroke: Keystroke) -> None:
-        self.keys += filter(None, [stroke.shown])
-        self._sent = Key(stroke.key, stroke.character)
-        self.post_message(self._sent)
-        await self._settle()
-
-    def _busy(self) -> bool:
-        return any(each is not self._player and not each.is_finished for each in self.workers)
-
     async def _settle(self) -> None:
         """Waits for the work that a key began, so that the next key meets its results."""
-        self.animation_level = "none" if self.playback.hurried else "full"
+        self.animation_level = "none" if self.hurried else "full"
         self._show_caption()
-        await self._handled()
-        while self._busy():
-            self.playback.check()
-            await asyncio.sleep(0.01)
-            if not self._busy():
-                await self._handled()
-
-    async def _handled(self) -> None:
-        for pump in (self, self.screen):
-            reached = asyncio.Event()
-            if pump.call_later(reached.set):
-                while pump.is_running and not reached.is_set():
-                    await asyncio.sleep(0.001)
-
-    async def _drawn(self) -> None:
-        await asyncio.sleep(0.05)
-        drawn = asyncio.Event()
-        self.screen.call_after_refresh(drawn.set)
-        await drawn.wait()
+        while self._goes_on:
+            await Pilot(self).pause(0.001)
+            if all(each is self._player or each.is_finished for each in self.workers):
+                break
+            await asyncio.sleep(_TICK)
 
     def _show_caption(self) -> None:
-        if self.current_mode not in self._captions:
-            self._captions[self.current_mode] = Caption()
-            self.screen_stack[0].mount(self._captions[self.current_mode])
+        screen = self.screen_stack[0]
+        if screen not in self._captions:
+            screen.mount(self._captions.setdefault(screen, Caption()))
         for caption in self._captions.values():
-            caption.display = self.playing and bool(self.caption or self.playback.paused)
+            caption.display = self.playing and bool(self.caption or self.paused)
             caption.refresh()
 
-    def _close_dialogs(self) -> None:
+    async def _show(self, mode: str) -> None:
         while len(self.screen_stack) > 1:
             self.pop_screen()
+        await self.switch_mode(mode)
 
     async def _start_afresh(self) -> None:
-        self._close_dialogs()
+        self._rewinding, self.place = False, (0, False)
         self.clear_notifications()
-        await self.switch_mode(_BETWEEN)
+        await self._show(_BETWEEN)
         for mode, screen in self.MODES.items():
             await self.remove_mode(mode)
             self.add_mode(mode, screen)
         if self.live.loading:
             self.live.loading.cancelled = True
-        self._captions.clear()
         self.live.paused = self.live.neural = False
         self.theme = self.tour.theme
         self._use(self.tour.steps[0].model)
@@ -252,11 +198,11 @@ class Caption(Lines):
     app: DemoApp
 
     def draw(self, width: int) -> list[Text]:
-        app, playback = self.app, self.app.playback
+        app = self.app
         lines = [*Text(visible(app.caption), BOLD).wrap(app.console, width), Text()][:2]
         keys = Text(" ").join(Text(f" {visible(key)} ", _KEY) for key in app.keys[-_KEYS_SHOWN:])
-        state = "PAUSED · space plays" if playback.paused else "space pauses"
-        place = f"{playback.place.step + 1}/{len(app.tour.steps)}"
+        state = "PAUSED · space plays" if app.paused else "space pauses"
+        place = f"{app.place[0] + 1}/{len(app.tour.steps)}"
         return [*lines, spread(keys, Text(f"{place} · {state} · ←→ step · esc takes over"), width)]
 
 

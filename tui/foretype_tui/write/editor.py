@@ -50,7 +50,6 @@ class Editor(TextArea):
     _run_start = 0
     ghost = ""
     sought = ""  # the last term that was searched for
-    hint = ""  # shown while there is no text
 
     def __init__(self, source: Document) -> None:
         super().__init__(max_checkpoints=1000, highlight_cursor_line=False, classes="panel")
@@ -207,8 +206,6 @@ class Editor(TextArea):
                 drawn, pushed = pushed.cut(width)
                 rows.append(drawn)
             pushed = Drawn() if row.ends_line else pushed
-        if not self.document.text:
-            rows += [Drawn(line, (), ((0, len(line), MUTED),)) for line in self.hint.splitlines()]
         base = self.rich_style
         return [styled(*row, base, width) for row in rows]
 

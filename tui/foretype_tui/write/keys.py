@@ -1,7 +1,5 @@
 """The Write screen's keys, in the footer's order, and the words that explain them."""
 
-from collections.abc import Mapping, Sequence
-
 from textual.binding import Binding, BindingType
 
 from foretype_tui.settings import MOST_SUGGESTIONS
@@ -64,19 +62,3 @@ ends here.
 
 Perplexity is how many words the model was choosing between, on average. Each word's tint and \
 bar show its surprise, −log₂ p."""
-
-_USES = {
-    "write.accept": "takes the highlighted suggestion",
-    "write.next": "moves to another",
-    "write.spelling": "checks the spelling",
-    "write.sample": "samples the rest of the sentence",
-    "write.quiet": "hides or shows the figures",
-    "app.model": "chooses a model",
-    "app.palette": "lists every command",
-}
-
-
-def hint(keys: Mapping[str, Sequence[str]]) -> str:
-    """What an empty editor shows. `keys` gives each binding's keys by its id."""
-    lines = [f"  {keys[name][0]:4} {use}" for name, use in _USES.items() if name in keys]
-    return "\n".join(["", "Start typing.", *lines])

@@ -13,7 +13,7 @@ from textual import work
 from textual.app import ComposeResult, SystemCommand
 from textual.binding import Binding, BindingType
 from textual.content import Content
-from textual.events import Key, Paste, ScreenResume
+from textual.events import Key, Paste
 from textual.geometry import Size
 
 from foretype.document.accepting import in_indent
@@ -77,9 +77,6 @@ class WriteScreen(BaseScreen):
     def on_mount(self) -> None:
         self.set_focus(self.editor)
         self._keys = {a.binding.id or "": shown.split() for shown, a in self.named_bindings()}
-        self.editor.hint = (
-            "" if self.app.inline or self.suggestions.at_cursor else keys.hint(self._keys)
-        )
         self.set_interval(1, self.controller.keep_draft)
         self.app.model_changed.subscribe(self, lambda _: self.reanalyse(), immediate=True)
         self.app.status_changed.subscribe(self, lambda _: self.update())
@@ -106,12 +103,6 @@ class WriteScreen(BaseScreen):
                 self.app.failure = error
                 self.app.exit(return_code=1)
         self._opened.set()
-
-    async def on_screen_resume(self, event: ScreenResume) -> None:
-        """At the start, Textual would style the screen again and draw a frame that it drops."""
-        if not self.app.started.is_set():
-            event.refresh_styles = False
-            await self.app.started.wait()
 
     def on_unmount(self) -> None:
         self.controller.close()
