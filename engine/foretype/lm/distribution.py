@@ -15,19 +15,12 @@ class TermSum:
     def __init__(self, words: range) -> None:
         self.words = words
         self._vectors: dict[int, tuple[Floats, float]] = {}
-        self._classed: dict[tuple[int, int], tuple[Floats, Ints, Floats]] = {}
         self._listed: list[tuple[int, Ints, Floats]] = []
 
     def add_everywhere(self, vector: Floats, weight: float) -> None:
         """A term for each id from 0. Parts that share a vector share one pass over it."""
         _, so_far = self._vectors.get(id(vector), (vector, 0.0))
         self._vectors[id(vector)] = vector, so_far + weight
-
-    def add_by_class(self, vector: Floats, classes: Ints, weights: Floats) -> None:
-        """As `add_everywhere`, with a weight for each class of ids."""
-        if (key := (id(vector), id(classes))) in self._classed:
-            weights = weights + self._classed[key][2]
-        self._classed[key] = vector, classes, weights
 
     def add_at(self, places: Ints, probs: Floats, order: int) -> None:
         """Terms for a few places, which an n-gram of this order led to."""
@@ -45,10 +38,6 @@ class TermSum:
                 probs[filled:] = 0
         if not filled:
             probs[:] = 0
-        for vector, classes, weights in self._classed.values():
-            part = weights.take(classes[self.words.start : self.words.stop])
-            part *= vector[self.words.start : self.words.stop]
-            probs[: len(part)] += part
         for _, places, listed in self._listed:
             np.add.at(probs, places, listed)
         return probs
@@ -85,19 +74,6 @@ class Dense(Distribution):
 
     def add_to(self, terms: TermSum, weight: float) -> None:
         terms.add_everywhere(self.probs, weight)
-
-
-@dataclass
-class ByClass(Distribution):
-    """A probability for each class, which its words divide by their `emission`."""
-
-    probs: Floats
-    classes: Ints
-    emission: Floats
-    features: Sequence[float] = ()
-
-    def add_to(self, terms: TermSum, weight: float) -> None:
-        terms.add_by_class(self.emission, self.classes, self.probs * weight)
 
 
 @dataclass

@@ -109,19 +109,10 @@ class RememberedNewWords(Component):
         return TokenProbs(probs, np.ones(len(ids), np.uint8), features)
 
     def next_distribution(self, history: History) -> Distribution:
-        vocabulary, recent = self.base.vocabulary, np.asarray(history[-len(FADING) :], np.intp)
-        counts = self.counts.counts[vocabulary.size :]
-        total = float(counts.sum())
-        # The last column of `_features`, which plain sums give in a third of the time.
-        new, words = _PRIOR * total / (self.counts.total or 1), _PRIOR
-        for word, weight in zip(reversed(recent.tolist()), FADING.tolist(), strict=False):
-            if word >= vocabulary.size:
-                new, words = new + weight, words + weight
-            elif vocabulary.token(word)[0].isalpha():
-                words += weight
-        features = [total, new / words, 1 - new / words, word_list_share(self.base, recent)[-1]]
-        ids = np.arange(vocabulary.size, vocabulary.size + len(counts))
-        return Sparse(ids, counts / max(total, 1), 1, features)
+        features = [row.item(-1) for row in self._features(np.asarray(history[-len(FADING) :]))]
+        first = self.base.vocabulary.size
+        counts = self.counts.counts[first:]
+        return Sparse(np.arange(len(counts)) + first, counts / max(features[0], 1), 1, features)
 
 
 def remembered(counts: UserCounts, base: LanguageModel) -> list[Component]:

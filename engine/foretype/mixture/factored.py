@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from foretype.lm.base import Breakdown, Component, History, State, TokenProbs
-from foretype.lm.distribution import ByClass, Distribution
+from foretype.lm.distribution import Dense, Distribution
 from foretype.lm.proposals import CumulativeTable, Proposal
 from foretype.ngram.distribution import NGramDistribution, feature_names
 from foretype.ngram.level import Level, Match, NGramTable
@@ -171,7 +171,7 @@ class Factored(Component):
     def by_class(self, class_probs: Floats, features: Sequence[float] = ()) -> Distribution:
         assert self.classes is not None
         assert self.emission is not None
-        return ByClass(class_probs, self.classes, self.emission, features)
+        return Dense(class_probs.take(self.classes) * self.emission, features)
 
     def propose_targets(self, histories: Ints) -> Proposal:
         """A proposal of classes or, without classes, of words."""

@@ -4,7 +4,6 @@ import locale
 import re
 import unicodedata
 from array import array
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from functools import cache, cached_property
@@ -19,9 +18,7 @@ ENGLISH = "en"
 _WITH_DOTLESS_I = {"tr", "az"}
 _BEFORE_A_NUMBER = "#NUMERIC_ONLY#"
 _REGION = re.compile(r"[-_]([a-z]{2}|\d{3})(?![^-_.@])", re.IGNORECASE)
-_FEWEST_LETTERS, _MOST_LETTERS = 20, 80  # of one script; a typo is tried with each of them
 _ACCENTS = re.compile("[\u0300-\u036f]")
-_BLOCK = 128  # code points; an alphabet's plain letters lie within one such block
 
 
 def fold(text: str) -> str:
@@ -56,7 +53,6 @@ class Language:
     abbreviations: Sequence[str] = ()
     elisions: Sequence[str] | None = None  # such as l' and qu'; with None, any word may be one
     folding: Mapping[str, str] = field(default_factory=dict)  # letters that `fold` leaves: ł → l
-    alphabet: str = ""  # folded letters, the commonest first
     guillemets: str = "«»"  # the one that opens a quotation, and the one that closes it
     # Text must be cut as it was when a file's tokens were counted.
     format_1: bool = True
@@ -93,27 +89,14 @@ class Language:
         """On a whole vocabulary, this is many times faster than `str.translate`."""
         return re.compile(f"[{''.join(self.folding)}]")
 
-    def letters_beside(self, letter: str) -> list[str]:
-        """The folded letters of this letter's script: the alphabet's, or else Unicode's."""
-        script, first = script_of(letter), ord(letter) // _BLOCK * _BLOCK
-        nearby = self.fold("".join(map(chr, range(first, first + _BLOCK))))
-        own, block = (
-            [each for each in dict.fromkeys(letters) if script_of(each) == script]
-            for letters in (self.alphabet, nearby)
-        )
-        return (own if len(own) >= _FEWEST_LETTERS else block)[:_MOST_LETTERS]
-
-    def with_alphabet_of(self, text: str) -> "Language":
-        uses = Counter(self.fold(text))
-        letters = (each for each, _ in uses.most_common() if unicodedata.category(each)[0] in "LM")
-        return replace(self, alphabet="".join(letters)[: 4 * _MOST_LETTERS])
-
     def state(self) -> dict[str, Any]:
         return {each.name: getattr(self, each.name) for each in fields(self)}
 
     @classmethod
     def restore(cls, state: Mapping[str, Any]) -> "Language":
-        values: dict[str, Any] = {k: tuple(v) if type(v) is list else v for k, v in state.items()}
+        """The record in a model file, less the fields that only an earlier version used."""
+        stored = {each.name: state[each.name] for each in fields(cls) if each.name in state}
+        values: dict[str, Any] = {k: tuple(v) if type(v) is list else v for k, v in stored.items()}
         return cls(**values)
 
 

@@ -38,7 +38,6 @@ _WITH_APOSTROPHE = re.compile(rf"(?<![\w'’])({_WORD})['’]({_WORD})")
 
 def learn_language(language: Language, sample: str) -> Language:
     """English text teaches nothing, as the tokenizer's own rules were made for it."""
-    language = language.with_alphabet_of(sample[: SAMPLE // 4])
     language = replace(language, guillemets=_guillemets(sample))
     start = re.findall(_WORD, sample[: SAMPLE // 8].lower())
     if sum(map(_ENGLISH.__contains__, start)) >= _ENGLISH_SHARE * len(start):

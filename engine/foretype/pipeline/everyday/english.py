@@ -206,10 +206,7 @@ def _web_counts(vocabulary: Vocabulary, unigrams: Floats, listed: list[Pair]) ->
 def _class_parts(text: TrainingText, unigrams: Floats) -> list[Component]:
     """Class n-grams, which stand in for the speech model: they lend grammar to rarer words."""
     classes = {_CLASSES: Neighbours(text.vocabulary, text.ids).cluster(_CLASSES, seed=_CLASSES)}
-    first, *others = (view.train(text.ids, classes, unigrams) for view in _CLASS_VIEWS)
-    first = first.emitting(unigrams)
-    # With one array between them, they take one pass over the vocabulary.
-    return [first, *(replace(part, emission=first.emission) for part in others)]
+    return [view.train(text.ids, classes, unigrams).emitting(unigrams) for view in _CLASS_VIEWS]
 
 
 def chat_ngram(vocabulary: Vocabulary, order: int, report: Report) -> NGramModel:

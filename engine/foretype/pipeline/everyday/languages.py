@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from string import ascii_lowercase
 
 import numpy as np
 
@@ -26,7 +25,6 @@ from foretype.text.tokenizers.base import END, UNKNOWN
 from foretype.text.vocabulary import FIRST_WORD, UNKNOWN_WORDS, Vocabulary
 from foretype.text.word_lists import starter_texts
 
-_COMMONEST = 5000  # words
 _ORDINARY = 1e-4  # an abbreviation that is so common a word in another language may end a sentence
 # The lists have no punctuation, so rough rates stand in. A full stop and a comma rank as a common
 # word does: at their true rates they would lead every list, as nothing tells where they belong.
@@ -52,8 +50,7 @@ def language_parts(
     code: str, listed: WordList, texts: list[str]
 ) -> tuple[Vocabulary, list[Component]]:
     """The word list and, given starter texts, their n-gram and the n-gram of their endings."""
-    language = listed.language.with_alphabet_of(" ".join([*listed.frequencies][:_COMMONEST]))
-    tokenizer = tokenizer_named("words").for_language(language)
+    tokenizer = tokenizer_named("words").for_language(listed.language)
     forms = {tokenizer.normalise(form): form for form in listed.frequencies}
     rates = {token: listed.frequencies[form] for token, form in forms.items()} | _MARKS
     rates |= dict.fromkeys(".,", [*listed.frequencies.values()][_RANK_OF_A_STOP])
@@ -134,8 +131,6 @@ def _joint_language(codes: Sequence[str], models: Sequence[LanguageModel]) -> La
         titles=tuple(titles),
         abbreviations=(*joint.abbreviations, *joint.titles),
         elisions=tuple(elisions),
-        alphabet="".join(model.vocabulary.tokenizer.language.alphabet for model in models)
-        + ascii_lowercase,
     )
 
 

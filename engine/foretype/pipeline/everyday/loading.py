@@ -16,7 +16,7 @@ from foretype.pipeline.everyday import EVERYDAY, has_speech
 from foretype.results import Parameter, Progress, Report
 from foretype.text.language import ENGLISH, Languages, language_regions
 
-_RECIPE = 13  # raise it when a change to the building must reach the cached copies
+_RECIPE = 14  # raise it when a change to the building must reach the cached copies
 _PACKAGES = ("wordfreq", "simplemma", "spellchecker", "glin_profanity")
 _LISTED_AS = {"hr": "sh", "bs": "sh", "sr": "sh", "no": "nb", "tl": "fil"}
 _UNSPACED = ("ja", "zh")

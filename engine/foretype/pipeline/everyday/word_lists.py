@@ -167,17 +167,23 @@ def _slips(language: Language, listed: Mapping[str, float], dictionary: Dictiona
     if not dictionary:
         return set()
     vetted = {
-        plain: listed[word]
+        language.fold(word).replace("'", ""): listed[word]
         for word in reversed([*listed])
         if word in dictionary
-        for plain in (language.fold(word).replace("'", ""), word.translate(_WITHOUT_UMLAUTS))
     }
-    return {
+    slips = {
         word
         for word, frequency in listed.items()
         if word not in dictionary
         and frequency < max(_RAREST_UNVETTED, vetted.get(language.fold(word), 0) / _COMMONER)
     }
+    if "de" not in language.codes:
+        return slips
+    # Dictionaries list some of these, so only their rarity gives them away.
+    plain = {
+        word.translate(_WITHOUT_UMLAUTS): listed[word] for word in listed if not word.isascii()
+    }
+    return slips | {word for word in plain if listed.get(word, 1) < plain[word] / _COMMONER**2}
 
 
 def _fragments(
