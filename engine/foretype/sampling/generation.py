@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from enum import Enum
-from itertools import pairwise
 
 import numpy as np
 
@@ -129,7 +128,7 @@ def _targets(
     for text, ids in as_phrases(model.vocabulary, request.include).items():
         if min(ids) <= UNKNOWN_ID:
             raise GenerationError(f"{text!r} is unknown to {model.name}, so it can't be included.")
-        if style.marks.intersection(prompt.forms(ids)):
+        if (style.marks - {"'"}).intersection(prompt.forms(ids)):
             raise GenerationError(f"{text!r} can't be included: quotes and brackets come in pairs.")
         if sampler.avoided.intersection(ids) or ids in sampler.avoided_phrases:
             raise GenerationError(f"{text!r} can't be both included and avoided.")
@@ -286,7 +285,11 @@ class Sieve:
         if self._targets and sampler.avoided_phrases:
             yield Fault.AVOIDED, _each(self._avoids_phrases)
         if sampler.model.vocabulary.polite:
-            yield Fault.IMPOLITE, self._polite
+            allows, forms = (
+                sampler.manners(prompt.history).allows_sample,
+                prompt.model.vocabulary.forms,
+            )
+            yield Fault.IMPOLITE, _each(lambda ids: allows(forms.take(ids).tolist()))
         if not self._minds_style:
             return
         if self._request.original:
@@ -298,12 +301,6 @@ class Sieve:
             yield Fault.STYLE, _each(self._starts_apart)
         if sampler.options.sharpened and not sampler.options.smoothed:
             yield Fault.STYLE, _each(self._has_no_loop)
-
-    def _polite(self, drawn: Endings) -> Flags:
-        """Judges whole endings, which may have been drawn in bulk or backward."""
-        allows = self._sampler.manners(self._prompt.history).allows_sample
-        forms, edges = self._prompt.forms(drawn.words), [0, *drawn.lengths.cumsum().tolist()]
-        return np.fromiter((allows(forms[start:end]) for start, end in pairwise(edges)), bool)
 
     def _avoids_phrases(self, ids: Ints) -> bool:
         return not any(contains(ids.tolist(), each) for each in self._sampler.avoided_phrases)

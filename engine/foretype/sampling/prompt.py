@@ -132,7 +132,7 @@ class Prompt:
 
     def sentence(self, written: Spelled, seed: int, ended: bool = True) -> Sentence:
         ids, text, recited = written
-        return Sentence(text, recited, seed, _Scorer(self, text, ended, ids))
+        return Sentence(text, recited, seed, partial(self.score, text, ended, ids))
 
     def paragraph(
         self, parts: Sequence[Spelled], separator_after: Callable[[Ints], str], seed: int
@@ -177,19 +177,6 @@ class Prompt:
             words = [at for at, form in enumerate(self.forms(ids)) if is_word(form)]
             cores.append(ids[words[0] : words[-1] + 1] if words else ids)
         return ~self.model.counts.may_contain(_framed([], Endings.of(cores)))
-
-
-@dataclass(slots=True)
-class _Scorer:
-    """A batch makes one for each sentence, and a `partial` would be three objects to collect."""
-
-    prompt: Prompt
-    text: str
-    ended: bool
-    ids: Ints
-
-    def __call__(self) -> Score:
-        return self.prompt.score(self.text, self.ended, self.ids)
 
 
 def _framed(before: Sequence[int], drawn: Endings) -> Ints:

@@ -104,7 +104,7 @@ class TokenSampler:
         manners = self.manners([] if backward else ids)
         while True:
             word = self.options.draw(*self._allowed(ids, banned, backward), self.random)
-            if not self._refused(manners, [word]):
+            if manners.allows([self.model.vocabulary.token(word)]):
                 return word
             banned = [*banned, word]
 
@@ -129,17 +129,14 @@ class TokenSampler:
         while True:
             words, weights = self.choices(ids, banned)
             words, weights = words[weights > 0], weights[weights > 0]
-            if not (refused := self._refused(manners, words[~judged[words]].tolist())):
+            new, token = words[~judged[words]].tolist(), self.model.vocabulary.token
+            if not (refused := [word for word in new if not manners.allows([token(word)])]):
                 return words, weights
             banned += refused
             judged[words] = True
 
     def manners(self, ids: Sequence[int]) -> Manners:
         return manners_after(self._written, map(self.model.vocabulary.token, ids))
-
-    def _refused(self, manners: Manners, words: list[int]) -> list[int]:
-        token = self.model.vocabulary.token
-        return [word for word in words if not manners.allows([token(word)])]
 
     @property
     def unshaped(self) -> bool:

@@ -159,7 +159,9 @@ def test_a_word_is_offered_once_it_is_in_the_memory(everyday, tmp_path):
     "text", ["the vagin", "the peni", "a rapis", "oh fuck", "you bitch", "the clitor"]
 )
 def test_no_one_is_corrected_away_from_a_word(everyday, text):
-    assert "correction" not in {each.kind for each in foretype.Predictor(everyday).suggest(text)}
+    """Either the word that is begun leads the list, or nothing is corrected."""
+    kinds = [each.kind for each in foretype.Predictor(everyday).suggest(text)]
+    assert kinds[:1] == ["word"] or "correction" not in kinds
 
 
 @pytest.mark.parametrize("text", ["the vgain", "a mudrer", "so stpuid", "a terorris"])

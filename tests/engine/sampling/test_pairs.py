@@ -89,3 +89,8 @@ def test_guillemets_pair_as_the_corpus_has_them(opener, closer):
     made = texts(foretype.train(lines, 2), count=200)
     assert lines[0] in made
     assert all(len(re.findall("[«»]", text)) % 2 == 0 for text in made)
+
+
+def test_a_word_with_an_apostrophe_at_its_edge_can_be_included():
+    model = foretype.train(["We were singin' all night.", "We sang.", "So we were."])
+    assert texts(model, include=["singin'"])[0].endswith("were singin' all night.")

@@ -23,7 +23,6 @@ from foretype_tui.generate.options import DEFAULTS, OPTIONS, CommandPanel, Optio
 from foretype_tui.generate.stepping import Stepping, StepView
 from foretype_tui.jobs import LatestJob
 from foretype_tui.widgets.bars import TokenStrip
-from foretype_tui.widgets.dialogs import InputDialog
 from foretype_tui.widgets.screen import LetteredScreen, bind
 from foretype_tui.write.screen import WriteScreen
 
@@ -91,7 +90,7 @@ class GenerateScreen(LetteredScreen):
         ]
         self.steps = StepView(self.take_choice)
         self.strip = TokenStrip(classes="panel")
-        self.options = OptionsPanel(lambda index: self.click_option(list(OPTIONS)[index]))
+        self.options = OptionsPanel(lambda at: self.call_later(self.action_option, [*OPTIONS][at]))
         self.command = CommandPanel()
 
     def compose_body(self) -> ComposeResult:
@@ -108,9 +107,6 @@ class GenerateScreen(LetteredScreen):
 
     def on_screen_resume(self) -> None:
         self.sample()
-
-    def click_option(self, name: str) -> None:
-        self.app.call_later(self.app.run_action, f"option('{name}')", self)
 
     def roll_seed(self) -> None:
         self._seed = self._random.randrange(10_000)
@@ -269,14 +265,8 @@ class GenerateScreen(LetteredScreen):
         if option.read is None:
             self._set(name, not value)
             return
-        title = option.label.capitalize()
-        ask = InputDialog(
-            title,
-            option.about,
-            option.typed(value),
-            lambda text: self._set(name, option.parse(text)),
-        )
-        await self.app.push_screen(ask)
+        title, typed = option.label.capitalize(), option.typed(value)
+        await self.ask(title, option.about, typed, lambda text: self._set(name, option.parse(text)))
 
     def action_underline(self, step: int) -> None:
         names = list(OPTIONS)
@@ -333,9 +323,7 @@ class GenerateScreen(LetteredScreen):
 
     async def action_word(self) -> None:
         hint = "Any token that the model knows."
-        await self.app.push_screen(
-            InputDialog("Next token", hint, "", lambda text: self.step(text.strip() or text))
-        )
+        await self.ask("Next token", hint, "", lambda text: self.step(text.strip() or text))
 
     def action_copy(self) -> None:
         if sentence := self.sentence:
@@ -367,9 +355,7 @@ class GenerateScreen(LetteredScreen):
             shown = [each for pane in self.lists for each in pane.shown.sentences]
             texts = [each.text for each in ([sentence] if self.view == "step" else shown)]
             hint = "The name of a new file, such as sentences.txt."
-            await self.app.push_screen(
-                InputDialog("Save as", hint, "", lambda name: self._save(texts, name))
-            )
+            await self.ask("Save as", hint, "", lambda name: self._save(texts, name))
 
     def _save(self, texts: list[str], name: str) -> None:
         name = name.strip()
