@@ -4,13 +4,11 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeVar
 
-import numpy as np
-
 from foretype.lm.distribution import Distribution
 from foretype.lm.proposals import Proposal
 from foretype.results import Parameter
 from foretype.support.arrays import Flags, Floats, Ints, blocks, in_parallel
-from foretype.text.vocabulary import START_ID, Vocabulary
+from foretype.text.vocabulary import Vocabulary
 
 if TYPE_CHECKING:
     from foretype.results.explanations import Part, Step
@@ -67,17 +65,6 @@ class TokenProbs(NamedTuple):
     unknown_prob: Floats | float = 0.0  # as an unknown word, for an id beyond the vocabulary
 
 
-class Candidates(NamedTuple):
-    """Words, each with the row of the context that it is for. A pair may be listed twice."""
-
-    rows: Ints
-    words: Ints
-
-    @classmethod
-    def joined(cls, lists: Sequence["Candidates"]) -> "Candidates":
-        return cls(*map(np.concatenate, zip(*lists, strict=True)))
-
-
 class Breakdown(NamedTuple):
     """How one token's probability comes about: by order, by part, or by word class."""
 
@@ -125,13 +112,6 @@ class Component(ABC):
         probs, orders, features, _ = self.token_probs(ids[first:])
         own = slice(start - first, None)
         return TokenProbs(probs[own], orders[own], [row[own] for row in features])
-
-    def likely_words(self, ids: Ints, positions: Ints, floors: Floats) -> Candidates | None:
-        """For each position, every word that would have at least its floor there, and maybe more.
-
-        None if there is no quicker way to find them than `next_distribution`.
-        """
-        return None
 
     def propose(self, histories: Ints) -> Proposal | None:
         """A way to draw from `next_distribution`, for each row of ids from one sentence.
@@ -190,21 +170,6 @@ class LanguageModel(Component):
     def with_own_caches(self) -> "LanguageModel | None":
         """The model with the caches that it was trained beside, if there were any."""
         return None
-
-    def summarise(
-        self, ids: Ints, marks: Flags, summary: Callable[[TokenProbs, Flags, Floats], Summary]
-    ) -> Iterator[tuple[float, Summary]]:
-        """Scores a long stream in blocks, and yields the fraction done and each block's summary.
-
-        `summary` gets some tokens' probabilities, their `marks`, and how often each one counts.
-        """
-
-        def of_block(block: slice) -> tuple[float, Summary]:
-            probs = self.token_probs_from(ids[: block.stop], block.start)
-            times = (ids[block] != START_ID) * 1.0
-            return block.stop / len(ids), summary(probs, marks[block], times)
-
-        return self.map_blocks(of_block, len(ids))
 
     def map_blocks(self, work: Callable[[slice], Summary], tokens: int) -> Iterator[Summary]:
         """Does some work for each block of a stream, and yields the results in order."""

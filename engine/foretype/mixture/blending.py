@@ -12,7 +12,6 @@ import numpy as np
 from foretype.errors import require
 from foretype.lm.base import (
     Breakdown,
-    Candidates,
     Component,
     History,
     LanguageModel,
@@ -89,10 +88,6 @@ class VocabularyAdapter(Component):
             return None
         places = np.append(self.places, REFUSED)  # so that REFUSED, as an index, gives itself
         return Proposal(own.mass, lambda rows, random: places.take(own.draw(rows, random)))
-
-    def likely_words(self, ids: Ints, positions: Ints, floors: Floats) -> Candidates | None:
-        found = self.model.with_fallback.likely_words(self.narrow(ids), positions, floors)
-        return found and Candidates(found.rows, self.places.take(found.words))
 
     def breakdown(self, ids: Ints) -> Breakdown:
         own = self.narrow(ids)

@@ -8,7 +8,6 @@ import numpy as np
 from foretype.errors import require
 from foretype.lm.base import (
     Breakdown,
-    Candidates,
     Component,
     History,
     LanguageModel,
@@ -145,11 +144,6 @@ class Mixture(LanguageModel):
             return words
 
         return Proposal(running[-1], draw)
-
-    def likely_words(self, ids: Ints, positions: Ints, floors: Floats) -> Candidates | None:
-        """A weighted mean reaches a floor only if one of its parts does."""
-        found = [part.likely_words(ids, positions, floors) for part in self._parts]
-        return Candidates.joined([each for each in found if each]) if all(found) else None
 
     def breakdown(self, ids: Ints) -> Breakdown:
         """A part that is itself a mixture lists its own parts."""

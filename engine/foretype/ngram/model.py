@@ -3,32 +3,28 @@
 Imports inside methods keep a start from loading what only training and sampling need.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
-from typing import NamedTuple
+from functools import cached_property, partial
 
 import numpy as np
 
 from foretype.errors import require
 from foretype.lm.base import (
     Breakdown,
-    Candidates,
     History,
     LanguageModel,
     State,
-    Summary,
     TokenProbs,
     TrainingCounts,
 )
 from foretype.lm.proposals import Proposal
-from foretype.ngram.distribution import NGramDistribution, feature_names, likely_words
+from foretype.ngram.distribution import NGramDistribution, feature_names
 from foretype.ngram.fingerprint import Fingerprint
 from foretype.ngram.level import Level, Terms, matches
 from foretype.ngram.proposals import Orders, contexts_of
 from foretype.ngram.smoothing import (
     ALIASES,
-    Additive,
     ArpaBackoff,
     BackOff,
     FallbackMLE,
@@ -37,13 +33,12 @@ from foretype.ngram.smoothing import (
     smoothing_named,
 )
 from foretype.results import Parameter
-from foretype.support.arrays import BLOCK, Flags, Floats, Ints, blocks, fill, in_parallel, tally
+from foretype.support.arrays import BLOCK, Flags, Floats, Ints
 from foretype.text.vocabulary import (
     START_ID,
     Vocabulary,
     depths_in_sentence,
     last_sentence,
-    sentence_blocks,
 )
 
 
@@ -83,84 +78,37 @@ class NGramModel(LanguageModel):
         lower = self.uniform_probs.take(ids)
         return self.levels[0].terms(ids * 0, ids, lower, self.smoothing, ascending=True)
 
-    def _terms(
-        self,
-        words: Ints,
-        contexts: Callable[[int, Ints], Ints],
-        depths: Callable[[], Ints],
-        ascending: bool = False,
-    ) -> Iterator[Terms]:
-        """The calculation at orders 2 and up.
-
-        `contexts` gets an order and the entries found one order down. `depths` counts the tokens
-        before each word in its sentence.
-        """
-        entries, probs, smoothing = words, self.unigrams.take(words), self.smoothing
-        for order, level in enumerate(self.levels[1:], 2):
-            lower = smoothing.lower(probs, self.uniform)
-            in_order = ascending and order == self.order
-            terms = level.terms(contexts(order, entries), words, lower, smoothing, in_order)
-            probs = smoothing.near_start(terms.prob, probs, lambda: depths() >= order - 1)  # noqa: B023
-            entries = terms.entries
-            yield terms if probs is terms.prob else terms._replace(prob=probs)
-
     def _stream_terms(self, ids: Ints) -> Iterator[Terms]:
-        def contexts(order: int, entries: Ints) -> Ints:
-            """A token's context is the n-gram that ends just before it."""
-            shifted = np.empty_like(entries)
-            shifted[:1], shifted[1:] = len(self.levels[order - 2].table), entries[:-1]
-            return shifted
-
-        return self._terms(ids, contexts, lambda: depths_in_sentence(ids))
+        """The calculation at orders 2 and up."""
+        entries, probs, smoothing = ids, self.unigrams.take(ids), self.smoothing
+        for order, level in enumerate(self.levels[1:], 2):
+            # A token's context is the n-gram that ends just before it.
+            contexts = np.empty_like(entries)
+            contexts[:1], contexts[1:] = len(self.levels[order - 2].table), entries[:-1]
+            lower = smoothing.lower(probs, self.uniform)
+            terms = level.terms(contexts, ids, lower, smoothing, ascending=False)
+            fits = partial(_has_context, ids, order - 1)
+            entries, probs = terms.entries, smoothing.near_start(terms.prob, probs, fits)
+            yield terms if probs is terms.prob else terms._replace(prob=probs)
 
     def terms_by_order(self, ids: Ints) -> list[Terms]:
         """The calculation for each token of a stream, from the unigram up."""
         return [self._unigram_terms(ids), *self._stream_terms(ids)]
 
-    def _collect(self, ids: Ints, calculation: Iterator[Terms]) -> TokenProbs:
+    def token_probs(self, ids: Ints) -> TokenProbs:
         order, features, probs = np.ones(len(ids), np.uint8), [], None
-        for length, terms in enumerate(calculation, 2):
+        for length, terms in enumerate(self._stream_terms(ids), 2):
             np.maximum(order, ~terms.missing * np.uint8(length), out=order)
             features += [terms.denominators, terms.backoff_weight]
             probs = terms.prob
         return TokenProbs(self.unigrams.take(ids) if probs is None else probs, order, features)
 
-    def token_probs(self, ids: Ints) -> TokenProbs:
-        return self._collect(ids, self._stream_terms(ids))
-
     def probs(self, ids: Ints) -> Floats:
         terms = list(self._stream_terms(ids))
         return terms[-1].prob if terms else self.unigrams.take(ids)
 
-    def _window_probs(self, columns: Sequence[Ints]) -> TokenProbs:
-        """`token_probs` for the last token of n-grams in ascending order, a column a place."""
-
-        def contexts(order: int, _: Ints) -> Ints:
-            entries = columns[-order]
-            for level, words in zip(self.levels[1:], columns[1 - order : -1], strict=False):
-                entries = level.table.find(entries, words, ascending=order == self.order)
-            return entries
-
-        def depths() -> Ints:
-            padding: Ints = np.maximum(sum(column == START_ID for column in columns), 1)
-            return self.order - padding
-
-        return self._collect(columns[-1], self._terms(columns[-1], contexts, depths, True))
-
-    def summarise(
-        self, ids: Ints, marks: Flags, summary: Callable[[TokenProbs, Flags, Floats], Summary]
-    ) -> Iterator[tuple[float, Summary]]:
-        """Scores each distinct n-gram once, which saves a third of the time on a large text."""
-
-        def of_windows(windows: Windows) -> tuple[float, Summary]:
-            columns, marked, times = windows.unpack()
-            return windows.done, summary(self._window_probs(columns), marked, times)
-
-        found = distinct_windows(ids, marks, self.order, self.vocabulary.size)
-        return in_parallel(of_windows, found) if found else super().summarise(ids, marks, summary)
-
     def block_size(self, tokens: int) -> int:
-        return min(BLOCK, tokens // 2 + 4096)
+        return min(BLOCK // 2, tokens // 2 + 4096)
 
     def next_distribution(self, history: History) -> NGramDistribution:
         found = matches(self.levels, history)
@@ -182,13 +130,6 @@ class NGramModel(LanguageModel):
         found = self._orders[used.start].propose(contexts, len(histories))
         unseen = [np.ones(len(histories))] * (len(self.feature_names) - len(found.features))
         return found._replace(features=[*found.features, *unseen])
-
-    def likely_words(self, ids: Ints, positions: Ints, floors: Floats) -> Candidates | None:
-        if isinstance(self.smoothing, Additive) and self.uniform >= floors.min():
-            return None  # then any word may be likely enough
-        contexts = [terms.contexts.take(positions) for terms in self._stream_terms(ids)]
-        levels = zip(self.levels[:0:-1], contexts[::-1], strict=True)
-        return likely_words(levels, self.unigrams, self.smoothing, floors)
 
     def breakdown(self, ids: Ints) -> Breakdown:
         from foretype.ngram.steps import step  # only explaining pays for it
@@ -295,55 +236,6 @@ class NGramModel(LanguageModel):
         return model
 
 
-_AT_ONCE = 1 << 25  # tokens
-
-
-class Windows(NamedTuple):
-    codes: Ints  # the n-gram's ids as digits to base `vocab_size`, then one bit for its mark
-    counts: Ints
-    order: int
-    vocab_size: int
-    done: float  # the fraction of the text up to here
-
-    def unpack(self) -> tuple[list[Ints], Flags, Floats]:
-        """A column of ids for each place, the marks, and how often each n-gram is predicted."""
-        columns: list[Ints] = [self.codes >> 1]
-        for _ in range(self.order - 1):
-            heads = columns[0] // self.vocab_size
-            columns[:1] = heads, columns[0] - heads * self.vocab_size
-        return columns, (self.codes & 1).astype(bool), self.counts * (columns[-1] != START_ID) * 1.0
-
-
-def distinct_windows(
-    ids: Ints, marks: Flags, order: int, vocab_size: int
-) -> Iterator[Windows] | None:
-    """None if an n-gram is too wide for 63 bits."""
-
-    def find() -> Iterator[Windows]:
-        for part in sentence_blocks(ids, _AT_ONCE):
-            codes, counts = tally(_codes(ids[part], marks[part], order, vocab_size))
-            for block in blocks(len(codes), min(BLOCK // 2, len(codes) // 2 + 4096)):
-                done = part.start + (part.stop - part.start) * block.stop / len(codes)
-                yield Windows(codes[block], counts[block], order, vocab_size, done / len(ids))
-
-    return find() if 2 * vocab_size**order < 2**63 else None
-
-
-def _codes(ids: Ints, marks: Flags, order: int, vocab_size: int) -> Ints:
-    """Of the n-gram that ends at each position, padded with `<s>`."""
-    padded = np.concatenate([np.full(order - 1, START_ID, ids.dtype), ids])
-
-    def compute(block: slice) -> Ints:
-        columns = [ids[block]]
-        for back in range(1, order):
-            columns.append(padded[order - 1 - back :][block].copy())
-            columns[-1][columns[-2] == START_ID] = START_ID
-        codes = columns.pop().astype(np.int64)
-        while columns:
-            codes *= vocab_size
-            codes += columns.pop()
-        codes <<= 1
-        codes |= marks[block]
-        return codes
-
-    return fill(np.empty(len(ids), np.int64), compute, BLOCK // 16)
+def _has_context(ids: Ints, length: int) -> Flags:
+    """Marks the tokens that have so many before them in their sentence."""
+    return depths_in_sentence(ids) >= length

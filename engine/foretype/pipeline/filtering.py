@@ -5,8 +5,8 @@ from __future__ import annotations
 import codecs
 import csv
 import json
-import marshal
 import math
+import pickle
 import re
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -22,7 +22,7 @@ import numpy as np
 from foretype.errors import SourceError, require
 from foretype.lm.base import LanguageModel
 from foretype.query.scoring import Scores, TextTotals, map_batches, score_batches
-from foretype.support.arrays import BLOCK, Flags, Floats, kth_smallest
+from foretype.support.arrays import Flags, Floats
 from foretype.support.files import any_private
 from foretype.text.sources import Part, Shard, Texts, copy_rows, packed
 from foretype.text.vocabulary import END_ID, UNKNOWN_ID, UNKNOWN_WORDS
@@ -167,30 +167,26 @@ def keep_best(judged: Iterable[Judged], share: float) -> Iterator[Judged]:
     Nothing can be passed on until all is scored, so the records wait in a temporary file.
     """
     with TemporaryFile() as spool, TemporaryFile() as scores:
-        emptied, total = [], 0
+        emptied = []
         for part, ranks, keep in judged:
             keep &= ~np.isnan(ranks.perplexity)
-            size = spool.write(marshal.dumps((part.batch.raw, ranks.perplexity.data, keep.data)))
+            pickle.dump((replace(part.batch, texts=[]), ranks, keep), spool)
             scores.write(ranks.perplexity[keep].data)
-            total += int(keep.sum())
-            part = part._replace(batch=replace(part.batch, raw=[], texts=[]))
-            emptied.append((size, part, ranks.words, ranks.unknown))
-
-        def stored_scores() -> Iterator[Floats]:
-            scores.seek(0)
-            while len(block := np.frombuffer(scores.read(BLOCK))):
-                yield block
-
-        limit, ties = kth_smallest(stored_scores, math.floor(share * total + 0.5))
+            emptied.append((part.shard, part.records))
+        limit, ties, total = -math.inf, 0, scores.tell() // np.dtype(float).itemsize
+        if count := math.floor(share * total + 0.5):
+            scores.flush()
+            stored = np.memmap(scores, float)
+            stored.partition(count - 1)
+            limit = stored[count - 1]
+            ties = int(np.count_nonzero(stored[:count] == limit))
         spool.seek(0)
-        for size, part, words, unknown in emptied:
-            raw, figures, flags = marshal.loads(spool.read(size))
-            perplexity, eligible = np.frombuffer(figures), np.frombuffer(flags, bool)
-            keep = eligible & (perplexity < limit)
-            tied = np.flatnonzero(eligible & (perplexity == limit))[:ties]
+        for shard, records in emptied:
+            batch, ranks, eligible = pickle.load(spool)
+            keep = eligible & (ranks.perplexity < limit)
+            tied = np.flatnonzero(eligible & (ranks.perplexity == limit))[:ties]
             keep[tied], ties = True, ties - len(tied)
-            part = part._replace(batch=replace(part.batch, raw=raw))
-            yield Judged(part, Ranks(perplexity, words, unknown), keep)
+            yield Judged(Part(shard, records, batch), ranks, keep)
 
 
 @dataclass

@@ -1,10 +1,9 @@
 """Log-probabilities: of each token of a text, of a whole text, and of many texts at once.
 
-`score_ids` is the one scorer. It gives columns, and the rest of this file reduces them.
+`score_block` is the one scorer. It gives columns, and the rest of this file reduces them.
 """
 
 import math
-import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import repeat
@@ -16,28 +15,25 @@ from foretype.errors import SourceError, require, require_text
 from foretype.lm.base import LanguageModel
 from foretype.query.context import Context
 from foretype.results import Score, Token, TokenScore, html_table
-from foretype.support.arrays import BLOCK, Flags, Floats, Ints, blocks, in_parallel, run_heads
+from foretype.support.arrays import BLOCK, Flags, Floats, Ints, in_parallel, run_heads
 from foretype.text.stream import (
     EncodedTexts,
-    Stream,
     encode_batches,
-    read_texts,
     read_token_lists,
     sentence_tokens,
 )
-from foretype.text.tokenizers.base import END, START, Tokenizer, as_text
+from foretype.text.tokenizers.base import END, START, Tokenizer
 from foretype.text.vocabulary import (
     END_ID,
     START_ID,
     UNKNOWN_ID,
     Vocabulary,
-    last_sentence,
     sentence_blocks,
 )
 
 Result = TypeVar("Result")
 
-_ROWS_AT_ONCE = 1 << 15
+_ONE_BLOCK = 1 << 15  # tokens
 
 
 class Columns(NamedTuple):
@@ -48,19 +44,26 @@ class Columns(NamedTuple):
     unknown: Flags
 
 
-def score_ids(model: LanguageModel, found: Ints, start: int = 0) -> Columns:
-    """The columns of a stream from `start` on. It has −1 for each word that the model lacks."""
-    ids, count, size = np.maximum(found, UNKNOWN_ID), len(found) - start, model.block_size(BLOCK)
-    probs, orders = np.empty(count), np.empty(count, np.uint8)
-    unknown = are_unknown(model, found[start:])
-    for block in sentence_blocks(ids[start:], size) if count else ():
-        read, first = ids[: start + block.stop], start + block.start
-        probs[block], orders[block], _, unknown_prob = model.token_probs_from(read, first)
-        if model.open_vocabulary:
-            # A new word is unknown the first time, when nothing but <unk> can account for it.
-            unknown[block] |= (probs[block] == 0) & (read[first:] >= model.vocabulary.size)
-            probs[block] = np.where(probs[block] > 0, probs[block], unknown_prob)
+def score_block(model: LanguageModel, ids: Ints, start: int, unknown: Flags) -> Columns:
+    """The columns of a stream from `start` on, given which of those tokens are `unknown`."""
+    probs, orders, _, unknown_prob = model.token_probs_from(ids, start)
+    if model.open_vocabulary:
+        # A new word is unknown the first time, when nothing but <unk> can account for it.
+        unknown = unknown | (probs == 0) & (ids[start:] >= model.vocabulary.size)
+        probs = np.where(probs > 0, probs, unknown_prob)
     return Columns(_logprobs(probs, ids[start:]), orders, unknown)
+
+
+def score_ids(model: LanguageModel, found: Ints, start: int = 0) -> Columns:
+    """`score_block` for a stream of any length, which has −1 for each word that the model lacks."""
+    if start == len(found):
+        return Columns(np.zeros(0), np.zeros(0, np.uint8), np.zeros(0, bool))
+    ids, unknown = np.maximum(found, UNKNOWN_ID), are_unknown(model, found[start:])
+    parts = [
+        score_block(model, ids[: start + block.stop], start + block.start, unknown[block])
+        for block in sentence_blocks(ids[start:], model.block_size(BLOCK))
+    ]
+    return parts[0] if len(parts) == 1 else Columns(*map(np.concatenate, zip(*parts, strict=True)))
 
 
 @np.errstate(divide="ignore")
@@ -80,12 +83,6 @@ def perplexity(logprob: float, tokens: int) -> float | None:
         return None
     entropy = -logprob / tokens
     return 2.0**entropy if entropy < 1000 else math.inf
-
-
-def ngram_at(stream: Stream, place: int, order: int) -> tuple[str, ...]:
-    """The n-gram that ends at a position, as it was written."""
-    numbers = last_sentence(stream.ids[max(place + 1 - order, 0) : place + 1].tolist())
-    return tuple(stream.spellings[number] for number in numbers)
 
 
 # One text
@@ -151,7 +148,7 @@ def logprob(model: LanguageModel, text: str | Sequence[Any]) -> float:
         _refuse_texts_as_tokens(vocabulary, words := sentence_tokens(text))
         tokens = [START, *vocabulary.tokenizer.normalise_all(words), END] if words else []
     ids = np.fromiter(map(vocabulary.index.get, tokens, repeat(UNKNOWN_ID)), np.intp, len(tokens))
-    if 0 < len(ids) <= _ROWS_AT_ONCE:  # one block, for which the other columns would cost a fifth
+    if 0 < len(ids) <= _ONE_BLOCK:  # the other columns would cost a fifth
         return float(np.add.reduce(_logprobs(model.probs(ids), ids)))
     return float(score_ids(model, ids).logprob.sum())
 
@@ -164,89 +161,6 @@ def _refuse_texts_as_tokens(vocabulary: Vocabulary, tokens: list[str]) -> None:
                 f"Expected a token, not the text {text[:40]!r}. "
                 "Give several texts to `score_many`, as one flat list."
             )
-
-
-# A text of megabytes
-
-
-class LongScore(NamedTuple):
-    """A `Score` in arrays, without an object for each token."""
-
-    totals: Score  # without its tokens
-    tokens: int
-    spellings: list[str]
-    arrays: tuple[Any, ...]  # a `TokenScore`'s fields, with the token as a place in `spellings`
-
-    def columns(self) -> Iterator[list[list[Any]]]:
-        """The `arrays` as lists, some thousands of tokens at a time."""
-        for block in blocks(len(self.arrays[0]), _ROWS_AT_ONCE):
-            predicted = self.arrays[0][block] != START_ID
-            yield [array[block][predicted].tolist() for array in self.arrays]
-
-
-def score_long(model: LanguageModel, text: str) -> LongScore | None:
-    """What `score` gives, or None for a text with no tokens."""
-    tokenizer = model.vocabulary.tokenizer
-    stream = read_texts([text], tokenizer)
-    if not len(stream.ids):
-        return None
-    joined = tokenizer.join_lines(text)
-    starts, ends = _places_by_length(stream, joined) or _places_by_rule(tokenizer, joined)
-    columns = score_ids(model, model.vocabulary.ids_of(stream.spellings).take(stream.ids))
-    # The stream escapes a marker inside a sentence, but a score shows it as it was written.
-    escaped = as_text(START), as_text(END)
-    for number in [at for at, each in enumerate(stream.spellings) if each in escaped]:
-        at = (stream.ids == number).argmax()
-        stream.spellings[number] = joined[starts[at] : ends[at]]
-    total, count = float(columns.logprob.sum()), int(np.count_nonzero(stream.ids != START_ID))
-    least = int(columns.logprob.argmin())
-    zero = ngram_at(stream, least, model.order) if total == -math.inf else None
-    totals = Score([], perplexity(total, count), 0.0 - total / count, total, zero)
-    return LongScore(totals, count, stream.spellings, (stream.ids, *columns, starts, ends))
-
-
-def _places_by_length(stream: Stream, text: str) -> tuple[Ints, Ints] | None:
-    """Where each token starts and ends, given that the tokens are the text less its spaces.
-
-    None if they are not, because the tokenizer respelled or dropped something.
-    """
-    written = np.array(stream.spellings, object)
-    written[[START_ID, END_ID]] = ""
-    parts = (written[stream.ids[at]].tolist() for at in blocks(len(stream.ids), _ROWS_AT_ONCE))
-    joined = "".join(map("".join, parts))
-    in_token = np.zeros(0x110000, bool)
-    for block in blocks(len(joined), 4 * _ROWS_AT_ONCE):
-        in_token[_code_points(joined[block])] = True
-    characters = np.empty(len(joined), np.min_scalar_type(len(text)))  # where each of them stands
-    done = 0
-    for block in blocks(len(text), 4 * _ROWS_AT_ONCE):
-        codes = _code_points(text[block])
-        found = np.flatnonzero(in_token.take(codes))
-        if not np.array_equal(codes.take(found), _code_points(joined[done : done + len(found)])):
-            return None
-        characters[done : (done := done + len(found))] = found + block.start
-    if done < len(joined):
-        return None
-    lengths = np.fromiter(map(len, written), np.int32)[stream.ids]
-    totals = lengths.cumsum(dtype=np.int32)
-    ends = characters[totals - 1] + 1  # so `</s>` stands where the token before it ends
-    return np.where(lengths, characters[(totals - lengths).clip(max=done - 1)], ends), ends
-
-
-def _code_points(text: str) -> Ints:
-    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<u4")
-
-
-def _places_by_rule(tokenizer: Tokenizer, text: str) -> tuple[Ints, Ints]:
-    """The same from the tokenizer itself, a line at a time. It is ten times slower."""
-    spans = (
-        (token.start, token.end)
-        for line in re.finditer(".+", text)
-        for sentence in tokenizer.joined_sentences(line[0], line.start())
-        for token in (sentence[0], *sentence, end_after(sentence))  # the first stands in for <s>
-    )
-    starts, ends = np.fromiter(spans, np.dtype((np.int64, 2))).T
-    return starts, ends
 
 
 # Many texts
@@ -350,6 +264,5 @@ def score_many(model: LanguageModel, texts: Iterable[Any], field: str | None) ->
 
     given = Texts(texts, field)
     batches = score_batches(model, given.batches(), given.are_token_lists)
-    return Scores(
-        *map(np.concatenate, zip(*(vars(each).values() for each in batches), strict=True))
-    )
+    columns = zip(*(each.to_dict().values() for each in batches), strict=True)
+    return Scores(*map(np.concatenate, columns))

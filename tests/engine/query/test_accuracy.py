@@ -3,7 +3,6 @@ import random
 import pytest
 
 import foretype
-from foretype.query import accuracy
 
 
 def text(seed, sentences, size):
@@ -13,9 +12,7 @@ def text(seed, sentences, size):
 
 
 def first_five(model, before):
-    """Rounding must not decide between equally likely words."""
-    found = model.suggest(" ".join([*before, ""]), 20)
-    return sorted(found, key=lambda each: (-round(each.prob, 13), each.text))[:5]
+    return model.suggest(" ".join([*before, ""]), 5)
 
 
 def assert_as_suggested(model, size):
@@ -28,11 +25,6 @@ def assert_as_suggested(model, size):
     result = model.evaluate(held_out, accuracy=True)
     assert result.top1 == sum(any(row[:1]) for row in hits) / len(hits) > 0
     assert result.top5 == sum(map(any, hits)) / len(hits)
-
-
-@pytest.fixture(autouse=True)
-def small_blocks(monkeypatch):
-    monkeypatch.setattr(accuracy, "_BLOCK", 150)
 
 
 @pytest.mark.parametrize("smoothing", foretype.SMOOTHING)

@@ -5,7 +5,6 @@ import numpy as np
 import pytest
 
 import foretype
-from foretype.query import scoring
 
 PIECES = [
     *[
@@ -107,24 +106,6 @@ def test_scores_show_as_rows(story):
     scores = story.score_many(["I like zebras"] * 3)
     assert [(row["tokens"], row["unknown"]) for row in scores.rows] == [(4, 1)] * 3
     assert scores._repr_html_().count("<td>4</td><td>1</td>") == 3
-
-
-@pytest.mark.parametrize("tokenizer", foretype.TOKENIZERS)
-@pytest.mark.parametrize("smoothing", ["mle", "kneser-ney"])
-def test_a_long_text_in_arrays_agrees_with_score(story_text, tokenizer, smoothing):
-    model = foretype.train([story_text], smoothing=smoothing, tokenizer=tokenizer)
-    for text in [story_text, r"I <s> like \<s> </s> \</s> soup", *random_texts(80)]:
-        found, expected = scoring.score_long(model.lm, text), model.score(text)
-        if found is None:
-            assert not expected.tokens
-            continue
-        assert (found.tokens, found.totals.zero) == (len(expected.tokens), expected.zero)
-        assert found.totals.entropy == pytest.approx(expected.entropy)
-        rows = [row for columns in found.columns() for row in zip(*columns, strict=True)]
-        for (place, logprob, *rest), token in zip(rows, expected.tokens, strict=True):
-            assert token == foretype.TokenScore(
-                found.spellings[place], pytest.approx(logprob), *rest
-            ), repr(text)
 
 
 def test_a_mixture_sees_the_whole_of_a_long_sentence(story_text, monkeypatch):

@@ -60,10 +60,10 @@ def choose(arguments: list[str]) -> tuple[str, click.Command, list[str]]:
 
 
 def _refuse_mistyped(word: str, *, alone: bool) -> None:
-    from difflib import get_close_matches
+    from rapidfuzz.distance import OSA
 
-    close = get_close_matches(word.lower(), COMMANDS, cutoff=0.75)
-    near = [name for name in close if _within_one_typo(word.lower(), name)]
+    # One letter missing, added, wrong or misplaced. `report` is a file, not a typo of `export`.
+    near = [name for name in COMMANDS if len(name) > 3 and OSA.distance(word.lower(), name) <= 1]
     if meant := near[0] if near else _OTHER_WORDS.get(word):
         raise click.UsageError(
             f"No command or file is named {word!r}. Did you mean `foretype {meant}`?"
@@ -71,12 +71,3 @@ def _refuse_mistyped(word: str, *, alone: bool) -> None:
         )
     if not alone:
         raise click.UsageError(f"No command is named {word!r}, and the app edits one file.")
-
-
-def _within_one_typo(typed: str, name: str) -> bool:
-    """One letter missing, added, wrong or misplaced. `report` is a file, not a typo of `export`."""
-    from difflib import ndiff
-
-    changes = sum(line[0] != " " for line in ndiff(typed, name))
-    wrong = len(typed) == len(name) and sum(map(str.__ne__, typed, name)) == 1
-    return changes <= 1 or wrong or sorted(typed) == sorted(name)
