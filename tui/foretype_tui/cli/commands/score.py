@@ -1,12 +1,20 @@
+from __future__ import annotations
+
 import os
+import re
+from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any
 
 import click
 
+import foretype
 from foretype.results import Score
 from foretype_tui.cli import inputs, options, output, screen
 from foretype_tui.cli.parsing import Command
 from foretype_tui.display import number
+
+_PART = 50_000  # characters
 
 
 @click.command(cls=Command)
@@ -22,25 +30,51 @@ def command(words: tuple[str, ...], personal: bool, as_json: bool, **choice: Any
     text = inputs.read_text(() if words == ("-",) else words, choice)
     model = inputs.open_model(choice)
     with inputs.open_scorer(model, personal) as scorer:
-        score = scorer.score(text)
-    if as_json:
-        output.write_json(score)
-    elif output.on_terminal():
-        _show(score, inputs.describe(model, personal))
-    else:
-        _write(score)
+        parts = [(0, text)] if personal else _parts(model, text)
+        if output.on_terminal() and not as_json and len(text) <= _PART:
+            _show(score := scorer.score(text), inputs.describe(model, personal))
+        else:
+            score = _write(((offset, scorer.score(part)) for offset, part in parts), as_json)
     screen.note_zero(score.zero)
     if len(words) == 1 and os.path.isfile(words[0]):  # noqa: PTH113 - any text may be given
         output.note("That scored the file's name. For its text, use `foretype eval`.")
 
 
-def _write(score: Score) -> None:
-    output.write_rows(
-        (token.token, token.logprob, token.order, *(["unknown"] if token.unknown else []))
-        for token in score.tokens
-    )
-    totals = {"logprob": score.logprob, "entropy": score.entropy, "perplexity": score.perplexity}
-    output.write_rows([(), ("tokens", len(score.tokens)), *totals.items()])
+def _parts(model: foretype.Model, text: str) -> Iterable[tuple[int, str]]:
+    """Runs of whole lines with their offsets, so that not all tokens are in memory at once."""
+    if model.lm.text_gap:  # it looks back past a line's start
+        return [(0, text)]
+    lines = model.tokenizer.join_lines(text).replace("\n", "\r")  # which is never joined again
+    return ((part.start(), part[0]) for part in re.finditer(rf".{{1,{_PART}}}[^\r]*", lines))
+
+
+def _write(scores: Iterable[tuple[int, Score]], as_json: bool) -> Score:
+    """Writes the parts as one `Score`, and returns that without its tokens."""
+    logprob, count, zero = 0.0, 0, None
+    print('{"tokens": [' if as_json else "", end="")
+    for offset, score in scores:
+        if not as_json:
+            output.write_rows(
+                (each.token, each.logprob, each.order, *(["unknown"] if each.unknown else []))
+                for each in score.tokens
+            )
+        elif moved := [
+            replace(t, start=t.start + offset, end=t.end + offset) for t in score.tokens
+        ]:
+            print(", " if count else "", output.as_json(moved)[1:-1], sep="", end="")
+        logprob, count, zero = (
+            logprob + score.logprob,
+            count + len(score.tokens),
+            zero or score.zero,
+        )
+    entropy = 0.0 - logprob / count if count else None
+    total = Score([], foretype.perplexity(logprob, count), entropy, logprob, zero)
+    if as_json:
+        print(output.as_json(total).removeprefix('{"tokens": ['))
+    else:
+        figures = [(name, getattr(total, name)) for name in ("logprob", "entropy", "perplexity")]
+        output.write_rows([(), ("tokens", count), *figures])
+    return total
 
 
 def _show(score: Score, model: str) -> None:
