@@ -23,7 +23,17 @@ from foretype.ngram.level import Level, NGramTable
 from foretype.ngram.model import NGramModel
 from foretype.ngram.smoothing import MAX_ORDER, Additive, ArpaBackoff
 from foretype.results import Progress, Report
-from foretype.support.arrays import BLOCK, Floats, Ints, argsort, blocks, fill, gather, in_parallel
+from foretype.support.arrays import (
+    BLOCK,
+    Floats,
+    Ints,
+    argsort,
+    blocks,
+    fill,
+    gather,
+    in_parallel,
+    runs,
+)
 from foretype.support.capacity import memory_limit
 from foretype.support.files import write_atomically
 from foretype.text.scanner import PieceIndex, Pieces, cut_at_spaces
@@ -214,10 +224,9 @@ def _parse_block(numbered: tuple[int, bytes]) -> tuple[int, Pieces, Ints, Floats
     """The order of some lines, their words with hashes, and their two columns of weights."""
     order, block = numbered
     cut = cut_at_spaces(block)
-    first = cut.line_starts()
-    first[:1] = True
-    lines = np.flatnonzero(first)
-    fields = np.diff(lines, append=len(first))
+    line_ends = cut.starts.searchsorted(np.flatnonzero((cut.data == 10) | (cut.data == 13)))
+    edges, _ = runs(np.concatenate([[0], line_ends, [len(cut.starts)]]))
+    lines, fields = edges[:-1], np.diff(edges)
     weighted = fields == order + 2
     if len(wrong := np.flatnonzero(~weighted & (fields != order + 1))):
         line = cut.pick(slice(lines[wrong[0]], lines[wrong[0]] + min(fields[wrong[0]], 12)))
@@ -278,10 +287,10 @@ def _levels(orders: list[_Entries], ids: Ints, vocab_size: int) -> list[Level]:
         if (keys[1:] == keys[:-1]).any():
             raise ValueError(f"a {len(levels) + 1}-gram is listed twice")
         levels.append(
-            _level(NGramTable(keys, vocab_size), _powers_of_ten(logprobs, rows), backoff_weights)
+            _level(NGramTable(keys, vocab_size), 10 ** gather(logprobs, rows), backoff_weights)
         )
         if orders:
-            backoff_weights = _powers_of_ten(backoffs, rows)
+            backoff_weights = 10 ** gather(backoffs, rows)
     return levels
 
 
@@ -303,12 +312,6 @@ def _keys(numbers: Ints, ids: Ints, levels: list[Level]) -> Ints:
         return keys
 
     return fill(np.empty(len(numbers), np.int64), compute, BLOCK // 2)
-
-
-def _powers_of_ten(logs: Floats, rows: Ints) -> Floats:
-    return fill(
-        np.empty(len(rows)), lambda at: np.exp(np.log(10) * logs.take(rows[at])), BLOCK // 4
-    )
 
 
 def _level(table: NGramTable, probs: Floats, backoff_weights: Floats) -> Level:

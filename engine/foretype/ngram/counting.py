@@ -12,13 +12,11 @@ at every place, and a trigram seldom needs it.
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import reduce
-from itertools import count, islice, pairwise
+from itertools import pairwise
 
 import numpy as np
 
 from foretype.ngram.level import NGramTable
-from foretype.ngram.smoothing import MAX_ORDER
 from foretype.support.arrays import (
     Ints,
     blocks,
@@ -28,17 +26,13 @@ from foretype.support.arrays import (
     in_parallel,
     narrowest,
     return_freed_memory,
-    run_heads,
+    runs,
     sort,
 )
 from foretype.text.vocabulary import START_ID
 
-# The tables that one sort has given, after the table whose entries were its heads.
-Stage = list[NGramTable]
-
 _KEY_BITS = 63
 _BLOCK = 1 << 16
-_SMALL = 256  # pairs of counts below this, nearly all, find their row by direct indexing
 
 
 @dataclass(frozen=True)
@@ -56,8 +50,8 @@ class OrderCounts:
         """Takes counts per key, and lets keys with equal counts share a row. Reuses `keys`."""
         radix = int(continuations.max(initial=0)) + 1
 
-        def pairs(which: Ints | slice) -> Ints:
-            return occurrences[which].astype(np.int64) * radix + continuations[which]
+        def pairs(block: slice) -> Ints:
+            return occurrences[block].astype(np.int64) * radix + continuations[block]
 
         found = in_parallel(lambda block: distinct(pairs(block)), blocks(len(keys), _BLOCK))
         count_pairs = distinct(np.concatenate([*found, [0]]))
@@ -67,21 +61,8 @@ class OrderCounts:
             return cls(
                 NGramTable(keys, vocab_size), narrowest(occurrences), narrowest(continuations)
             )
-        small = count_pairs.searchsorted(np.add.outer(np.arange(_SMALL) * radix, np.arange(_SMALL)))
-
-        def with_rows(block: slice) -> Ints:
-            places = occurrences[block].astype(np.intp) * _SMALL + continuations[block]
-            count_rows = small.take(places, mode="clip")
-            # No n-gram has more continuations than occurrences.
-            large = np.flatnonzero(occurrences[block] >= _SMALL)
-            count_rows[large] = count_pairs.searchsorted(pairs(large + block.start))
-            return keys[block] << shift | count_rows
-
-        return cls(
-            NGramTable(fill(keys, with_rows, _BLOCK), vocab_size, shift),
-            count_pairs // radix,
-            count_pairs % radix,
-        )
+        fill(keys, lambda at: keys[at] << shift | count_pairs.searchsorted(pairs(at)), _BLOCK)
+        return cls(NGramTable(keys, vocab_size, shift), count_pairs // radix, count_pairs % radix)
 
 
 def count_ngrams(ids: Ints, vocab_size: int, order: int) -> list[OrderCounts]:
@@ -91,7 +72,7 @@ def count_ngrams(ids: Ints, vocab_size: int, order: int) -> list[OrderCounts]:
     suffixes = None
     for table, longer in pairwise(tables):
         if counted:
-            suffixes = suffix_entries(table, counted[-1].table, suffixes)
+            suffixes = _suffix_entries(table, counted[-1].table, suffixes)
         return_freed_memory()
         counts = occurrences.pop(0)
         continuations = _continuations(table, longer, suffixes, counts)
@@ -104,77 +85,63 @@ def _occurrences(ids: Ints, vocab_size: int, order: int) -> tuple[list[NGramTabl
     tables = [NGramTable(np.arange(vocab_size), vocab_size)]
     occurrences = [count_ids(ids, vocab_size)]
     occurrences[0][START_ID] = 0
-    stages: list[Stage] = []
-    while len(tables) < order:
-        words = order - len(tables)
+    while (known := len(tables)) < order:
+        words = order - known
         while (len(tables[-1]) + 1) * vocab_size**words >= 1 << _KEY_BITS:
             words -= 1
         return_freed_memory()
-        codes = sort(_window_codes(ids, vocab_size, stages, words))
-        stages.append(stage := [tables[-1]])
+        codes = sort(_window_codes(ids, tables, words))
         for unused in reversed(range(words)):
-            table, counts = _next_order(codes, vocab_size**unused, stage)
-            stage.append(table)
+            table, counts = _next_order(codes, vocab_size**unused, tables[known - 1 :])
+            tables.append(table)
             occurrences.append(counts)
-        tables += stage[1:]
     return tables, occurrences
 
 
-def _window_codes(ids: Ints, vocab_size: int, stages: Sequence[Stage], words: int) -> Ints:
-    """For each place, the head that the earlier stages give it, and some more words."""
+def _window_codes(ids: Ints, tables: Sequence[NGramTable], words: int) -> Ints:
+    """For each place, the entry of the last table that starts there, and some more words."""
+    length = len(tables) + words
 
     def compute(block: slice) -> Ints:
         # Like any window that runs into the next sentence, one that runs off the end meets <s>.
-        text = np.pad(
-            ids[block.start : block.stop + MAX_ORDER], (0, MAX_ORDER), constant_values=START_ID
-        )
-        columns = (text[place:][: block.stop - block.start] for place in count())
+        text = np.pad(ids[block.start : block.stop + length], (0, length), constant_values=START_ID)
+        first, *columns = (text[place:][: block.stop - block.start] for place in range(length))
+        codes: Ints = first.astype(np.int64)
+        for table in tables[1:]:
+            codes = table.find(codes, columns.pop(0))
+        for column in columns:
+            codes *= tables[0].vocab_size
+            codes += column
+        return codes
 
-        def extended(codes: Ints, words: int) -> Ints:
-            for column in islice(columns, words):
-                codes *= vocab_size
-                codes += column
-            return codes
-
-        heads: Ints = next(columns).astype(np.int64)
-        for stage, table in zip(stages, by_code, strict=True):
-            heads = table.find(extended(heads, len(stage) - 2), next(columns))
-        return extended(heads, words)
-
-    by_code = [reduce(_keyed_by_code, stage[1:]) for stage in stages]
-    size = _block_size(stages[-1][-1]) if stages else _BLOCK
-    return fill(np.empty(len(ids), np.int64), compute, size)
+    return fill(np.empty(len(ids), np.int64), compute, _block_size(tables[-1]))
 
 
-def _keyed_by_code(shorter: NGramTable, table: NGramTable) -> NGramTable:
-    """The table with each context's own key in place of its number, so one search finds a code."""
+def _next_order(codes: Ints, unit: int, stage: Sequence[NGramTable]) -> tuple[NGramTable, Ints]:
+    """A stage's next table, and its counts, from the ascending n-grams `codes // unit`.
 
-    def compute(block: slice) -> Ints:
-        return shorter.keys.take(table.contexts(block)) * table.vocab_size + table.words(block)
-
-    return NGramTable(fill(np.empty(len(table), np.int64), compute, _BLOCK), table.vocab_size)
-
-
-def _next_order(codes: Ints, unit: int, stage: Stage) -> tuple[NGramTable, Ints]:
-    """A stage's next table, and its counts, from the ascending n-grams `codes // unit`."""
+    The stage's first table is the one whose entries are the heads.
+    """
     vocab_size = stage[0].vocab_size
 
     def read(block: slice) -> tuple[Ints, Ints]:
-        ngrams, counts = _runs(codes[block] // unit)
-        shorter, words = digits(ngrams, vocab_size, 2)
-        shorter, followers = _runs(shorter)
-        contexts, *columns = digits(shorter, vocab_size, len(stage))
+        ngrams, counts = runs(codes[block] // unit)
+        shorter, words = _digits(ngrams, vocab_size, 2)
+        shorter, followers = runs(shorter)
+        contexts, *columns = _digits(shorter, vocab_size, len(stage))
         for table, column in zip(stage[1:], columns, strict=True):
             contexts = table.find(contexts, column, ascending=True)
         contexts = contexts.repeat(followers)
         in_sentence = (contexts < len(stage[-1])) & (words != START_ID)
         return (contexts * vocab_size + words)[in_sentence], counts[in_sentence]
 
+    # No block may cut an n-gram's run in two.
+    edges = sorted({*codes.searchsorted(codes[::_BLOCK] // unit * unit).tolist(), len(codes)})
     # There is room for every n-gram to be new, but what stays untouched takes no memory. A stage's
     # last table is written over the codes, which are read faster than it grows.
     keys = codes if unit == 1 else np.empty_like(codes)
     counts, size = np.empty(len(codes), np.int32), 0
-    for new_keys, new_counts in in_parallel(read, _whole_runs(codes, unit)):
+    for new_keys, new_counts in in_parallel(read, map(slice, edges, edges[1:])):
         place = slice(size, size := size + len(new_keys))
         keys[place], counts[place] = new_keys, new_counts
     keys.resize(size, refcheck=False)
@@ -184,37 +151,23 @@ def _next_order(codes: Ints, unit: int, stage: Stage) -> tuple[NGramTable, Ints]
 def _continuations(
     table: NGramTable, longer: NGramTable, suffixes: Ints | None, occurrences: Ints
 ) -> Ints:
-    """For each entry of `table`, how many entries of `longer` end in it."""
+    """For each entry, how many `longer` ones end in it. Sorting those is quicker than searching."""
 
     def without_first(block: slice) -> Ints:
-        if suffixes is None:
-            return longer.words(block)
-        contexts = suffixes.take(longer.contexts(block)).astype(np.int64)
-        return contexts * table.vocab_size + longer.words(block)
+        contexts = 0 if suffixes is None else suffixes.take(longer.contexts(block))
+        return contexts * np.int64(table.vocab_size) + longer.words(block)
 
-    def store(block: slice) -> None:
-        found, counts = _runs(keys[block])
-        low, high = table.keys.searchsorted(found[[0, -1]])
-        continuations[low:][table.keys[low:high].searchsorted(found)] = counts
+    def count(block: slice) -> Ints:
+        starts = keys.searchsorted(table.keys[block.start : block.stop + 1])
+        counts = np.diff(starts, append=len(keys))[: block.stop - block.start]
+        # Only an n-gram that begins with <s> has nothing before it.
+        return np.where(counts, counts, occurrences[block])
 
     keys = sort(fill(np.empty(len(longer), np.int64), without_first, _BLOCK))
-    continuations = occurrences.copy()  # for an n-gram that begins with <s>, which ends none
-    list(in_parallel(store, _whole_runs(keys, 1)))
-    return continuations
+    return fill(np.empty_like(occurrences), count, _BLOCK)
 
 
-def _whole_runs(ascending: Ints, unit: int) -> list[slice]:
-    """Blocks that cut no run of equal values of `ascending // unit`."""
-    edges = {*ascending.searchsorted(ascending[::_BLOCK] // unit * unit).tolist(), len(ascending)}
-    return [slice(start, stop) for start, stop in pairwise(sorted(edges))]
-
-
-def _runs(ascending: Ints) -> tuple[Ints, Ints]:
-    starts = np.flatnonzero(run_heads(ascending))
-    return ascending.take(starts), np.diff(starts, append=len(ascending))
-
-
-def digits(codes: Ints, base: int, length: int) -> list[Ints]:
+def _digits(codes: Ints, base: int, length: int) -> list[Ints]:
     """The last `length` − 1 digits of each code, after all that stands before them."""
     columns = [codes]
     for _ in range(length - 1):
@@ -228,22 +181,20 @@ def _block_size(searched: NGramTable) -> int:
     return max(_BLOCK, len(searched) // 32)
 
 
-def suffix_entries(table: NGramTable, shorter: NGramTable, shorter_suffixes: Ints | None) -> Ints:
-    """For each entry, the entry in `shorter` of the same n-gram without its first token."""
+def all_suffix_entries(tables: Sequence[NGramTable]) -> Iterator[Ints]:
+    """For orders 2 and up, the entry one order down of each n-gram without its first token."""
+    suffixes = None
+    for shorter, table in pairwise(tables):
+        yield (suffixes := _suffix_entries(table, shorter, suffixes))
 
+
+def _suffix_entries(table: NGramTable, shorter: NGramTable, shorter_suffixes: Ints | None) -> Ints:
     def compute(block: slice) -> Ints:
         if shorter_suffixes is None:
             return table.words(block)
         return shorter.find(shorter_suffixes[table.contexts(block)], table.words(block))
 
     return fill(np.empty(len(table), np.int32), compute, _block_size(shorter))
-
-
-def all_suffix_entries(tables: Sequence[NGramTable]) -> Iterator[Ints]:
-    """`suffix_entries` for orders 2 and up."""
-    suffixes = None
-    for shorter, table in pairwise(tables):
-        yield (suffixes := suffix_entries(table, shorter, suffixes))
 
 
 def spell(tables: Sequence[NGramTable], entries: Ints) -> Ints:

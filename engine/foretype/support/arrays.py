@@ -105,19 +105,22 @@ def distinct(values: Ints) -> Ints:
     return values.compress(run_heads(sort(values)))
 
 
-def tally(values: Ints) -> tuple[Ints, Ints]:
-    """The different values, ascending, and how often each occurs.
+def runs(values: Ints) -> tuple[Ints, Ints]:
+    """The value and the length of each run of equal values."""
+    starts = np.flatnonzero(run_heads(values))
+    return values.take(starts), np.diff(starts, append=len(values))
 
-    It sorts `values` in place, and so needs half the extra memory of `np.unique`.
-    """
-    starts = np.flatnonzero(run_heads(sort(values))).astype(np.int32)
-    return values.take(starts), np.diff(starts, append=np.int32(len(values)))
+
+def tally(values: Ints) -> tuple[Ints, Ints]:
+    """The different values, ascending, and how often each occurs. Sorts `values` in place."""
+    return runs(sort(values))
 
 
 def count_ids(ids: Ints, size: int) -> Ints:
     """`np.bincount`, without a 64-bit copy of all the ids."""
-    counts = in_parallel(lambda block: np.bincount(ids[block], minlength=size), blocks(len(ids)))
-    return sum(counts, np.zeros(size, np.int64))
+    counts = np.zeros(size, np.int32)
+    np.add.at(counts, ids, np.int32(1))
+    return counts
 
 
 def _nearly_ascending(keys: Ints) -> tuple[Ints, int, bool]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from foretype.support.arrays import Flags, Ints, group, ranges, run_heads
+from foretype.support.arrays import Ints, group, ranges, run_heads
 
 PADDING = 32  # so many bytes can be read from any piece's start, even the last
 _BLOCK_CHARACTERS = 1 << 19
@@ -52,21 +52,6 @@ class Pieces(NamedTuple):
             hashes[long] += np.add.reduceat(_mix(_mix(rest)), more.cumsum() - more)
         hashes >>= 1
         return hashes.view(np.int64)
-
-    def line_starts(self) -> Flags:
-        """Marks each piece that is the first on its line."""
-        before = self.data.take(self.starts - 1)
-        first: Flags = (before == 10) | (before == 13)
-        # Only a gap of several bytes can hide a line end further back.
-        ends = np.append(0, self.starts[:-1] + self.lengths[:-1])[: len(first)]
-        wide = ((self.starts - ends > 1) & ~first).nonzero()[0]
-        if len(wide):
-            sizes = self.starts[wide] - ends[wide]
-            gaps = self.data.take(ranges(ends[wide], sizes))
-            first[wide] = np.logical_or.reduceat(
-                (gaps == 10) | (gaps == 13), sizes.cumsum() - sizes
-            )
-        return first
 
 
 def _mix(values: Ints) -> Ints:
