@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import asyncio
 import os
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
@@ -66,6 +67,7 @@ class ForetypeApp(App[str]):
         super().__init__()
         self.live, self.file, self.inline, self.line = live or LiveModel(), file, inline, line
         self.live.warn = lambda message: self.say(message, "warning")
+        self.started = asyncio.Event()  # set once frames reach the terminal
         self.model_changed: Signal[None] = Signal(self, "model-changed")
         self.status_changed: Signal[None] = Signal(self, "status-changed")
         self.failure: Error | None = None  # why the app could not start
@@ -76,6 +78,7 @@ class ForetypeApp(App[str]):
                 self.unregister_theme(name)
         if (theme := self.live.settings.theme) != self.theme and theme in self.available_themes:
             self.theme = theme
+            self.stylesheet.set_variables(self.get_css_variables())
         if model is not None:
             self.use_model(model)
 
@@ -85,7 +88,13 @@ class ForetypeApp(App[str]):
     def on_load(self) -> None:
         self.set_keymap(self.live.settings.keys)
 
+    def refresh_css(self, animate: bool = True) -> None:
+        """Textual asks for this while the first screen mounts, and would parse all CSS twice."""
+        if self.started.is_set():
+            super().refresh_css(animate)
+
     def on_mount(self) -> None:
+        self.call_later(self.started.set)
         if (theme := self.live.settings.theme) not in self.available_themes:
             self.say(f"There is no theme {theme!r}. The palette lists them.", "warning")
         self.watch(self, "theme", self._keep_theme, init=False)
@@ -103,6 +112,7 @@ class ForetypeApp(App[str]):
             and isinstance(self.screen, OrderedScreen)
         ):
             self.app_focus = True
+            self.started.set()  # a key that was typed ahead may come before `on_mount`'s call
             await self.screen.take(event)
         else:
             await super().on_event(event)

@@ -52,8 +52,8 @@ class ExplainScreen(LetteredScreen):
         ),
         bind("explain.plain", "r,ctrl+r", "plain", "Explain the plain n-gram, or go back", "Plain"),
         bind("explain.write", "w", "from_write", "Go back to the text in Write"),
-        bind("explain.walk-in", "enter,space", "walk_in", "Walk into the highlighted follower"),
-        bind("explain.walk-out", "backspace", "walk_out", "Walk back out of the branch"),
+        bind("explain.walk-in", "enter,space", "walk(True)", "Walk into the highlighted follower"),
+        bind("explain.walk-out", "backspace", "walk(False)", "Walk back out of the branch"),
         bind("explain.down", "down", "highlight(1)", "Highlight the next follower"),
         bind("explain.up", "up", "highlight(-1)", "Highlight the follower before"),
         bind("explain.next-sentence", "tab", "skip(1)", "Go to the next sentence"),
@@ -130,21 +130,14 @@ Trying another method or order here leaves the live model as it is."""
     def _explain(self, passage: Passage | None) -> None:
         if passage:
             self.passage = passage
-            live = self.app.live.scorer if self._adapt else self.app.live.model
-            work = partial(
-                self._work_out, passage, live, self.app.live.model, self._trial, self._view
-            )
+            work = partial(self._work_out, passage, self._trial, self._view)
             self.jobs.start(work, lambda found: self._show(passage, *found), self._show_problem)
 
     def _work_out(
-        self,
-        passage: Passage,
-        scorer: Model | Predictor,
-        model: Model,
-        trial: tuple[int, str] | None,
-        view: str | None,
-        report: Report,
+        self, passage: Passage, trial: tuple[int, str] | None, view: str | None, report: Report
     ) -> tuple[Model | Predictor, Explanation, MarkedTable | Error | None]:
+        live = self.app.live
+        model, scorer = live.model, live.scorer if self._adapt else live.model
         if trial:
             plain = model.plain
             if self._tried is None or self._tried[0] != (plain, trial):
@@ -152,7 +145,6 @@ Trying another method or order here leaves the live model as it is."""
                 changed = None if method == plain.smoothing else method
                 self._tried = (plain, trial), plain.reestimate(order, changed)
             scorer = model = self._tried[1]
-        live = self.app.live
         slow = live.refines and scorer is live.predictor  # and Write's keys would wait for its lock
         with live.aside() if slow else nullcontext(scorer) as explainer:
             found = passage.explain(explainer, neural=True)
@@ -267,11 +259,8 @@ Trying another method or order here leaves the live model as it is."""
     def action_highlight(self, step: int) -> None:
         self.followers.move(step)
 
-    def action_walk_in(self) -> None:
-        self.followers.walk_in()
-
-    def action_walk_out(self) -> None:
-        self.followers.walk_out()
+    def action_walk(self, inwards: bool) -> None:
+        (self.followers.walk_in if inwards else self.followers.walk_out)()
 
     def action_read_on(self, step: int) -> None:
         self.derivation.scroll_lines(step * max(self.derivation.size.height - 2, 1))

@@ -13,7 +13,7 @@ from textual import work
 from textual.app import ComposeResult, SystemCommand
 from textual.binding import Binding, BindingType
 from textual.content import Content
-from textual.events import Key, Paste
+from textual.events import Key, Paste, ScreenResume
 from textual.geometry import Size
 
 from foretype.document.accepting import in_indent
@@ -104,11 +104,18 @@ class WriteScreen(BaseScreen):
                 self.app.exit(return_code=1)
         self._opened.set()
 
+    async def on_screen_resume(self, event: ScreenResume) -> None:
+        """At the start, Textual would style the screen again and draw a frame that it drops."""
+        if not self.app.started.is_set():
+            event.refresh_styles = False
+            await self.app.started.wait()
+
     def on_unmount(self) -> None:
         self.controller.close()
 
     def on_resize(self) -> None:
         self._fit()
+        self.call_after_refresh(self._follow_view)
 
     def on_text_area_changed(self) -> None:
         self.update()
@@ -120,13 +127,12 @@ class WriteScreen(BaseScreen):
         (width, height), panel, settings = self.app.size, self.suggestions, self.live.settings
         panel.bare, panel.length = self.quiet, settings.suggestions
         panel.at_cursor = settings.list == "cursor"
+        panel.visible = not panel.at_cursor  # until it has been placed
         sizes = {"-tiny": width < 70, "-short": height < 20 or self.app.inline}
         sizes["-wide"] = width >= 120 and not sizes["-short"]
         classes = {name: fits and not self.quiet for name, fits in sizes.items()}
         classes |= {"-quiet": self.quiet, "-cursor": panel.at_cursor}
         self.update_classes(classes, update=self.is_mounted, animate=False)
-        if self.is_mounted:
-            self.call_after_refresh(self._follow_view)
 
     def reanalyse(self) -> None:
         self.offers.reset()
@@ -139,13 +145,12 @@ class WriteScreen(BaseScreen):
         self._label_editor()
         self.live.report_problems()
         self.figures.meter.typed = (self.input.keys, self.input.characters)
-        if loading := None if self.live.predictor else self.live.loading:
+        state = (offer, editor.moment, editor.typed_from)
+        if not self.live.predictor and (loading := self.live.loading):
             note = "\n\nType away: suggestions will follow." if loading.underway.is_set() else ""
             self.suggestions.explain(tints(self.app).waiting(loading.progress).append(note, MUTED))
-        elif self.live.predictor and self._shown != (
-            shown := (offer, editor.moment, editor.typed_from)
-        ):
-            self._shown = shown
+        elif self.live.predictor and self._shown != state:
+            self._shown = state
             self._list(offer)
             self._follow_view()
         if editor.ghost != (ghost := self.offers.ghost):
@@ -158,7 +163,7 @@ class WriteScreen(BaseScreen):
         elif offer.outlook:
             # F1 to F5, unless the list is longer than they reach.
             which = -1 if self.live.settings.suggestions > keys.FUNCTION_KEYS else 0
-            picks = [self._keys.get(f"write.pick-{n}", [""])[which] for n in keys.RANKS]
+            picks = [self._key(f"write.pick-{n}", which) for n in keys.RANKS]
             ending = "" if offer.doubted else f"P(</s>) {percent(offer.outlook.end_prob)}"
             labels = ("", "") if self.quiet else (self.offers.title, ending)
             self.suggestions.offer(self.offers.bars(picks), offer.highlighted, *labels)
@@ -177,14 +182,11 @@ class WriteScreen(BaseScreen):
         panel.visible = not panel.at_cursor or bool(panel.bars and not offer.hidden)
         if panel.at_cursor and panel.visible and offer.rows:
             x, y = editor.cursor_screen_offset
-            panel.place_by(
-                x - (editor.cursor - offer.rows[0].start),
-                y,
-                Size(editor.region.right, self.size.height),
-            )
+            room = Size(editor.region.right, self.size.height)
+            panel.place_by(x - (editor.cursor - offer.rows[0].start), y, room)
 
-    def _key(self, name: str) -> str:
-        return self._keys.get(name, [""])[0]
+    def _key(self, name: str, which: int = 0) -> str:
+        return self._keys.get(name, [""])[which]
 
     @property
     def _shows_tip(self) -> bool:
@@ -209,9 +211,8 @@ class WriteScreen(BaseScreen):
         elif not notes[0] and self._shows_tip:
             palette = self._key("app.palette") or "The menu"
             notes = [f"{palette} can learn from your notes, mail or commits", "esc hides this"]
-        if (
-            shown := [visible(" · ".join(filter(None, s))) for s in (title, notes)]
-        ) != self._labels:
+        shown = [visible(" · ".join(filter(None, parts))) for parts in (title, notes)]
+        if shown != self._labels:
             self._labels = shown
             self.editor.border_title, self.editor.border_subtitle = map(Content, shown)
 
@@ -268,6 +269,7 @@ class WriteScreen(BaseScreen):
         self._fit()
         self.reanalyse()
         self.refresh(layout=True)
+        self.call_after_refresh(self._follow_view)
         self.call_after_refresh(self.editor.scroll_cursor_visible)
 
     async def _ask_length(self) -> None:
