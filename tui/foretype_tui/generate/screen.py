@@ -90,7 +90,7 @@ class GenerateScreen(LetteredScreen):
         ]
         self.steps = StepView(self.take_choice)
         self.strip = TokenStrip(classes="panel")
-        self.options = OptionsPanel(lambda at: self.call_later(self.action_option, [*OPTIONS][at]))
+        self.options = OptionsPanel(self.click_option)
         self.command = CommandPanel()
 
     def compose_body(self) -> ComposeResult:
@@ -107,6 +107,9 @@ class GenerateScreen(LetteredScreen):
 
     def on_screen_resume(self) -> None:
         self.sample()
+
+    def click_option(self, index: int) -> None:
+        self.call_later(self.action_option, [*OPTIONS][index])
 
     def roll_seed(self) -> None:
         self._seed = self._random.randrange(10_000)
