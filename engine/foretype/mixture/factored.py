@@ -138,7 +138,7 @@ class Factored(Component):
             _columns(ids, self.factors), self.contexts, self.levels, strict=True
         ):
             nodes = contexts.find(nodes, column)
-            terms = level.terms(nodes, targets, probs, _SMOOTHING, ascending=False)
+            terms = level.terms(nodes, targets, probs, _SMOOTHING)
             probs = terms.prob
             features += [terms.denominators, terms.backoff_weight]
         return TokenProbs(probs, np.ones(len(ids), np.uint8), features)

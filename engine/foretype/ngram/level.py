@@ -40,10 +40,10 @@ class NGramTable:
             self._search(pairs)[0] if ascending else look_up(lambda at: self._search(at)[0], pairs)
         )
 
-    def search(self, contexts: Ints, words: Ints, ascending: bool) -> tuple[Ints, Ints, Flags]:
+    def search(self, contexts: Ints, words: Ints) -> tuple[Ints, Ints, Flags]:
         """`find`, with each entry's count row, and marks for the pairs that have neither."""
         pairs = contexts * self._constants[0] + words
-        if ascending or len(pairs) < _FEW:
+        if len(pairs) < _FEW:
             return self._search(pairs)
         examples, member = group(pairs)
         entries, count_rows, _ = self._search(pairs.take(examples))
@@ -201,11 +201,9 @@ class Level:
         rows = self.table.count_rows(np.where(words == START_ID, END_ID, entries))
         return np.where(words == END_ID, 0, self.occurrences.take(rows))
 
-    def terms(
-        self, contexts: Ints, words: Ints, lower: Floats, smoothing: Smoothing, ascending: bool
-    ) -> Terms:
-        """`ascending` promises that the pairs of context and word are in order."""
-        entries, count_rows, missing = self.table.search(contexts, words, ascending)
+    def terms(self, contexts: Ints, words: Ints, lower: Floats, smoothing: Smoothing) -> Terms:
+        """The formula, worked out for each pair of a context and a word."""
+        entries, count_rows, missing = self.table.search(contexts, words)
         rows = self.context_rows.take(contexts).astype(np.intp)
         denominators, weight = self.denominators[rows], self.backoff_weight[rows]
         discounted = self.discounted if len(self.discounted) else np.zeros(1)

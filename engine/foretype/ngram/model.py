@@ -76,7 +76,7 @@ class NGramModel(LanguageModel):
 
     def _unigram_terms(self, ids: Ints) -> Terms:
         lower = self.uniform_probs.take(ids)
-        return self.levels[0].terms(ids * 0, ids, lower, self.smoothing, ascending=True)
+        return self.levels[0].terms(ids * 0, ids, lower, self.smoothing)
 
     def _stream_terms(self, ids: Ints) -> Iterator[Terms]:
         """The calculation at orders 2 and up."""
@@ -86,7 +86,7 @@ class NGramModel(LanguageModel):
             contexts = np.empty_like(entries)
             contexts[:1], contexts[1:] = len(self.levels[order - 2].table), entries[:-1]
             lower = smoothing.lower(probs, self.uniform)
-            terms = level.terms(contexts, ids, lower, smoothing, ascending=False)
+            terms = level.terms(contexts, ids, lower, smoothing)
             fits = partial(_has_context, ids, order - 1)
             entries, probs = terms.entries, smoothing.near_start(terms.prob, probs, fits)
             yield terms if probs is terms.prob else terms._replace(prob=probs)

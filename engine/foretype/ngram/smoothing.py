@@ -35,6 +35,7 @@ class Operands(NamedTuple):
     lower: float
     size: int  # V: the tokens that can be predicted, which leaves out <s>
     context_count: int  # how often a token followed the context
+    kept: float  # the sum of the discounted counts after the context
     followers: dict[int, int]  # for each count, how many words have it after the context
     count_of_counts: Sequence[int]  # the same for all the n-grams of this order
 
@@ -345,7 +346,7 @@ class Katz(BackOff):
         elif of.denominator < of.context_count:
             yield "Every word was seen after h, so C(h) is the sum of their c*"
         if not c:
-            yield self._derived_alpha(of, small) if of.weight else "α = 0"
+            yield self._derived_alpha(of) if of.weight else "α = 0"
         elif not small:
             yield f"c* = {c:,} − 0.5, as Good-Turing gives no discounts for {_first_counts(n)}"
         elif c > (k := len(small)):
@@ -360,18 +361,12 @@ class Katz(BackOff):
                 f"rescaled because counts above {k} stay whole"
             )
 
-    def _derived_alpha(self, of: Operands, small: Sequence[float]) -> str:
-        def starred(count: int) -> float:
-            if not small:
-                return count - 0.5
-            return small[count - 1] if count <= len(small) else count
-
-        kept = sum(starred(count) * words for count, words in of.followers.items())
-        below = max(1 - (1 - kept / of.denominator) / of.weight, 0)
+    def _derived_alpha(self, of: Operands) -> str:
+        below = max(1 - (1 - of.kept / of.denominator) / of.weight, 0)
         return (
             f"α = (1 − Σ c* / C(h)) / (1 − Σ P(w | h′)) over the words seen after h = "
-            f"(1 − {round(kept, 4):,.10g} / {of.denominator:,.10g}) / (1 − {round(below, 8):.8g}) "
-            f"= {of.weight:.4g}"
+            f"(1 − {round(of.kept, 4):,.10g} / {of.denominator:,.10g}) "
+            f"/ (1 − {round(below, 8):.8g}) = {of.weight:.4g}"
         )
 
 

@@ -37,7 +37,8 @@ def step(
         row = table.count_rows(terms.entries[-1:])[0]
         count = int(counts[row])
         discount = count - float(level.discounted[row])
-    following = counts.take(table.count_rows(table.after(terms.contexts.item(-1), range(size + 1))))
+    rows = table.count_rows(table.after(terms.contexts.item(-1), range(size + 1)))
+    following = counts.take(rows)
     denominator = terms.denominators.item(-1)
     if not len(following) and denominator == 1:  # what an unseen context has
         denominator = context_count = 0
@@ -54,6 +55,7 @@ def step(
         lower,
         size,
         context_count,
+        level.discounted.take(rows).sum().item(),
         dict(zip(values.tolist(), words.tolist(), strict=True)),
         level.count_of_counts["contexts" if by_contexts else "occurrences"],
     )
