@@ -125,6 +125,7 @@ def sections(path: Path) -> Iterator[tuple[str, bytes]]:
             yield heading, block[start:]
 
 
+_LN_10 = np.log(10)  # NumPy vectorises `exp`, but not powers
 _MISSING_UNKNOWN = -100.0  # KenLM's log-probability for <unk> when a file has none
 _COUNT = re.compile(rb"ngram\s+(\d+)\s*=\s*(\d+)")
 
@@ -287,10 +288,14 @@ def _levels(orders: list[_Entries], ids: Ints, vocab_size: int) -> list[Level]:
         if (keys[1:] == keys[:-1]).any():
             raise ValueError(f"a {len(levels) + 1}-gram is listed twice")
         levels.append(
-            _level(NGramTable(keys, vocab_size), 10 ** gather(logprobs, rows), backoff_weights)
+            _level(
+                NGramTable(keys, vocab_size),
+                np.exp(_LN_10 * gather(logprobs, rows)),
+                backoff_weights,
+            )
         )
         if orders:
-            backoff_weights = 10 ** gather(backoffs, rows)
+            backoff_weights = np.exp(_LN_10 * gather(backoffs, rows))
     return levels
 
 
