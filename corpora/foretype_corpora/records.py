@@ -9,9 +9,9 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
-from itertools import chain, islice, repeat
+from itertools import chain, pairwise, starmap
 from pathlib import Path
-from typing import IO, Any, Literal
+from typing import IO, Any, Literal, cast
 
 from foretype_corpora.corpus import DEFAULTS, ReadOptions, normalized
 from foretype_corpora.decoding import byte_order_mark
@@ -29,7 +29,7 @@ from foretype_corpora.formats.compressed import decompressing, open_packed
 from foretype_corpora.formats.csv import read_table
 from foretype_corpora.formats.item import Allowance, Item, check_record_size, drain, unpacking
 from foretype_corpora.formats.jsonl import line_values
-from foretype_corpora.formats.plain import PartDecoder
+from foretype_corpora.formats.plain import Part, stored_parts, wide_codec
 from foretype_corpora.formats.reading import import_reader, named_errors
 from foretype_corpora.prose.html import valid_text
 
@@ -61,13 +61,6 @@ class Records:
     """Between a table's cells. A table of one column has none."""
     encoding: str | None = None
     """The codec, if it was named or the file has a byte-order mark."""
-
-
-@dataclass(frozen=True)
-class _Lines:
-    first_line: int
-    raw: list[bytes]
-    texts: list[str]  # without their line ends
 
 
 @contextmanager
@@ -108,7 +101,7 @@ def copy_rows(
 
 
 def _up_to_a_bad_record(records: Records, skip_bad: bool) -> Iterator[Batch]:
-    with named_errors(records.name):
+    with named_errors(records.name), decompressing():
         for batch in records.batches:
             if batch.bad and not skip_bad:
                 if first := min(batch.bad):
@@ -120,31 +113,34 @@ def _up_to_a_bad_record(records: Records, skip_bad: bool) -> Iterator[Batch]:
 def _records(item: Item, reader: str | None, opened: ExitStack) -> Records:
     field = item.options.field
     with decompressing():
-        head, stream = _peeked(item.stream)
-        if re.match(COMPRESSED, head):
-            head, stream = _peeked(opened.enter_context(open_packed(head, stream)))
+        head, stream = _peeked(item.stream, opened)
+        if packed := re.match(COMPRESSED, head):
+            head, stream = _peeked(opened.enter_context(open_packed(head, stream)), opened)
         if reader == "parquet" or re.match(PARQUET, head):
             # Its index is at its end, so a pipe has to be held whole.
-            stream = stream if stream.seekable() else io.BytesIO(drain(stream))
+            stream = stream if stream.seekable() and not packed else io.BytesIO(drain(stream))
             rows = import_reader("parquet").rows(stream)
             return Records(item.name, b"", _json_batches(map(_as_json, rows), field), "parquet")
         mark, codec = byte_order_mark(head, item.options.encoding)
         stream.read(len(mark))
-    blocks = _lines(stream, codec, item)
-    first = list(islice(blocks, 1))
-    opening = next((line for block in first for line in block.texts if line.strip()), "")
-    blocks = chain(first, blocks)
+        parts = stored_parts(replace(item, stream=stream), codec, BATCH_BYTES, check_record_size)
+        first = next(parts)
+    parts = (part for part in chain([first], parts) if part.data)
+    opening = first.text.lstrip().partition("\n")[0]
     if reader == "jsonl" and _JSON_OVER_SEVERAL_LINES.match(opening):
         raise CorpusError("Line 1 is not a whole JSON record. Give JSON Lines: a record a line.")
     if reader == "jsonl" or (reader is None and _JSON_OBJECT.match(opening)):
-        values = ((block.raw, line_values(block.texts, block.first_line)) for block in blocks)
+        values = (
+            (lines.raw, line_values(lines.texts, part.first_line))
+            for part in parts
+            for lines in [_lines(part, codec)]
+        )
         return Records(item.name, mark, _json_batches(values, field), "jsonl", encoding=codec)
     if reader == "csv" or (reader is None and field is not None):
-        header, batches, separator = _table_batches(blocks, field)
+        header, batches, separator = _table_batches((_lines(p, codec) for p in parts), field)
         return Records(item.name, mark + header, batches, "csv", separator, codec)
-    ends = [line[-1:] for block in first for line in block.raw]
-    if ends.count(b"\n") >= ends.count(b"\r"):
-        blocks = _without_breaks_at_returns(blocks)
+    ends_in_feeds = 2 * first.data.count(b"\n") >= first.text.count("\n")
+    blocks = ((_whole_lines if ends_in_feeds else _lines)(part, codec) for part in parts)
     batches = (Batch(block.raw, _all_normalized(block.texts)) for block in blocks)
     return Records(item.name, mark, batches, "text", encoding=codec)
 
@@ -167,7 +163,7 @@ def _json_batches(
 
 
 def _table_batches(
-    blocks: Iterator[_Lines], field: str | None
+    blocks: Iterator[Batch], field: str | None
 ) -> tuple[bytes, Iterator[Batch], str]:
     """The header's bytes, the rows and the separator."""
     unclaimed: deque[bytes] = deque()  # the lines that the parser has read ahead
@@ -212,80 +208,34 @@ def _all_normalized(texts: list[str]) -> list[str]:
     return texts if normalized(joined) == joined else list(map(normalized, texts))
 
 
-def _lines(stream: IO[bytes], codec: str | None, item: Item) -> Iterator[_Lines]:
-    decoder = PartDecoder(item, codec)
-    wide = codec if codec and codec.startswith(("utf-16", "utf-32")) else None
-    for raw in _split_wide(stream, wide) if wide else _split(stream):
-        first_line = decoder.line
-        texts = decoder.text(b"".join(raw)).split("\n")
-        if len(texts) not in (len(raw), len(raw) + 1):
-            raise CorpusError("Its encoding hides its line ends. Save it as UTF-8.")
-        yield _Lines(first_line, raw, texts[: len(raw)])
+def _lines(part: Part, codec: str | None) -> Batch:
+    """A part's lines, whose texts have no line ends."""
+    if wide := wide_codec(codec):
+        with unpacking(f"It is cut short, or not valid {wide}."):
+            lines = io.StringIO(part.data.decode(wide, "surrogatepass"), newline="")
+        raw = [line.encode(wide, "surrogatepass") for line in lines]
+    else:
+        raw = part.data.splitlines(keepends=True)
+    texts = part.text.split("\n")
+    if len(texts) not in (len(raw), len(raw) + 1):
+        raise CorpusError("Its encoding hides its line ends. Save it as UTF-8.")
+    return Batch(raw, texts[: len(raw)])
 
 
-def _split(stream: IO[bytes]) -> Iterator[list[bytes]]:
-    rest = b""
-    with decompressing():
-        while block := stream.read(max(BATCH_BYTES, len(rest))):
-            # The last line may go on, even if it ends in a carriage return.
-            *lines, rest = (rest + block).splitlines(keepends=True)
-            check_record_size(len(rest))
-            if lines:
-                yield lines
-    if rest:
-        yield [rest]
-
-
-def _split_wide(stream: IO[bytes], codec: str) -> Iterator[list[bytes]]:
-    """The lines of UTF-16 or UTF-32, which have line ends' bytes inside other characters."""
-    with decompressing(), unpacking(f"It is cut short, or not valid {codec}."):
-        text = io.TextIOWrapper(stream, codec, "surrogatepass", newline="")
-        while lines := text.readlines(BATCH_BYTES):
-            yield [line.encode(codec, "surrogatepass") for line in lines]
-
-
-def _without_breaks_at_returns(blocks: Iterator[_Lines]) -> Iterator[_Lines]:
+def _whole_lines(part: Part, codec: str | None) -> Batch:
     """The lines as `wc` and `paste` see them: a stray carriage return ends none."""
-    raw: list[bytes] = []  # the pieces of a line that has not ended
-    texts: list[str] = []
-    for block in blocks:
-        if not raw and not any(map(bytes.endswith, block.raw, repeat(b"\r"))):
-            yield block
-            continue
-        whole = _Lines(block.first_line, [], [])
-        for piece, text in zip(block.raw, block.texts, strict=True):
-            raw.append(piece)
-            texts.append(text)
-            if not piece.endswith(b"\r"):
-                whole.raw.append(b"".join(raw))
-                whole.texts.append(" ".join(texts))
-                raw, texts = [], []
-        check_record_size(sum(map(len, raw)))
-        if whole.raw:
-            yield whole
-    if raw:
-        yield _Lines(block.first_line, [b"".join(raw)], [" ".join(texts)])
+    lines = _lines(part, codec)
+    if b"\r" not in part.data or not re.search(rb"\r(?!\n)", part.data):
+        return lines
+    ends = [at + 1 for at, raw in enumerate(lines.raw[:-1]) if not raw.endswith(b"\r")]
+    spans = list(starmap(slice, pairwise([0, *ends, len(lines.raw)])))
+    raw = [b"".join(lines.raw[span]) for span in spans]
+    return Batch(raw, [" ".join(lines.texts[span]) for span in spans])
 
 
-def _peeked(stream: IO[bytes]) -> tuple[bytes, IO[bytes]]:
+def _peeked(stream: IO[bytes], opened: ExitStack) -> tuple[bytes, IO[bytes]]:
     """A stream's first bytes, and a stream that still begins with them."""
-    head = stream.read(16)
-    if isinstance(stream, io.BufferedReader) and stream.seekable():
-        stream.seek(-len(head), io.SEEK_CUR)
-        return head, stream
-    return head, io.BufferedReader(_Resumed(head, stream))
-
-
-class _Resumed(io.RawIOBase):
-    """A stream with its first bytes put back, which a pipe can't do by seeking."""
-
-    def __init__(self, head: bytes, rest: IO[bytes]) -> None:
-        self._head, self._rest = io.BytesIO(head), rest
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: Any) -> int:
-        data = self._head.read(len(buffer)) or self._rest.read(len(buffer))
-        buffer[: len(data)] = data
-        return len(data)
+    # A pipe's own `peek` gives only what has arrived. A second buffer waits for enough.
+    buffered = io.BufferedReader(cast(io.RawIOBase, stream))
+    opened.callback(buffered.detach)  # or it would close standard input
+    return buffered.peek(), buffered

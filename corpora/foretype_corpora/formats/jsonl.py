@@ -54,24 +54,26 @@ def records_in(texts: Iterator[str]) -> Iterator[object]:
 
 
 def _values(texts: Iterator[str]) -> Iterator[object]:
-    """The JSON values of a text that arrives in whole lines, holding one value at a time."""
-    text, end, line = "", 0, 1
-    while True:
-        start = _NOT_BLANK.search(text, end)
+    """The JSON values of a text. Its parts are taken one at a time while they are JSON Lines."""
+    line = 1
+    for text in texts:
         try:
-            value, end = _DECODER.raw_decode(text, start.start() if start else len(text))
+            values = [_DECODER.decode(each) for each in text.split("\n") if each.strip()]
+        except (ValueError, RecursionError):
+            yield from _values_over_lines("".join([text, *texts]), line)
+            return
+        yield from values
+        line += text.count("\n")
+
+
+def _values_over_lines(text: str, first_line: int) -> Iterator[object]:
+    end = 0
+    while start := _NOT_BLANK.search(text, end):
+        try:
+            value, end = _DECODER.raw_decode(text, start.start())
         except (ValueError, RecursionError) as error:
-            end = start.start() if start else len(text)
-            line += text.count("\n", 0, end)
-            # Doubling the text keeps a value of many parts from being parsed once for each.
-            more = _take(texts, len(text) - end) if _is_cut_short(error) else ""
-            if not more and not start:
-                return
-            if not more:
-                raise _invalid_record(line, error) from error
-            text, end = text[end:] + more, 0
-        else:
-            yield value
+            raise _invalid_record(first_line + text.count("\n", 0, start.start()), error) from error
+        yield value
 
 
 def line_values(lines: list[str], first_line: int) -> list[object]:
@@ -96,18 +98,3 @@ def _line_value(line: str, number: int) -> object:
 def _invalid_record(line: int, error: Exception) -> BadRecordError:
     fault = "not valid JSON" if isinstance(error, ValueError) else "nested too deeply"
     return BadRecordError(f"The record on line {line} is {fault}. Mend or delete it.")
-
-
-def _is_cut_short(error: Exception) -> bool:
-    return isinstance(error, json.JSONDecodeError) and (
-        error.msg.startswith("Unterminated") or not _NOT_BLANK.search(error.doc, error.pos)
-    )
-
-
-def _take(texts: Iterator[str], length: int) -> str:
-    taken = []
-    for text in texts:
-        taken.append(text)
-        if (length := length - len(text)) < 0:
-            break
-    return "".join(taken)

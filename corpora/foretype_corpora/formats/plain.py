@@ -1,22 +1,22 @@
 """Plain text without Project Gutenberg's licence, a part at a time, so as to need little memory."""
 
-import io
 import re
-from codecs import BOM_UTF16_BE, BOM_UTF16_LE, BOM_UTF32_BE
-from collections.abc import Iterable, Iterator
+from codecs import getincrementaldecoder
+from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
-from typing import IO
+from typing import IO, NamedTuple
 
 from foretype_corpora.authors import Text
-from foretype_corpora.decoding import decode
+from foretype_corpora.decoding import byte_order_mark, decode
 from foretype_corpora.errors import CorpusError
-from foretype_corpora.formats.item import Item, as_text
+from foretype_corpora.formats.item import Item, as_text, check_size, unpacking
+
+Limit = Callable[[int], None]
 
 PART_BYTES = 2_000_000
 _NEAR = 100_000
 _MAY_BE_STAMPED = re.compile(r"\s*+.{0,20}\d\W.{0,2}\d")  # spares other text an import
 _DISCORD_TEXT = re.compile(r"={20,}\nGuild: .*\nChannel: ")
-_WIDE_MARKS = (BOM_UTF16_LE, BOM_UTF16_BE, BOM_UTF32_BE)  # the first also starts UTF-32-LE's
 
 
 def read(item: Item) -> Iterator[Text]:
@@ -34,53 +34,56 @@ def read(item: Item) -> Iterator[Text]:
 
 def parts(item: Item) -> Iterator[str]:
     """The whole text in order, cut only at line ends."""
-    stream, encoding = item.stream, item.options.encoding
-    block = stream.read(PART_BYTES)
-    if block.startswith(_WIDE_MARKS) or (encoding and b"\0" in block):
-        # UTF-16 and UTF-32 can't be cut at a byte.
-        stream = io.BytesIO(item.decode(block + stream.read()).readable.encode())
-        block, encoding = stream.read(PART_BYTES), "utf-8"
-    yield from map(PartDecoder(item, encoding).text, _cut(block, stream))
+    _, codec = byte_order_mark(item.stream.read(4), item.options.encoding)
+    item.stream.seek(0)
+    return (part.text for part in stored_parts(item, codec, PART_BYTES, check_size))
 
 
-class PartDecoder:
-    """Decodes the parts of one file in order."""
-
-    def __init__(self, item: Item, encoding: str | None) -> None:
-        self.line = 1
-        self._encoding = encoding
-        self._item = item
-        self._damaged = False  # the first such line is enough to report
-
-    def text(self, part: bytes) -> str:
-        decoded = decode(part, self._encoding, first_line=self.line)
-        if not self._damaged and (note := decoded.guessed or decoded.damaged):
-            self._item.note(note, doubts_encoding=True)
-        if decoded.bom or not decoded.text.isascii():
-            self._encoding = decoded.encoding  # a file has one, and its later parts may say less
-        self._damaged |= bool(decoded.damaged)
-        text = as_text(decoded)
-        self.line += text.count("\n")
-        return text
+class Part(NamedTuple):
+    data: bytes
+    text: str
+    first_line: int
 
 
-def _cut(block: bytes, stream: IO[bytes]) -> Iterator[bytes]:
-    pending: list[bytes | memoryview] = []
-    while following := stream.read(PART_BYTES):
-        if end := _last_break(block):
-            yield b"".join([*pending, memoryview(block)[:end]])
-            pending.clear()
-        pending.append(block[end:])
-        block = following
-    yield b"".join([*pending, block])
+def stored_parts(item: Item, codec: str | None, size: int, limit: Limit) -> Iterator[Part]:
+    """The rest of a file in one or more parts of about `size` bytes. `limit` checks long lines."""
+    line, damaged = 1, False  # the first damaged line is enough to report
+    for data in _cut(item.stream, wide_codec(codec) or "latin-1", size, limit):
+        decoded = decode(data, codec, first_line=line)
+        if not damaged and (note := decoded.guessed or decoded.damaged):
+            item.note(note, doubts_encoding=True)
+        if not decoded.text.isascii():
+            codec = decoded.encoding  # a file has one, and its later parts may say less
+        yield (part := Part(data, as_text(decoded), line))
+        line, damaged = line + part.text.count("\n"), damaged or bool(decoded.damaged)
 
 
-def _last_break(block: bytes) -> int:
-    for blank_line in (b"\n\n", b"\n\r\n", b"\r\r"):
-        if (at := block.rfind(blank_line, -_NEAR, -1)) >= 0:
+def wide_codec(codec: str | None) -> str | None:
+    """The codec if it is UTF-16 or UTF-32, which have line ends' bytes inside other characters."""
+    return codec if codec and codec.startswith(("utf-16", "utf-32")) else None
+
+
+def _cut(stream: IO[bytes], codec: str, size: int, limit: Limit) -> Iterator[bytes]:
+    decoder, rest = getincrementaldecoder(codec)("surrogatepass"), ""
+    with unpacking("It is damaged or cut short."):
+        while len(block := stream.read(wanted := max(size, len(rest)))) == wanted:
+            text = rest + decoder.decode(block)
+            end = _last_break(text)
+            rest = text[end:]
+            limit(len(rest))
+            if end:
+                yield text[:end].encode(codec, "surrogatepass")
+        yield rest.encode(codec, "surrogatepass") + decoder.getstate()[0] + block
+
+
+def _last_break(text: str) -> int:
+    """The end of a blank line near the end of the text, or else of the last line."""
+    # A carriage return in the last place may be half of a line end.
+    line_end, end = ("\n", len(text)) if "\n" in text else ("\r", len(text) - 1)
+    for blank_line in (line_end * 2, "\n\r\n"):
+        if (at := text.rfind(blank_line, -_NEAR, end)) >= 0:
             return at + len(blank_line)
-    # A carriage return in the last byte may be half of a line end.
-    return block.rfind(b"\n") + 1 or block.rfind(b"\r", 0, -1) + 1
+    return text.rfind(line_end, 0, end) + 1
 
 
 _START = re.compile(r"\*\*\* ?START OF TH(?:E|IS) PROJECT GUTENBERG[^*]{0,300}\*\*\*")
