@@ -19,6 +19,10 @@ class Message:
     """An address or an id, or the name where there is nothing else."""
     names: tuple[str, ...] = ()
 
+    def is_by(self, keys: set[str]) -> bool:
+        addressed = (f"{name} <{self.account}>" for name in self.names)
+        return not keys.isdisjoint(map(name_key, (self.account, *self.names, *addressed)))
+
 
 Text = str | Message
 
@@ -32,11 +36,36 @@ class Authors:
     """With no names: there must be just one author, who is then taken to be the user."""
 
     def keep(self, texts: Iterable[Text]) -> Iterator[str]:
-        if self.names:
-            return _by_name(texts, self.names)
-        if self.own:
-            return _by_sole_author(texts)
-        return (text if isinstance(text, str) else text.text for text in texts)
+        wanted, found = set(map(name_key, self.names)), False
+        counts: Counter[str] = Counter()
+        names: dict[str, str] = {}  # of the accounts
+        held: list[str] = []  # a sole author's, until it is known that there is no other
+        for text in texts:
+            if isinstance(text, str) or not (wanted or self.own):
+                yield text if isinstance(text, str) else text.text
+                continue
+            if text.names:
+                names.setdefault(text.account, text.names[0])
+            if text.text:
+                counts[text.account] += 1
+            if not wanted and len(counts) <= 1:
+                held.append(text.text)
+            elif wanted and text.is_by(wanted):
+                if not text.text:
+                    wanted.add(name_key(text.account))
+                found = found or bool(text.text)
+                yield text.text
+        if wanted and counts and not found:
+            raise AuthorError(
+                f"No message is by {' or '.join(map(repr, self.names))}. "
+                f"Pass --author with one of {_listed(counts, names)}."
+            )
+        if not wanted and len(counts) > 1:
+            raise AuthorError(
+                f"The messages have {len(counts):,} authors. Say which is you with --author: "
+                f"{_listed(counts, names)}."
+            )
+        yield from held
 
 
 EVERYONE = Authors()
@@ -47,68 +76,11 @@ def name_key(name: str) -> str:
     return " ".join(normalize("NFKC", name).casefold().strip("~@").split())
 
 
-class _Tally:
-    def __init__(self) -> None:
-        self._counts: Counter[str] = Counter()
-        self._names: dict[str, str] = {}
-
-    def add(self, message: Message) -> None:
-        if message.names:
-            self._names.setdefault(message.account, message.names[0])
-        if message.text:
-            self._counts[message.account] += 1
-
-    def __len__(self) -> int:
-        return len(self._counts)
-
-    def listed(self) -> str:
-        entries = [
-            f"{self._label(account)!r} ({count:,})"
-            for account, count in self._counts.most_common(_MOST_LISTED)
-        ]
-        more = len(self) - len(entries)
-        return ", ".join(entries) + (f" and {more:,} more" if more else "")
-
-    def _label(self, account: str) -> str:
-        name = self._names.get(account)
-        return f"{name} <{account}>" if name and "@" in account else name or account
-
-
-def _by_name(texts: Iterable[Text], names: tuple[str, ...]) -> Iterator[str]:
-    wanted, tally, found = set(map(name_key, names)), _Tally(), False
-    for text in texts:
-        if isinstance(text, str):
-            yield text
-            continue
-        tally.add(text)
-        addressed = (f"{name} <{text.account}>" for name in text.names)
-        if wanted.isdisjoint(map(name_key, (text.account, *text.names, *addressed))):
-            continue
-        if text.text:
-            found = True
-            yield text.text
-        else:
-            wanted.add(name_key(text.account))
-    if tally and not found:
-        raise AuthorError(
-            f"No message is by {' or '.join(map(repr, names))}. "
-            f"Pass --author with one of {tally.listed()}."
-        )
-
-
-def _by_sole_author(texts: Iterable[Text]) -> Iterator[str]:
-    tally = _Tally()
-    held: list[str] = []  # nothing is handed on until it is known to be the user's
-    for text in texts:
-        if isinstance(text, str):
-            yield text
-            continue
-        tally.add(text)
-        if len(tally) <= 1:
-            held.append(text.text)
-    if len(tally) > 1:
-        raise AuthorError(
-            f"The messages have {len(tally):,} authors. Say which is you with --author: "
-            f"{tally.listed()}."
-        )
-    yield from held
+def _listed(counts: Counter[str], names: dict[str, str]) -> str:
+    entries = []
+    for account, count in counts.most_common(_MOST_LISTED):
+        name = names.get(account)
+        label = f"{name} <{account}>" if name and "@" in account else name or account
+        entries.append(f"{label!r} ({count:,})")
+    more = len(counts) - len(entries)
+    return ", ".join(entries) + (f" and {more:,} more" if more else "")

@@ -27,6 +27,15 @@ READERS = {
     "tar": (".tar",),
 }
 
+# These share a module of formats/, in which each is the function `read_NAME`.
+SHARED_MODULES = {
+    **dict.fromkeys(["compressed", "zip", "tar"], "archives"),
+    **dict.fromkeys(["html", "epub", "docx", "opendocument"], "documents"),
+    **dict.fromkeys(["markdown", "org"], "markup"),
+    **dict.fromkeys(["eml", "mbox"], "mail"),
+    "tweets": "jsonl",
+}
+
 # The extra that installs each optional library, by the name that it is imported under.
 EXTRAS = {
     **dict.fromkeys(["docutils", "pylatexenc", "pypdf", "srt", "webvtt"], "documents"),

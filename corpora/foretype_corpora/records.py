@@ -24,8 +24,8 @@ from foretype_corpora.filetypes import (
     suffix,
     unpacked_name,
 )
+from foretype_corpora.formats.archives import decompressing, open_packed
 from foretype_corpora.formats.columns import SAMPLE_ROWS, choose_field
-from foretype_corpora.formats.compressed import decompressing, open_packed
 from foretype_corpora.formats.csv import read_table
 from foretype_corpora.formats.item import Allowance, Item, check_record_size, drain, unpacking
 from foretype_corpora.formats.jsonl import line_values

@@ -42,7 +42,6 @@ def test_a_package_is_fetched_once_on_first_use(mirror):
     assert notes == []
     assert list(corpus.texts()) == [SPEECH]
     assert notes[-1].message == "Downloaded inaugural"
-    assert any(note.message.endswith("%") for note in notes)
     (mirror / "index.xml").unlink()
     again = open_corpus("inaugural")
     assert (again.stamp, list(again.texts())) == (corpus.stamp, [SPEECH])

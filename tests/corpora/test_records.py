@@ -20,7 +20,7 @@ from foretype_corpora import (
 )
 from foretype_corpora.formats import item as limits
 from foretype_corpora.formats import plain
-from foretype_corpora.formats.compressed import zstd
+from foretype_corpora.formats.archives import zstd
 from foretype_corpora.records import open_records
 
 WORDS = ["the", "café", "ਊ上", "is, or", '"open"', "a\u2028b", "to\x0cday"]
@@ -105,11 +105,12 @@ def test_a_damaged_byte_is_passed_on_and_reported(save):
         ("a.json", '[\n{"text": "It is."}\n]', "a record a line"),
         ("a.docx", "PK", "not made of lines"),
         ("a.gz", gzip.compress(b"words " * 999)[:-9], "cut short"),
-        ("a.txt", "a" * 9000, "runs past the limit"),
+        pytest.param("a.txt", "a" * 9000, "runs past the limit", id="long"),
     ],
 )
 def test_errors_name_the_cause(save, monkeypatch, name, content, message):
     monkeypatch.setattr(limits, "MAX_RECORD_BYTES", 8000)
+    monkeypatch.setattr(records, "BATCH_BYTES", 1100)
     with pytest.raises(CorpusError, match=message):
         read(save(name, content))
 

@@ -100,10 +100,3 @@ def test_json_columns_stay_apart(save, paragraphs):
     assert paragraphs(save("a.json", json.dumps(columns))) == PROSE
     assert paragraphs(save("a.json", json.dumps(by_row))) == PROSE
     assert paragraphs(save("a.json", json.dumps(by_row)), field="remark.1") == [PROSE[1]]
-
-
-def test_styled_runs_are_one_text(save, paragraphs):
-    record = {"text": ["The rent is ", {"type": "bold", "text": "never"}, " paid."]}
-    assert paragraphs(save("a.jsonl", json.dumps(record))) == ["The rent is never paid."]
-    record = {"text": [{"type": "bold", "text": "Not "}, {"type": "italic", "text": "once."}]}
-    assert paragraphs(save("a.jsonl", json.dumps(record))) == ["Not once."]

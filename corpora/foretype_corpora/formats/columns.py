@@ -112,8 +112,6 @@ def _strings(record: object, without_ids: bool) -> Iterator[tuple[str, str]]:
         name, value = pending.pop()
         if isinstance(value, str):
             yield name, value
-        elif isinstance(value, list) and _is_styled_text(name, value):
-            yield name, "".join(run if isinstance(run, str) else run["text"] for run in value)
         elif isinstance(value, list):
             pending += [(name, inner) for inner in reversed(value)]
         elif isinstance(value, dict):
@@ -121,17 +119,6 @@ def _strings(record: object, without_ids: bool) -> Iterator[tuple[str, str]]:
             for key, inner in reversed(value.items()):
                 is_id = keyed or (without_ids and _ID.fullmatch(key))
                 pending.append((name if is_id else f"{name}.{key.lower()}".lstrip("."), inner))
-
-
-def _is_styled_text(name: str, runs: list[Any]) -> bool:
-    """One sentence in pieces: ["It is ", {"type": "bold", "text": "never"}, " paid."]."""
-    styled = [run for run in runs if not isinstance(run, str)]
-    is_text = len(styled) < len(runs) or name.rpartition(".")[2] == "text"
-    return (
-        bool(styled)
-        and is_text
-        and all(isinstance(run, dict) and isinstance(run.get("text"), str) for run in styled)
-    )
 
 
 def _is_keyed_by_id(entries: dict[str, Any]) -> bool:

@@ -21,6 +21,15 @@ def read(item: Item) -> Iterator[Text]:
     return record_texts(records_in(parts(item)), item)
 
 
+def read_tweets(item: Item) -> Iterator[Text]:
+    """A file of a Twitter archive: JSON after "window.YTD.tweets.part0 =", which is never run."""
+    records = list(records_in(iter([item.text().partition("=")[2]])))
+    if reader := chat_reader(records):
+        yield from read_chat(records, reader)
+    elif records:
+        raise CorpusError("This part of a Twitter archive holds no tweets. Give tweets.js.")
+
+
 def record_texts(records: Iterator[object], item: Item) -> Iterator[Text]:
     """The messages of the records, if they are a chat's, or else their text field."""
     wanted = item.options.field

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from importlib import import_module
 from pathlib import PurePosixPath
 from types import ModuleType
@@ -20,6 +21,7 @@ from foretype_corpora.filetypes import (
     EXTRAS,
     HEAD_BYTES,
     READERS,
+    SHARED_MODULES,
     is_binary,
     is_hidden,
     reader_by_signature,
@@ -46,10 +48,8 @@ def read_source(name: str, opener: Opener, options: ReadOptions) -> Iterator[Tex
 
 
 def read_folder(name: str, files: Files, options: ReadOptions) -> Iterator[Text]:
-    def read(label: str, opener: Opener) -> Iterator[Text]:
-        return read_source(label, opener, options)
-
-    return _named(name, _read_each(files, read, options.report))
+    with named_errors(name):
+        yield from _read_each(files, partial(read_source, options=options), options.report)
 
 
 def read_members(archive: Item, files: list[tuple[str, Opener]]) -> Iterator[Text]:
@@ -57,12 +57,10 @@ def read_members(archive: Item, files: list[tuple[str, Opener]]) -> Iterator[Tex
     files = sorted(files, key=lambda file: PurePosixPath(file[0]).parts)
 
     def read(label: str, opener: Opener) -> Iterator[Text]:
-        with opener() as stream:
+        with named_errors(label), opener() as stream:
             yield from read_inner(archive, label, stream)
 
-    return _read_each(
-        files, lambda label, opener: _named(label, read(label, opener)), archive.options.report
-    )
+    return _read_each(files, read, archive.options.report)
 
 
 def read_inner(outer: Item, name: str, stream: IO[bytes]) -> Iterator[Text]:
@@ -71,11 +69,12 @@ def read_inner(outer: Item, name: str, stream: IO[bytes]) -> Iterator[Text]:
     return read_item(replace(outer, name=name, stream=stream, depth=outer.depth + 1))
 
 
-def read_item(item: Item) -> Iterator[Text]:
+def read_item(item: Item, reader: str | None = None) -> Iterator[Text]:
     if is_binary(item.name):
         raise unreadable(suffix(item.name))
-    reader = _reader_name(item)
-    texts = import_reader(reader).read(item)
+    reader = reader or _reader_name(item)
+    module = SHARED_MODULES.get(reader)
+    texts = getattr(import_reader(module or reader), f"read_{reader}" if module else "read")(item)
     yield from _without_credentials(item, reader, texts) if item.options.own else texts
 
 
@@ -113,11 +112,6 @@ def _reader_name(item: Item) -> str:
     if item.options.field is not None and not suffix(item.name):
         return "jsonl" if re.match(rb"\W*\{", head) else "csv"
     return "plain"
-
-
-def _named(name: str, texts: Iterator[Text]) -> Iterator[Text]:
-    with named_errors(name):
-        yield from texts
 
 
 @contextmanager

@@ -77,7 +77,6 @@ def open_nltk(name: str, report: Report) -> Corpus:
     held = SHELF[name]
 
     def read() -> Iterator[str]:
-
         for file, data in _files(held, locate(held.package) or _download(held.package, report)):
             yield _prose(held.package, file, data)
 
@@ -145,25 +144,17 @@ def _download(package: str, report: Report) -> Path:
     report(Progress(f"Downloading NLTK's {package} to {folder}"))
     fetcher = downloader.Downloader(os.environ.get("NLTK_DOWNLOAD_URL"), str(folder))
     archive = folder / "corpora" / f"{package}.zip"
-    shown = 0
     try:
         for message in fetcher.incr_download(package, str(folder)):
             if isinstance(message, downloader.ErrorMessage):
-                raise _failure(archive, message.message)
-            if isinstance(message, downloader.ProgressMessage) and message.progress >= shown + 20:
-                shown = int(message.progress) // 20 * 20
-                report(Progress(f"Downloading {package}: {shown}%"))
+                raise OSError(message.message)
     except (OSError, ValueError, HTTPException, ParseError) as error:
-        raise _failure(archive, error) from error
+        raise CorpusError(
+            f"Can't download {package}: {' '.join(str(error).split())}\n"
+            f"Check the connection, or copy NLTK's {archive.name} to {archive.parent}."
+        ) from error
     report(Progress(f"Downloaded {package}"))
     return archive
-
-
-def _failure(archive: Path, cause: object) -> CorpusError:
-    return CorpusError(
-        f"Can't download {archive.stem}: {' '.join(str(cause).split())}\n"
-        f"Check the connection and try again, or copy NLTK's {archive.name} to {archive.parent}."
-    )
 
 
 # The packages mix encodings, and NLTK's own readers garble these files.

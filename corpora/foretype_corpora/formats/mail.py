@@ -1,4 +1,4 @@
-"""What the sender of a mail wrote: no headers, quoted replies, signature or attachments."""
+"""Mails and mailboxes."""
 
 import re
 from codecs import BOM_UTF8
@@ -7,19 +7,22 @@ from dataclasses import replace
 from email import message_from_bytes, policy
 from email.message import Message
 from email.utils import parseaddr
-from typing import cast
+from typing import IO, cast
 
 from foretype_corpora import authors
 from foretype_corpora.credentials import mentions_credential
 from foretype_corpora.decoding import declared_encoding
 from foretype_corpora.errors import CorpusError
-from foretype_corpora.formats.item import MAX_MAIL_NESTING, Item, as_text
+from foretype_corpora.filetypes import POSTMARK
+from foretype_corpora.formats.item import MAX_MAIL_NESTING, MAX_NOTES, Item, as_text
 from foretype_corpora.formats.replies import html_with_quotes, split_reply, unwrap
+from foretype_corpora.progress import Progress
 
 _TOO_DEEP = f"The mail's parts are nested more than {MAX_MAIL_NESTING} deep. Save it as text."
 
 
-def read(item: Item) -> Iterator[authors.Message]:
+def read_eml(item: Item) -> Iterator[authors.Message]:
+    """What the sender of a mail wrote: no headers, quoted replies, signature or attachments."""
     mail = item.stream.read().removeprefix(BOM_UTF8)
     # Apple Mail's .emlx begins with the mail's length, and its flags follow the mail.
     if length := re.match(rb"(\d{1,10}) *\n", mail):
@@ -90,3 +93,44 @@ def _body(part: Message, item: Item) -> str:
     data = cast(bytes, part.get_payload(decode=True))
     body = replace(item, name=f"{item.name}, in the body")  # its lines are counted from there
     return as_text(body.decode(data, declared_encoding(part.get_content_charset())))
+
+
+_POSTMARK = re.compile(POSTMARK)
+_ESCAPED = re.compile(rb">+From ")
+
+
+def read_mbox(item: Item) -> Iterator[authors.Message]:
+    """A mailbox: the sender's own words in each mail."""
+    problems, mails = [], 0
+    notes: list[Progress] = []
+    options = replace(item.options, report=notes.append)
+    for mail in _mails(item.stream):
+        mails += 1
+        try:
+            yield from read_mail(
+                mail, replace(item, name=f"{item.name}, mail {mails:,}", options=options)
+            )
+        except CorpusError as error:
+            problems.append(error)
+    if problems and len(problems) == mails:
+        raise problems[0]
+    if problems:
+        item.note(f"Passed over {len(problems):,} of {mails:,} mails: {problems[0]}", unread=True)
+    for note in notes[:MAX_NOTES]:
+        item.options.report(note)
+    if len(notes) > MAX_NOTES:
+        item.note(f"{len(notes) - MAX_NOTES:,} more mails have a guessed encoding or damage")
+
+
+def _mails(stream: IO[bytes]) -> Iterator[bytes]:
+    # The mailbox module needs a path, which a pipe or a file inside an archive lacks.
+    lines: list[bytes] = []
+    for line in (line for block in stream for line in block.splitlines(keepends=True)):
+        if _POSTMARK.match(line):
+            if lines:
+                yield b"".join(lines)
+            lines = []
+        else:
+            lines.append(line[1:] if _ESCAPED.match(line) else line)
+    if lines:
+        yield b"".join(lines)
