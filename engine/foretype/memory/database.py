@@ -9,6 +9,7 @@ import os
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
+from itertools import chain
 from pathlib import Path
 from typing import Any, Literal
 
@@ -25,7 +26,7 @@ from foretype.memory.forgetting import (
     underscored,
     words_in,
 )
-from foretype.memory.learning import Counts, summed
+from foretype.memory.learning import Counts
 from foretype.memory.phrases import STOCK_USES
 from foretype.pipeline import cache
 from foretype.support.arrays import Floats, Ints
@@ -68,7 +69,6 @@ _FORMAT = max(_TABLES)
 _WAIT_SECONDS = 30
 _BRIEF_SECONDS = 0.05  # enough for another editor to store its sentences
 _PAGES_CHECKED_AT_START = 512  # a larger memory is checked as it is read, to keep start-up quick
-_ROWS_AT_ONCE = 200  # one statement for many rows takes half the time of one for each
 _MOST_WORDS = 2**24
 _ID = "(SELECT id FROM words WHERE token = ?)"
 _LISTED = "(SELECT value FROM json_each(?))"
@@ -378,55 +378,45 @@ class Memory:
 
     # Adding, which the caller does while `writing`
 
-    def _insert(self, table: str, values: Sequence[object], conflict: str) -> None:
-        """Adds rows. `table` lists its columns, and `values` has one row after another."""
-        width = table.count(",") + 1
-        row = f"({','.join('?' * width)})"
-        for start in range(0, len(values), _ROWS_AT_ONCE * width):
-            some = values[start : start + _ROWS_AT_ONCE * width]
-            rows = ",".join([row] * (len(some) // width))
-            self._db.execute(f"INSERT INTO {table} VALUES {rows} ON CONFLICT {conflict}", some)
+    def _insert(self, table: str, rows: Iterable[tuple[Any, ...]], conflict: str) -> None:
+        """Adds rows, in the order that a B-tree takes fastest. `table` lists its columns."""
+        row = ",".join("?" * (table.count(",") + 1))
+        statement = f"INSERT INTO {table} VALUES ({row}) ON CONFLICT {conflict}"
+        self._db.executemany(statement, sorted(rows))
 
     def add(self, counts: Counts) -> None:
         """Adds counts of one, two and three tokens, and their spellings."""
-        grams, spelling = counts.grams, counts.spelling
-        used = np.flatnonzero(np.bincount(grams.rows[:, :3].ravel())[1:]) + 1
-        tokens, words = [grams.tokens[each] for each in used.tolist()], grams.words()
+        grams, spelling = counts
+        tokens, words = list(dict.fromkeys(chain.from_iterable(grams))), grams.words()
         self._insert(
             "words (token, form, count)",
-            [each for t in tokens for each in (t, spelling.forms.get(t), words.get(t, 0))],
+            [(token, spelling.forms.get(token), words.get(token, 0)) for token in tokens],
             "(token) DO UPDATE SET count = count + excluded.count,"
             " form = CASE WHEN id IN added THEN form ELSE coalesce(excluded.form, form) END",
         )
         query = "SELECT (SELECT id FROM words WHERE token = value) FROM json_each(?)"
         found = self._typed_rows((int,), query, json.dumps(tokens, ensure_ascii=False))
-        ids = np.zeros(len(grams.tokens), np.int64)
-        ids[used] = [number for (number,) in found]
-
-        first, second, word, count = grams.rows[grams.rows[:, 1] > 0].T
+        ids = {"": 0} | {token: number for token, (number,) in zip(tokens, found, strict=True)}
+        padded = ((("", "", *gram)[-3:], count) for gram, count in grams.items() if len(gram) > 1)
         self._insert(
             "grams (first, second, word, count)",
-            summed([ids[first], ids[second], ids[word]], count).ravel().tolist(),
+            [(ids[first], ids[second], ids[word], n) for (first, second, word), n in padded],
             "(first, second, word) DO UPDATE SET count = count + excluded.count",
         )
-
         # A spelling is stored only with its pair.
-        pairs, votes = (second << 32 | word)[first == 0], spelling.votes
-        previous, word, form, count = votes[np.isin(votes[:, 0] << 32 | votes[:, 1], pairs)].T
-        values: list[Any] = summed([ids[previous], ids[word], form], count).ravel().tolist()
-        values[2::4] = map(spelling.candidates.__getitem__, values[2::4])
+        votes = (each for each in spelling.votes.items() if each[0][:2] in grams)
         self._insert(
             "spellings (previous, word, form, votes)",
-            values + [each for pair in spelling.apostrophes.items() for each in (0, 0, *pair)],
+            [(ids[previous], ids[word], form, n) for (previous, word, form), n in votes]
+            + [(0, 0, *pair) for pair in spelling.apostrophes.items()],
             "(previous, word, form) DO UPDATE SET votes = votes + excluded.votes",
         )
 
     def tally(self, table: Tally, counts: Mapping[str, int]) -> None:
         """Adds counts under the hashes of some texts."""
-        rows = sorted((self.hash(text), count) for text, count in counts.items())
         self._insert(
             f"{table} (hash, count)",
-            [value for row in rows for value in row],
+            [(self.hash(text), count) for text, count in counts.items()],
             "(hash) DO UPDATE SET count = count + excluded.count",
         )
 
@@ -436,7 +426,7 @@ class Memory:
         self.tally("sightings", uses)
         due = (text for text, count in uses.items() if count + earlier.get(text, 0) >= STOCK_USES)
         stock = list(filter(is_allowed, due))
-        self._insert("phrases (text)", stock, "DO NOTHING")
+        self._insert("phrases (text)", zip(stock), "DO NOTHING")
         return bool(stock)
 
     def mark_added(self, forms: Mapping[str, str]) -> None:

@@ -20,7 +20,6 @@ from foretype.memory.counts import Answer, UserCounts
 from foretype.memory.database import Memory
 from foretype.memory.forgetting import Forgotten
 from foretype.memory.learning import (
-    NO_GRAMS,
     SECRET,
     Counts,
     Grams,
@@ -72,7 +71,7 @@ class UserStore:
         self.lately_learned: Ints = np.zeros(0, np.intp)  # as `OpenVocabulary.encode` gives them
         self.lately_written = ""  # the same sentences, as text
         self._secrets = SecretFilter(self._tokenizer)
-        self._held = NO_GRAMS  # the counts around new words that wait for another use
+        self._held = Grams()  # the counts around new words that wait for another use
         self._unsaved: list[_Unsaved] = []  # they met a busy file
         self._forgotten_in_ram: list[str] = []
         self._failure: PersonalMemoryError | None = None  # of the database in use
@@ -187,7 +186,7 @@ class UserStore:
         """Erases from RAM what was erased from the database, so that it is never written back."""
         self.lately_learned, self.lately_written = self.lately_learned[:0], ""
         if None in hashes:
-            self._held, self._unsaved = NO_GRAMS, []
+            self._held, self._unsaved = Grams(), []
         erased = Forgotten({mark for mark in hashes if mark is not None}, self._memory.hash)
         self._held = self._held.without(erased.reaches)
         forms, waiting = self.counts.waiting_forms, self._held.words()
@@ -276,15 +275,16 @@ class UserStore:
             is_name = spelling.forms.get(token, token) != token
             if is_name or earlier + 1 >= _SIGHTINGS:
                 once.remove(token)
-        joined = grams.plus(self._held)
+        joined = grams.copy()
+        joined.update(self._held)
         spelling = spelling._replace(forms=self.counts.waiting_forms | spelling.forms)
-        held = joined.holding(once | (waiting - words.keys()))
-        memory.add(Counts(joined.where(~held), spelling))
+        held = once | (waiting - words.keys())
+        memory.add(Counts(joined.lacking(held), spelling))
         memory.tally("sightings", dict.fromkeys(once, 1))
         memory.tally("sentences", update.sentences)
         if memory.add_phrases(update.phrases, self.is_allowed):
             self.phrases = PhraseBook(memory.phrases())
-        return Counts(grams, spelling), NO_GRAMS.plus(joined.where(held))
+        return Counts(grams, spelling), joined.holding(held)
 
     def _count(self, counts: Counts, held: Grams) -> None:
         """Brings RAM up to date after a transaction of our own, without reading everything."""
@@ -316,7 +316,7 @@ class UserStore:
         # A large source has thousands of words that it uses once, too many to wait in RAM.
         left_out = held.words().keys() & counts.grams.words().keys()
         stored = counts._replace(grams=counts.grams.lacking(left_out))
-        self._count(stored, NO_GRAMS.plus(held.lacking(left_out)))
+        self._count(stored, held.lacking(left_out))
         if left_out:
             report(Progress(_left_out([counts.spelling.forms.get(t, t) for t in left_out])))
         return new
