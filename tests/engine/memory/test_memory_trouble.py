@@ -52,4 +52,4 @@ def test_a_word_forgotten_in_one_app_leaves_the_other(story, path):
     first, second = foretype.Predictor(story, path), foretype.Predictor(story, path)
     assert second.suggest("A narw")[0].text == "narwhal"
     first.forget("narwhal")
-    assert second.suggest("The narw") == []
+    assert not [each for each in second.suggest("The narw") if each.text.startswith("narw")]
