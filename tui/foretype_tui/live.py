@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import string
 import threading
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import closing
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -57,6 +57,7 @@ class LiveModel:
         self.plain = self.paused = False
         self._unlearned: list[str] = []  # saved before there was a model
         self._reported: set[str] = set()
+        self._aside: Predictor | None = None
         self._closed = False
         self._turn = threading.RLock()
 
@@ -115,14 +116,14 @@ class LiveModel:
                 return
             if self.predictor:
                 self.predictor.close()
-            self.predictor = self._new_predictor(model)
+            self.predictor = self.new_predictor(model)
             while self._unlearned:
                 self.predictor.learn(self._unlearned.pop(0))
         if _names_method(options) or _names_method(self.options):
             self.plain = _names_method(options)
         self.specs, self.options = list(specs) or [model.name], dict(options)
 
-    def _new_predictor(self, model: Model) -> Predictor:
+    def new_predictor(self, model: Model) -> Predictor:
         return foretype.Predictor(
             model,
             memory_file() if self.storage.reads_memory else None,
@@ -131,15 +132,13 @@ class LiveModel:
             abbreviations=self.settings.abbreviations,
         )
 
-    @contextmanager
-    def aside(self) -> Iterator[Predictor]:
-        """A second predictor on the same memory and network, for slow work: no key waits for it."""
-        with self._new_predictor(self.model) as other:
-            other.neural = self.predictor.neural if self.predictor else None
-            try:
-                yield other
-            finally:
-                other.neural = None  # which closing would stop
+    def aside(self) -> Predictor:
+        """A second predictor with the same network, for slow reading that no key must wait for."""
+        assert self.predictor is not None
+        if self._aside is None or self._aside.model is not self.model:
+            self._aside = self.new_predictor(self.model)  # kept, since its first use is slow
+        self._aside.neural = self.predictor.neural
+        return self._aside
 
     def add_network(self) -> None:
         """Adds the network, if one is wanted. It takes seconds, and never downloads anything."""

@@ -1,6 +1,5 @@
 """The Explain screen: why this number?"""
 
-from contextlib import nullcontext
 from functools import partial
 from typing import ClassVar
 
@@ -146,8 +145,7 @@ Trying another method or order here leaves the live model as it is."""
                 self._tried = (plain, trial), plain.reestimate(order, changed)
             scorer = model = self._tried[1]
         slow = live.refines and scorer is live.predictor  # and Write's keys would wait for its lock
-        with live.aside() if slow else nullcontext(scorer) as explainer:
-            found = passage.explain(explainer, neural=True)
+        found = passage.explain(live.aside() if slow else scorer, neural=True)
         try:
             return scorer, found, grid_around(model, found, view) if view else None
         except Error as problem:  # such as a unigram, whose working can still be shown

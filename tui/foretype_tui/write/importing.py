@@ -56,7 +56,8 @@ class Importer:
             return
 
         def learn(report: Report) -> int:
-            with self._app.live.aside() as predictor:
+            # With a predictor of its own, no key waits for the lock of the one in use.
+            with self._app.live.new_predictor(self._app.live.model) as predictor:
                 return predictor.learn_source(foretype.Sources(source), report=report)
 
         self._jobs.start(learn, self._finish, self._fail)
