@@ -7,7 +7,7 @@ import pytest
 
 from app.playing import until
 from foretype import Error
-from foretype_tui.cli.commands.demo import command
+from foretype_tui.cli.commands.app import demo_command
 from foretype_tui.demo.app import DemoApp
 from foretype_tui.demo.tour import BUILT_IN, load_models, playable, read_tour
 from foretype_tui.write.screen import WriteScreen
@@ -57,7 +57,7 @@ def text_in(app):
 
 
 def play(path, pictures=None):
-    return command.callback(path, headless=True, screenshots=pictures, size=(80, 24))
+    return demo_command.callback(path, headless=True, screenshots=pictures, size=(80, 24))
 
 
 def test_the_built_in_tour_plays_and_shows_what_it_says(tmp_path):

@@ -1,11 +1,12 @@
 import io
 import sys
 
+import click
 import pytest
 
 import foretype
 from foretype.paths import settings_file
-from foretype_tui.cli import neural
+from foretype_tui.cli import inputs
 from tiny_network import write_network
 
 NO_OPTIONS = {"neural": None, "network": None}
@@ -22,7 +23,9 @@ def fetched(monkeypatch):
     fetched = []
     download = foretype.Download("a/b", 271)
     monkeypatch.setattr(foretype, "neural_download", lambda *_, **__: download)
-    monkeypatch.setattr(foretype, "fetch_network", lambda source, _: fetched.append(source))
+    monkeypatch.setattr(
+        "foretype.neural.fetching.fetch_network", lambda source, _: fetched.append(source)
+    )
     return fetched
 
 
@@ -55,7 +58,8 @@ def test_a_download_needs_a_yes_to_its_size(fetched, monkeypatch, capsys, answer
     monkeypatch.setattr(sys, "stdin", io.StringIO(answer))
     for stream in (sys.stdin, sys.stderr):
         monkeypatch.setattr(stream, "isatty", lambda: True)
-    assert neural.for_the_app(NO_OPTIONS | {"neural": True}) is agreed
+    with click.Context(click.Command("app")):
+        assert inputs.network_for_the_app(NO_OPTIONS | {"neural": True}) is agreed
     assert "271 MB" in capsys.readouterr().err
     assert fetched == [True] * agreed
 
@@ -63,8 +67,8 @@ def test_a_download_needs_a_yes_to_its_size(fetched, monkeypatch, capsys, answer
 def test_the_setting_turns_it_on_in_an_editor_only(network):
     settings_file().parent.mkdir(parents=True, exist_ok=True)
     settings_file().write_text(f"neural = true\nnetwork = '{network}'\n")
-    assert neural.for_the_app(dict(NO_OPTIONS)) == network
-    assert neural.for_the_app(NO_OPTIONS | {"neural": False}) is False
-    assert neural.on_disk(dict(NO_OPTIONS)) is False
+    assert inputs.network_for_the_app(dict(NO_OPTIONS)) == network
+    assert inputs.network_for_the_app(NO_OPTIONS | {"neural": False}) is False
+    assert inputs.network_on_disk(dict(NO_OPTIONS)) is False
     settings_file().write_text("neural = true\nnetwork = 'nowhere'\n")
-    assert neural.for_the_app(dict(NO_OPTIONS)) is False
+    assert inputs.network_for_the_app(dict(NO_OPTIONS)) is False

@@ -1,4 +1,4 @@
-"""What a command works on: its text and its model."""
+"""What a command works on: its text, its model and its network."""
 
 from __future__ import annotations
 
@@ -6,17 +6,18 @@ import os
 import re
 import sys
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 import foretype
+from foretype.errors import Error
 from foretype_tui.cli import output
 from foretype_tui.cli.options import given
 from foretype_tui.cli.output import Reporter
-from foretype_tui.display import order_name
+from foretype_tui.display import order_name, visible
 from foretype_tui.settings import load_settings, with_language
 
 if TYPE_CHECKING:
@@ -31,7 +32,7 @@ def argument_text(words: Sequence[str], encoding: str | None = None) -> str:
     text = " ".join(words)
     # Python turns bytes that the locale can't read into these surrogates.
     if any("\udc80" <= character <= "\udcff" for character in text):
-        return _decode("The argument", os.fsencode(text), encoding)
+        return decoded("The argument", os.fsencode(text), encoding)
     return text
 
 
@@ -47,17 +48,20 @@ def read_text(words: Sequence[str], options: dict[str, Any]) -> str:
             f"Standard input is over {output.file_size(_LONGEST_INPUT)}, too much to take token "
             "by token. For a long text, use `foretype eval -`."
         )
-    text = _decode("standard input", data, options["encoding"])
+    text = decoded("standard input", data, options["encoding"])
     if options["field"] is not None and _is_table(text, options):
         return _column(text, options["field"])
     return text.removesuffix("\n").removesuffix("\r")
 
 
-def _decode(name: str, data: bytes, encoding: str | None) -> str:
-    decoded = foretype.decode(data, encoding)
-    if note := decoded.guessed or decoded.damaged:
+def decoded(name: str, data: bytes, encoding: str | None) -> str:
+    """Some bytes as text, with a note if their encoding was guessed or they were damaged."""
+    from foretype.text.sources import decode
+
+    found = decode(data, encoding)
+    if note := found.guessed or found.damaged:
         output.note(f"{name}: {note}")
-    return decoded.readable
+    return found.readable
 
 
 def _is_table(text: str, options: dict[str, Any]) -> bool:
@@ -101,7 +105,7 @@ def open_scorer(
         yield model
         return
     memory = foretype.paths.memory_file() if personal else None
-    with closing(foretype.Predictor(model, memory, private=True, neural=network)) as scorer:
+    with foretype.Predictor(model, memory, private=True, neural=network) as scorer:
         if scorer.problem:
             output.note(scorer.problem)
         yield scorer
@@ -113,3 +117,48 @@ def describe(model: Model, personal: bool = False, network: NeuralSource = False
     if personal:
         return f"{model.name} and your memory"
     return f"{model.name} · {order_name(model.order)} · {model.smoothing}"
+
+
+def chosen_network(values: dict[str, Any], *, by_setting: bool = False) -> NeuralSource:
+    """Takes `options.neural` out of `values`. Only an editor turns it on `by_setting` alone."""
+    wanted, network = values.pop("neural"), values.pop("network")
+    if wanted is False or not (wanted or network or by_setting):
+        return False
+    settings = load_settings()
+    source: NeuralSource = network or settings.network or True
+    return source if wanted or network or settings.neural else False
+
+
+def network_on_disk(values: dict[str, Any]) -> NeuralSource:
+    """As `chosen_network`, after any download that the user agrees to."""
+    if (source := chosen_network(values)) and not agrees_to_fetch(source):
+        raise Error("The network was not downloaded. Leave out --neural to go on without it.")
+    return source
+
+
+def network_for_the_app(values: dict[str, Any]) -> NeuralSource:
+    """The setting alone never keeps the app from opening."""
+    asked_for = values["neural"] or values["network"]
+    source = chosen_network(values, by_setting=True)
+    try:
+        return source if source and agrees_to_fetch(source) else False
+    except Error as error:
+        if asked_for:
+            raise
+        output.note(str(error))
+        return False
+
+
+def agrees_to_fetch(source: NeuralSource) -> bool:
+    """True at once if there is nothing to download."""
+    can_ask = sys.stdin.isatty() and sys.stderr.isatty()
+    if (download := foretype.neural_download(source, ask_size=can_ask)) is None:
+        return True
+    if not can_ask:
+        raise Error(download.advice)
+    if agreed := click.confirm(visible(f"Download {download}?"), err=True):
+        from foretype.neural.fetching import fetch_network
+
+        with Reporter() as report:
+            fetch_network(source, report)
+    return agreed

@@ -1,6 +1,10 @@
-"""Options that several commands share, named as the engine's keywords, and checks on them."""
+"""How arguments are read, the options that commands share, and checks on them.
+
+Options are named as the engine's keywords.
+"""
 
 import os
+import re
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, TypeVar
@@ -9,10 +13,50 @@ import click
 
 import foretype
 from foretype.errors import Error
-from foretype.ngram.smoothing import ALIASES
+from foretype.ngram.smoothing import ALIASES, MAX_ORDER
 from foretype_tui.answers import read_path, read_shares, read_whole
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+
+SCREENFUL = 20  # rows
+_OPTION = re.compile(r"--[A-Za-z][\w-]*(=.*)?|-[A-Za-z]\S*", re.DOTALL)
+
+
+class Command(click.Command):
+    """Tells options from text, so that "- milk" and "-5 degrees" need no `--` before them."""
+
+    def __init__(self, *arguments: Any, **settings: Any) -> None:
+        super().__init__(*arguments, **settings)
+        self.context_settings["help_option_names"] = ["-h", "--help"]
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        places = set(operand_places(self, args))
+        end = args.index("--") if "--" in args else len(args)
+        options = [word for place, word in enumerate(args[:end]) if place not in places]
+        if options and options[-1] in _taking_values(self):
+            # Its value may be missing, and the `--` must not be taken for it.
+            return super().parse_args(ctx, args)
+        return super().parse_args(ctx, [*options, "--", *(args[place] for place in sorted(places))])
+
+
+def operand_places(command: click.Command, arguments: list[str]) -> list[int]:
+    """Where the arguments stand that are neither options nor their values."""
+    taking_values = _taking_values(command)
+    places: list[int] = []
+    words = enumerate(arguments)
+    for place, word in words:
+        if word == "--":
+            places += (later for later, _ in words)
+        elif word in taking_values:
+            next(words, None)
+        elif not _OPTION.fullmatch(word):
+            places.append(place)
+    return places
+
+
+def _taking_values(command: click.Command) -> set[str]:
+    options = (each for each in command.params if isinstance(each, click.Option))
+    return {name for option in options if not option.is_flag for name in option.opts}
 
 
 class Whole(click.ParamType):  # type: ignore[type-arg]
@@ -37,7 +81,7 @@ class Method(click.Choice):  # type: ignore[type-arg]
         return super().convert(ALIASES.get(value.lower(), value), param, ctx)
 
 
-ORDER = Whole(1, foretype.MAX_ORDER)
+ORDER = Whole(1, MAX_ORDER)
 METHOD = Method(foretype.SMOOTHING, case_sensitive=False)
 
 
@@ -55,17 +99,13 @@ def given(options: dict[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in options.items() if value is not None}
 
 
-def _shares(context: click.Context, option: click.Parameter, value: str) -> tuple[float, ...]:
+def _shares(value: str) -> tuple[float, ...]:
     if (shares := read_shares(value)) is None:
         raise click.BadParameter(f"{value!r} is not a ratio such as 80/10/10.")
     return shares
 
 
-def _parameter(
-    context: click.Context, option: click.Parameter, value: str | None
-) -> float | tuple[float, ...] | None:
-    if value is None:
-        return None
+def _parameter(value: str) -> float | tuple[float, ...]:
     try:
         numbers = tuple(map(float, value.split(",")))
     except ValueError:
@@ -73,6 +113,23 @@ def _parameter(
     return numbers if len(numbers) > 1 else numbers[0]
 
 
+def output_path(value: str) -> Path:
+    if value in ("", "-"):
+        raise click.BadParameter("Give a name to write to.")
+    return read_path(value)
+
+
+command = click.command(cls=Command)
+force = click.option("--force", is_flag=True, help="Replace the files of an earlier run.")
+limit = click.option(
+    "--limit",
+    type=Whole(0),
+    help=f"List at most N.  [default: {SCREENFUL} on a terminal, else all]",
+)
+neural = together(
+    click.option("--neural/--no-neural", default=None, help="Add a pretrained network."),
+    click.option("--network", metavar="NAME", help="That network, by its hub name or folder."),
+)
 as_json = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 personal = click.option("--personal", is_flag=True, help="Also use your personal memory.")
 sources = click.argument("sources", nargs=-1, required=True, metavar="SOURCE...")
@@ -94,14 +151,14 @@ vocabulary = together(
     click.option("--vocab-size", type=Whole(1), help="Keep only the N commonest words."),
 )
 training = together(
-    click.option("--order", type=ORDER, help=f"The n of the n-grams, 1 to {foretype.MAX_ORDER}."),
+    click.option("--order", type=ORDER, help=f"The n of the n-grams, 1 to {MAX_ORDER}."),
     click.option(
         "--smoothing", type=METHOD, metavar="NAME", help=f"{', '.join(foretype.SMOOTHING)}."
     ),
     click.option(
         "--parameter",
         metavar="X",
-        callback=_parameter,
+        type=_parameter,
         help="Lidstone's gamma, a fixed discount, or jelinek-mercer's lambdas: 0.9,0.6,0.2.",
     ),
     tokenizer,
@@ -127,17 +184,11 @@ splitting = together(
         default="80/10/10",
         show_default=True,
         metavar="RATIO",
-        callback=_shares,
+        type=_shares,
         help="Shares of train, dev and test.",
     ),
     click.option("--striped", is_flag=True, help="Take each part from all through the text."),
 )
-
-
-def expanded(context: click.Context, option: click.Parameter, value: str | None) -> Path | None:
-    if value in ("", "-"):
-        raise click.BadParameter("Give a name to write to.")
-    return None if value is None else read_path(value)
 
 
 def check_destination(path: Path, sources: Iterable[str], *, is_text: bool = False) -> None:
@@ -153,12 +204,3 @@ def check_destination(path: Path, sources: Iterable[str], *, is_text: bool = Fal
     inputs = [each for each in map(read_path, sources) if each.exists()]
     if path.exists() and any(place.samefile(each) for place in places for each in inputs):
         raise Error(f"{path} is also an input, and would be lost. Write to another file.")
-
-
-def check_replaceable(path: Path, *, arpa: bool) -> None:
-    """Only a file of the same kind is replaced: `-o *.txt` must not cost anyone a text."""
-    if not path.is_file() or not path.stat().st_size:
-        return
-    if foretype.format_of(path) != ("arpa" if arpa else "native"):
-        kind = "an ARPA" if arpa else "a model"
-        raise Error(f"{path} exists and is not {kind} file. Choose another name, or delete it.")

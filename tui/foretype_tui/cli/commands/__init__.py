@@ -1,6 +1,6 @@
 """Decides which command is meant, or whether the arguments name a file for the app.
 
-Each command is a module here with a `command` in it, imported only when it is needed.
+The command NAME is the `NAME_command` of a module here, which is imported only when it is needed.
 """
 
 import os
@@ -9,34 +9,26 @@ from importlib import import_module
 
 import click
 
-from foretype_tui.cli.parsing import operand_places
+from foretype_tui.cli.options import operand_places
 
-COMMANDS = (
-    "suggest",
-    "score",
-    "generate",
-    "explain",
-    "table",
-    "train",
-    "eval",
-    "filter",
-    "compare",
-    "split",
-    "ngrams",
-    "export",
-    "corpora",
-    "download",
-    "learn",
-    "forget",
-    "memory",
-    "lsp",
-    "demo",
-)
+_MODULES = {
+    "suggest": ["suggest"],
+    "generate": ["generate"],
+    "scoring": ["score", "eval"],
+    "filter": ["filter"],
+    "teaching": ["explain", "table", "ngrams"],
+    "models": ["train", "export", "corpora", "download"],
+    "comparing": ["compare", "split"],
+    "memory": ["learn", "forget", "memory"],
+    "app": ["lsp", "demo"],
+}
+COMMANDS = {name: module for module, names in _MODULES.items() for name in names}
 _OTHER_WORDS = {"evaluate": "eval", "perplexity": "eval", "predict": "suggest"}
 
 
 def command_named(name: str) -> click.Command:
-    command: click.Command = import_module(f"{__name__}.{name}").command
+    module = import_module(f"{__name__}.{COMMANDS.get(name, name)}")
+    command: click.Command = getattr(module, f"{name}_command")
     return command
 
 

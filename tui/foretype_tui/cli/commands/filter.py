@@ -15,7 +15,6 @@ import click
 import foretype
 from foretype_tui.answers import read_path
 from foretype_tui.cli import inputs, options, output
-from foretype_tui.cli.parsing import Command
 from foretype_tui.display import number, percent, visible
 
 if TYPE_CHECKING:
@@ -25,9 +24,7 @@ if TYPE_CHECKING:
 _TOO_MANY_UNKNOWN = 0.3  # of the words; a fitting model lacks a tenth at most
 
 
-def _share(context: click.Context, option: click.Parameter, value: str | None) -> float | None:
-    if value is None:
-        return None
+def _share(value: str) -> float:
     try:
         share = float(value.removesuffix("%")) / (100 if value.endswith("%") else 1)
     except ValueError:
@@ -37,11 +34,11 @@ def _share(context: click.Context, option: click.Parameter, value: str | None) -
     return share
 
 
-@click.command(cls=Command)
+@options.command
 @options.sources
 @click.option("--max-perplexity", "most", type=float, metavar="X", help="Keep records up to X.")
 @click.option("--min-perplexity", "least", type=float, metavar="X", help="Drop those below X.")
-@click.option("--keep", metavar="SHARE", callback=_share, help="Keep the best, such as 20%.")
+@click.option("--keep", metavar="SHARE", type=_share, help="Keep the best, such as 20%.")
 @click.option(
     "--against",
     multiple=True,
@@ -50,18 +47,18 @@ def _share(context: click.Context, option: click.Parameter, value: str | None) -
 )
 @click.option("--annotate", metavar="FIELD", help="Add each record's perplexity under this name.")
 @click.option("--skip-bad", is_flag=True, help="Drop the records that can't be parsed, and go on.")
-@click.option("--rejects", metavar="FILE", callback=options.expanded, help="Save what is dropped.")
+@click.option("--rejects", metavar="FILE", type=options.output_path, help="Save what is dropped.")
 @click.option(
     "-o",
     "--output",
     "folder",
     metavar="FOLDER",
-    callback=options.expanded,
+    type=options.output_path,
     help="Write a file for each source, of the same name and format.",
 )
-@click.option("--force", is_flag=True, help="Replace the files of an earlier run.")
+@options.force
 @options.model
-def command(
+def filter_command(
     sources: tuple[str, ...],
     most: float | None,
     least: float | None,
@@ -161,7 +158,9 @@ def _shown_to(watcher: Callable[[Judged], None], judged: Iterator[Judged]) -> It
 
 def _print(encoding: str | None, data: bytes) -> None:
     if output.on_terminal():  # where a control character would be obeyed
-        text = foretype.decode(data, encoding).readable.replace("\r\n", "\n")
+        from foretype.text.sources import decode
+
+        text = decode(data, encoding).readable.replace("\r\n", "\n")
         sys.stdout.write(visible(text, multiline=True))
     else:
         sys.stdout.buffer.write(data)

@@ -6,7 +6,6 @@ import click
 
 from foretype_tui.cli import inputs, options, output, screen
 from foretype_tui.cli.options import Whole
-from foretype_tui.cli.parsing import Command
 from foretype_tui.display import number, set_apart
 
 if TYPE_CHECKING:
@@ -18,7 +17,7 @@ _SAMPLING = (
 )
 
 
-@click.command(cls=Command)
+@options.command
 @click.argument("words", nargs=-1, metavar="[PROMPT]")
 @click.option("-n", "count", type=Whole(1), default=1, show_default=True, help="How many to make.")
 @click.option("--seed", type=Whole(0), help="Repeat an earlier run.")
@@ -37,7 +36,7 @@ _SAMPLING = (
 @click.option("--repeats", is_flag=True, help="Draw each afresh, even if it came before.")
 @options.as_json
 @options.model
-def command(words: tuple[str, ...], as_json: bool, repeats: bool, **choice: Any) -> None:
+def generate_command(words: tuple[str, ...], as_json: bool, repeats: bool, **choice: Any) -> None:
     """Sample sentences, from nothing or from a PROMPT."""
     sampling = options.given({name: choice.pop(name) for name in _SAMPLING.split()})
     for name in ("include", "avoid"):

@@ -1,29 +1,102 @@
+"""The commands that fill, list and erase the personal memory."""
+
 import sys
 from contextlib import closing
+from typing import IO, Any
 
 import click
 
 import foretype
 from foretype_tui.cli import inputs, options, output, screen
-from foretype_tui.cli.parsing import Command
-
-_SCREENFUL = 20
+from foretype_tui.cli.output import Reporter
 
 
-@click.command(cls=Command)
-@click.option("--search", metavar="TEXT", help="Only the words that hold this.")
+@options.command
+@click.argument("sources", nargs=-1, metavar="[SOURCE]...")
 @click.option(
-    "--limit",
-    type=options.Whole(0),
-    help=f"List at most N.  [default: {_SCREENFUL} on a terminal, else all]",
+    "--words",
+    type=click.File("rb"),
+    metavar="FILE",
+    help="Add the word or name on each line, as it is spelled there.",
 )
+@click.option(
+    "--author",
+    "authors",
+    metavar="NAME",
+    multiple=True,
+    help="Your name or address in a chat or a mailbox. Repeat it if you go by several.",
+)
+@options.as_json
+@options.model
+def learn_command(
+    sources: tuple[str, ...],
+    words: IO[bytes] | None,
+    authors: tuple[str, ...],
+    as_json: bool,
+    **choice: Any,
+) -> None:
+    """Add your own writing, or a list of words, to the personal memory.
+
+    A SOURCE is a file, a folder, a mailbox, a chat export, or git for your commits here. Learning
+    it again adds only what is new.
+    """
+    if not (sources or words):
+        raise click.UsageError("Give a SOURCE, or a list of words with --words FILE.")
+    model, done, lines = inputs.open_model(choice), {}, []
+    with foretype.Predictor(model, foretype.paths.memory_file()) as predictor, Reporter() as report:
+        if words:
+            listed = inputs.decoded("The list of words", words.read(), choice["encoding"])
+            # Spelling checkers allow comments in their lists.
+            named = [line for line in listed.splitlines() if not line.startswith("#")]
+            done["words"] = predictor.add_words(named)
+            lines.append(f"Added {output.counted(done['words'], 'new word')}.")
+        if sources:
+            done["sentences"] = predictor.learn_source(
+                foretype.Sources(*sources),
+                encoding=choice["encoding"],
+                field=choice["field"],
+                author=list(authors),
+                report=report,
+            )
+            lines.append(f"Learned {output.counted(done['sentences'], 'new sentence')}.")
+    if as_json:
+        output.write_json(done)
+    else:
+        output.write_lines(lines)
+
+
+@options.command
+@click.argument("words", nargs=-1, required=True, metavar="WORD...")
+@click.option("--undo", is_flag=True, help="Offer and learn a forgotten word again.")
+@options.as_json
+def forget_command(words: tuple[str, ...], undo: bool, as_json: bool) -> None:
+    """Erase a word from the memory, and stop offering it.
+
+    A phrase in quotes is forgotten as a whole, and its words stay.
+    """
+    named = [inputs.argument_text([word]) for word in words]
+    with closing(foretype.Memory(foretype.paths.memory_file())) as memory:
+        for word in named:
+            if not undo:
+                memory.forget(word)
+            elif not memory.allow(word):
+                raise foretype.OptionError(f"“{word}” was not forgotten.")
+    if as_json:
+        output.write_json({"allowed" if undo else "forgotten": named})
+    else:
+        output.write_lines(f"{'Allowed' if undo else 'Forgot'} “{word}”." for word in named)
+
+
+@options.command
+@click.option("--search", metavar="TEXT", help="Only the words that hold this.")
+@options.limit
 @click.option("--export", is_flag=True, help="Print all that is stored, as JSON.")
 @click.option(
     "--clear", is_flag=True, help="Erase it, your drafts and models cached from your files."
 )
 @click.option("-y", "--yes", is_flag=True, help="Clear without asking.")
 @options.as_json
-def command(
+def memory_command(
     search: str | None, limit: int | None, export: bool, clear: bool, yes: bool, as_json: bool
 ) -> None:
     """List, export or clear what was learned from you."""
@@ -47,7 +120,7 @@ def command(
         hint = "Nothing is learned yet. Write in the app, or run `foretype learn`."
         output.note(f"No learned word holds “{search}”." if search else hint)
     elif output.on_terminal():
-        _show(words, _SCREENFUL if limit is None else limit)
+        _show(words, options.SCREENFUL if limit is None else limit)
     else:
         output.write_rows(words[:limit])
 

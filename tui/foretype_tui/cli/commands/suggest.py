@@ -4,27 +4,28 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from foretype_tui.cli import inputs, neural, options, output
-from foretype_tui.cli.parsing import Command
+from foretype_tui.cli import inputs, options, output
 from foretype_tui.display import bar, order_found, percent
 
 if TYPE_CHECKING:
     from foretype import Outlook, Suggestion
 
 
-@click.command(cls=Command)
+@options.command
 @click.argument("words", nargs=-1, metavar="TEXT")
 @click.option("-k", type=options.Whole(1), default=5, show_default=True, help="How many to list.")
 @options.personal
-@neural.options
+@options.neural
 @options.as_json
 @options.model
-def command(words: tuple[str, ...], k: int, personal: bool, as_json: bool, **choice: Any) -> None:
+def suggest_command(
+    words: tuple[str, ...], k: int, personal: bool, as_json: bool, **choice: Any
+) -> None:
     """Complete the last word of TEXT, or offer the next.
 
     End TEXT with a space to ask for the next word. Without TEXT it reads standard input.
     """
-    network = neural.on_disk(choice)
+    network = inputs.network_on_disk(choice)
     text = inputs.read_text(words, choice)
     model = inputs.open_model(choice)
     with inputs.open_scorer(model, personal, network) as scorer:

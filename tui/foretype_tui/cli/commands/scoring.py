@@ -1,28 +1,113 @@
+"""The commands that measure a text: token by token, record by record, or as a whole."""
+
 from __future__ import annotations
 
+import os
+import re
 import shutil
 import sys
 from collections.abc import Iterable, Iterator
-from dataclasses import fields
+from dataclasses import fields, replace
 from typing import TYPE_CHECKING, Any
 
 import click
 
 import foretype
-from foretype_tui.cli import inputs, neural, options, output, screen
+from foretype.results import Score
+from foretype_tui.cli import inputs, options, output, screen
 from foretype_tui.cli.output import Reporter
-from foretype_tui.cli.parsing import Command
 from foretype_tui.display import bar, number, percent, visible
 
 if TYPE_CHECKING:
     from foretype import Evaluation, Keystrokes, Scores
     from foretype.text.sources import Part, Source
 
+_PART = 50_000  # characters
 _PLAIN = "%.8g\t%d\t%d\t%.8g\n"
 _SHOWN = "{:>12}  {:>10}  {:>6}  {:>7}  {}"
 
 
-@click.command(cls=Command)
+@options.command
+@click.argument("words", nargs=-1, metavar="[TEXT]")
+@options.personal
+@options.as_json
+@options.model
+def score_command(words: tuple[str, ...], personal: bool, as_json: bool, **choice: Any) -> None:
+    """Show each token's log-probability, and the perplexity.
+
+    Without TEXT it reads standard input. For whole files, see eval.
+    """
+    text = inputs.read_text(() if words == ("-",) else words, choice)
+    model = inputs.open_model(choice)
+    with inputs.open_scorer(model, personal) as scorer:
+        parts = [(0, text)] if personal else _parts(model, text)
+        if output.on_terminal() and not as_json and len(text) <= _PART:
+            _show_score(score := scorer.score(text), inputs.describe(model, personal))
+        else:
+            score = _write_score(((offset, scorer.score(part)) for offset, part in parts), as_json)
+    screen.note_zero(score.zero)
+    if len(words) == 1 and os.path.isfile(words[0]):  # noqa: PTH113 - any text may be given
+        output.note("That scored the file's name. For its text, use `foretype eval`.")
+
+
+def _parts(model: foretype.Model, text: str) -> Iterable[tuple[int, str]]:
+    """Runs of whole lines with their offsets, so that not all tokens are in memory at once."""
+    if model.lm.text_gap:  # it looks back past a line's start
+        return [(0, text)]
+    lines = model.tokenizer.join_lines(text).replace("\n", "\r")  # which is never joined again
+    return ((part.start(), part[0]) for part in re.finditer(rf".{{1,{_PART}}}[^\r]*", lines))
+
+
+def _write_score(scores: Iterable[tuple[int, Score]], as_json: bool) -> Score:
+    """Writes the parts as one `Score`, and returns that without its tokens."""
+    logprob, count, zero = 0.0, 0, None
+    print('{"tokens": [' if as_json else "", end="")
+    for offset, score in scores:
+        if not as_json:
+            output.write_rows(
+                (each.token, each.logprob, each.order, *(["unknown"] if each.unknown else []))
+                for each in score.tokens
+            )
+        elif moved := [
+            replace(t, start=t.start + offset, end=t.end + offset) for t in score.tokens
+        ]:
+            print(", " if count else "", output.as_json(moved)[1:-1], sep="", end="")
+        logprob, count, zero = (
+            logprob + score.logprob,
+            count + len(score.tokens),
+            zero or score.zero,
+        )
+    entropy = 0.0 - logprob / count if count else None
+    total = Score([], foretype.perplexity(logprob, count), entropy, logprob, zero)
+    if as_json:
+        print(output.as_json(total).removeprefix('{"tokens": ['))
+    else:
+        figures = [(name, getattr(total, name)) for name in ("logprob", "entropy", "perplexity")]
+        output.write_rows([(), ("tokens", count), *figures])
+    return total
+
+
+def _show_score(score: Score, model: str) -> None:
+    screen.heading(output.counted(len(score.tokens), "token"), model)
+    if not score.tokens:
+        return
+    screen.show_tokens(score)
+    screen.line()
+    unknown = sum(token.unknown for token in score.tokens)
+    screen.figures(
+        [
+            ("log₂ p", number(score.logprob, 2), "of the whole text"),
+            ("entropy", number(score.entropy, 2), "bits a token"),
+            (
+                "perplexity",
+                number(score.perplexity, 2),
+                f"with {output.counted(unknown, 'unknown word')}" if unknown else "",
+            ),
+        ]
+    )
+
+
+@options.command
 @options.sources
 @click.option("--each", is_flag=True, help="Print a result for each line or record.")
 @click.option("--skip-bad", is_flag=True, help="With --each, take a bad record for a blank one.")
@@ -32,10 +117,10 @@ _SHOWN = "{:>12}  {:>10}  {:>6}  {:>7}  {}"
 @click.option("--keystrokes", is_flag=True, help="Add the share of keys that suggestions save.")
 @click.option("-k", type=options.Whole(1), help="Suggestions on offer to the typist.  [default: 5]")
 @click.option("--words", type=options.Whole(1), help="How many words to type.  [default: 5000]")
-@neural.options
+@options.neural
 @options.as_json
 @options.model
-def command(
+def eval_command(
     sources: tuple[str, ...],
     each: bool,
     skip_bad: bool,
@@ -58,7 +143,7 @@ def command(
     if skip_bad and not each:
         raise click.UsageError("--skip-bad is for --each. Add that option.")
     if each:
-        if neural.chosen(choice):
+        if inputs.chosen_network(choice):
             raise click.UsageError("--each can't go with --neural.")
         if no_end or accuracy or adapt or keystrokes:
             raise click.UsageError(
@@ -73,7 +158,7 @@ def command(
     with report:
         # A wrong name fails here, before any training.
         opened = SourceReader(source, ReadOptions(**reading, report=report))
-    network = neural.on_disk(choice)
+    network = inputs.network_on_disk(choice)
     model = inputs.open_model(choice)
     with report:
         if keystrokes:
@@ -94,7 +179,7 @@ def command(
     elif output.on_terminal():
         described = inputs.describe(model, network=network) + (" · adapting" if adapt else "")
         screen.heading(opened.name, described)
-        _show(result, typed)
+        _show_evaluation(result, typed)
     else:
         matched = {f"matched_{order}": count for order, count in facts.pop("matched").items()}
         output.write_rows(options.given(facts | matched).items())
@@ -114,7 +199,7 @@ def _evaluate_each(
         _write_each(score_records(inputs.open_model(choice), parts), as_json)
 
 
-def _show(result: Evaluation, typed: Keystrokes | None) -> None:
+def _show_evaluation(result: Evaluation, typed: Keystrokes | None) -> None:
     rows = [
         ("perplexity", number(result.perplexity, 2), ""),
         ("  without unknown words", number(result.perplexity_known, 2), ""),
@@ -152,14 +237,14 @@ def _write_each(scored: Iterable[tuple[Part, Scores]], as_json: bool) -> None:
         columns = [column.tolist() for column in scores.to_dict().values()]
         rows = zip(*columns, strict=True)
         if shown:
-            output.write_lines(_shown(rows, part.batch.texts))
+            output.write_lines(_each_shown(rows, part.batch.texts))
         elif as_json:
             sys.stdout.write(msgspec.json.Encoder().encode_lines(map(result, *columns)).decode())
         else:
             sys.stdout.write("".join(map(_PLAIN.__mod__, rows)).replace("nan", ""))
 
 
-def _shown(rows: Iterable[tuple[float, int, int, float]], texts: list[str]) -> Iterator[str]:
+def _each_shown(rows: Iterable[tuple[float, int, int, float]], texts: list[str]) -> Iterator[str]:
     from rich.text import Text
 
     width = shutil.get_terminal_size().columns

@@ -1,15 +1,18 @@
+"""The commands that hold out part of a text, and that try models on it."""
+
 from __future__ import annotations
 
 import shutil
 from collections.abc import Callable
+from itertools import chain
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 import foretype
-from foretype_tui.cli import neural, options, output, screen
+from foretype_tui.cli import inputs, options, output, screen
 from foretype_tui.cli.output import Reporter
-from foretype_tui.cli.parsing import Command
 from foretype_tui.display import number, order_name, parameter_text, percent
 from foretype_tui.plot import Curve, fit_curves, method_curves, plot
 
@@ -17,41 +20,32 @@ if TYPE_CHECKING:
     from foretype import Comparison, Row
 
 _STYLES = {"axis": screen.MUTED, "other": "", "training": screen.WARNING, "chosen": screen.ACCENT}
+_PART_NAMES = {2: ("train", "test"), 3: ("train", "dev", "test")}
 
 
-def _items(values: tuple[str, ...]) -> list[str]:
-    return ",".join(values).replace(",", " ").split()
-
-
-def _orders(
-    context: click.Context, option: click.Parameter, values: tuple[str, ...]
-) -> list[int] | None:
+def _orders(value: str) -> list[int]:
     orders: list[int] = []
-    for item in _items(values):
-        ends = [options.ORDER.convert(end, option, context) for end in item.split("-", 1)]
+    for item in value.replace(",", " ").split():
+        ends = list(map(options.ORDER, item.split("-", 1)))
         orders += range(min(ends), max(ends) + 1)
-    return orders if values else None
+    return orders
 
 
-def _methods(
-    context: click.Context, option: click.Parameter, values: tuple[str, ...]
-) -> list[str] | None:
-    if values == ("all",):
-        return list(foretype.SMOOTHING)
-    methods = [options.METHOD.convert(name, option, context) for name in _items(values)]
-    return methods if values else None
+def _methods(value: str) -> list[str]:
+    names = foretype.SMOOTHING if value == "all" else value.replace(",", " ").split()
+    return list(map(options.METHOD, names))
 
 
-@click.command(cls=Command)
+@options.command
 @options.sources
 @click.option(
-    "--orders", multiple=True, metavar="LIST", callback=_orders, help="2,3,5 or 1-5 (the default)."
+    "--orders", multiple=True, metavar="LIST", type=_orders, help="2,3,5 or 1-5 (the default)."
 )
 @click.option(
     "--methods",
     multiple=True,
     metavar="LIST",
-    callback=_methods,
+    type=_methods,
     help="Such as katz,kneser-ney, or all. The default is all but mixture.",
 )
 @click.option("--dev", metavar="FILE", help="Tune and choose on this, not on a part of SOURCE.")
@@ -60,28 +54,24 @@ def _methods(
 @options.tokenizer
 @options.vocabulary
 @options.reading
-@neural.options
+@options.neural
 @options.as_json
-def command(sources: tuple[str, ...], as_json: bool, **settings: Any) -> None:
+def compare_command(sources: tuple[str, ...], as_json: bool, **settings: Any) -> None:
     """Try orders and smoothing methods on a held-out split.
 
     Parameters are tuned and the winner is chosen on dev. Only the winner meets the test part.
     """
-    network = neural.on_disk(settings)
+    network = inputs.network_on_disk(settings)
+    for name in ("orders", "methods"):  # each may be repeated
+        settings[name] = list(chain(*settings[name])) if settings[name] else None
     with Reporter() as report:
         keywords = options.given(settings)
         result = foretype.compare(
             foretype.Sources(*sources), **keywords, neural=network, report=report
         )
     if as_json:
-        names = (
-            "rows",
-            "best",
-            "test",
-            "sentences",
-            "unknown_rate",
-            *(["neural"] if network else []),
-        )
+        names = ["rows", "best", "test", "sentences", "unknown_rate"]
+        names += ["neural"] if network else []
         output.write_json({name: getattr(result, name) for name in names})
     else:
         if output.on_terminal():
@@ -147,3 +137,70 @@ def _show_winner(result: Comparison) -> None:
         screen.heading("With the neural part", f"on the first {trial.tokens:,} tokens of test")
         alone = f"{number(trial.alone, 2)} without it"
         screen.figures([("test perplexity", number(trial.with_neural, 2), alone)])
+
+
+@options.command
+@options.sources
+@click.option(
+    "-o",
+    "--output",
+    "folder",
+    required=True,
+    metavar="DIR",
+    type=options.output_path,
+    help="The folder for train.txt, dev.txt and test.txt.",
+)
+@options.splitting
+@options.force
+@options.tokenizer
+@options.reading
+@options.as_json
+def split_command(
+    sources: tuple[str, ...],
+    folder: Path,
+    ratio: tuple[float, ...],
+    force: bool,
+    as_json: bool,
+    **settings: Any,
+) -> None:
+    """Divide a text into train, dev and test files.
+
+    The files hold a tokenised sentence a line, as KenLM reads it. Two shares, such as 90/10,
+    make train and test.
+    """
+    from foretype.support.files import write_atomically
+    from foretype.text.sources import SourceReader
+
+    source = foretype.Sources(*sources)
+    reading = SourceReader(source)
+    private = reading.is_private()
+    by_characters = reading.tokenizer_name(settings["tokenizer"]) == "characters"
+    paths = [folder / f"{name}.txt" for name in _PART_NAMES[len(ratio)]]
+    if folder.exists() and not folder.is_dir():
+        raise foretype.Error(f"{folder} is a file. Give a folder to write in.")
+    folder.mkdir(parents=True, exist_ok=True)
+    for path in paths:
+        options.check_destination(path, sources, is_text=True)
+        if path.exists() and not force:
+            raise foretype.Error(f"{path} exists. Choose another folder, or add --force.")
+    with Reporter() as report:
+        parts = foretype.split(source, ratio, **settings, report=report)
+    files = []
+    for path, part in zip(paths, parts, strict=True):
+        lines = (("" if by_characters else " ").join(tokens) + "\n" for tokens in part)
+        chunks = (line.encode(errors="replace") for line in lines)
+        write_atomically(path, chunks, owner_only=private)
+        files.append({"file": str(path), "sentences": len(part), "tokens": sum(map(len, part))})
+    if as_json:
+        output.write_json(files)
+        return
+    if output.on_terminal():
+        rows = [
+            [str(each["file"]), f"{each['sentences']:,}", f"{each['tokens']:,}"] for each in files
+        ]
+        screen.table(list(files[0]), rows, "<>>")
+    else:
+        output.write_rows(each.values() for each in files)
+    output.note(
+        f"Train on these with --tokenizer {'characters' if by_characters else 'whitespace'}."
+    )
