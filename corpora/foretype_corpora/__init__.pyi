@@ -7,7 +7,7 @@ from .decoding import decode as decode
 from .errors import BadRecordError as BadRecordError
 from .errors import CorpusError as CorpusError
 from .errors import NotTextError as NotTextError
-from .formats.archives import open_compressed as open_compressed
+from .formats.reading import open_compressed as open_compressed
 from .named import Entry as Entry
 from .named import catalogue as catalogue
 from .named import is_named as is_named

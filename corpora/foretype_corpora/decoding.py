@@ -62,23 +62,24 @@ def decode(
 
     Messages count lines from `first_line`.
     """
-    bom, codec = byte_order_mark(data, encoding)
-    codec, guessed, damaged = codec or declared, None, None
-    text, bad = _attempt(data, codec or "utf-8")
+    bom, named = byte_order_mark(data, encoding)
+    settled = named or declared
+    guessed = damaged = None
+    text, bad = _attempt(data, settled or "utf-8")
     # Exports leave a stray NUL in text; binary data is full of them.
     if b"\0" in data and text.count("\0") > max(1, len(text) // 100):
         raise NotTextError("Binary data, not text. If it is UTF-16, pass --encoding utf-16-le.")
     # One byte is found many times faster than three.
-    if not codec and _JIS_ESCAPE[0] in data and _JIS_ESCAPE in data and data.isascii():
+    if not settled and _JIS_ESCAPE[0] in data and _JIS_ESCAPE in data and data.isascii():
         bad = data.index(_JIS_ESCAPE)
-    if not codec and bad is not None and (codec := _guess(data, bad)) != "utf-8":
+    codec = settled or ("utf-8" if bad is None else _guess(data, bad))
+    if bad is not None and not settled and codec != "utf-8":
         guessed = (
             f"Read as {codec}, a guess, because line {_line_at(data, bad, 'utf-8', first_line)} is "
             "not UTF-8. If the letters are wrong, name the encoding: for UTF-8 with a damaged "
             "byte, pass --encoding utf-8."
         )
         text, bad = _attempt(data, codec)
-    codec = codec or "utf-8"
     if bad is not None:
         damaged = (
             f"Line {_line_at(data, bad, codec, first_line)} is the first with a byte that is not "

@@ -29,11 +29,11 @@ READERS = {
 
 # These share a module of formats/, in which each is the function `read_NAME`.
 SHARED_MODULES = {
-    **dict.fromkeys(["compressed", "zip", "tar"], "archives"),
+    **dict.fromkeys(["compressed", "zip", "tar"], "reading"),
     **dict.fromkeys(["html", "epub", "docx", "opendocument"], "documents"),
     **dict.fromkeys(["markdown", "org"], "markup"),
     **dict.fromkeys(["eml", "mbox"], "mail"),
-    "tweets": "jsonl",
+    **dict.fromkeys(["csv", "jsonl", "tweets"], "tables"),
 }
 
 # The extra that installs each optional library, by the name that it is imported under.

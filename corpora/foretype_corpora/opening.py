@@ -10,8 +10,7 @@ from functools import cache, partial
 from pathlib import Path
 from typing import IO, Any
 
-from foretype_corpora.authors import Text
-from foretype_corpora.corpus import DEFAULTS, Corpus, ReadOptions, file_stamp
+from foretype_corpora.corpus import DEFAULTS, Corpus, ReadOptions, Text, file_stamp
 from foretype_corpora.decoding import codec_name
 from foretype_corpora.errors import CorpusError
 from foretype_corpora.filetypes import EXTRAS, is_binary, is_hidden

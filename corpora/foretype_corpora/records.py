@@ -24,13 +24,11 @@ from foretype_corpora.filetypes import (
     suffix,
     unpacked_name,
 )
-from foretype_corpora.formats.archives import decompressing, open_packed
 from foretype_corpora.formats.columns import SAMPLE_ROWS, choose_field
-from foretype_corpora.formats.csv import read_table
 from foretype_corpora.formats.item import Allowance, Item, check_record_size, drain, unpacking
-from foretype_corpora.formats.jsonl import line_values
 from foretype_corpora.formats.plain import Part, stored_parts, wide_codec
-from foretype_corpora.formats.reading import import_reader, named_errors
+from foretype_corpora.formats.reading import decompressing, import_reader, named_errors, open_packed
+from foretype_corpora.formats.tables import line_values, read_table
 from foretype_corpora.prose.html import valid_text
 
 BATCH_BYTES = 1_000_000

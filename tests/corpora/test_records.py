@@ -20,7 +20,7 @@ from foretype_corpora import (
 )
 from foretype_corpora.formats import item as limits
 from foretype_corpora.formats import plain
-from foretype_corpora.formats.archives import zstd
+from foretype_corpora.formats.reading import zstd
 from foretype_corpora.records import open_records
 
 WORDS = ["the", "café", "ਊ上", "is, or", '"open"', "a\u2028b", "to\x0cday"]

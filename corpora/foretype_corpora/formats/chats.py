@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import chain, islice
 from typing import Any
 
-from foretype_corpora.authors import Message, Text
+from foretype_corpora.corpus import Message, Text
 from foretype_corpora.errors import CorpusError
 from foretype_corpora.formats.columns import SAMPLE_ROWS
 from foretype_corpora.prose.html import html_prose, valid_text

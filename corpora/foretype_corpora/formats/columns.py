@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from foretype_corpora.authors import Authors
+from foretype_corpora.corpus import Authors
 from foretype_corpora.errors import CorpusError
 
 SAMPLE_ROWS = 1000

@@ -8,14 +8,14 @@ from xml.etree.ElementTree import Element, ParseError, fromstring
 from xml.parsers.expat import ExpatError
 from zipfile import ZipFile
 
-from foretype_corpora.authors import Text
+from foretype_corpora.corpus import Text
 from foretype_corpora.decoding import declared_encoding
 from foretype_corpora.errors import CorpusError
 from foretype_corpora.filetypes import suffix
-from foretype_corpora.formats.archives import open_zip
 from foretype_corpora.formats.chats import is_chat_page, page_messages
-from foretype_corpora.formats.item import Item, as_text, unpacking
+from foretype_corpora.formats.item import Item, unpacking
 from foretype_corpora.formats.plain import without_boilerplate
+from foretype_corpora.formats.reading import open_zip
 from foretype_corpora.prose.html import html_prose
 
 _CHARSET = re.compile(
@@ -34,7 +34,7 @@ def decode_page(data: bytes, item: Item) -> str:
     declared = declared_encoding(label[1].decode().lower() if label else None)
     if declared and declared.startswith("utf-16"):
         declared = "utf-8"  # as in browsers: a label that could be read as ASCII is not in UTF-16
-    return as_text(item.decode(data, declared))
+    return item.decode(data, declared)
 
 
 _RUBY = ("rt", "rp")  # the readings that Japanese books print above a word

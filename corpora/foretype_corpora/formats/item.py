@@ -78,14 +78,14 @@ class Item:
     """How many archives it is inside."""
 
     def text(self) -> str:
-        return as_text(self.decode(self.stream.read()))
+        return self.decode(self.stream.read())
 
-    def decode(self, data: bytes, declared: str | None = None, first_line: int = 1) -> Decoded:
+    def decode(self, data: bytes, declared: str | None = None) -> str:
         """Decode some of the file, and tell the user of a guess or of damage."""
-        decoded = decode(data, self.options.encoding, declared=declared, first_line=first_line)
+        decoded = decode(data, self.options.encoding, declared=declared)
         if note := decoded.guessed or decoded.damaged:
             self.note(note, doubts_encoding=True)
-        return decoded
+        return as_text(decoded)
 
     def note(self, note: str, *, doubts_encoding: bool = False, unread: bool = False) -> None:
         named = f"{self.name or 'The unpacked text'}: {note}"

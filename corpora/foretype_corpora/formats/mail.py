@@ -9,19 +9,19 @@ from email.message import Message
 from email.utils import parseaddr
 from typing import IO, cast
 
-from foretype_corpora import authors
+from foretype_corpora import corpus
 from foretype_corpora.credentials import mentions_credential
 from foretype_corpora.decoding import declared_encoding
 from foretype_corpora.errors import CorpusError
 from foretype_corpora.filetypes import POSTMARK
-from foretype_corpora.formats.item import MAX_MAIL_NESTING, MAX_NOTES, Item, as_text
+from foretype_corpora.formats.item import MAX_MAIL_NESTING, MAX_NOTES, Item
 from foretype_corpora.formats.replies import html_with_quotes, split_reply, unwrap
 from foretype_corpora.progress import Progress
 
 _TOO_DEEP = f"The mail's parts are nested more than {MAX_MAIL_NESTING} deep. Save it as text."
 
 
-def read_eml(item: Item) -> Iterator[authors.Message]:
+def read_eml(item: Item) -> Iterator[corpus.Message]:
     """What the sender of a mail wrote: no headers, quoted replies, signature or attachments."""
     mail = item.stream.read().removeprefix(BOM_UTF8)
     # Apple Mail's .emlx begins with the mail's length, and its flags follow the mail.
@@ -30,7 +30,7 @@ def read_eml(item: Item) -> Iterator[authors.Message]:
     return read_mail(mail, item)
 
 
-def read_mail(mail: bytes, item: Item) -> Iterator[authors.Message]:
+def read_mail(mail: bytes, item: Item) -> Iterator[corpus.Message]:
     try:
         message = message_from_bytes(mail)
         name, address = _sender(message)
@@ -42,7 +42,7 @@ def read_mail(mail: bytes, item: Item) -> Iterator[authors.Message]:
     if item.options.own and mentions_credential(f"{subject}\n{quoted}"):
         return
     if text:
-        yield authors.Message(text, address.lower() or name or "unknown", (name,) if name else ())
+        yield corpus.Message(text, address.lower() or name or "unknown", (name,) if name else ())
 
 
 def _sender(message: Message) -> tuple[str, str]:
@@ -92,14 +92,14 @@ def _is_attached(part: Message) -> bool:
 def _body(part: Message, item: Item) -> str:
     data = cast(bytes, part.get_payload(decode=True))
     body = replace(item, name=f"{item.name}, in the body")  # its lines are counted from there
-    return as_text(body.decode(data, declared_encoding(part.get_content_charset())))
+    return body.decode(data, declared_encoding(part.get_content_charset()))
 
 
 _POSTMARK = re.compile(POSTMARK)
 _ESCAPED = re.compile(rb">+From ")
 
 
-def read_mbox(item: Item) -> Iterator[authors.Message]:
+def read_mbox(item: Item) -> Iterator[corpus.Message]:
     """A mailbox: the sender's own words in each mail."""
     problems, mails = [], 0
     notes: list[Progress] = []

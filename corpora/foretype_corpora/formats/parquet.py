@@ -9,9 +9,9 @@ from typing import IO, Any
 import pyarrow
 from pyarrow import parquet
 
-from foretype_corpora.authors import Text
+from foretype_corpora.corpus import Text
 from foretype_corpora.formats.item import Item, unpacking
-from foretype_corpora.formats.jsonl import record_texts
+from foretype_corpora.formats.tables import record_texts
 
 _ROWS_AT_A_TIME = 2000
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 from typing import IO, NamedTuple
 
-from foretype_corpora.authors import Text
+from foretype_corpora.corpus import Text
 from foretype_corpora.decoding import byte_order_mark, decode
 from foretype_corpora.errors import CorpusError
 from foretype_corpora.formats.item import Item, as_text, check_size, unpacking

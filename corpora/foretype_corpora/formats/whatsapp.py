@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
-from foretype_corpora.authors import Message
+from foretype_corpora.corpus import Message
 from foretype_corpora.formats.chats import message, unstyled
 from foretype_corpora.packaged import american_words
 

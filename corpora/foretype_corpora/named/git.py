@@ -5,8 +5,7 @@ import re
 import subprocess
 from collections.abc import Iterator
 
-from foretype_corpora.authors import Authors, name_key
-from foretype_corpora.corpus import Corpus
+from foretype_corpora.corpus import Authors, Corpus, name_key
 from foretype_corpora.errors import CorpusError
 
 _TRAILER = re.compile(
@@ -35,16 +34,8 @@ def open_git(authors: Authors) -> Corpus:
 
     def read() -> Iterator[str]:
         log = _git(
-            *(
-                "--git-dir",
-                folder,
-                "log",
-                commit,
-                "--reverse",
-                "--no-merges",
-                "--no-show-signature",
-            ),
-            *("--encoding=UTF-8", "-z", "--format=%ae%n%an%n%B", "--"),
+            *(f"--git-dir={folder}", "log", commit, "--reverse", "--no-merges"),
+            *("--no-show-signature", "--encoding=UTF-8", "-z", "--format=%ae%n%an%n%B", "--"),
             problem="git can't read this repository's history. Run `git log` to see why.",
         )
         commits = [entry.split("\n", 2) for entry in log.split("\0") if entry]

@@ -1,49 +1,35 @@
-"""Lines and columns. An edit costs only the lines that it changes."""
+"""Lines and columns, and where two versions of a text differ."""
 
+import re
 from bisect import bisect_right
-from itertools import accumulate
-
-_LINES_AT_ONCE = 64
 
 
 class Lines:
     def __init__(self) -> None:
         self.text = ""
-        self._lines = [""]
-        self._starts = [0]  # of the first lines; the rest are summed when they are asked for
+        self._starts = [0, 1]  # of each line, and of one more after the last
 
     def line(self, index: int) -> str:
-        return self._lines[index]
+        return self.text[self._starts[index] : self._starts[index + 1] - 1]
 
     def offset(self, line: int, column: int) -> int:
         """A place past the end of its line, or of the text, means that end."""
-        if line >= len(self._lines):
+        if line + 1 >= len(self._starts):
             return len(self.text)
-        while len(self._starts) <= line:
-            self._sum_more_starts()
-        return self._starts[line] + min(column, len(self._lines[line]))
+        return min(self._starts[line] + column, self._starts[line + 1] - 1)
 
     def location(self, offset: int) -> tuple[int, int]:
         """The line and the column."""
-        while self._starts[-1] < offset and len(self._starts) <= len(self._lines):
-            self._sum_more_starts()
-        line = min(bisect_right(self._starts, offset), len(self._lines)) - 1
-        return line, min(offset - self._starts[line], len(self._lines[line]))
-
-    def _sum_more_starts(self) -> None:
-        last = len(self._starts) - 1
-        lengths = [len(line) + 1 for line in self._lines[last : last + _LINES_AT_ONCE]]
-        self._starts[last:] = accumulate(lengths, initial=self._starts[last])
+        offset = min(offset, len(self.text))
+        line = bisect_right(self._starts, offset) - 1
+        return line, offset - self._starts[line]
 
     def _splice(self, start: int, end: int, text: str) -> None:
-        (top, left), (bottom, right) = self.location(start), self.location(end)
-        changed = self._lines[top][:left] + text + self._lines[bottom][right:]
-        self._lines[top : bottom + 1] = changed.split("\n")
+        starts, shift = self._starts, len(text) - (end - start)
+        added = [start + found.end() for found in re.finditer("\n", text)]
+        moved = [each + shift for each in starts[bisect_right(starts, end) :]]
+        starts[bisect_right(starts, start) :] = added + moved
         self.text = "".join([self.text[:start], text, self.text[end:]])
-        del self._starts[top + 1 :]
-
-
-"""Where two versions of a text differ."""
 
 
 def shared_ends(one: str, other: str) -> tuple[int, int]:

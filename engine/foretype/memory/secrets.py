@@ -5,7 +5,6 @@ It errs toward finding too much. A pattern that could backtrack sees only short 
 
 import re
 import unicodedata
-from collections.abc import Callable
 from functools import lru_cache
 
 _UNSPACED = re.compile(r"[^\s，。！？、；]+")
@@ -45,19 +44,11 @@ _GENERATED_PHRASE = re.compile(r"[a-z]{4,}(?:-[a-z]{4,}){3,}")  # no "of", "the"
 def secret_spans(text: str) -> list[tuple[int, int]]:
     """The places of what looks like a secret, in ascending order of start."""
     spans = [found.span() for run in (_DIGIT_RUN, _GROUPED_CODE) for found in run.finditer(text)]
-    return sorted([*spans, *_pieces(text, _UNSPACED, _is_address), *_pieces(text, _PIECE, _is_odd)])
+    spans += [found.span() for found in _UNSPACED.finditer(text) if _is_address(found[0])]
+    return sorted(spans + [found.span() for found in _PIECE.finditer(text) if _is_odd(found[0])])
 
 
-def _pieces(
-    text: str, piece: re.Pattern[str], is_secret: Callable[[str], object]
-) -> list[tuple[int, int]]:
-    """The places of the secret pieces. Each different piece is judged once."""
-    secrets = set(filter(is_secret, set(piece.findall(text))))
-    return (
-        [found.span() for found in piece.finditer(text) if found[0] in secrets] if secrets else []
-    )
-
-
+@lru_cache(maxsize=50_000)
 def _is_address(piece: str) -> bool:
     return not piece.isalpha() and bool(_ADDRESS.search(piece))
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from foretype.lm.base import LanguageModel
-from foretype.memory.components import remembered
+from foretype.memory.counts import remembered
 from foretype.memory.store import UserStore
 from foretype.memory.vocabulary import OpenVocabulary
 from foretype.mixture.caches import HISTORY

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
 _CLASSES = {
     "words": "words.Words",
-    "nltk": "nltk_rules.NltkRules",
+    "nltk": "prose.NltkRules",
     "whitespace": "base.Tokenizer",
     "characters": "base.Characters",
 }

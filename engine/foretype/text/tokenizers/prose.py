@@ -1,4 +1,4 @@
-"""What the prose tokenizers share: finding sentences, and spacing punctuation."""
+"""What the prose tokenizers share, finding sentences and spacing punctuation, and `nltk`'s."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -192,3 +192,23 @@ def closing_quotes(quotes: Iterable[tuple[int, str, str]]) -> Iterator[bool]:
         closes = opened.get(quote) == sentence or (quote == "'" and before.endswith("s"))
         opened[quote] = None if closes else sentence
         yield closes
+
+
+# Words that NLTK leaves whole, perhaps before a comma: all but the contractions it cuts in two.
+_PLAIN = re.compile(r"(?!(?i:cannot|gimme|gonna|gotta|lemme|wanna)\b)([^\W_]+)([,;]?)")
+
+
+class NltkRules(Prose):
+    """The rules of `word_tokenize`, on sentences that are found without a download."""
+
+    name = "nltk"
+    splits_last_piece_differently = True
+
+    def split(self, piece: str, last: bool) -> list[str]:
+        if plain := _PLAIN.fullmatch(piece):
+            return [token for token in plain.groups() if token]
+        from nltk.tokenize import NLTKWordTokenizer
+
+        # NLTK cuts off a full stop only at the end of its input, so the piece gets neighbours.
+        tokens: list[str] = NLTKWordTokenizer().tokenize(f"x {piece}" if last else f"x {piece} x")
+        return tokens[1:] if last else tokens[1:-1]
