@@ -41,7 +41,8 @@ def html_prose(markup: str, unread: Collection[str] = ()) -> str:
     parser = _Prose(UNREAD_TAGS.union(unread))
     # On tags that never end, the parser would take time in the square of their number.
     tags, end, rest = markup.rpartition(">")
-    tags = re.sub(r"<!\[(?!CDATA\[)", "<!", tags)  # it raises on a marked section that it lacks
+    # It raises on a marked section that it lacks, and browsers read each as a comment.
+    tags = tags.replace("<![", "<!")
     parser.feed(tags + end + rest.replace("<", "&lt;"))
     parser.close()
     return single_spaced("".join(parser.pieces)).strip()
