@@ -26,8 +26,9 @@ def _single_spaced_line(line: str) -> str:
     return "".join(parts)
 
 
+_INLINE = "code", "samp", "math"
 UNREAD_TAGS = frozenset(
-    {"script", "style", "title", "template", "noscript", "svg", "nav", "select", "pre", "code"}
+    ("script", "style", "title", "template", "noscript", "svg", "nav", "select", "pre", *_INLINE)
 )
 BLOCK_TAGS = (
     "p|div|h[1-6r]|li|[oud]l|d[dt]|t[dhr]|table|caption|blockquote|pre|section|article|aside|main"
@@ -64,7 +65,7 @@ class _Prose(HTMLParser):
 
     def handle_endtag(self, tag: str) -> None:
         # A block's end also closes a <code> that was left open.
-        if tag == self._skipping or (self._skipping == "code" and _BLOCK.fullmatch(tag)):
+        if tag == self._skipping or (self._skipping in _INLINE and _BLOCK.fullmatch(tag)):
             self._depth -= 1
             if not self._depth:
                 self._skipping = ""

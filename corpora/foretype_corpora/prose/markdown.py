@@ -24,7 +24,12 @@ from foretype_corpora.prose.spans import (
     part_end,
     part_of,
 )
-from foretype_corpora.prose.syntaxes import FORMULA_ENVIRONMENT, REST_OF_PARAGRAPH, UNFINISHED_CODE
+from foretype_corpora.prose.syntaxes import (
+    FORMULAS,
+    REST_OF_PARAGRAPH,
+    UNFINISHED_CODE,
+    UNFINISHED_FORMULA,
+)
 
 _DEEPEST = 100  # a quotation counts once, and a list twice
 _HIDDEN_BLOCKS = ("fence", "code_block", "definition")
@@ -48,12 +53,12 @@ _EXTENSIONS = Rules(
     Rule(rf"<(?=/?(?i:{BLOCK_TAGS})\b)(?:{open_tag[1:]}|{close_tag[1:]})", reads_as="\n\n"),
     rf"<(?:{open_tag[1:]}|{close_tag[1:]}|[!?][a-zA-Z][^<>]*>)",
     Rule(r"<[a-zA-Z]\w* [\w-]+=[^<>\n]*$", Role.UNFINISHED),
-    r"\$\$(?:[^$\n]++|\$(?!\$)|\n(?![ \t]*$))++\$\$",
-    rf"\$\$(?=\\|[ \t]*$)(?<![^\n]\$\$){REST_OF_PARAGRAPH}",
-    Rule(r"(?=\$\$)", Role.UNCLOSED),  # `$$ is money`, unless a later line closes it
-    FORMULA_ENVIRONMENT,
-    Rule(r"\$\\[a-zA-Z].*", Role.UNFINISHED),
-    r"\[\^[^\s\[\]]+\]",
+    *FORMULAS,
+    UNFINISHED_FORMULA,
+    r"\[(?:\^[^\s\[\]]+|-?@\w[^\[\]\n]*)\](?!\()",  # a note's mark, or a citation
+    r"\{[{%]<? ?highlight\b(?:[^{]++|\{(?![{%]<? ?(?:end|/)?highlight))*+"
+    r"\{[{%]<? ?(?:end|/)highlight[^{}]*\}+",
+    Rule(rf"\{{[{{%]<? ?highlight\b{REST_OF_PARAGRAPH}", Role.UNCLOSED),
     Rule(r"\[(?:(?<=[-*+.)] \[)[ xX]\]|!\w+\][+-]?)(?: |$)", Role.BREAK),
     r"\[\[(?:[^\[\]|\n]+\|)?(?=[^\[\]\n]+\]\])",
     r"\]\]",

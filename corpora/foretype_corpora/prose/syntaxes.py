@@ -10,8 +10,21 @@ SCISSORS = " ------------------------ >8 ------------------------"
 REST_OF_PARAGRAPH = r".*+(?:\n(?![ \t]*\n).*+)*+"
 UNFINISHED_CODE = Rule(r"`(?<![`\\]`).*", Role.UNFINISHED)
 
-# Markdown and Org take LaTeX's displayed formulas too.
-FORMULA_ENVIRONMENT = r"\\begin\{(?P<math>\w+\*?)\}(?s:.*?)(?:\\end\{(?P=math)\}|(?=\n\n|\Z))"
+# Markdown and Org take TeX's formulas too. Where the marks may be prose's own, as in `\[sic\]` or
+# `5 $ or 6 $`, or a blank line may be the end, it takes one of TeX's signs to make a formula.
+_SIGN = r"(?:[=^_{+<]|\\[a-zA-Z])"
+_BRACKETED = r"(?:[^\\\n]|\\[^()\[\]]|\n(?![ \t]*\n))"
+FORMULAS = (
+    r"\\begin\{(?P<math>\w+\*?)\}(?s:.*?)(?:\\end\{(?P=math)\}|(?=\n\n|\Z))",
+    rf"\\[(\[](?:(?=\n|{_BRACKETED}*?{_SIGN})|(?!{_BRACKETED}*?\w{{3}})){_BRACKETED}*+\\[)\]]",
+    r"\$\$(?:[^$\n]++|\$(?!\$)|\n(?![ \t]*$))++\$\$",
+    r"\$\$(?<![^\n]\$\$)[ \t]*$(?:\n[ \t]*+[^$\n]++"
+    rf"|\n[ \t]*+(?=\n\s*+(?:[^$\n]*{_SIGN}|\$\$(?:\n\n|\n?\Z)))){{1,200}}+\n\$\$",
+    Rule(rf"\$\$(?=\\|[ \t]*$)(?<![^\n]\$\$){REST_OF_PARAGRAPH}", Role.UNCLOSED),
+    Rule(r"(?=\$\$)", Role.UNCLOSED),  # `$$ is money`, unless a later line closes it
+    rf"\$(?<!\S\$)(?<!\d \$) (?=[^$\n]*{_SIGN})[^$\n]++(?<= )\$(?!\w)",
+)
+UNFINISHED_FORMULA = Rule(r"(?:\$|\\[(\[] ?)\\[a-zA-Z].*", Role.UNFINISHED)
 
 _REST = r"(?s:.*)"
 _ITEM = Rule(rf"^[ \t>]*(?:#{{1,6}}|{LIST_MARKER}(?: \[[ xX-]\])?) ", Role.BREAK, "\n")
@@ -53,7 +66,7 @@ def commit_syntax(comment: str) -> Rules:
 # docutils is an extra and tells no columns, so an editor goes by rules with these names.
 RST_CODE_DIRECTIVES = (
     r"[\w:-]*(?:code|include|test|graph|plot|python|summary|list|index|literal)[\w:-]*"
-    r"|toctree|mermaid|uml|math|raw|image|contents|meta"
+    r"|jupyter[\w-]*|exec\w*|prompt|console|tikz|toctree|mermaid|uml|math|raw|image|contents|meta"
 )
 RST_TEXT_ROLES = "term|dfn|abbr|guilabel"
 _ADMONITIONS = "note|tip|hint|important|attention|caution|warning|danger|error|todo|seealso"
@@ -103,12 +116,16 @@ ORG = Rules(
     r":(?<=[ \t]:)[\w@#%:]+:[ \t]*$",
     r"\[\[[^\[\]]+\][\[\]]",
     r"\]\]",
-    r"\[(?:fn:[\w-]+|\d*[/%]\d*)\]",
+    r"\[(?:fn:[\w-]+|cite[:/][^\[\]\n]*|\d*[/%]\d*)\]",
     r"[<\[]\d{4}-\d\d-\d\d[^<>\[\]\n]*[>\]](?:--(?=[<\[]\d))?",
     r"<<[^<>\n]+>>",
-    FORMULA_ENVIRONMENT,
-    r"\\(?:\\$|\(.*?\\\)|\[.*?\\\])",
-    r"\$(?<![\w$]\$)[^\s$][^$\n]*(?<=\S)\$(?!\w)",
+    *FORMULAS,
+    rf"\\(?:\\$|[(\[]{_BRACKETED}*+\\[)\]])",
+    r"\$(?<![\w$]\$)[^\s$][^$\n]*+(?:\n[^$\n]++)?(?<=\S)\$(?!\w)",
+    UNFINISHED_FORMULA,
+    r"\b(?:src|call)_[\w-]++(?:\[[^\[\]\n]*\])?(?:\{(?:[^{}\n]|\{[^{}\n]*\})*+\}|\([^()\n]*\))",
+    r"@@[\w-]+:[^@\n]*@@",
+    r"\{\{\{[^{}\n]*\}\}\}",
     r"(?P<mark>[=~])(?<![\w=~].)(?=\S)[^\n]{0,200}?(?<=\S)(?P=mark)(?!\w)",
 )
 
@@ -123,16 +140,19 @@ _GROUP, _OPTIONS = _braces(4), r"(?:\[[^\[\]\n]*\]|<[\d,+|-]+>)*+"
 _UNREAD_MACROS = (
     r"[a-zA-Z]*[cC]ite[a-z]*|(?!h(?:yper)?ref)[a-zA-Z]*[rR]ef(?:range)?|label|index|url|path|texttt"
     r"|include\w*|input\w*|lst\w+|mintinline|bibliography\w*|usepackage|\w*pagestyle|author|date"
+    r"|ensuremath|ce|SI|si|qty|[gG]ls\w*|ac[slfp]?"
     r"|thanks|[vh]space|color|cline|graphicspath|set(?:length|counter)|addto\w+|addcontentsline"
     r"|(?:re)?new(?:command(?:\\\w+)?|environment|theorem|columntype)|[egx]?def\\\w+[#\d]*"
 )
+# Packages and authors name their own after the standard ones: `IEEEeqnarray`, `dmath`, `pycode`.
 _UNREAD_ENVIRONMENTS = (
-    r"[vV]erbatim|lstlisting|minted|comment|tikzpicture|thebibliography|algorithmic|Shaded"
-    r"|(?:display)?math|equation|eqnarray|(?:fl)?align(?:at)?|gather|multline|filecontents"
+    r"(?=\w*?(?i:verbatim|listing|minted|code(?:block|box)?\b|console|tikz|picture|algorithm|alltt"
+    r"|math\b|equation|eqn|align|gather|multline|matrix|cases\b))\w++"
+    r"|comment|thebibliography|Shaded|filecontents|empheq|prooftree|forest|array"
 )
 _KEY, _MEASURE = r"[a-zA-Z\d./-]*+[:_][\w:./-]++", r"-?[\d.]+(?:pt|[cm]m|in|e[mx]|\\[a-z]+)"
 _IF = r"if(?!f\b|thenelse)[a-zA-Z@]*"
-_FORMULA = r"(?:[^$\\\n]++|\\[^)\]\n]|\\?\n(?![ \t]*\n))*+"
+_FORMULA = rf"(?:[^$\\\n]++|\\(?:text[a-z]*|[hm]box){_GROUP}|\\[^)\]\n]|\\?\n(?![ \t]*\n))*+"
 
 # The reader hands what these keep to pylatexenc, which can't tell where an unclosed construct ends.
 LATEX = Rules(
@@ -165,6 +185,8 @@ LATEX = Rules(
     r"<(?<=[a-z]<)[\d,+|-]+>",  # the slides that something is shown on
     # Formulas, and then the marks that are left.
     rf"\\[(\[]{_FORMULA}(?:\\[)\]])?",
+    # Physicists' short names: `\be … \ee`, `\beq … \eeq`.
+    r"\\b(?P<short>eq?[an]?)\b(?:[^\\\n]++|\\(?![be](?P=short)\b)|\n(?![ \t]*\n))*+\\e(?P=short)\b",
     rf"\$(?P<double>\$?){_FORMULA}(?:\$(?P=double))?",
     Rule(rf"\\\\\*?{_OPTIONS}", Role.BREAK, "\n"),
     Rule(r"\\item\b", Role.BREAK, None),
