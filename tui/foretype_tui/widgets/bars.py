@@ -6,6 +6,7 @@ from typing import NamedTuple
 from rich.cells import cell_len
 from rich.style import Style
 from rich.text import Text
+from textual.reactive import reactive
 
 from foretype.results import TokenScore
 from foretype_tui.display import bar, number, percent, token_label, visible
@@ -30,13 +31,11 @@ class Bars(Lines):
     DEFAULT_CSS = "Bars { height: 5; }"
     LABEL_WIDTH = 12  # at least, so that the bars stay put while the labels change
 
-    bars: Sequence[Bar] = ()
-    highlighted: int | None = None
+    bars: reactive[Sequence[Bar]] = reactive(())
+    highlighted: reactive[int | None] = reactive(None)
 
     def show(self, bars: Sequence[Bar], highlighted: int | None = None) -> None:
-        if (bars, highlighted) != (self.bars, self.highlighted):
-            self.bars, self.highlighted = bars, highlighted
-            self.refresh()
+        self.bars, self.highlighted = bars, highlighted
 
     def draw(self, width: int) -> list[Text]:
         if not self.bars:
@@ -76,13 +75,11 @@ class TokenStrip(Lines):
 
     DEFAULT_CSS = "TokenStrip { height: 2; }"
 
-    tokens: Sequence[TokenScore] = ()
-    selected: int | None = None
+    tokens: reactive[Sequence[TokenScore]] = reactive(())
+    selected: reactive[int | None] = reactive(None)
 
     def show(self, tokens: Sequence[TokenScore], selected: int | None = None) -> None:
-        if (tokens, selected) != (self.tokens, self.selected):
-            self.tokens, self.selected = tokens, selected
-            self.refresh()
+        self.tokens, self.selected = tokens, selected
 
     def draw(self, width: int) -> list[Text]:
         styles = tints(self.app)

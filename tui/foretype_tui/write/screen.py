@@ -260,10 +260,9 @@ class WriteScreen(BaseScreen):
         yield SystemCommand("Insert a tab character", "", lambda: self.input.type("\t"))
 
     def _set(self, name: str, value: Any) -> None:
-        self.live.change_setting(name, value)
-        self._redraw()
-
-    def _redraw(self) -> None:
+        """Changes a setting of the view, and lays the screen out again."""
+        if not (name == "quiet" and self._always_quiet):
+            self.live.change_setting(name, value)
         self.suggestions.set_styles(width=None, height=None, offset=None)  # of a list at the cursor
         self._spoken = ""
         self._fit()
@@ -360,9 +359,7 @@ class WriteScreen(BaseScreen):
 
     def action_quiet(self) -> None:
         self.quiet = not self.quiet
-        if not self._always_quiet:
-            self.live.change_setting("quiet", self.quiet)
-        self._redraw()
+        self._set("quiet", self.quiet)
 
     def action_sample(self) -> None:
         if self.offers.current.outlook:
