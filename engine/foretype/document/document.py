@@ -69,11 +69,10 @@ class Document(Lines):
 
     def use(self, scorer: Queries, confidence: float | None = None) -> None:
         """Takes another scorer. Grey text needs `confidence`, or else the scorer's own."""
-        from foretype.suggest import sources  # with NumPy, which the app starts without
+        from foretype.suggest import pipeline, sources  # with NumPy, which the app starts without
 
         suggester = scorer.suggester()
-        if confidence is not None:
-            suggester.confidence = confidence
+        suggester.threshold = pipeline.checked(confidence, suggester.threshold)
         suggester.sources.append(partial(sources.given_words, self._extra))
         if self.kind == "commit":
             suggester.sources.append(partial(sources.first_words, commit_verbs()))

@@ -83,7 +83,7 @@ class PhraseBook:
         """For each phrase that the text may have begun: its rest, its uses, and where it began."""
         if not self._sorted or not cursor.whole:
             return
-        start = cursor.tokens[0].start if cursor.tokens else cursor.start
+        start = cursor.opening
         starts = [start]
         if text.endswith("\n", 0, start):  # the line above may have begun it
             starts.insert(0, text.rfind("\n", 0, max(start - 2, 0)) + 1)

@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from threading import RLock
 from typing import NamedTuple
 
@@ -32,7 +32,7 @@ _LONGEST_FORGOTTEN = 3  # tokens
 
 
 class PersonalModel:
-    """Only learning and forgetting change it."""
+    """A model mixed with a memory. Only learning and forgetting change it."""
 
     def __init__(
         self, base: LanguageModel, memory: str | os.PathLike[str] | None, private: bool
@@ -72,7 +72,7 @@ class Reading(NamedTuple):
 
 
 class PersonalContext(Context):
-    """Many share one `PersonalModel`, and reading changes nothing in it.
+    """One text as a `PersonalModel` reads it. Many share that model, and none changes it.
 
     Without `memory`, the probabilities rest on the model and this text alone.
     """
@@ -115,8 +115,9 @@ class PersonalContext(Context):
             return self.vocabulary.form(word)
         return self.store.counts.form(word) or self.token(word)
 
-    def unigram(self, word: int) -> float:
-        return self._personal.plain_context.unigram(word)
+    @cached_property
+    def unigrams(self) -> Floats:
+        return self._personal.plain_context.unigrams
 
     def encode(self, tokens: list[str]) -> list[int]:
         return self.words.encode(tokens)

@@ -17,7 +17,7 @@ from foretype.neural.part import with_neural
 from foretype.neural.window import BLOCK, recent
 from foretype.personal.context import PersonalModel
 from foretype.query.context import Context
-from foretype.suggest.position import Candidate, Position, Source
+from foretype.suggest.position import Candidate, Position, Proposer
 from foretype.suggest.sources import continued
 from foretype.suggest.tuning import TUNING
 from foretype.support.arrays import best
@@ -49,7 +49,7 @@ class Refiner:
         k: int,
         checkpoint: Callable[[], None],
         after_learned: bool,
-    ) -> tuple[Position, Source] | None:
+    ) -> tuple[Position, Proposer] | None:
         """The position as the network sees it, and the source of its own words and phrases.
 
         None where it has nothing to say. With `after_learned`, what was learned lately leads up to
@@ -101,7 +101,7 @@ class Refiner:
         self.wait()  # no work may outlast the memory
 
 
-def _with_guesses(position: Position, expected: Expectation) -> tuple[Position, Source]:
+def _with_guesses(position: Position, expected: Expectation) -> tuple[Position, Proposer]:
     """The refined position and source. The search's probability for a word replaces its class's."""
     prediction, normalise = position.prediction, position.tokenizer.normalise
     guesses = sorted(expected.guesses, key=lambda guess: -guess.prob)

@@ -17,7 +17,7 @@ from foretype.personal.suggester import PersonalSuggester
 from foretype.results import Outlook, Report, silent
 from foretype.suggest import sources
 from foretype.suggest.pipeline import checked
-from foretype.suggest.position import Source as SuggestionSource
+from foretype.suggest.position import Proposer
 from foretype.suggest.tuning import TUNING
 
 if TYPE_CHECKING:
@@ -31,7 +31,9 @@ _EDITED = 200  # characters at the end of a text that may change, and leave it t
 
 
 class Predictor(Queries):
-    """`memory` is a path, or None to learn in RAM. A `private` predictor never writes to it.
+    """A model that also draws on the text being typed, and on what the user has taught it.
+
+    `memory` is a path, or None to learn in RAM. A `private` predictor never writes to it.
 
     A memory that can't be used leaves a `problem` to show, and learning goes on in RAM.
     `neural` adds a pretrained network: True for the default, a name on the hub, or a folder.
@@ -56,7 +58,7 @@ class Predictor(Queries):
         self._confidence, self._manners = checked(confidence, TUNING.sure_enough), manners
         self.personal = PersonalModel(model.lm, memory, private)
         # The sources of suggestions. Each sees what those before it have found.
-        self._sources: list[SuggestionSource] = [
+        self._sources: list[Proposer] = [
             sources.words,
             sources.last_parts,
             sources.phrases,
@@ -65,7 +67,7 @@ class Predictor(Queries):
         ]
         if abbreviations:
             self._sources.append(partial(sources.abbreviations, dict(abbreviations)))
-        self._typed: list[PersonalSuggester] = []  # those that `suggest` used, the latest first
+        self._suggesters: list[PersonalSuggester] = []  # for `suggest`, the latest first
         self.neural: Refiner | None = None
         if neural:
             self.use_neural(neural, report)
@@ -80,7 +82,7 @@ class Predictor(Queries):
         self.neural = Refiner(self.personal, network)
 
     def outlook(self, text: str, k: int = 5, *, confidence: float | None = None) -> Outlook:
-        """This and `suggest` wait for the neural part, where a `Document` does not."""
+        """The list and its grey text. This waits for a network, where a `Document` does not."""
         suggester = self._suggester_for(text)
         if self.neural:
             suggester.consult(self.neural, text, k, after_learned=True)
@@ -100,11 +102,11 @@ class Predictor(Queries):
         """`suggest` is given whole texts, so it knows a text again by how it begins."""
         require_text(text)
         with self.personal.lock:
-            continued = [each for each in self._typed if _continues(text, each.head)]
+            continued = [each for each in self._suggesters if _continues(text, each.head)]
             found = max(continued, key=lambda each: len(each.head), default=None)
             found = found or self.suggester()
-            others = (each for each in self._typed if each is not found)
-            self._typed = [found, *others][:_TEXTS_AT_ONCE]
+            others = (each for each in self._suggesters if each is not found)
+            self._suggesters = [found, *others][:_TEXTS_AT_ONCE]
             return found
 
     def context(self) -> PersonalContext:
@@ -128,7 +130,7 @@ class Predictor(Queries):
     def _changing(self) -> Iterator[None]:
         with self.personal.lock:
             self.personal.revision += 1
-            self._typed.clear()
+            self._suggesters.clear()
             yield
 
     def learn(self, text: str) -> int:

@@ -5,10 +5,9 @@ from collections.abc import Iterator, Sequence
 from foretype.memory.store import UserStore
 from foretype.suggest.casing import keeps
 from foretype.suggest.position import Candidate, Position, falling
+from foretype.suggest.tuning import TUNING
 from foretype.text.vocabulary import END_ID, last_sentence
 
-_LEAST_CHANCE = 0.05  # that a phrase is meant, once its next word is
-_SURE = 0.5  # then it goes before that word
 _LATELY = 1000  # characters, or about one mail
 _JUST_ABOVE = 1.001
 
@@ -35,19 +34,20 @@ def _endings(
             prob, chance = 1.0, count / max(store.phrases.uses(above), count)
         elif len(rest.split()) == 1 and "\n" not in rest:
             continue  # the word is on offer by itself
-        if chance < (_LEAST_CHANCE if k > 1 else _SURE):
+        if chance < (TUNING.least_stock_phrase if k > 1 else TUNING.sure_stock_phrase):
             continue
         weight = prob * chance
-        score = prob * len(rest.split()) * _JUST_ABOVE if chance >= _SURE else weight
+        is_sure = chance >= TUNING.sure_stock_phrase
+        score = prob * len(rest.split()) * _JUST_ABOVE if is_sure else weight
         # What has been begun is always listed, if the list has room for a choice.
         if begun < len(text) and len(found) >= k > 1:
             score = max(score, found[k - 1].score * _JUST_ABOVE)
-        ids, included = (word,) if word >= 0 else (), 0.0 if above else weight
-        yield Candidate(ids, weight, weight, score, "phrase", rest, 0, True, included)
+        ids, part = (word,) if word >= 0 else (), 0.0 if above else weight
+        yield Candidate(ids, weight, weight, score, "phrase", rest, verbatim=True, included=part)
 
 
 def _is_out_of_place(phrase: str, text: str) -> bool:
-    """Unless begun, no phrase comes again at once, and a greeting or sign-off opens a line."""
+    """Whether a phrase has just been written, or is a greeting or sign-off inside a line."""
     first, line_end, _ = phrase.partition("\n")
     opens_a_line = text.endswith("\n") or not (text or line_end)  # no text opens with a sign-off
     return first in text[-_LATELY:] or (not opens_a_line and bool(line_end or first[-1:] == ","))

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from foretype.personal.context import PersonalContext
     from foretype.personal.neural import Refiner
     from foretype.suggest.corrections import Corrections
-    from foretype.suggest.position import Position, Source
+    from foretype.suggest.position import Position, Proposer
 
 
 class PersonalSuggester(Suggester):
@@ -27,7 +27,7 @@ class PersonalSuggester(Suggester):
     def __init__(
         self,
         context: PersonalContext,
-        sources: Sequence[Source],
+        sources: Sequence[Proposer],
         confidence: float | None,
         polite: bool,
         corrections: Corrections,
@@ -35,12 +35,12 @@ class PersonalSuggester(Suggester):
     ) -> None:
         super().__init__(context, sources, confidence, polite)
         self._corrections, self._refiner = corrections, refiner
-        self._refined: tuple[Position, Position, Source] | None = None  # for the counts' position
+        self._refined: tuple[Position, Position, Proposer] | None = None  # for the counts' position
         self._counted: tuple[object, Outlook] | None = None  # the counts' latest list
 
     def outlook(self, text: str, k: int, confidence: float | None = None) -> Outlook:
         check_count(k)
-        threshold = checked(confidence, self.confidence)
+        threshold = checked(confidence, self.threshold)
         with self.context.current():
             position, typed = self.position(text)
             key = position, typed, k, threshold, tuple(self.sources)

@@ -39,7 +39,7 @@ _STOPPED = re.compile(r"[.!?][\"'”’)]*\s+$")
 
 
 class Casing:
-    """For the word that follows `head`. `guessed` has a network's spellings, by id."""
+    """Writes the word that follows `head`. `guessed` has a network's spellings, by id."""
 
     def __init__(
         self,
@@ -52,7 +52,7 @@ class Casing:
         self._vocabulary, self._tokenizer = self._context.vocabulary, self._context.tokenizer
         self._language, self._guessed = self._tokenizer.language, guessed or {}
         self._written = cursor.words()
-        self._opening = cursor.tokens[0].start if cursor.tokens else cursor.start
+        self._opening = cursor.opening
         self._before = self._tokenizer.normalise_all(self._written[-WIDEST:])
         # A word list only guesses at capitals, as between German `Teil` and `teil`.
         self._knows_capitals = set(self._language.codes) <= {"en"}
@@ -140,7 +140,8 @@ class Casing:
     def _initials(self) -> str:
         """The first letters of the last two sentences."""
         start = max(self._opening - _LOOK_BACK, 0)
-        sentences = _SENTENCE_BREAK.split(self._head[start : self._opening])[bool(start) :]
+        sentences = _SENTENCE_BREAK.split(self._head[start : self._opening])
+        sentences = sentences[1:] if start else sentences  # the first may have been cut
         return "".join(word[0][0] for word in map(_LETTERS.search, sentences) if word)[-2:]
 
     @cached_property

@@ -2,13 +2,14 @@
 
 from bisect import insort
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from foretype.errors import require, require_text
 from foretype.query.context import Context, check_count
 from foretype.results import Outlook, Suggestion
-from foretype.suggest.position import Candidate, Position, Source, falling
+from foretype.suggest.position import Candidate, Position, Proposer, falling
 from foretype.suggest.prediction import Prediction
 from foretype.suggest.regional import RegionalSpelling
 from foretype.suggest.sources import last_parts, words
@@ -22,30 +23,46 @@ _SENTENCE = 60  # tokens of the sentence that are read, at the least, for a typi
 _ROUNDING = 1e-9
 
 
+class _Latest(NamedTuple):
+    position: Position
+    revision: int  # of the context, when the position was built
+
+    def is_same_word(self, text: str) -> bool:
+        """Whether a text differs from the position's only in the letters of its last word."""
+        head, first = self.position.head, self.position.cursor.prefix
+        if not text.startswith(head):
+            return False
+        typed = text[len(head) :]
+        # Elsewhere a first letter may decide whether a sentence has ended.
+        after_word = head[-1:] == self.position.tokenizer.separator and head[-2:-1].isalpha()
+        return typed == first or (typed.isalpha() and (after_word or typed[0] == first[:1]))
+
+
 class Suggester:
     """Suggests for one text at a time, and keeps the position that the next key will need."""
 
     def __init__(
         self,
         context: Context,
-        sources: Sequence[Source] = (words, last_parts),
+        sources: Sequence[Proposer] = (words, last_parts),
         confidence: float | None = None,
-        polite: bool = True,
+        manners: bool = True,
     ) -> None:
-        self.context, self.sources, self._polite = context, list(sources), None if polite else False
-        self.confidence = checked(confidence, TUNING.sure_enough)
+        self.context, self.sources = context, list(sources)
+        self._polite = None if manners else False  # None leaves it to the model
+        self.threshold = checked(confidence, TUNING.sure_enough)
         self._regional = RegionalSpelling(context)
-        self._latest: tuple[Position, str, int] | None = None  # with the letters and the revision
+        self._latest: _Latest | None = None
 
     @property
     def head(self) -> str:
         """The latest text, up to its half-typed word."""
-        return self._latest[0].head if self._latest else ""
+        return self._latest.position.head if self._latest else ""
 
     def outlook(self, text: str, k: int, confidence: float | None = None) -> Outlook:
         """The list at the end of a text, at once."""
         check_count(k)
-        threshold = checked(confidence, self.confidence)
+        threshold = checked(confidence, self.threshold)
         with self.context.current():
             return outlook_at(*self.position(text), self.sources, k, threshold)
 
@@ -60,31 +77,27 @@ class Suggester:
         """The position of the last word of a text, and the letters of it that are typed."""
         require_text(text)
         context, earlier = self.context, []
-        if (latest := self._latest) and latest[2] == context.revision:
-            position, head = latest[0], latest[0].head
-            typed = text[len(head) :]
-            # Another letter of the same word changes nothing else.
-            after_word = head[-1:] == context.tokenizer.separator and head[-2:-1].isalpha()
-            begun = head if after_word else latest[1] and head + latest[1][0]
-            if text == head + latest[1] or (begun and typed.isalpha() and text.startswith(begun)):
-                return position, typed
+        if (latest := self._latest) and latest.revision == context.revision:
+            position = latest.position
+            if latest.is_same_word(text):
+                return position, text[len(position.head) :]
             earlier = [position.prediction, *position.prediction.further.values()]
         needed = _SENTENCE if context.personal else context.model.context_length
         cursor = read_cursor(context.tokenizer, text, needed)
-        opening = cursor.tokens[0].start if cursor.tokens else cursor.start
         sentence = context.encode(cursor.words())
         if cursor.whole:
             sentence.insert(0, START_ID)
-        history = context.stream(text[:opening], sentence)
+        history = context.stream(text[: cursor.opening], sentence)
         twins = self._regional.twins_after(text[: cursor.start])
         same = (each for each in earlier if each.is_at(history, twins))
         prediction = next(same, None) or Prediction(context, history, twins)
         position = Position(prediction, text[: cursor.start], cursor, self._polite)
-        self._latest = position, cursor.prefix, context.revision
+        self._latest = _Latest(position, context.revision)
         return position, cursor.prefix
 
 
 def checked(confidence: float | None, default: float) -> float:
+    """The confidence from which grey text is drawn."""
     if confidence is None:
         return default
     require(
@@ -95,7 +108,7 @@ def checked(confidence: float | None, default: float) -> float:
 
 
 def outlook_at(
-    position: Position, typed: str, sources: Sequence[Source], k: int, threshold: float
+    position: Position, typed: str, sources: Sequence[Proposer], k: int, threshold: float
 ) -> Outlook:
     """The list for some letters at a position, with the grey text as its first row."""
     candidates = ranked(position, typed, sources, k)
@@ -117,7 +130,7 @@ def outlook_at(
     return Outlook(found, context, position.prediction.end, complete, ghost)
 
 
-def ranked(position: Position, typed: str, sources: Sequence[Source], k: int) -> list[Candidate]:
+def ranked(position: Position, typed: str, sources: Sequence[Proposer], k: int) -> list[Candidate]:
     """What the sources propose and the position allows, best first."""
     found: list[Candidate] = []
     for source in sources:

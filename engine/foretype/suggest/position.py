@@ -47,7 +47,7 @@ def falling(candidate: Candidate) -> float:
 # A source is given the position, the letters typed, what earlier sources found, and k.
 # It gives its candidates by falling score, or by falling `included` where that bounds the score,
 # and is left once no later one could be among its best k.
-Source = Callable[["Position", str, Sequence[Candidate], int], Iterable[Candidate]]
+Proposer = Callable[["Position", str, Sequence[Candidate], int], Iterable[Candidate]]
 
 
 class Matches(NamedTuple):
@@ -64,7 +64,7 @@ class Matches(NamedTuple):
 
 
 class Position:
-    """Built once a word, from the text up to it. Each key changes only the letters typed.
+    """The place of a word in a text. It is built once, and each key changes only the letters.
 
     `polite` says whether manners apply, or is None to leave that to the model. `guessed` has a
     network's spellings, by id.
@@ -128,7 +128,7 @@ class Position:
         return candidate.text or self.casing.form(candidate.ids[0], typed)
 
     def _suits_a_typist(self, candidate: Candidate, tokens: list[str], typed: str) -> bool:
-        """No bare mark, nothing forgotten or misspelled, no other script, not the word as typed."""
+        """Whether it adds something, and is no mark, forgotten word, slip or other script."""
         if self.tokenizer.prose and not all(map(is_word, tokens)):
             return False
         if self.context.holds_forgotten(tokens, self._before):
@@ -161,7 +161,7 @@ class Position:
         return self.tokenizer.normalise_all([token.text for token in self.cursor.tokens[-2:]])
 
     def _is_in_script(self, candidate: Candidate, token: str) -> bool:
-        """`the` is no guess after a Korean word, unless an n-gram has it there."""
+        """Whether a word is in the text's script, or else an n-gram has it here."""
         if not self._scripts or not token[0].isalpha() or script_of(token[0]) in self._scripts:
             return True
         # After a mark or an unknown word, a model's pairs say nothing about the script.
@@ -171,7 +171,7 @@ class Position:
 
     @cached_property
     def _scripts(self) -> set[str]:
-        """Those of the last words. A lone letter may be a symbol, such as α."""
+        """The scripts of the last words. A lone letter may be a symbol, such as α."""
         tokens = map(self.context.token, self.prediction.history[-_SCRIPT_TOKENS:].tolist())
         fold = self.vocabulary.fold
         words = [token for token in tokens if token[0].isalpha() and len(fold(token)) > 1]
@@ -196,7 +196,7 @@ class Position:
 
     @cached_property
     def _no_word(self) -> float:
-        """After a space, a typist has not begun a full stop or a comma."""
+        """P(a full stop, a comma or the like), which a typed space has ruled out."""
         if not (self.context.personal and self.tokenizer.prose and self.gap == ""):
             return 0.0
         return sum(map(self.prediction.prob, self.context.closing_marks))

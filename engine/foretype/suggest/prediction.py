@@ -12,7 +12,7 @@ from foretype.text.vocabulary import END_ID, UNKNOWN_ID
 
 
 class Prediction:
-    """It sums the distribution only over the ids that are asked for, and keeps the widest sum.
+    """P(next word | one history), summed only over the ids that are asked for.
 
     Of each pair of `twins`, the second gets the larger probability.
     """
@@ -44,7 +44,7 @@ class Prediction:
         return found.probs[words.start - found.start : words.stop - found.start]
 
     def prob(self, word: int) -> float:
-        """0 for an id that the distribution lacks, such as −1."""
+        """A word's probability, or 0 for an id that the distribution lacks, such as −1."""
         found = self._sum
         if not found.start <= word < found.stop:
             if not 0 <= word < self.size:

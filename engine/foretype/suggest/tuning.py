@@ -18,6 +18,8 @@ class Tuning(NamedTuple):
     # The chance that the rest of a phrase follows its first word: to be listed, and to go first.
     least_phrase: float = 0.15
     sure_phrase: float = 0.7
+    least_stock_phrase: float = 0.05  # the user's own phrases are counted, and so trusted more
+    sure_stock_phrase: float = 0.5
     longest_phrase: int = 4  # words
     most_phrases: int = 2
 

@@ -18,6 +18,11 @@ class Cursor(NamedTuple):
     start: int  # of the half-typed word
     prefix: str
 
+    @property
+    def opening(self) -> int:
+        """Where the first of the tokens begins."""
+        return self.tokens[0].start if self.tokens else self.start
+
     def words(self) -> list[str]:
         return [token.text for token in self.tokens]
 

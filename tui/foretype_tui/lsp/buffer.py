@@ -111,7 +111,7 @@ class Buffer:
 
     def ghost_text(self, cursor: int) -> list[types.InlineCompletionItem]:
         outlook, text = self._shown_in("ghost", cursor), self.document.text
-        if not (outlook and outlook.ghost) or text[cursor : cursor + 1].isalnum():
+        if not (outlook and outlook.ghost):
             return []
         start = outlook.suggestions[0].start
         whole = text[start:cursor] + outlook.ghost
