@@ -30,7 +30,8 @@ def _endings(
             continue
         word, chance = _next_word(store, position, rest, count)
         prob = position.prediction.prob(word)
-        if above := text[begun:].rpartition("\n")[0].strip():  # it says more than any n-gram
+        # A whole line of the phrase says more than any n-gram.
+        if above := (text[begun:] + rest[0]).rpartition("\n")[0].strip():
             prob, chance = 1.0, count / max(store.phrases.uses(above), count)
         elif len(rest.split()) == 1 and "\n" not in rest:
             continue  # the word is on offer by itself
