@@ -21,7 +21,9 @@ _PHRASE = re.compile(
     r"|(?:seed|recovery|secret|security) ?(?:phrase|word|question|answer)s?"
     r"|(?:admin|root|router|account|e?mail) ?pass|sign in (?:with|using|as)"
     # These have everyday senses, as in "a token of thanks", so they need a value to follow.
-    r"|(?:secret|token|pin|combination|clave)s? (?:is|was|es|:)|unlock(?: \w+){0,3} with"
+    r"|(?:secret|token|pin|combination|clave|code ?word|mnemonic)s? (?:is|was|es|:)"
+    r"|(?:the|my|your|our) (?:key|code|pass) is(?! to | that )"
+    r"|user \w+ pass|unlock(?: \w+){0,3} with"
     r"|(?:secret|token|pin|code|combination|clave)s? (?:to|for|del?)(?: \w+){1,5} (?:is|was|es|:)"
     r"|(?:pass|key|code|user|parole|sandi|пин) :)(?= )"
 )
