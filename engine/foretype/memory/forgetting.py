@@ -9,6 +9,7 @@ from foretype.errors import require, require_text
 from foretype.text.language import fold
 from foretype.text.tokenizers import tokenizer_named
 from foretype.text.tokenizers.prose import is_word
+from foretype.text.word_lists import english_dictionary
 
 _JOINER = r"['’\-‐‑.@_/·&+:]"
 _UNSPACED = r"[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]"  # Thai to Han
@@ -63,6 +64,14 @@ def words_in(token: str) -> set[str]:
 
     Letters that run on in the same word make another word, so `anna` does not hold `ann`.
     """
+    # A name's genitive or plural, as in `Müllers`. But `regards` and `James` are words themselves.
+    if len(token) > 4 and token[-1] == "s" and token[-2].isalpha():
+        stems = set() if token in english_dictionary() else _parts_of(token[:-1])
+        return stems | _parts_of(token)
+    return _parts_of(token)
+
+
+def _parts_of(token: str) -> set[str]:
     if (token.isascii() and token.isalpha()) or token.endswith("n't"):  # `don't` holds no `Don`
         return {token}
     starts = [found.start() for found in re.finditer(_INNER_START, token)]

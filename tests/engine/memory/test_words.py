@@ -32,6 +32,8 @@ def offered(predictor, text):
     [
         ("Okonkwo", "d'Okonkwo okonkwo'll Okonkwo’s dell'Okonkwo Okonkwo-Smith", "Okonkwoland"),
         ("Ann", "Ann's Mary-Ann l'Ann", "Anna annual Joann Anna's"),
+        ("Müller", "Müllers Schmidt-Müllers", "Müllerin"),
+        ("regard", "regard's", "regards"),
         ("Don", "Don's", "don't done"),
         ("Li", "Li's Li-Wang", "lit Lisa"),
         ("Ayşe", "Ayşe'nin Ayşe'ye", "Ayşegül"),
