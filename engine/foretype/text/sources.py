@@ -124,6 +124,9 @@ class Texts:
 
 
 def _holds_rows(given: object) -> bool:
+    # An array of no dimensions is one value, and a lazy query of Polars or Spark has no rows yet.
+    if getattr(given, "ndim", None) == 0 or hasattr(type(given), "collect"):
+        return False
     is_table = bool(_column_names(given))  # Arrow's can't be iterated
     return is_table or (isinstance(given, Iterable) and not isinstance(given, str | bytes))
 
@@ -156,19 +159,28 @@ def _values(column: Any) -> Iterable[Any]:
 
 
 def _cell(value: Any, field: str | None) -> Any:
-    if isinstance(value, str | os.PathLike):
+    if isinstance(value, str | os.PathLike) or (type(value) is list and field is None):
         return value
     pandas_missing = getattr(sys.modules.get("pandas"), "NA", None)
     if value is None or value is pandas_missing or (isinstance(value, float) and isnan(value)):
         return None
-    if isinstance(value, bytes | Set | Mapping) or not isinstance(value, Iterable):
+    if isinstance(value, bytes | Set | Mapping) or not _holds_rows(value):
         raise SourceError(f"Expected a text or a list of tokens, not {type(value).__name__}.")
     if field is not None:
         raise SourceError(
             f"A row is a {type(value).__name__}, which has no field {field!r}. Give the table "
             "itself, or rows with named fields."
         )
-    return list(_values(value))
+    tokens = list(_values(value))
+    # Databases, `zip` and `enumerate` give rows as tuples or the like: a text, or an id beside one.
+    if isinstance(value, Sequence) and not isinstance(value, list):
+        words = [each.strip() for each in tokens if isinstance(each, str)]
+        if 0 < len(words) < len(tokens) or " " in "".join(words):
+            raise SourceError(
+                f"Expected a text or a list of tokens, not {repr(tuple(tokens))[:60]}. If these "
+                "are a table's rows, give its column of texts. If they are tokens, give lists."
+            )
+    return tokens
 
 
 def _column_names(table: Any) -> list[Any]:

@@ -99,6 +99,10 @@ def test_a_column_gets_a_score_for_each_row(model, column):
         (FRAME[["body"]].dropna().to_numpy(), None, "table's rows"),
         (list(enumerate(PLAIN[2:])), None, "table's rows"),
         ([{"body": "I am"}, {"id": "a1"}], None, "no column 'body'"),
+        ([("Good value",), ("Good value",), ("Bad",)], None, "table's rows"),
+        ([(1, "Good"), (2, "Bad")], None, "table's rows"),
+        (np.array("I am Sam"), None, "not ndarray"),
+        ([np.array("I am Sam")], None, "not ndarray"),
         ([{"I", "am"}], None, "not set"),
         ([namedtuple("Row", "a b")("I am", "Sam")], None, "several columns"),
     ],
@@ -117,6 +121,18 @@ def test_texts_are_not_taken_for_tokens(model):
         model.logprob(FRAME)
     trips = foretype.train([["New York", "Oslo"], ["Oslo"]], 2, "mle")
     assert trips.logprob(["New York", "Oslo"]) == -1
+
+
+def test_a_lazy_query_is_refused_by_name(model):
+    with pytest.raises(foretype.SourceError, match="not LazyFrame"):
+        model.score_many(pytest.importorskip("polars").LazyFrame(COLUMNS), field="body")
+
+
+def test_a_prepared_text_keeps_its_markers():
+    model = foretype.train(["<s> I am <unk> </s> <s> Sam I am </s>"], 2, "mle")
+    assert set(model.vocabulary) == {"i", "am", "sam", "<unk>", "</s>"}
+    assert model.prob("<unk>", ["am"]) == model.prob("I", ["<s>"]) == 1 / 2
+    assert model.logprob("I am <UNK>") == model.score_many(["I am <unk>"]).logprob[0] == -2
 
 
 def test_symbols_of_several_words_are_still_tokens():

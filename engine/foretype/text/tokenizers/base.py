@@ -68,6 +68,7 @@ class Tokenizer:
         """
         if "s>" not in text:
             return self.unwrapped(text)
+        text = text.replace(f"{END} {START}", f"{END}\n{START}")  # padded sentences in a row
         return "\n\n".join(
             self.unwrapped(paragraph) if bare == paragraph else bare
             for paragraph in text.split("\n\n")

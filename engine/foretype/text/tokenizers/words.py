@@ -21,7 +21,7 @@ _TOKEN = rf"""
   | (?: \p{{L}} \. ){{2,}} (?!\w)               # U.S.
   | %(word)s
   | \.+ | [!?]+ | -+ | `` | ''
-  | %(unless)s \X                               # one visible character, such as a flag
+  | %(first)s \X                                # one visible character, such as a flag
 """
 _NUMBER_OR_WORD = r"""
     \d+ (?: [.,:] \d+ )+ [^\W_]*                # 3.50
@@ -67,8 +67,9 @@ def _pattern(format_1: bool, unicode_words: bool) -> "regex.Pattern[str]":
 
     marks = (_WORD_MARKS, _LAST_WORD_MARK) if unicode_words else ("", "")
     word = _FORMAT_1_NUMBER_OR_WORD if format_1 else _NUMBER_OR_WORD % marks
-    unless = r"(?!\xad)" if unicode_words else ""
-    return regex.compile(_TOKEN % {"word": word, "unless": unless}, regex.VERBOSE)
+    # Test sets such as the Penn Treebank come with <unk> in place of their rare words.
+    first = r"<(?i:unk)> | (?!\xad)" if unicode_words else ""
+    return regex.compile(_TOKEN % {"word": word, "first": first}, regex.VERBOSE)
 
 
 def plain_marks(text: str) -> str:
