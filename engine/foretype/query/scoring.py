@@ -4,9 +4,10 @@
 """
 
 import math
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import repeat
+from itertools import chain, repeat
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -19,6 +20,7 @@ from foretype.support.arrays import BLOCK, Flags, Floats, Ints, in_parallel, run
 from foretype.text.stream import (
     EncodedTexts,
     encode_batches,
+    read_texts,
     read_token_lists,
     sentence_tokens,
 )
@@ -28,12 +30,14 @@ from foretype.text.vocabulary import (
     START_ID,
     UNKNOWN_ID,
     Vocabulary,
+    last_sentence,
     sentence_blocks,
 )
 
 Result = TypeVar("Result")
 
 _ONE_BLOCK = 1 << 15  # tokens
+_PART = 500_000  # characters
 
 
 class Columns(NamedTuple):
@@ -88,6 +92,29 @@ def perplexity(logprob: float, tokens: int) -> float | None:
 # One text
 
 
+class Scored(NamedTuple):
+    """A `Score` before its totals, and without an object for each token."""
+
+    fields: Sequence[Sequence[Any]]  # a column for each of `TokenScore`'s
+    logprob: float
+    zero: tuple[str, ...] | None
+
+
+def _scored(
+    model: LanguageModel, found: Ints, start: int, placed: Iterable[tuple[str, int, int]]
+) -> Scored:
+    """`placed` has each token from `start` on, but for `<s>`, with its place in the text."""
+    predicted = (found[start:] != START_ID).nonzero()[0]
+    columns = [each.take(predicted).tolist() for each in score_ids(model, found, start)]
+    tokens, starts, ends = zip(*placed, strict=True) if len(predicted) else ((), (), ())
+    total, zero = math.fsum(columns[0]), None
+    if total == -math.inf:
+        end = columns[0].index(total) + 1
+        length = len(last_sentence(found[: start + predicted[end - 1] + 1].tolist())) - 1
+        zero = (START, *tokens[end - length : end])[-model.order :]
+    return Scored([tokens, *columns, starts, ends], total, zero)
+
+
 def score(context: Context, text: str, finished: bool = True, before: str = "") -> Score:
     """Each token's score. The text `before` is not scored, but a model that adapts reads it."""
     with context.current():
@@ -106,17 +133,40 @@ def score_tokens(
     stream = context.stream(before, ids)
     start, found = len(stream) - len(ids), stream.astype(np.intp)
     found[start:][found[start:] != ids] = -1  # the context read these as <unk>
-    rows = zip(*(each.tolist() for each in score_ids(context.model, found, start)), strict=True)
-    scores, zero = [], None
-    for sentence in sentences:
-        next(rows)  # its <s>
-        for place, (token, row) in enumerate(zip(sentence, rows, strict=False), 1):
-            scores.append(TokenScore(token.text, row[0], row[1], row[2], token.start, token.end))
-            if row[0] == -math.inf and zero is None:
-                zero = (START, *(each.text for each in sentence[:place]))[-context.model.order :]
-    total = math.fsum([token.logprob for token in scores])
-    entropy = 0.0 - total / len(scores) if scores else None
-    return Score(scores, perplexity(total, len(scores)), entropy, total, zero), stream
+    fields, logprob, zero = _scored(context.model, found, start, chain(*sentences))
+    return with_totals(list(map(TokenScore, *fields)), logprob, len(fields[0]), zero), stream
+
+
+def with_totals(
+    tokens: list[TokenScore], logprob: float, count: int, zero: tuple[str, ...] | None
+) -> Score:
+    entropy = 0.0 - logprob / count if count else None
+    return Score(tokens, perplexity(logprob, count), entropy, logprob, zero)
+
+
+def score_in_parts(model: LanguageModel, text: str) -> Iterator[Scored]:
+    """`score` for megabytes: runs of whole lines, which are read in bulk as for training."""
+    vocabulary, tokenizer = model.vocabulary, model.vocabulary.tokenizer
+    lines = tokenizer.join_lines(text).replace("\n", "\r")  # which is never joined again
+    most = len(lines) + 1 if model.text_gap else _PART  # it looks back past a line's start
+    for part in re.finditer(rf".{{1,{most}}}[^\r]*", lines):
+        stream = read_texts([part[0]], tokenizer)
+        tokens = np.array(stream.spellings, object)[stream.ids[stream.ids != START_ID]]
+        try:
+            placed = list(_placed(tokens.tolist(), lines, *part.span()))
+        except ValueError:  # the tokenizer respelled a token, and only its rules can place that
+            sentences = tokenizer.joined_sentences(part[0], part.start())
+            placed = [token for each in sentences for token in (*each, end_after(each))]
+        yield _scored(model, vocabulary.ids_of(stream.spellings).take(stream.ids), 0, placed)
+
+
+def _placed(tokens: list[str], text: str, end: int, limit: int) -> Iterator[tuple[str, int, int]]:
+    """Each token with its place, when they are sought one after another."""
+    for token in tokens:
+        written = "" if token == END else token
+        start = text.index(written, end, limit)
+        end = start + len(written)
+        yield token, start, end
 
 
 def marked_tokens(tokenizer: Tokenizer, text: str, finished: bool = True) -> list[list[Token]]:

@@ -93,11 +93,15 @@ def as_json(value: object) -> str:
     unicode = codecs.lookup(sys.stdout.encoding).name == "utf-8"
     # msgspec's own writer refuses a file's name that is not valid Unicode.
     text = json.dumps(msgspec.to_builtins(value, enc_hook=float), ensure_ascii=not unicode)
-    text = re.sub(r'("(?:[^"\\]|\\.)*+")|-?Infinity|NaN', lambda found: found[1] or "null", text)
+    if "Infinity" in text or "NaN" in text:
+        text = re.sub(r'("(?:[^"\\]|\\.)*+")|-?Infinity|NaN', lambda at: at[1] or "null", text)
     # json leaves DEL, the C1 controls and lone surrogates as they are.
-    controls = (character for character in set(text) if visible(character) != character)
-    escapes = {ord(character): f"\\u{ord(character):04x}" for character in controls}
-    return text.translate(escapes) if escapes else text
+    controls = set() if text.isprintable() else {each for each in text if visible(each) != each}
+    return (
+        text.translate({ord(each): f"\\u{ord(each):04x}" for each in controls})
+        if controls
+        else text
+    )
 
 
 def field_values(result: Any) -> dict[str, Any]:

@@ -3,26 +3,27 @@
 from __future__ import annotations
 
 import os
-import re
 import shutil
 import sys
 from collections.abc import Iterable, Iterator
-from dataclasses import fields, replace
+from dataclasses import fields
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 import click
 
 import foretype
-from foretype.results import Score
 from foretype_tui.cli import inputs, options, output, screen
 from foretype_tui.cli.output import Reporter
 from foretype_tui.display import bar, number, percent, visible
 
 if TYPE_CHECKING:
-    from foretype import Evaluation, Keystrokes, Scores
+    from foretype import Evaluation, Keystrokes, Model, Score, Scores
     from foretype.text.sources import Part, Source
 
-_PART = 50_000  # characters
+_LONGEST_DRAWN = 50_000  # characters
+_TOKENS_KEPT = 1 << 16
+_UNKNOWN = "\tunknown"
 _PLAIN = "%.8g\t%d\t%d\t%.8g\n"
 _SHOWN = "{:>12}  {:>10}  {:>6}  {:>7}  {}"
 
@@ -39,46 +40,47 @@ def score_command(words: tuple[str, ...], personal: bool, as_json: bool, **choic
     """
     text = inputs.read_text(() if words == ("-",) else words, choice)
     model = inputs.open_model(choice)
-    with inputs.open_scorer(model, personal) as scorer:
-        parts = [(0, text)] if personal else _parts(model, text)
-        if output.on_terminal() and not as_json and len(text) <= _PART:
+    if output.on_terminal() and not as_json and len(text) <= _LONGEST_DRAWN:
+        with inputs.open_scorer(model, personal) as scorer:
             _show_score(score := scorer.score(text), inputs.describe(model, personal))
-        else:
-            score = _write_score(((offset, scorer.score(part)) for offset, part in parts), as_json)
+    else:
+        score = _write_score(model, text, personal, as_json)
     screen.note_zero(score.zero)
     if len(words) == 1 and os.path.isfile(words[0]):  # noqa: PTH113 - any text may be given
         output.note("That scored the file's name. For its text, use `foretype eval`.")
 
 
-def _parts(model: foretype.Model, text: str) -> Iterable[tuple[int, str]]:
-    """Runs of whole lines with their offsets, so that not all tokens are in memory at once."""
-    if model.lm.text_gap:  # it looks back past a line's start
-        return [(0, text)]
-    lines = model.tokenizer.join_lines(text).replace("\n", "\r")  # which is never joined again
-    return ((part.start(), part[0]) for part in re.finditer(rf".{{1,{_PART}}}[^\r]*", lines))
+def _write_score(model: Model, text: str, personal: bool, as_json: bool) -> Score:
+    """Writes the text's `Score` a part at a time, and returns it without its tokens."""
+    from foretype.query.scoring import Scored, score_in_parts, with_totals
 
-
-def _write_score(scores: Iterable[tuple[int, Score]], as_json: bool) -> Score:
-    """Writes the parts as one `Score`, and returns that without its tokens."""
+    parts = score_in_parts(model.lm, text)
+    if personal:
+        with inputs.open_scorer(model, personal) as scorer:
+            whole = scorer.score(text)
+        columns = [
+            [getattr(t, each.name) for t in whole.tokens] for each in fields(foretype.TokenScore)
+        ]
+        parts = iter([Scored(columns, whole.logprob, whole.zero)])
     logprob, count, zero = 0.0, 0, None
+    quoted = lru_cache(_TOKENS_KEPT)(output.as_json)
     print('{"tokens": [' if as_json else "", end="")
-    for offset, score in scores:
+    for part in parts:
+        rows = list(zip(*part.fields, strict=True))
         if not as_json:
-            output.write_rows(
-                (each.token, each.logprob, each.order, *(["unknown"] if each.unknown else []))
-                for each in score.tokens
+            output.write_lines(
+                f"{visible(token)}\t{bits:z.8g}\t{order}{_UNKNOWN if unknown else ''}"
+                for token, bits, order, unknown, _, _ in rows
             )
-        elif moved := [
-            replace(t, start=t.start + offset, end=t.end + offset) for t in score.tokens
-        ]:
-            print(", " if count else "", output.as_json(moved)[1:-1], sep="", end="")
-        logprob, count, zero = (
-            logprob + score.logprob,
-            count + len(score.tokens),
-            zero or score.zero,
-        )
-    entropy = 0.0 - logprob / count if count else None
-    total = Score([], foretype.perplexity(logprob, count), entropy, logprob, zero)
+        elif rows:  # a general writer of JSON would take most of the time
+            tokens = ", ".join(
+                f'{{"token": {quoted(token)}, "logprob": {bits}, "order": {order}, '
+                f'"unknown": {"true" if unknown else "false"}, "start": {start}, "end": {end}}}'
+                for token, bits, order, unknown, start, end in rows
+            ).replace('"logprob": -inf', '"logprob": null')
+            print(", " if count else "", tokens, sep="", end="")
+        logprob, count, zero = logprob + part.logprob, count + len(rows), zero or part.zero
+    total = with_totals([], logprob, count, zero)
     if as_json:
         print(output.as_json(total).removeprefix('{"tokens": ['))
     else:
