@@ -6,17 +6,11 @@ from .errors import ModelFileError as ModelFileError
 from .errors import OptionError as OptionError
 from .errors import PersonalMemoryError as PersonalMemoryError
 from .errors import SourceError as SourceError
-from .formats import format_by_name as format_by_name
-from .formats import format_of as format_of
 from .memory.database import Memory as Memory
 from .memory.database import erase as erase
 from .model import Model as Model
 from .neural.fetching import Download as Download
-from .neural.fetching import NeuralSource as NeuralSource
-from .neural.fetching import fetch_network as fetch_network
-from .neural.fetching import has_neural_extra as has_neural_extra
 from .neural.fetching import neural_download as neural_download
-from .ngram.smoothing import MAX_ORDER as MAX_ORDER
 from .personal.predictor import Predictor as Predictor
 from .personal.replay import Keystrokes as Keystrokes
 from .personal.replay import keystrokes as keystrokes
@@ -32,20 +26,16 @@ from .pipeline.listing import ngrams as ngrams
 from .pipeline.loading import blend as blend
 from .pipeline.loading import load as load
 from .pipeline.loading import load_blend as load_blend
-from .pipeline.methods import SMOOTHING as SMOOTHING
 from .pipeline.training import train as train
 from .query.evaluation import Evaluation as Evaluation
 from .query.scoring import Scores as Scores
-from .query.scoring import perplexity as perplexity
 from .query.table import Table as Table
 from .results import Outlook as Outlook
 from .results import Progress as Progress
-from .results import Report as Report
 from .results import Score as Score
 from .results import Suggestion as Suggestion
 from .results import Token as Token
 from .results import TokenScore as TokenScore
-from .results import silent as silent
 from .results.explanations import Explanation as Explanation
 from .results.explanations import Follower as Follower
 from .results.explanations import Part as Part
@@ -53,12 +43,8 @@ from .results.explanations import Step as Step
 from .sampling.prompt import Sentence as Sentence
 from .sampling.walk import Draw as Draw
 from .sampling.walk import Walk as Walk
-from .support.files import write_atomically as write_atomically
-from .text.sources import Decoded as Decoded
 from .text.sources import Entry as Entry
 from .text.sources import Sources as Sources
 from .text.sources import corpora as corpora
-from .text.sources import decode as decode
-from .text.tokenizers import TOKENIZERS as TOKENIZERS
 
 __version__: str

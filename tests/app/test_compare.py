@@ -5,6 +5,7 @@ import pytest
 
 import foretype
 from app.playing import burst, press, show
+from foretype.pipeline.methods import SMOOTHING
 from foretype_tui.compare.panes import source_of
 
 
@@ -75,7 +76,7 @@ async def test_the_split_the_orders_and_the_mixture_can_be_set(writing, corpus):
         screen = await show(user, "compare")
         await press(user, "c", f"{corpus}\n" + "r50/25/25\n" + "n2\n" + "sm\n")
         expected = foretype.compare(
-            corpus, orders=(1, 2), methods=foretype.SMOOTHING, ratio=(2, 1, 1), striped=True
+            corpus, orders=(1, 2), methods=SMOOTHING, ratio=(2, 1, 1), striped=True
         )
         assert screen.result.rows == expected.rows
         assert "mixture" in user.sees(screen.grid)

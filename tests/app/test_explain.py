@@ -3,9 +3,10 @@ import pytest
 import foretype
 from app.playing import press, show, toasts
 from foretype.document.passage import Passage
+from foretype.pipeline.methods import SMOOTHING
 
 SAM = ["I am Sam", "Sam I am", "I do not like green eggs and ham"]
-METHODS = [name for name in foretype.SMOOTHING if name != "mixture"]
+METHODS = [name for name in SMOOTHING if name != "mixture"]
 
 
 @pytest.fixture(scope="module")

@@ -1,6 +1,7 @@
 import threading
 
 import foretype
+from foretype.pipeline.methods import SMOOTHING
 from foretype.results import Progress
 
 
@@ -13,7 +14,7 @@ async def test_a_file_order_and_method_are_chosen_while_the_text_stays(writing, 
     (path := tmp_path / "sam.txt").write_text("I am Sam\nSam I am\nI do not like green eggs\n")
     async with writing(plain=True) as user:
         await user.type("I ", "<ctrl+o>", str(path), "<tab>", "<right>", "<right>", "<tab>")
-        await user.type(*["<right>"] * (list(foretype.SMOOTHING).index("mle") + 1), "\n")
+        await user.type(*["<right>"] * (list(SMOOTHING).index("mle") + 1), "\n")
         await loaded(user)
         assert (user.app.live.model.order, user.app.live.model.smoothing) == (2, "mle")
         assert (user.app.screen, user.text) == (user.write, "I ")

@@ -4,12 +4,15 @@ import os
 import stat
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
-import foretype
 from foretype.document.prose import is_secret, kind_of
 from foretype.errors import Error
+from foretype.support.files import write_atomically
 from foretype_tui import git_files
+
+if TYPE_CHECKING:
+    from foretype.text.sources import Decoded
 
 LARGEST_FILE = 16 * 2**20
 _TEMPORARY = {"tmp", ".tmp", "shm"}  # names of folders
@@ -38,18 +41,20 @@ class TextFile:
     encoding: str = "utf-8"
     data: bytes | None = None  # as last read or written; None while there is no file
     guessed: str | None = None  # what to tell the user, if the encoding is only a guess
-    opened: "foretype.Decoded | None" = None  # knows how the unedited text was stored
+    opened: "Decoded | None" = None  # knows how the unedited text was stored
 
     @classmethod
     def open(cls, path: Path, encoding: str | None = None) -> Self:
         """A missing file is empty, and is created by the first save."""
+        from foretype.text.sources import decode
+
         path = path.absolute()
         encoding = encoding or git_files.expected_encoding(path)
         try:
             data = _read(path)
             if not (data or encoding):
                 return cls(path, data=data)
-            decoded = foretype.decode(data or b"", encoding)
+            decoded = decode(data or b"", encoding)
         except (Error, OSError) as error:
             raise FileError(f"Can't open {path}: {_reason(error)}") from error
         guessed = decoded.guessed and f"{path.name}: {decoded.guessed}"
@@ -74,7 +79,7 @@ class TextFile:
             if found is not None and not os.access(self.path, os.W_OK):
                 raise FileError("it is read-only.")
             if overwrite or found in (None, self.data, data):
-                foretype.write_atomically(self.path, [data])
+                write_atomically(self.path, [data])
                 return replace(self, text=text, data=data)
         except (Error, OSError, ValueError) as error:
             raise FileError(f"Can't save {self.path}: {_reason(error)}") from error

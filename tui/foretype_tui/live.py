@@ -18,7 +18,8 @@ from foretype_tui.jobs import Job
 from foretype_tui.settings import Settings, save_setting, with_language
 
 if TYPE_CHECKING:
-    from foretype import Document, Model, NeuralSource, Predictor
+    from foretype import Document, Model, Predictor
+    from foretype.neural.fetching import NeuralSource
 
     Loading = Job[tuple[Model, Sequence[str], Mapping[str, Any]]]  # the arguments of `use`
 

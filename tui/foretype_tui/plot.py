@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-import foretype
+from foretype.pipeline.methods import SMOOTHING
 
 if TYPE_CHECKING:
     from foretype import Row
@@ -34,7 +34,7 @@ class Curve(NamedTuple):
 def method_curves(rows: Sequence[Row], chosen: str) -> list[Curve]:
     """Each method's held-out perplexity."""
     marks: dict[str, str] = {}
-    for name in foretype.SMOOTHING:  # its first letter that is still free
+    for name in SMOOTHING:  # its first letter that is still free
         marks[name] = next(each for each in name.upper() if each not in marks.values())
     return [
         Curve(

@@ -6,9 +6,9 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-import foretype
 from foretype.errors import Error
 from foretype.paths import settings_file
+from foretype.support.files import write_atomically
 
 MOST_SUGGESTIONS = 9  # each has a digit
 
@@ -74,7 +74,7 @@ def save_setting(name: str, value: str | float) -> None:
     document[name] = value
     try:
         settings_file().parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        foretype.write_atomically(settings_file(), [document.as_string().encode()])
+        write_atomically(settings_file(), [document.as_string().encode()])
     except OSError as error:
         raise _problem(f"{error.strerror}. The change holds for this run only.") from error
 

@@ -14,8 +14,8 @@ from itertools import accumulate
 from operator import attrgetter
 from typing import TYPE_CHECKING
 
-import foretype
 from foretype.document.lines import shared_ends
+from foretype.query.scoring import perplexity
 from foretype.results import TokenScore
 
 if TYPE_CHECKING:
@@ -88,7 +88,7 @@ class RunningScore:
     @property
     def perplexity(self) -> float | None:
         count = sum([len(block.tokens) for block in self._blocks if block.tokens])
-        return foretype.perplexity(sum([block.logprob for block in self._blocks]), count)
+        return perplexity(sum([block.logprob for block in self._blocks]), count)
 
     @property
     def fraction_scored(self) -> float:

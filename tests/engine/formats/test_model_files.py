@@ -8,6 +8,8 @@ import pytest
 
 import foretype
 from engine.oracle import SAM
+from foretype.support.files import write_atomically
+from foretype.text.tokenizers import TOKENIZERS
 
 
 @pytest.fixture
@@ -26,7 +28,7 @@ def trains(name, **options):
     return bool(stages)
 
 
-@pytest.mark.parametrize("tokenizer", foretype.TOKENIZERS)
+@pytest.mark.parametrize("tokenizer", TOKENIZERS)
 @pytest.mark.parametrize("kind", ["kneser-ney", "mixture", "blend"])
 def test_a_saved_model_is_the_same_model(kind, tokenizer, story_text, tmp_path):
     model = foretype.train([story_text], 3, kind.replace("blend", "katz"), tokenizer)
@@ -139,7 +141,7 @@ def test_an_interrupted_write_keeps_the_old_file(tmp_path):
 
     (path := tmp_path / "kept").write_text("old")
     with pytest.raises(KeyboardInterrupt):
-        foretype.write_atomically(path, chunks())
+        write_atomically(path, chunks())
     assert (path.read_text(), list(tmp_path.iterdir())) == ("old", [path])
 
 
@@ -147,7 +149,7 @@ def test_a_write_keeps_the_link_and_the_permissions(tmp_path):
     (real := tmp_path / "real").touch()
     real.chmod(0o640)
     (link := tmp_path / "link").symlink_to(real)
-    foretype.write_atomically(link, [b"new"])
+    write_atomically(link, [b"new"])
     assert (link.is_symlink(), real.read_text(), real.stat().st_mode & 0o777) == (
         True,
         "new",

@@ -7,6 +7,7 @@ from contextlib import closing
 import pytest
 
 import foretype
+from foretype.support.files import write_atomically
 
 LEARNER = """
 import sys, foretype
@@ -226,7 +227,7 @@ def test_a_source_is_learned_once(run, path):
 def test_erase_leaves_nothing_of_the_user(run, home, tmp_path):
     (tmp_path / "diary.txt").write_text("The zorblax saw a zorblax.")
     foretype.load(tmp_path / "diary.txt")
-    foretype.write_atomically(foretype.paths.drafts_folder() / "draft", [b"zorblax"], private=True)
+    write_atomically(foretype.paths.drafts_folder() / "draft", [b"zorblax"], private=True)
     with run() as predictor:
         predictor.learn_source(tmp_path / "diary.txt")
     assert len(foretype.erase()) == 3

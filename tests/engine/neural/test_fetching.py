@@ -76,7 +76,7 @@ def pinned(tiny, code):
     digests = {file.name: sha256(file.read_bytes()).hexdigest() for file in tiny.iterdir()}
     return f"""
 import foretype
-from foretype.neural.fetching import PINS, Pin, load_network
+from foretype.neural.fetching import PINS, Pin, fetch_network, load_network
 PINS["some/tiny"] = Pin("a" * 40, 1, {digests})
 try:
     print({code})
@@ -90,7 +90,7 @@ except foretype.ModelFileError as error:
 )
 def test_a_pinned_network_is_checked_and_fetched_again(hub, tiny, tmp_path, damage):
     address, asked = hub
-    fetch = pinned(tiny, "foretype.fetch_network('some/tiny')")
+    fetch = pinned(tiny, "fetch_network('some/tiny')")
     folder = Path(run(fetch, address, tmp_path).strip())
     assert folder.name == "a" * 40  # though `main` has moved on
     weights = folder / "model.safetensors"

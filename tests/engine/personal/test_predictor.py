@@ -4,6 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import foretype
+from foretype.text.tokenizers import TOKENIZERS
 
 MAIL = "Dear Ms Okonkwo, thank you for the report. Please let me know what Okonkwo thinks of it."
 
@@ -153,7 +154,7 @@ def test_a_filtered_secret_does_not_set_explain_and_score_apart(story):
     assert predictor.explain("zzzq").prob == pytest.approx(scored)
 
 
-@pytest.mark.parametrize("tokenizer", foretype.TOKENIZERS)
+@pytest.mark.parametrize("tokenizer", TOKENIZERS)
 def test_typing_key_by_key_gives_what_a_fresh_predictor_gives(story_text, tokenizer):
     model, text = foretype.train([story_text], tokenizer=tokenizer), "I like the old ship. We saw"
     typing = foretype.Predictor(model)

@@ -3,6 +3,7 @@ import random
 import pytest
 
 import foretype
+from foretype.pipeline.methods import SMOOTHING
 
 
 def text(seed, sentences, size):
@@ -27,7 +28,7 @@ def assert_as_suggested(model, size):
     assert result.top5 == sum(map(any, hits)) / len(hits)
 
 
-@pytest.mark.parametrize("smoothing", foretype.SMOOTHING)
+@pytest.mark.parametrize("smoothing", SMOOTHING)
 @pytest.mark.parametrize(("order", "size"), [(1, 8), (2, 200), (3, 8), (4, 40)])
 def test_accuracy_is_that_of_the_suggestions(smoothing, order, size):
     assert_as_suggested(foretype.train(text(1, 300, size), order, smoothing), size)

@@ -5,6 +5,8 @@ import numpy as np
 import pytest
 
 import foretype
+from foretype.pipeline.methods import SMOOTHING
+from foretype.text.tokenizers import TOKENIZERS
 
 PIECES = [
     *[
@@ -55,7 +57,7 @@ def assert_equal_to_score(model, texts):
         assert scores.perplexity[place] == pytest.approx(expected, nan_ok=True), repr(text)
 
 
-@pytest.mark.parametrize("tokenizer", foretype.TOKENIZERS)
+@pytest.mark.parametrize("tokenizer", TOKENIZERS)
 @pytest.mark.parametrize("min_count", [1, 2])
 def test_every_tokenizer_agrees_with_score(story_text, tokenizer, min_count):
     model = foretype.train([story_text, "a <s> b"], tokenizer=tokenizer, min_count=min_count)
@@ -65,7 +67,7 @@ def test_every_tokenizer_agrees_with_score(story_text, tokenizer, min_count):
     assert_equal_to_score(model, lines)
 
 
-@pytest.mark.parametrize("smoothing", foretype.SMOOTHING)
+@pytest.mark.parametrize("smoothing", SMOOTHING)
 @pytest.mark.parametrize("order", [1, 2, 4])
 def test_every_method_agrees_with_score(story_text, smoothing, order):
     model = foretype.train([story_text], order, smoothing)

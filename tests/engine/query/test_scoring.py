@@ -6,6 +6,7 @@ import pytest
 
 import foretype
 from engine.oracle import METHODS, SAM, Oracle, corpus, histories, lines
+from foretype.text.tokenizers import TOKENIZERS
 
 
 def test_an_unknown_word_is_finite_and_marked(story):
@@ -60,7 +61,7 @@ def test_evaluation_against_the_oracle(method):
     assert found.seen_sentences == sum(sentence in train for sentence in test)
 
 
-@pytest.mark.parametrize("tokenizer", foretype.TOKENIZERS)
+@pytest.mark.parametrize("tokenizer", TOKENIZERS)
 def test_evaluate_is_the_sum_of_score(story_text, tokenizer):
     model = foretype.train([story_text[:200]], tokenizer=tokenizer)
     score, found = model.score(story_text), model.evaluate([story_text])

@@ -1,6 +1,7 @@
 import pytest
 
 import foretype
+from foretype.text.tokenizers import TOKENIZERS
 
 
 def accepted(model, text):
@@ -48,7 +49,7 @@ def test_ties_break_the_same_way_whatever_the_order_of_the_text():
     assert forward.suggest("x ", 3) == backward.suggest("x ", 3) == forward.suggest("x ", 5)[:3]
 
 
-@pytest.mark.parametrize("tokenizer", foretype.TOKENIZERS)
+@pytest.mark.parametrize("tokenizer", TOKENIZERS)
 def test_typing_a_long_text_agrees_with_scoring_it(story_text, tokenizer):
     model = foretype.train([story_text], 4, tokenizer=tokenizer)
     text = story_text.replace("\n", " ") * 12

@@ -12,6 +12,7 @@ import pytest
 
 import foretype
 from foretype.support import files as atomic
+from foretype.support.files import write_atomically
 
 ACL = "system.posix_acl_access"
 # Owner rw, user 1234 rw, group nothing, mask rw, others nothing.
@@ -20,12 +21,13 @@ ONE_MORE_USER = struct.pack("<I", 2) + b"".join(
     for entry in [(1, 6, -1), (2, 6, 1234), (4, 0, -1), (16, 6, -1), (32, 0, -1)]
 )
 STALLED_WRITER = """
-import sys, foretype
+import sys
+from foretype.support.files import write_atomically
 def chunks():
     yield b"half"
     print(flush=True)
     sys.stdin.read()
-foretype.write_atomically(sys.argv[1], chunks())
+write_atomically(sys.argv[1], chunks())
 """
 
 
@@ -68,21 +70,21 @@ def note(tmp_path):
 def test_an_acl_and_an_attribute_are_kept(note, name, value):
     set_attribute(note, name, value)
     before = mode(note)
-    foretype.write_atomically(note, [b"new"])
+    write_atomically(note, [b"new"])
     assert (os.getxattr(note, name), mode(note), note.read_text()) == (value, before, "new")
 
 
 def test_a_folders_default_acl_does_not_widen_a_file(note):
     note.chmod(0o640)
     set_attribute(note.parent, "system.posix_acl_default", ONE_MORE_USER)
-    foretype.write_atomically(note, [b"new"])
+    write_atomically(note, [b"new"])
     assert ACL not in os.listxattr(note)
 
 
 @pytest.mark.parametrize("text", ["Short.", "A text that is longer than the old one."])
 def test_a_hard_link_gets_the_new_text(note, tmp_path, text):
     (link := tmp_path / "link").hardlink_to(note)
-    foretype.write_atomically(note, [text.encode()])
+    write_atomically(note, [text.encode()])
     assert (link.read_text(), mode(note), list(note.parent.iterdir())) == (text, 0o600, [note])
 
 
@@ -99,7 +101,7 @@ def test_a_save_in_place_that_fails_loses_no_text(note, tmp_path, monkeypatch, f
 
     monkeypatch.setattr(atomic, "_overwrite", fail_midway)
     with pytest.raises(OSError, match="No space") as raised:
-        foretype.write_atomically(note, [b"A new text."])
+        write_atomically(note, [b"A new text."])
     if failures == 1:
         assert [path.read_text() for path in note.parent.iterdir()] == ["The old text."]
     else:

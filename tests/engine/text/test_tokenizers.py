@@ -5,6 +5,7 @@ import unicodedata
 import pytest
 
 import foretype
+from foretype.text.tokenizers import TOKENIZERS
 
 FRAGMENTS = [
     *["the", "The", "cat", "I", "don't", "don’t", "Mr.", "etc.", "U.S.", "3.50", "well-", "cannot"],
@@ -58,7 +59,7 @@ def in_bulk(name, texts):
     return foretype.split(texts, (1, 0), tokenizer=name)[0]
 
 
-@pytest.mark.parametrize("name", foretype.TOKENIZERS)
+@pytest.mark.parametrize("name", TOKENIZERS)
 def test_training_and_typing_cut_any_text_alike(name):
     dice, tokenizer = random.Random(1), rules(name)
     for _ in range(300):
@@ -66,7 +67,7 @@ def test_training_and_typing_cut_any_text_alike(name):
         assert in_bulk(name, texts) == as_typed(tokenizer, texts), texts
 
 
-@pytest.mark.parametrize("name", foretype.TOKENIZERS)
+@pytest.mark.parametrize("name", TOKENIZERS)
 def test_they_also_agree_across_blocks(name, monkeypatch):
     monkeypatch.setattr("foretype.text.scanner._BLOCK_CHARACTERS", 16)
     dice, tokenizer = random.Random(2), rules(name)
@@ -75,7 +76,7 @@ def test_they_also_agree_across_blocks(name, monkeypatch):
         assert in_bulk(name, texts) == as_typed(tokenizer, texts), texts
 
 
-@pytest.mark.parametrize("name", foretype.TOKENIZERS)
+@pytest.mark.parametrize("name", TOKENIZERS)
 def test_tokens_know_their_places(name):
     dice, tokenizer = random.Random(3), rules(name)
     for _ in range(300):
@@ -95,7 +96,7 @@ def test_tokens_know_their_places(name):
             end = token.end
 
 
-@pytest.mark.parametrize("name", foretype.TOKENIZERS)
+@pytest.mark.parametrize("name", TOKENIZERS)
 def test_any_text_can_be_typed_scored_and_continued(name):
     dice = random.Random(4)
     model = foretype.train([noise(dice, 300)], tokenizer=name)
@@ -166,7 +167,7 @@ def test_whitespace_takes_outer_markers_and_a_literal_unknown():
     assert foretype.train(["a b"], tokenizer="whitespace").score("<unk>").tokens[0].unknown
 
 
-@pytest.mark.parametrize("name", foretype.TOKENIZERS)
+@pytest.mark.parametrize("name", TOKENIZERS)
 def test_decomposed_text_gives_the_same_model(name):
     text = "Zoé aime le café.\n저는 김치를 먹습니다."
     composed, decomposed = (

@@ -21,7 +21,8 @@ from foretype_tui.display import order_name, visible
 from foretype_tui.settings import load_settings, with_language
 
 if TYPE_CHECKING:
-    from foretype import Model, NeuralSource, Predictor
+    from foretype import Model, Predictor
+    from foretype.neural.fetching import NeuralSource
 
 _LONGEST_INPUT = 20_000_000  # bytes
 _MAY_HOLD_TABLES = re.compile(r"(?i)\.(csv|tsv|jsonl?|ndjson|zip|tar|tgz)\b")

@@ -11,9 +11,10 @@ from typing import Any, TypeVar
 
 import click
 
-import foretype
 from foretype.errors import Error
 from foretype.ngram.smoothing import ALIASES, MAX_ORDER
+from foretype.pipeline.methods import SMOOTHING
+from foretype.text.tokenizers import TOKENIZERS
 from foretype_tui.answers import read_path, read_shares, read_whole
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -82,7 +83,7 @@ class Method(click.Choice):  # type: ignore[type-arg]
 
 
 ORDER = Whole(1, MAX_ORDER)
-METHOD = Method(foretype.SMOOTHING, case_sensitive=False)
+METHOD = Method(SMOOTHING, case_sensitive=False)
 
 
 def together(*options: Callable[[Any], Any]) -> Callable[[Function], Function]:
@@ -136,9 +137,9 @@ sources = click.argument("sources", nargs=-1, required=True, metavar="SOURCE..."
 tokenizer = together(
     click.option(
         "--tokenizer",
-        type=click.Choice(foretype.TOKENIZERS, case_sensitive=False),
+        type=click.Choice(TOKENIZERS, case_sensitive=False),
         metavar="NAME",
-        help=f"{', '.join(foretype.TOKENIZERS)}.",
+        help=f"{', '.join(TOKENIZERS)}.",
     ),
     click.option("--language", metavar="CODES", help="A language such as de, or several: de,en."),
 )
@@ -152,9 +153,7 @@ vocabulary = together(
 )
 training = together(
     click.option("--order", type=ORDER, help=f"The n of the n-grams, 1 to {MAX_ORDER}."),
-    click.option(
-        "--smoothing", type=METHOD, metavar="NAME", help=f"{', '.join(foretype.SMOOTHING)}."
-    ),
+    click.option("--smoothing", type=METHOD, metavar="NAME", help=f"{', '.join(SMOOTHING)}."),
     click.option(
         "--parameter",
         metavar="X",

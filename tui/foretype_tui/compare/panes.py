@@ -9,7 +9,10 @@ from rich.style import Style
 from rich.text import Text
 
 import foretype
-from foretype import Comparison, Model, NeuralSource, Row
+from foretype import Comparison, Model, Row
+from foretype.formats import format_by_name
+from foretype.neural.fetching import NeuralSource
+from foretype.pipeline.methods import SMOOTHING
 from foretype.results import Progress, Report
 from foretype_tui.display import number, order_name, parameter_text, percent, visible
 from foretype_tui.plot import Curve, plot
@@ -37,7 +40,7 @@ class Experiment:
 
     @property
     def methods(self) -> list[str]:
-        return [name for name in foretype.SMOOTHING if self.mixture or name != "mixture"]
+        return [name for name in SMOOTHING if self.mixture or name != "mixture"]
 
     @property
     def shares(self) -> str:
@@ -60,7 +63,7 @@ class Experiment:
 
 def source_of(model: Model, specs: list[str], options: Mapping[str, Any]) -> dict[str, Any]:
     """The text that a model came from. A blend, a saved model or a word list has none."""
-    saved = model.smoothing == "arpa" or foretype.format_by_name(Path(specs[0]))
+    saved = model.smoothing == "arpa" or format_by_name(Path(specs[0]))
     word_list = specs[0] == "everyday" and options.get("language") not in (None, "en")
     if saved or word_list or len(specs) > 1 or model.smoothing == "blend":
         return {"source": "", "options": {}}

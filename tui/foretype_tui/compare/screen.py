@@ -9,6 +9,7 @@ from textual.binding import BindingType
 import foretype
 from foretype import Comparison, Row
 from foretype.errors import Error, require
+from foretype.ngram.smoothing import MAX_ORDER
 from foretype.results import abridged
 from foretype_tui.answers import read_path, read_shares, read_whole
 from foretype_tui.compare.panes import Experiment, Grid, Plot, Setup, Summary, source_of
@@ -160,10 +161,10 @@ stops helping on held-out text. Using a model trains it again on the whole corpu
         self.update()
 
     async def action_highest(self) -> None:
-        hint = f"Give an order from 1 to {foretype.MAX_ORDER}."
+        hint = f"Give an order from 1 to {MAX_ORDER}."
 
         def accept(text: str) -> None:
-            require(highest := read_whole(text, 1, foretype.MAX_ORDER), hint)
+            require(highest := read_whole(text, 1, MAX_ORDER), hint)
             self._change(highest=highest)
 
         await self.ask("Highest order", hint, self.experiment.highest, accept)

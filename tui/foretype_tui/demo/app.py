@@ -12,9 +12,9 @@ from textual.pilot import Pilot
 from textual.screen import Screen
 from textual.worker import Worker
 
-import foretype
 from foretype import Model
 from foretype.errors import Error
+from foretype.support.files import write_atomically
 from foretype_tui.app import ForetypeApp
 from foretype_tui.demo.tour import Keystroke, ModelChoice, Tour, pressed, typed
 from foretype_tui.display import visible
@@ -253,6 +253,6 @@ def save_picture(app: DemoApp, folder: Path, name: str) -> None:
     svg = svg.replace("<svg ", '<svg xml:space="preserve" ', 1)
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        foretype.write_atomically(folder / f"{name}.svg", [svg.encode()])
+        write_atomically(folder / f"{name}.svg", [svg.encode()])
     except OSError as error:
         raise Error(f"Can't save in {folder}: {error.strerror}. Name another folder.") from error

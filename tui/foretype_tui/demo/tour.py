@@ -15,6 +15,8 @@ from textual.theme import BUILTIN_THEMES
 import foretype
 from foretype import Model
 from foretype.errors import Error, require
+from foretype.neural.fetching import has_neural_extra
+from foretype.text.sources import decode
 from foretype_tui.app import ForetypeApp
 from foretype_tui.display import visible
 
@@ -121,7 +123,7 @@ def _read_table(path: Path) -> dict[str, Any]:
     except OSError as error:
         raise Error(f"{error.strerror}. Give the path of a tour's TOML file.") from error
     require(len(data) <= _LARGEST_FILE, "a tour is at most 1 MB. Is this the right file?")
-    text = foretype.decode(data).text
+    text = decode(data).text
     try:
         return tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
@@ -193,7 +195,7 @@ def _beside(folder: Path, spec: str) -> str:
 def playable(tour: Tour, agrees: Callable[[], bool] = lambda: False) -> Tour:
     """Without the steps that need a neural part, unless it is here or the user `agrees`."""
     others = tuple(step for step in tour.steps if not step.neural)
-    possible = others != tour.steps and foretype.has_neural_extra()
+    possible = others != tour.steps and has_neural_extra()
     if possible and (foretype.neural_download() is None or agrees()):
         return tour
     require(others, "Every step needs the neural part. See foretype download --help.")

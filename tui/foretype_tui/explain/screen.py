@@ -7,10 +7,10 @@ from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.content import Content
 
-import foretype
 from foretype import Model, Predictor
 from foretype.document.passage import Passage
 from foretype.errors import Error, require
+from foretype.pipeline.methods import SMOOTHING
 from foretype.results import Report
 from foretype.results.explanations import Explanation
 from foretype_tui.display import conditional, figure, number, order_name, percent, words
@@ -29,7 +29,7 @@ from foretype_tui.widgets.screen import LetteredScreen, bind
 from foretype_tui.write.screen import WriteScreen
 
 _EXAMPLE = "I would like a cup of tea."
-_METHODS = [name for name in foretype.SMOOTHING if name != "mixture"]
+_METHODS = [name for name in SMOOTHING if name != "mixture"]
 _VIEWS = [None, *CAPTIONS]  # the working, and then each form of the grid
 
 

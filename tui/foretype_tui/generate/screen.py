@@ -12,10 +12,10 @@ from textual.binding import BindingType
 from textual.containers import Container, Vertical
 from textual.content import Content
 
-import foretype
 from foretype import Sentence
 from foretype.errors import Error, require
 from foretype.results import Report
+from foretype.support.files import write_atomically
 from foretype_tui.answers import read_path
 from foretype_tui.display import number, order_name, set_apart, visible
 from foretype_tui.generate.batches import ORDERS, Batch, BatchSampler, SentenceList
@@ -366,7 +366,7 @@ class GenerateScreen(LetteredScreen):
         path = read_path(name)
         require(not os.path.lexists(path), f"{name} is there already. Give another name.")
         try:
-            foretype.write_atomically(path, [f"{set_apart(texts)}\n".encode()])
+            write_atomically(path, [f"{set_apart(texts)}\n".encode()])
         except OSError as error:
             raise Error(f"Can't write {name}: {error.strerror}. Give another name.") from error
         self.app.say(f"Saved to {name}.")

@@ -13,6 +13,8 @@ from textual.widgets.option_list import Option
 
 import foretype
 from foretype.errors import Error
+from foretype.ngram.smoothing import MAX_ORDER
+from foretype.pipeline.methods import SMOOTHING
 from foretype_tui.answers import read_path
 from foretype_tui.app import ForetypeApp
 from foretype_tui.display import visible
@@ -68,8 +70,8 @@ class Picker(Dialog):
         self._field = Field(placeholder="Type to search, or give the path of a file or folder")
         self._list = OptionList(compact=True)
         self._list.can_focus = False
-        self._order = ValueSelector("order", range(1, foretype.MAX_ORDER + 1), options.get("order"))
-        self._method = ValueSelector("method", list(foretype.SMOOTHING), options.get("smoothing"))
+        self._order = ValueSelector("order", range(1, MAX_ORDER + 1), options.get("order"))
+        self._method = ValueSelector("method", list(SMOOTHING), options.get("smoothing"))
         self._status = Static()
         self._known = _sources(tuple(self.app.live.specs))
         self._listed: list[Specs] = []

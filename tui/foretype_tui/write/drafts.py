@@ -14,10 +14,9 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
-import foretype
 from foretype.document.marks import OTHER, Marked
 from foretype.paths import drafts_folder
-from foretype.support.files import take_lock
+from foretype.support.files import take_lock, write_atomically
 from foretype_tui import git_files
 from foretype_tui.app import ForetypeApp
 from foretype_tui.file import TextFile
@@ -67,7 +66,7 @@ class Draft:
             self._path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             self._lock = take_lock(self._path.with_suffix(".lock"))
         data = json.dumps({"text": text, "marks": text.marks}).encode()
-        foretype.write_atomically(self._path, [data], private=True)
+        write_atomically(self._path, [data], private=True)
 
     def remove(self) -> None:
         if self._lock is not None:

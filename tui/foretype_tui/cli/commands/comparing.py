@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import foretype
+from foretype.pipeline.methods import SMOOTHING
 from foretype_tui.cli import inputs, options, output, screen
 from foretype_tui.cli.output import Reporter
 from foretype_tui.display import number, order_name, parameter_text, percent
@@ -32,7 +33,7 @@ def _orders(value: str) -> list[int]:
 
 
 def _methods(value: str) -> list[str]:
-    names = foretype.SMOOTHING if value == "all" else value.replace(",", " ").split()
+    names = SMOOTHING if value == "all" else value.replace(",", " ").split()
     return list(map(options.METHOD, names))
 
 
