@@ -179,7 +179,8 @@ def _not_blank(corpus: Corpus) -> Iterator[Text]:
 
 def normalized(text: str) -> str:
     if "\r" in text or "\x1b" in text:
-        text = unify_line_ends(_without_colours(text))
+        # Text saved from a terminal keeps its colour codes, which would be read as "32mThe".
+        text = unify_line_ends(re.sub(r"\x1b\[[\d;]*m", "", text))
     return normalize("NFC", text)
 
 
@@ -190,11 +191,6 @@ def file_stamp(status: os.stat_result) -> str:
 
 def unify_line_ends(text: str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
-
-
-def _without_colours(text: str) -> str:
-    """Text saved from a terminal keeps its colour codes, which would be read as "32mThe"."""
-    return re.sub(r"\x1b\[[\d;]*m", "", text)
 
 
 def split_indices(

@@ -27,7 +27,7 @@ from foretype_corpora.filetypes import (
 from foretype_corpora.formats.columns import SAMPLE_ROWS, choose_field
 from foretype_corpora.formats.item import Allowance, Item, check_record_size, drain, unpacking
 from foretype_corpora.formats.plain import Part, stored_parts, wide_codec
-from foretype_corpora.formats.reading import decompressing, import_reader, named_errors, open_packed
+from foretype_corpora.formats.reading import import_reader, named_errors, open_packed
 from foretype_corpora.formats.tables import line_values, read_table
 from foretype_corpora.prose.html import valid_text
 
@@ -99,7 +99,7 @@ def copy_rows(
 
 
 def _up_to_a_bad_record(records: Records, skip_bad: bool) -> Iterator[Batch]:
-    with named_errors(records.name), decompressing():
+    with named_errors(records.name):
         for batch in records.batches:
             if batch.bad and not skip_bad:
                 if first := min(batch.bad):
@@ -110,7 +110,7 @@ def _up_to_a_bad_record(records: Records, skip_bad: bool) -> Iterator[Batch]:
 
 def _records(item: Item, reader: str | None, opened: ExitStack) -> Records:
     field = item.options.field
-    with decompressing():
+    with unpacking():
         head, stream = _peeked(item.stream, opened)
         if packed := re.match(COMPRESSED, head):
             head, stream = _peeked(opened.enter_context(open_packed(head, stream)), opened)

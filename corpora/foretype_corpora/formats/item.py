@@ -1,6 +1,7 @@
 """What a reader is given: an open file, the limits on its size, and one error for its damage."""
 
 import lzma
+import sys
 import tarfile
 import zipfile
 import zlib
@@ -13,6 +14,11 @@ from foretype_corpora.corpus import ReadOptions, unify_line_ends
 from foretype_corpora.decoding import Decoded, decode
 from foretype_corpora.errors import CorpusError, TooLargeError
 from foretype_corpora.progress import Progress
+
+if sys.version_info >= (3, 14):
+    from compression import zstd as zstd
+else:
+    from backports import zstd as zstd
 
 MAX_BYTES = 2_000_000_000
 # Prose shrinks about 4 times and logs about 30. Small archives may expand to the floor regardless.
@@ -101,7 +107,7 @@ DAMAGED = "The archive is damaged, cut short or locked."
 # zipfile raises RuntimeError for a password or a compression method that it lacks.
 _DAMAGE = (
     *(OSError, EOFError, RuntimeError, ValueError),
-    *(zipfile.BadZipFile, tarfile.TarError, zlib.error, lzma.LZMAError),
+    *(zipfile.BadZipFile, tarfile.TarError, zlib.error, lzma.LZMAError, zstd.ZstdError),
 )
 
 

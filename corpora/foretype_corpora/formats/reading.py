@@ -5,11 +5,10 @@ import gzip
 import io
 import lzma
 import re
-import sys
 import tarfile
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from importlib import import_module
@@ -39,13 +38,13 @@ from foretype_corpora.filetypes import (
 )
 from foretype_corpora.formats.exports import Opener, clutter
 from foretype_corpora.formats.item import (
-    DAMAGED,
     MAX_NESTING,
     MAX_NOTES,
     Allowance,
     Item,
     as_text,
     unpacking,
+    zstd,
 )
 from foretype_corpora.progress import Progress, Report
 
@@ -192,11 +191,6 @@ def _tally(passed: Counter[str]) -> str:
     return f"{listed} file" if passed.total() == 1 else f"{listed} files"
 
 
-if sys.version_info >= (3, 14):
-    from compression import zstd
-else:
-    from backports import zstd
-
 _IN_MEMORY = 64_000_000
 _MODULES: dict[str, Any] = {".gz": gzip, ".bz2": bz2, ".xz": lzma, ".zst": zstd, ".zstd": zstd}
 
@@ -207,17 +201,12 @@ def read_compressed(item: Item) -> Iterator[Text]:
     item.stream.seek(0)
     # Unpacked in full first, so that a damaged or endless one is refused before any work on it.
     with SpooledTemporaryFile(_IN_MEMORY) as unpacked:
-        with decompressing(), open_packed(head, item.stream) as packed:
+        with unpacking(), open_packed(head, item.stream) as packed:
             while block := packed.read(1 << 20):
                 item.allowance.spend(len(block))
                 unpacked.write(block)
         unpacked.seek(0)
         yield from read_inner(item, unpacked_name(item.name) or "", unpacked)
-
-
-def decompressing() -> AbstractContextManager[None]:
-    """Turns the errors of a stream from `open_packed` into one."""
-    return unpacking(DAMAGED, zstd.ZstdError)
 
 
 def open_packed(head: bytes, stream: IO[bytes]) -> IO[bytes]:

@@ -9,7 +9,7 @@ import os
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any, Literal
 
@@ -69,6 +69,7 @@ _FORMAT = max(_TABLES)
 _WAIT_SECONDS = 30
 _BRIEF_SECONDS = 0.05  # enough for another editor to store its sentences
 _PAGES_CHECKED_AT_START = 512  # a larger memory is checked as it is read, to keep start-up quick
+_ROWS_AT_ONCE = 200  # one statement for many rows takes half the time of one for each
 _MOST_WORDS = 2**24
 _ID = "(SELECT id FROM words WHERE token = ?)"
 _LISTED = "(SELECT value FROM json_each(?))"
@@ -380,9 +381,11 @@ class Memory:
 
     def _insert(self, table: str, rows: Iterable[tuple[Any, ...]], conflict: str) -> None:
         """Adds rows, in the order that a B-tree takes fastest. `table` lists its columns."""
-        row = ",".join("?" * (table.count(",") + 1))
-        statement = f"INSERT INTO {table} VALUES ({row}) ON CONFLICT {conflict}"
-        self._db.executemany(statement, sorted(rows))
+        row = f"({','.join('?' * (table.count(',') + 1))})"
+        ordered = iter(sorted(rows))
+        while some := list(islice(ordered, _ROWS_AT_ONCE)):
+            statement = f"INSERT INTO {table} VALUES {','.join([row] * len(some))}"
+            self._db.execute(f"{statement} ON CONFLICT {conflict}", [*chain.from_iterable(some)])
 
     def add(self, counts: Counts) -> None:
         """Adds counts of one, two and three tokens, and their spellings."""

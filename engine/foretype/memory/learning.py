@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from functools import cached_property
-from itertools import chain, pairwise, repeat
+from itertools import chain, filterfalse, pairwise, repeat
 from typing import TYPE_CHECKING, NamedTuple
 from unicodedata import normalize
 
@@ -78,10 +78,13 @@ class Grams(Counter[tuple[str, ...]]):
         return {gram[0]: count for gram, count in self.items() if len(gram) == 1}
 
     def holding(self, tokens: Set[str]) -> "Grams":
-        return Grams({gram: count for gram, count in self.items() if not tokens.isdisjoint(gram)})
+        return Grams({gram: self[gram] for gram in filterfalse(tokens.isdisjoint, self)})
 
     def lacking(self, tokens: Set[str]) -> "Grams":
-        return Grams({gram: count for gram, count in self.items() if tokens.isdisjoint(gram)})
+        kept = self.copy()
+        for gram in filterfalse(tokens.isdisjoint, self):
+            kept.pop(gram)
+        return kept
 
     def without(self, is_forgotten: Callable[[str], bool]) -> "Grams":
         """Those that hold no forgotten word, pair or triple."""

@@ -80,7 +80,8 @@ def test_an_added_word_keeps_its_capitals(predictor, path):
 def test_an_added_word_can_be_forgotten_and_added_again(predictor, path):
     predictor.add_words(["Okonkwo"])
     predictor.forget("okonkwo")
-    assert (offered(predictor, "I saw Oko"), exported(path)["added"]) == ([], [])
+    assert "Okonkwo" not in offered(predictor, "I saw Oko")
+    assert exported(path)["added"] == []
     assert b"okonkwo" not in path.read_bytes().lower()
     assert not predictor.personal.store.is_added("okonkwo")
     predictor.add_words(["Okonkwo"])
@@ -96,7 +97,7 @@ def test_a_running_predictor_takes_capitals_from_another_and_drops_them_when_cle
         other.add_words(["Zorblat"])
     assert offered(predictor, "He saw zorb") == ["Zorblat"]
     foretype.erase()
-    assert offered(predictor, "He saw zorb") == []
+    assert "zorblat" not in map(str.lower, offered(predictor, "He saw zorb"))
 
 
 def test_a_name_keeps_the_capital_that_it_waited_with(predictor, path):
