@@ -1,35 +1,36 @@
 """The noisy channel: P(the letters typed | the word that was meant).
 
-A word is misspelled in one of two ways, whose probabilities add. A writer who aims at its letters
-strays by a weighted sum of distances: in letters, in letters in any order, and in rough sounds.
-Those weights were fitted to pupils' and adults' misspellings by conditional logistic regression,
-beside ln P(word | context). A writer who spells by ear keeps the sounds, and may change any letter.
-Every cost here is a negative natural logarithm.
+Its negative logarithm, the cost, is a weighted sum of distances in letters and in sounds. The
+weights were fitted by conditional logistic regression, beside ln P(word | context), on the rows
+that `benchmarks/corrections.py --tuning` measures and on thirty model-written spellings by ear.
 """
 
+import math
 import re
-from collections.abc import Callable, Mapping, Sequence
-from functools import cache, cached_property
+import sys
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Mapping
+from functools import lru_cache
 
 import numpy as np
-from numpy.typing import NDArray
 from rapidfuzz.distance import OSA, Indel, Prefix
 from rapidfuzz.process import cdist
 
-from foretype.support.arrays import Floats, best
+from foretype.support.arrays import Floats, Ints, best
 from foretype.text.vocabulary import FIRST_WORD, Vocabulary
 
-_LONGEST = 24  # letters; a longer word is not corrected
-_ANY_MISTAKE, _FIRST_LETTER, _EACH_ADDED, _EACH_DROPPED = 2.0, 2.5, 0.9, -2.1
-_EDIT, _EARLY, _LETTER, _ROUGH_SOUND, _CONSONANT = 1.9, 1.5, 1.1, 1.2, 1.4
-_BY_EAR, _EDIT_BY_EAR = 3.0, 1.4
-_UNFINISHED = 3.5  # a mistake is mostly noticed at a word's end: `teh` is `the` before `them`
-_SHORTLIST, _MOST_UNFINISHED = 200, 30  # words
-_KNOWN_BY_EAR = 20_000  # the commonest words
+_LONGEST, _COMPARED = 24, 14  # letters: of a word that is corrected, and for the shortlist
+_ANY_MISTAKE, _EDIT, _SAID_EDIT, _EARLY, _STRAY_LETTER = 2.0, 2.0, 0.6, 2.1, 1.9
+_DROPPED = -1.7  # there is one way to drop a letter, and there are many to add or change one
+_OTHER_SOUND, _FIRST_SOUND, _CONSONANT, _ROUGH_SOUND = 1.6, 1.2, 0.9, 1.0
+_UNFINISHED = 0.01  # a mistake is mostly noticed at a word's end: `teh` is `the` before `them`
+_SHORTLIST, _MOST_UNFINISHED = 150, 40  # words
+_KNOWN_BY_EAR, _MOST_ALIKE = 20_000, 15  # the commonest words, in all and of one sound
 
 # English spelling to sounds, much as in Metaphone. The first rule that fits a place applies.
 _ENGLISH = {
-    "": r"\b[kgp](?=n)|\bw(?=r)|\bp(?=s)|(?<=m)b\b|(?<![ao]u)gh|gh\B|(?<=[wr])h|(?<=\w\w)e\b",
+    "": r"\b[kgp](?=n)|\bw(?=r)|\bp(?=s)|(?<=m)b\b|(?<![ao]u)gh|gh\B|(?<=[wr])h"
+    r"|(?<=\w\w)(?<!\b[st]h)e\b",
     "f": "ph|gh",
     "k": r"ch(?=[lrn])|(?<=s)ch",
     "S": "t?ch|sh|(?:ss?|[ct])i(?=[aou])",
@@ -41,7 +42,7 @@ _ENGLISH = {
 }
 _ENGLISH_RULES = re.compile("|".join(f"({rule})" for rule in _ENGLISH.values()))
 _ENGLISH_SOUNDS = ["", *_ENGLISH]
-_VOWELS = str.maketrans("eiouycq", "aaaaakk")
+_VOWELS = str.maketrans("eiouyаеиоуыэюяcq", "a" * 14 + "kk")
 _VOICELESS = str.maketrans("bdvgmzjT", "ptfknsSt")
 _FAINT = re.compile(r"\B[hw]|(?<=a)r(?!a)")
 _DOUBLED = re.compile(r"(\S)(?=\1)")
@@ -54,16 +55,38 @@ _BITS = np.array(
 
 
 class NoisyChannel:
-    """`unigrams` has the probability of each of the vocabulary's words."""
+    """An index of a vocabulary's spellings. `unigrams` has the probability of each word."""
 
     def __init__(self, vocabulary: Vocabulary, unigrams: Floats) -> None:
-        self._vocabulary, self._unigrams = vocabulary, unigrams
-        self._is_english = set(vocabulary.tokenizer.language.codes) <= {"en"}
-        self._letters_within = cache(self._find_letters_within)
+        self._vocabulary = vocabulary
+        self.is_english = set(vocabulary.tokenizer.language.codes) <= {"en"}
+        self._words = self.plain("\0".join(vocabulary.tokens)).split("\0")
+        codes = np.array(self._words, f"U{_LONGEST}").view(np.uint32).reshape(-1, _LONGEST)
+        self._lengths = np.count_nonzero(codes, axis=1).astype(np.int8)
+        # Row n has, for each word, the bits of its first n + 1 letters.
+        self._bits = np.bitwise_or.accumulate(_BITS.take(codes.astype(np.uint8).T[:_COMPARED]))
+        common = [word for word in best(unigrams, _KNOWN_BY_EAR) if word >= FIRST_WORD]
+        sounds = _blurred(self._said(" ".join([self._words[word] for word in common]))).split(" ")
+        order = sorted(range(len(common)), key=sounds.__getitem__)
+        self._sorted_sounds, self._by_sounds = sorted(sounds), np.array(common, int)[order]
+        self.sounding_like = lru_cache(maxsize=10_000)(self._find_sounding_like)
 
     def plain(self, word: str) -> str:
         """The letters that are compared: without case, accents and apostrophes."""
         return self._vocabulary.fold(word).replace("'", "").replace(" ", "")
+
+    def _with_sounds(self, letters: str, begun: bool = False) -> Ints:
+        """The common words that sound like some letters or, if `begun`, that begin so."""
+        keys, sounds = self._sorted_sounds, _blurred(self._said(letters))
+        last = sounds + chr(sys.maxunicode) if begun else sounds
+        return self._by_sounds[bisect_left(keys, sounds) : bisect_right(keys, last)]
+
+    def _find_sounding_like(self, typed: str) -> dict[int, float]:
+        """P(typed | word) for the common words that sound like it. This takes no search."""
+        letters, begun = self.plain(typed), self._vocabulary.tokenizer.normalise(typed)
+        alike = self._with_sounds(letters)[:_MOST_ALIKE].tolist()
+        alike = [word for word in alike if not self._vocabulary.token(word).startswith(begun)]
+        return self._chances(letters, [(word, self._words[word]) for word in alike])
 
     def chances(
         self, typed: str, probs: Floats, others: Mapping[int, str], finished: bool = False
@@ -74,98 +97,75 @@ class NoisyChannel:
         """
         if not 0 < len(letters := self.plain(typed)) <= _LONGEST:
             return {}
-        near = [*self._shortlist(letters, probs), *self._by_sounds.get(self._sounds(letters), ())]
-        spellings = {word: self._plain_words[word] for word in near}
-        own = {word: self.plain(token) for word, token in others.items()}
-        whole = spellings | own
-        longer = [word for word in spellings if len(whole[word]) > len(letters) + 1]
-        longer = [] if finished else [*longer[:_MOST_UNFINISHED], *own]
-        # A beginning that is spelled by sound is seldom longer than the right one.
-        cuts = [(word, whole[word][: len(letters) + more]) for word in longer for more in range(3)]
-        costs = self._costs(letters, [*whole.values(), *(cut for _, cut in cuts)])
-        costs[len(whole) :] += _UNFINISHED
-        found = np.exp(-costs).tolist()
-        chances = dict(zip(whole, found, strict=False))
-        for (word, _), chance in zip(cuts, found[len(whole) :], strict=True):
-            chances[word] = max(chances[word], chance)
+        by_ear = self._with_sounds(letters, begun=not finished)
+        near = by_ear[best(probs[by_ear], _MOST_ALIKE)].tolist() + self._shortlist(letters, probs)
+        whole = {word: self._words[word] for word in near}
+        longer = [word for word in whole if len(whole[word]) > len(letters) + 1]
+        longer = [] if finished else [*longer[:_MOST_UNFINISHED], *others]
+        whole |= {word: self.plain(token) for word, token in others.items()}
+        chances = self._chances(letters, [*whole.items()])
+        # Beginnings are compared as they are said. A `_` keeps the rules for a word's end away.
+        beginnings = " ".join([f"{letters}_", *(whole[word] for word in longer)])
+        start, *said = _DOUBLED.sub("", self._said(beginnings)).split(" ")
+        lengths = range(len(start) - 2, len(start) + 2)
+        cuts = [(longer[at], each[:n] + "_") for at, each in enumerate(said) for n in lengths]
+        for word, chance in self._chances(start, cuts).items():
+            chances[word] = max(chances[word], chance * _UNFINISHED)
         return chances
 
-    def _costs(self, letters: str, words: list[str]) -> Floats:
-        """−ln P(letters | word) for each word."""
-        words = [letters, *words]
-        sounds = self._sounds(" ".join(words))
+    def _chances(self, letters: str, spelled: list[tuple[int, str]]) -> dict[int, float]:
+        """P(letters | word) for some words, each by the best of its spellings."""
+        if not (words := [spelling for _, spelling in spelled]):
+            return {}
+        spellings = [letters, *words]
+        said = self._said(" ".join(spellings))
+        sounds = _blurred(said)
+        strays = map(set(letters).difference, words, said.split(" ")[1:])
         rough = _DOUBLED.sub("", _FAINT.sub("", sounds).translate(_VOICELESS))
-        edits = _distances(words, OSA.distance)
-        dropped = np.fromiter(map(len, words[1:]), float) - len(letters)
-        slip = (
-            _EDIT * edits
-            + _EARLY * _distances(words, Prefix.normalized_distance)
-            + _LETTER * _distances(["".join(sorted(word)) for word in words], Indel.distance)
-            + _CONSONANT * _distances(sounds.replace("a", "").split(" "), OSA.distance)
-            + _ROUGH_SOUND * _distances(rough.split(" "), Indel.distance)
-            + _FIRST_LETTER * np.array([word[:1] != letters[0] for word in words[1:]])
-            + np.where(dropped > 0, _EACH_DROPPED, _EACH_ADDED) * abs(dropped)
+        same_sounds = _compared(sounds.split(" "), Prefix.normalized_similarity)
+        costs = (
+            _ANY_MISTAKE
+            + _EDIT * _compared(spellings, OSA.distance)
+            + _SAID_EDIT * _compared(said.split(" "), OSA.distance)
+            + _EARLY * _compared(spellings, Prefix.normalized_distance)
+            + _STRAY_LETTER * np.fromiter(map(len, strays), int)
+            + _DROPPED * np.maximum(np.fromiter(map(len, words), int) - len(letters), 0)
+            + np.where(same_sounds < 1, _OTHER_SOUND, 0)
+            + np.where(same_sounds > 0, 0, _FIRST_SOUND)
+            + _CONSONANT * _compared(sounds.replace("a", "").split(" "), OSA.distance)
+            + _ROUGH_SOUND * _compared(rough.split(" "), Indel.distance)
         )
-        sounds_alike = _distances(sounds.split(" "), OSA.distance) == 0
-        by_ear = np.where(sounds_alike, _BY_EAR + _EDIT_BY_EAR * edits, np.inf)
-        costs: Floats = _ANY_MISTAKE - np.logaddexp(-slip, -by_ear)
-        return costs
+        return {spelled[at][0]: math.exp(-costs.item(at)) for at in np.argsort(-costs).tolist()}
 
-    def _sounds(self, text: str) -> str:
-        """Words with all vowels alike and no letter doubled, and English ones as they are said."""
-        if self._is_english:
-            text = _ENGLISH_RULES.sub(lambda rule: _ENGLISH_SOUNDS[rule.lastindex or 0], text)
-        return _DOUBLED.sub("", text.translate(_VOWELS))
+    def _said(self, text: str) -> str:
+        """English words as they are said. Other languages go by their letters."""
+        if not self.is_english:
+            return text
+        return _ENGLISH_RULES.sub(lambda rule: _ENGLISH_SOUNDS[rule.lastindex or 0], text)
 
-    @cached_property
-    def _by_sounds(self) -> dict[str, list[int]]:
-        words = [word for word in best(self._unigrams, _KNOWN_BY_EAR) if word >= FIRST_WORD]
-        sounds = self._sounds(" ".join([self._plain_words[word] for word in words]))
-        alike: dict[str, list[int]] = {}
-        for word, sound in zip(words, sounds.split(" "), strict=False):
-            alike.setdefault(sound, []).append(word)
-        return alike
-
-    def _shortlist(self, letters: str, probs: Floats) -> Sequence[int]:
+    def _shortlist(self, letters: str, probs: Floats) -> list[int]:
         """The likeliest words by a rough channel that takes a few passes over the vocabulary.
 
         It asks only which letters and sounds a word's beginning has, and how long the word is.
         """
-        bits = _BITS[[ord(letter) % 256 for letter in letters]]
-        typed, length = np.bitwise_or.reduce(bits), len(letters)
-        cost = 3 * np.bitwise_count(typed & ~self._letters_within(length + 3))
-        cost += 2 * np.bitwise_count(self._letters_within(max(length - 1, 1)) & ~typed)
-        cost += 2 * np.bitwise_count(bits[0] & ~self._letters_within(1))
-        cost += 2 * np.minimum(abs(self._lengths - length), 5).view(np.uint8)
+        bits = _BITS[[ord(letter) % 256 for letter in letters[: _COMPARED - 3]]]
+        typed = np.bitwise_or.reduce(bits)
+        cost = 3 * np.bitwise_count(typed & ~self._bits[len(bits) + 2])
+        cost += 2 * np.bitwise_count(self._bits[max(len(bits) - 2, 0)] & ~typed)
+        cost += 2 * np.bitwise_count(bits[0] & ~self._bits[0])
+        cost += 2 * np.minimum(abs(self._lengths - len(letters)), 5).view(np.uint8)
         weights = np.exp(-0.6 * np.arange(256)).take(cost)
         weights *= probs[: len(cost)]
         weights[:FIRST_WORD] = 0
         return best(weights, _SHORTLIST)
 
-    def _find_letters_within(self, length: int) -> NDArray[np.uint64]:
-        """For each word, the bits of its first letters."""
-        if length > len(self._letters):
-            return self._letters_within(len(self._letters))
-        bits: NDArray[np.uint64] = _BITS.take(self._letters[length - 1])
-        return bits | self._letters_within(length - 1) if length > 1 else bits
 
-    @cached_property
-    def _plain_words(self) -> list[str]:
-        return self.plain("\0".join(self._vocabulary.tokens)).split("\0")
-
-    @cached_property
-    def _letters(self) -> NDArray[np.uint8]:
-        """The low byte of each letter: a row for each place, and a column for each word."""
-        codes = np.array(self._plain_words, f"U{_LONGEST}").view(np.uint32).reshape(-1, _LONGEST)
-        return np.ascontiguousarray(codes.astype(np.uint8).T)
-
-    @cached_property
-    def _lengths(self) -> NDArray[np.int8]:
-        lengths: NDArray[np.int8] = np.count_nonzero(self._letters, axis=0).astype(np.int8)
-        return lengths
+def _blurred(text: str) -> str:
+    """With all vowels alike, and no letter doubled."""
+    return _DOUBLED.sub("", text.translate(_VOWELS))
 
 
-def _distances(words: list[str], distance: Callable[..., float]) -> Floats:
-    """From the first word to each of the others."""
-    found: Floats = cdist(words[:1], words[1:], scorer=distance, dtype=np.float64)[0]
+def _compared(words: list[str], measure: Callable[..., float]) -> Floats:
+    """The first word with each of the others."""
+    found: Floats = cdist(words[:1], words[1:], scorer=measure, dtype=np.float64)[0]
     return found

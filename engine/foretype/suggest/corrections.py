@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from foretype.suggest.channel import NoisyChannel
 
 _SHORTEST = 3  # letters; fewer are one slip away from too much
+_STEM, _ENDING = 4, 3  # letters, at the least and at the most
 _OWN_WORDS = 30  # that are tried, of those with the same first letter and of all
 
 
@@ -33,8 +34,8 @@ class Corrections:
         self.odds_of_a_slip = lru_cache(maxsize=20_000)(self._find_odds)
 
     @cached_property
-    def _channel(self) -> "NoisyChannel":
-        from foretype.suggest.channel import NoisyChannel  # most keys do without its library
+    def channel(self) -> "NoisyChannel":
+        from foretype.suggest.channel import NoisyChannel  # its library would slow the start
 
         return NoisyChannel(self._vocabulary, self._context.unigrams)
 
@@ -44,20 +45,23 @@ class Corrections:
         if not (typed[1:] and _is_letters(typed)):
             return []
         if len(typed) < _SHORTEST or not self._matches_little(position, typed, found):
-            return sorted(self._with_an_apostrophe(position, typed), key=falling)
-        proposed = self.of(position, typed, finished=False)
-        is_name = typed[0].isupper() and not position.casing.opens_sentence
+            return self._by_ear(position, typed, found, k)
+        if not (proposed := self.of(position, typed, finished=False)):
+            return []
+        meant = position.context.token(proposed[0].ids[0])
         as_typed = position.prediction.prob(self._vocabulary.id_of(typed))
-        as_typed += self._new_word_prob(typed, is_name)
-        if not proposed or proposed[0].score < TUNING.to_correct * as_typed:
+        as_typed += _new_word_prob(typed, meant)
+        if proposed[0].score < TUNING.to_correct * as_typed:
             return []
         is_doubtful = proposed[0].score > as_typed or proposed[0].kind == "word"
         # A correction spares its writer more than a completion would, so the best few count more.
-        for each in proposed[: max(k - TUNING.rows_left, 1)]:
-            each.score *= TUNING.correction_worth
+        # After a capital, the completions are often names that no one wants to spell out.
+        for each, worth in zip(proposed, TUNING.worth, strict=False):
+            each.score *= worth if typed.islower() else math.sqrt(worth)
         # Where it may well be right, the word leads as it stands, so that Tab does not change it.
         if not is_doubtful and proposed[0].score > (found[0].score if found else 0):
-            proposed.insert(0, Candidate((), 0.0, as_typed, math.inf, text=typed, verbatim=True))
+            score = 2 * proposed[0].score
+            proposed.insert(0, Candidate((), 0.0, as_typed, score, text=typed, verbatim=True))
         return proposed
 
     def _matches_little(self, position: Position, typed: str, found: Sequence[Candidate]) -> bool:
@@ -78,54 +82,48 @@ class Corrections:
         """The corrections of some letters, best first."""
         prediction, casing = position.prediction, position.casing
         probs, first = prediction.over(range(prediction.size)), self._vocabulary.size
-        alike = position.context.own_words(typed[0])
-        alike = [word for word in alike if word < len(probs)]
+        alike = [word for word in position.context.own_words(typed[0]) if word < len(probs)]
         own = [alike[at] for at in best(probs[alike], _OWN_WORDS)]
         own += [first + at for at in best(probs[first:], _OWN_WORDS)]
         others = {word: position.context.token(word) for word in own}
-        chances = self._channel.chances(typed, probs, others, finished)
+        chances = self.channel.chances(typed, probs, others, finished)
+        chances.pop(position.context.find(position.tokenizer.normalise(typed)), None)
         leading = sorted(chances, key=lambda word: -probs.item(word) * chances[word])
         matches, found = position.matches(typed), []
         for word in leading[: TUNING.most_corrections]:
             prob = probs.item(word)
             each = _correction((word,), prob, chances[word] * fit(position, typed, word))
+            if typed.islower() and not casing.form(word, typed).islower():
+                each.score *= TUNING.second_mistake
             begun = word in matches.span or word in matches.own
             if begun and casing.completes(casing.form(word, typed), typed):  # `befor` is both
                 each = Candidate((word,), prob, prob, each.score, included=prob)
             found.append(each)
-        return sorted([*found, *self._with_a_space(position, typed)], key=falling)
+        found = sorted([*found, *self._with_a_space(position, typed)], key=falling)
+        return [each for each in found if each.score > TUNING.far_behind * found[0].score]
 
-    def _with_an_apostrophe(self, position: Position, typed: str) -> Iterator[Candidate]:
-        """`dont` and `lets`, which match too much to be searched for. A look-up finds them."""
-        letters = position.tokenizer.normalise(typed)
-        for cut in {1, len(letters) - 2, len(letters) - 1}:
-            word = self._vocabulary.find(f"{letters[:cut]}'{letters[cut:]}")
-            if word >= 0 and (prob := position.prediction.prob(word)) > TUNING.little:
-                yield _correction((word,), prob, TUNING.apostrophe_dropped)
+    def _by_ear(
+        self, position: Position, typed: str, found: Sequence[Candidate], k: int
+    ) -> list[Candidate]:
+        """`wat` and `lets` match too much to be searched for. Their sound is looked up."""
+        chances, prob = self.channel.sounding_like(typed), position.prediction.prob
+        word = max(chances, key=lambda word: prob(word) * chances[word], default=-1)
+        if word < 0 or prob(word) * chances[word] < TUNING.by_ear * position.matches(typed).total:
+            return []
+        each = _correction((word,), prob(word), chances[word] * fit(position, typed, word))
+        if len(typed) >= _SHORTEST and len(found) >= k > 2:
+            each.score = max(each.score, found[k - 2].score)  # the last row, at the least
+        return [each]
 
     def _with_a_space(self, position: Position, typed: str) -> Iterator[Candidate]:
         """`alot` for `a lot`. Only the likeliest cut is tried, as each costs a distribution."""
-        prob = position.prediction.prob
-        if cuts := self._cuts(typed, 1):
-            first, second = pair = max(cuts, key=lambda cut: prob(cut[0]) * prob(cut[1]))
-            if prob(first) > TUNING.likely_pair:
-                chance = position.prediction.after(first).prob(second)
-                if chance > TUNING.likely_pair:
-                    yield _correction(pair, prob(first) * chance, TUNING.space_dropped)
-
-    def _cuts(self, letters: str, shortest: int) -> list[tuple[int, int]]:
-        """The pairs of known words that some letters can be cut into."""
-        id_of = self._vocabulary.id_of
-        places = range(shortest, len(letters) + 1 - max(shortest, 2))
-        pairs = ((id_of(letters[:cut]), id_of(letters[cut:])) for cut in places)
-        return [pair for pair in pairs if min(pair) >= 0]
-
-    def _new_word_prob(self, letters: str, is_name: bool) -> float:
-        """P(a word that no one knows, spelled so). A compound such as `namespace` is likelier."""
-        unigram = self._context.unigram
-        compounds = sum(unigram(a) * unigram(b) for a, b in self._cuts(letters, _SHORTEST))
-        prob = spelling_prob(letters) + TUNING.compound * compounds
-        return prob * TUNING.new_name if is_name else prob
+        prob, id_of = position.prediction.prob, self._vocabulary.id_of
+        cuts = ((id_of(typed[:cut]), id_of(typed[cut:])) for cut in range(1, len(typed) - 1))
+        first, second = max(cuts, key=lambda cut: prob(cut[0]) * prob(cut[1]), default=(-1, -1))
+        if prob(first) > TUNING.likely_pair and second >= 0:
+            chance = position.prediction.after(first).prob(second)
+            if chance > TUNING.likely_pair:
+                yield _correction((first, second), prob(first) * chance, TUNING.space_dropped)
 
     def _find_odds(self, form: str) -> float:
         """The odds that a word which the model lacks is a slip in one that it has."""
@@ -133,10 +131,13 @@ class Corrections:
         is_plain = _is_letters(form) and form[1:].islower() and len(form) >= _SHORTEST
         if not is_plain or vocabulary.id_of(form) >= 0:
             return 0.0
+        # Outside English, a model lacks many forms of its words, and they differ in their endings.
+        if not self.channel.is_english and vocabulary.span(form[: max(len(form) - _ENDING, _STEM)]):
+            return 0.0
         unigrams = self._context.unigrams
         weights = {
             word: unigrams.item(word) * chance
-            for word, chance in self._channel.chances(form, unigrams, {}, finished=True).items()
+            for word, chance in self.channel.chances(form, unigrams, {}, finished=True).items()
             if not is_name or vocabulary.form(word)[0].isupper()  # `Marde` is no slip in `made`
         }
         meant = max(weights, key=weights.__getitem__, default=UNKNOWN_ID)
@@ -145,7 +146,13 @@ class Corrections:
             words = english_dictionary()
             if form.lower() in words or vocabulary.token(meant) not in words:
                 return 0.0
-        return weights.get(meant, 0.0) / self._new_word_prob(form, is_name)
+        return weights.get(meant, 0.0) / _new_word_prob(form, vocabulary.token(meant))
+
+
+def _new_word_prob(letters: str, meant: str) -> float:
+    """P(a word that no one knows, spelled so), as the rival of a correction to `meant`."""
+    prob = spelling_prob(letters) * (TUNING.derived if meant in letters.lower() else 1)
+    return prob * TUNING.new_name if letters[0].isupper() else prob
 
 
 def _is_letters(typed: str) -> bool:

@@ -26,23 +26,24 @@ class Tuning(NamedTuple):
     # A typist's next word is new to everyone at least this often, whatever the model expects.
     new_word: float = 0.04
     # One such word of six letters has this probability, and each further letter lowers it.
-    new_spelling: float = 1.5e-11
+    new_spelling: float = 2e-11
     new_letter: float = 0.4
-    new_name: float = 100  # a capital inside a sentence makes it so much likelier
-    compound: float = 0.1  # P(a new compound) / (P(its first word) × P(its second))
+    new_name: float = 100  # a capital makes it so much likelier
+    derived: float = 20  # and holding the whole of a known word, as `pythonic` does
 
     little: float = 5e-5  # letters whose words are together less likely may be misspelled
-    apostrophe_dropped: float = 0.1
+    by_ear: float = 1e-3  # otherwise, a word that sounds like them is listed from this confidence
+    second_mistake: float = 0.15  # a misspelled name that lacks its capital as well
     space_dropped: float = 0.02
     likely_pair: float = 1e-3  # a second word less likely than this was hardly run into the first
-    correction_worth: float = 300  # of the best few, beside a completion as likely
-    rows_left: int = 2  # to the completions, however many corrections there are
-    most_corrections: int = 15
+    worth: tuple[float, ...] = (300, 300, 100, 30, 10)  # of the best corrections, by rank
+    most_corrections: int = 12
+    far_behind: float = 1e-4  # a correction so much less likely than the best is left out
     # The odds against a new word at which a correction is listed, at which a word in a text is
     # doubtful, and at which one that the user has written is no longer offered.
     to_correct: float = 0.01
     to_doubt: float = 3
-    to_withhold: float = 40
+    to_withhold: float = 30
 
     # Grey text is drawn from this confidence up, which makes three guesses in four right.
     sure_enough: float = 0.57
