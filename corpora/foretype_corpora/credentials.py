@@ -34,7 +34,15 @@ _ACCENT = re.compile(r"[\u0300-\u036f\xad\u200b-\u200d]")  # or an invisible mar
 _MARK = re.compile(r"[!\"#%&'()*+,./;<>?[\\\]^_`{}~‘’“”«»¿¡—–-]")
 
 _QUOTED = re.compile(r"\s*>")
-_HEADING = re.compile(r"#+(?= )")
+# Headings, the highest first: Markdown's, underlined ones, LaTeX's, and Org's, which stand alone
+# unlike a list's items. So what only looks like one of a later kind never ends an earlier one.
+_HEADINGS = (
+    *("#" * depth + " " for depth in range(1, 7)),
+    *(rf"[^\n:.]{{1,60}}:?\n{mark}{{3,}}$" for mark in ("[#*]", "=", "-", "[~^\"'+]")),
+    *(rf"\\{name}\b" for name in ("chapter", "section", "subsection", "subsubsection")),
+    *(rf"\*{{{depth}}} [^\n.]{{1,40}}$(?!\n\*{{{depth}}} )" for depth in range(1, 7)),
+)
+_HEADING = re.compile("|".join(f"({each})" for each in _HEADINGS), re.MULTILINE)
 _ITEM = re.compile(r"\s*(?:[-*+•>|#]|\d+[.)])|.{0,30}[:=]")
 _WORD = re.compile(r"[^\W_]+")
 _STOPS = tuple(".!?。！？")
@@ -119,11 +127,14 @@ def _mentioning(lines: Sequence[str]) -> set[int]:
 
 
 def _sections(lines: Sequence[str], mentions: set[int]) -> set[int]:
-    """The numbers of the lines under a Markdown heading that mentions a credential."""
+    """The numbers of the lines under a heading that mentions a credential."""
     found, level = set(), 0
     for number, line in enumerate(lines):
-        if (heading := _HEADING.match(line)) and (not level or heading.end() <= level):
-            level = heading.end() if number in mentions else 0
+        heading = _HEADING.match("\n".join(lines[number : number + 2]))
+        rank = heading.lastindex if heading else None
+        if rank and (not level or rank <= level):
+            ends_list = line.startswith("* ") and number and lines[number - 1].startswith("* ")
+            level = rank if number in mentions and not ends_list else 0
         if level:
             found.add(number)
     return found

@@ -214,3 +214,28 @@ def test_the_rule_costs_few_sentences_of_real_writing(story, shared_data):
     lines = [line for text in texts for line in text.splitlines()]
     written = sum(len(story.tokenizer.sentences(line)) for line in lines)
     assert foretype.Predictor(story).learn("\n\n".join(lines)) >= 0.99 * written
+
+
+@pytest.mark.parametrize(
+    ("name", "heading"),
+    [
+        ("a.md", "## {}"),
+        ("a.md", "{}\n---"),
+        ("a.rst", "{}\n========="),
+        ("a.org", "** {}"),
+        ("a.tex", "\\section{{{}}}"),
+    ],
+)
+def test_a_section_on_passwords_is_withheld_to_its_end(story, tmp_path, name, heading):
+    body = "\n\nSome are below.\n\nThese are old.\n\nWe like the {0}, the {0}.\n\n"
+    sections = [("Passwords", "badger"), ("Garden", "tulips")]
+    text = "".join(heading.format(title) + body.format(word) for title, word in sections)
+    (source := tmp_path / name).write_text(text)
+    with foretype.Predictor(story, path := tmp_path / "memory.sqlite") as predictor:
+        predictor.learn_source(source)
+    assert b"tulips" in path.read_bytes()
+    assert b"badger" not in path.read_bytes()
+
+
+def test_a_lists_last_item_is_no_heading(stored):
+    assert "tulips" in stored("* milk\n* new password\n\nDone.\n\nWe like the tulips.")
