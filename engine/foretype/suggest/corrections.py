@@ -6,6 +6,7 @@ and a word that loses to them by far is taken for a misspelling.
 
 import math
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
@@ -53,15 +54,16 @@ class Corrections:
         as_typed += _new_word_prob(typed, meant)
         if proposed[0].score < TUNING.to_correct * as_typed:
             return []
-        is_doubtful = proposed[0].score > as_typed or proposed[0].kind == "word"
+        likeliest, completion = proposed[0].score, found[0].score if found else 0.0
         # A correction spares its writer more than a completion would, so the best few count more.
         # After a capital, the completions are often names that no one wants to spell out.
         for each, worth in zip(proposed, TUNING.worth, strict=False):
             each.score *= worth if typed.islower() else math.sqrt(worth)
-        # Where it may well be right, the word leads as it stands, so that Tab does not change it.
-        if not is_doubtful and proposed[0].score > (found[0].score if found else 0):
-            score = 2 * proposed[0].score
-            proposed.insert(0, Candidate((), 0.0, as_typed, score, text=typed, verbatim=True))
+        # Tab takes the first row, so a likelier completion keeps it, or else the word as it stands.
+        if completion > likeliest * (TUNING.to_lead if typed.islower() else 1):
+            return [replace(each, score=min(each.score, completion)) for each in proposed]
+        if as_typed > likeliest and (first := proposed[0]).kind == "correction":
+            proposed.insert(0, Candidate((), 0.0, as_typed, first.score, text=typed, verbatim=True))
         return proposed
 
     def _matches_little(self, position: Position, typed: str, found: Sequence[Candidate]) -> bool:
@@ -146,7 +148,11 @@ class Corrections:
             words = english_dictionary()
             if form.lower() in words or vocabulary.token(meant) not in words:
                 return 0.0
-        return weights.get(meant, 0.0) / _new_word_prob(form, vocabulary.token(meant))
+        # A compound such as `backend` is likelier than other new words.
+        prob, id_of = self._context.unigram, vocabulary.id_of
+        parts = ((id_of(form[:at]), id_of(form[at:])) for at in range(_SHORTEST, len(form) - 2))
+        compound = TUNING.compound * sum(prob(a) * prob(b) for a, b in parts if min(a, b) >= 0)
+        return weights.get(meant, 0.0) / (_new_word_prob(form, vocabulary.token(meant)) + compound)
 
 
 def _new_word_prob(letters: str, meant: str) -> float:

@@ -30,6 +30,7 @@ class Tuning(NamedTuple):
     new_letter: float = 0.4
     new_name: float = 100  # a capital makes it so much likelier
     derived: float = 20  # and holding the whole of a known word, as `pythonic` does
+    compound: float = 0.2  # P(a new compound) / (P(its first word) × P(its second))
 
     little: float = 5e-5  # letters whose words are together less likely may be misspelled
     by_ear: float = 1e-3  # otherwise, a word that sounds like them is listed from this confidence
@@ -37,8 +38,9 @@ class Tuning(NamedTuple):
     space_dropped: float = 0.02
     likely_pair: float = 1e-3  # a second word less likely than this was hardly run into the first
     worth: tuple[float, ...] = (300, 300, 100, 30, 10)  # of the best corrections, by rank
+    to_lead: float = 20  # what the best is worth against a completion, for the first row
     most_corrections: int = 12
-    far_behind: float = 1e-4  # a correction so much less likely than the best is left out
+    far_behind: float = 2e-5  # a correction so much less likely than the best is left out
     # The odds against a new word at which a correction is listed, at which a word in a text is
     # doubtful, and at which one that the user has written is no longer offered.
     to_correct: float = 0.01
