@@ -15,7 +15,6 @@ from operator import attrgetter
 from typing import TYPE_CHECKING
 
 from foretype.document.lines import shared_ends
-from foretype.query.scoring import perplexity
 from foretype.results import TokenScore
 
 if TYPE_CHECKING:
@@ -87,6 +86,8 @@ class RunningScore:
 
     @property
     def perplexity(self) -> float | None:
+        from foretype.query.scoring import perplexity  # with NumPy
+
         count = sum([len(block.tokens) for block in self._blocks if block.tokens])
         return perplexity(sum([block.logprob for block in self._blocks]), count)
 
