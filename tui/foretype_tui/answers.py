@@ -4,8 +4,6 @@ import os
 import re
 from pathlib import Path
 
-_SHARES = re.compile(r"(\d*\.?\d+[/,: ]+){1,2}\d*\.?\d+")
-
 
 def read_path(text: str) -> Path:
     """No shell has expanded the `~` in a dialog, or in `--output=~/notes.foretype`."""
@@ -21,6 +19,6 @@ def read_whole(text: str, least: int, most: int | None = None) -> int | None:
 
 def read_shares(text: str) -> tuple[float, ...] | None:
     """Two or three, as in 80/10/10."""
-    if not _SHARES.fullmatch(text.strip()):
+    if not re.fullmatch(r"(\d*\.?\d+[/,: ]+){1,2}\d*\.?\d+", text.strip()):
         return None
     return tuple(map(float, re.findall(r"[\d.]+", text)))

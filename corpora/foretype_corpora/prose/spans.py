@@ -10,7 +10,8 @@ from functools import cached_property
 from operator import attrgetter
 from typing import NamedTuple
 
-LIST_MARKER = r"(?:[-*+•]|\d{1,3}[.)])"
+from foretype_corpora.prose import LIST_MARKER
+
 PARAGRAPH_BREAK = "\n\n"
 
 _PART_END = re.compile(rf"\n(?:[ \t]*\n(?=\S)|(?={LIST_MARKER} +\S))")

@@ -3,8 +3,9 @@
 import re
 from functools import cache
 
-from foretype_corpora.prose.spans import LIST_MARKER, Role, Rule, Rules
+from foretype_corpora.prose import LIST_MARKER
 from foretype_corpora.prose.spans import PARAGRAPH_BREAK as BREAK
+from foretype_corpora.prose.spans import Role, Rule, Rules
 
 SCISSORS = " ------------------------ >8 ------------------------"
 REST_OF_PARAGRAPH = r".*+(?:\n(?![ \t]*\n).*+)*+"

@@ -9,7 +9,7 @@ from enum import Enum, auto
 from typing import TYPE_CHECKING, NamedTuple
 
 from foretype.results import Outlook, Suggestion
-from foretype_corpora.prose.spans import LIST_MARKER
+from foretype_corpora.prose import LIST_MARKER
 
 if TYPE_CHECKING:
     from foretype.text.tokenizers.base import Tokenizer

@@ -46,15 +46,12 @@ class WordLists:
     def __init__(self, files: Iterable[Mapping[str, str]], english: bool = False) -> None:
         self._english = english
         self._listed: dict[str, set[str]] = defaultdict(set)
-        self._starred: dict[str, list[str]] = defaultdict(list)
+        self._starred: list[tuple[str, str]] = []
         self._phrases: list[tuple[str, list[str]]] = []
         for lists in files:
             for kind, entries in lists.items():
                 for entry in entries.casefold().split():
                     self._add(kind, entry)
-        self._patterns = {
-            kind: re.compile("|".join(each)).search for kind, each in self._starred.items()
-        }
         self.kinds = lru_cache(_CACHED)(self._kinds)
         self.kinds_after = lru_cache(_CACHED)(self._kinds_after)
 
@@ -67,7 +64,7 @@ class WordLists:
                 for word in place.split("/") if place[0] != "@" else []:
                     self._add(f"/{place}", word)
         elif "*" in entry:
-            self._starred[kind].append(f"^{entry}$".replace("^*", "").replace("*$", ""))
+            self._starred.append((kind, f"^{entry}$".replace("^*", "").replace("*$", "")))
         else:
             for form in _inflections(entry):
                 self._listed[form].add(kind)
@@ -80,7 +77,8 @@ class WordLists:
         kinds = set(self._listed.get(word, ()))
         if "function" in kinds:  # German `die` is no threat, even beside English
             return frozenset(kinds - OFFENSIVE - {"loaded"})
-        kinds.update(kind for kind, search in self._patterns.items() if search(word))
+        bounded = f"^{word}$"
+        kinds.update([kind for kind, part in self._starred if part in bounded])
         if "innocent" in kinds:
             return frozenset({"content", "innocent"})
         if self._english and is_obscene(word):

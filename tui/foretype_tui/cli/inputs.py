@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from foretype.neural.fetching import NeuralSource
 
 _LONGEST_INPUT = 20_000_000  # bytes
-_MAY_HOLD_TABLES = re.compile(r"(?i)\.(csv|tsv|jsonl?|ndjson|zip|tar|tgz)\b")
+_MAY_HOLD_TABLES = r"(?i)\.(csv|tsv|jsonl?|ndjson|zip|tar|tgz)\b"
 
 
 def argument_text(words: Sequence[str], encoding: str | None = None) -> str:
@@ -68,7 +68,7 @@ def decoded(name: str, data: bytes, encoding: str | None) -> str:
 def _is_table(text: str, options: dict[str, Any]) -> bool:
     """`--field` may be meant for the model's source alone, and then plain text stays plain."""
     specs = model_specs(options)
-    if not any(_MAY_HOLD_TABLES.search(spec) or Path(spec).is_dir() for spec in specs):
+    if not any(re.search(_MAY_HOLD_TABLES, spec) or Path(spec).is_dir() for spec in specs):
         return True
     header = re.split(r"[,;|\t]", text.partition("\n")[0].casefold())
     named = options["field"].casefold() in (cell.strip('" \r') for cell in header)

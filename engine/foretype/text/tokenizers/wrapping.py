@@ -5,7 +5,7 @@ from functools import cache
 from itertools import groupby
 from operator import add
 
-from foretype_corpora.prose.spans import LIST_MARKER
+from foretype_corpora.prose import LIST_MARKER
 
 _LIST_ITEM = re.compile(rf"(?:{LIST_MARKER}|[-*+#>|]+)\s")
 _OPENERS, _CLOSERS = "\"'‘“([ ", "\"'’”)]-—_* \r"
