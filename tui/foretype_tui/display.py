@@ -17,6 +17,7 @@ _STAND_INS = {
 }
 _STAND_INS_IN_PROSE = {code: shown for code, shown in _STAND_INS.items() if chr(code) not in "\t\n"}
 _EIGHTHS = " ▏▎▍▌▋▊▉"
+_LONGEST_TOKEN = 100  # characters
 _ORDER_NAMES = {1: "unigram", 2: "bigram", 3: "trigram"}
 
 
@@ -63,8 +64,9 @@ def order_found(order: int) -> str:
 
 
 def token_label(token: str) -> str:
-    """A `characters` model has the space for a token."""
-    return visible(token).replace(" ", "␣")
+    """A `characters` model has the space for a token. Text without spaces may be one token."""
+    shown = token[:_LONGEST_TOKEN] + "…" if len(token) > _LONGEST_TOKEN else token
+    return visible(shown).replace(" ", "␣")
 
 
 def figure(probability: float) -> str:

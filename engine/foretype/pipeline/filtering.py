@@ -24,7 +24,7 @@ from foretype.lm.base import LanguageModel
 from foretype.query.scoring import Scores, TextTotals, map_batches, score_batches
 from foretype.support.arrays import Flags, Floats
 from foretype.support.files import any_private
-from foretype.text.sources import Part, Shard, Texts, copy_rows, packed
+from foretype.text.sources import Part, Shard, Texts, copy_rows, open_compressed
 from foretype.text.vocabulary import END_ID, UNKNOWN_ID, UNKNOWN_WORDS
 
 if TYPE_CHECKING:
@@ -318,7 +318,7 @@ def file_writer(
     path: Path, shards: Sequence[Shard], annotate: str | None, rejected: bool = False
 ) -> Iterator[RecordWriter]:
     """A writer to a file, compressed if its name says so."""
-    with _created(path, shards) as file, packed(file, path.name) as stream:
+    with _created(path, shards) as file, open_compressed(file, path.name, "wb") as stream:
         writer = RecordWriter(stream.write, annotate, rejected)
         yield writer
         writer.close()

@@ -13,7 +13,7 @@ from math import isnan
 from operator import methodcaller
 from pathlib import Path
 from types import NoneType
-from typing import IO, TYPE_CHECKING, Any, NamedTuple, cast
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 import foretype_corpora
 from foretype.errors import SourceError
@@ -32,6 +32,7 @@ _BATCH, _ROWS = 1 << 21, 1 << 14
 
 Decoded = foretype_corpora.Decoded
 Entry = foretype_corpora.Entry
+open_compressed = foretype_corpora.open_compressed
 english_words = foretype_corpora.english_words
 english_pairs = foretype_corpora.english_pairs
 english_trigram_file = foretype_corpora.english_trigram_file
@@ -55,20 +56,10 @@ def _as_source_errors() -> Iterator[None]:
         raise SourceError(str(error)) from error
 
 
-def corpora() -> list[Entry]:
-    """The corpora that can be asked for by name."""
-    with _as_source_errors():
-        return foretype_corpora.catalogue()
-
-
-def decode(data: bytes, encoding: str | None = None) -> Decoded:
-    with _as_source_errors():
-        return foretype_corpora.decode(data, encoding)
-
-
-def split_indices(count: int, ratio: Sequence[float], striped: bool) -> tuple[Sequence[int], ...]:
-    with _as_source_errors():
-        return foretype_corpora.split_indices(count, ratio, striped)
+corpora = _as_source_errors()(foretype_corpora.catalogue)
+decode = _as_source_errors()(foretype_corpora.decode)
+split_indices = _as_source_errors()(foretype_corpora.split_indices)
+copy_rows = _as_source_errors()(foretype_corpora.copy_rows)
 
 
 def source_path(key: str) -> Path:
@@ -343,16 +334,3 @@ def _open_shard(source: Path | str, options: ReadOptions) -> AbstractContextMana
         for batch in lines.batches()
     )
     return nullcontext(foretype_corpora.Records(source, b"", batches, "text"))
-
-
-def packed(file: IO[bytes], name: str) -> IO[bytes]:
-    """A file to write to through the compression that its name ends in, if any."""
-    return foretype_corpora.open_compressed(file, name, "wb")
-
-
-def copy_rows(
-    source: Path, file: IO[bytes], keep: list[bool], column: tuple[str, list[float]] | None
-) -> None:
-    """Writes the rows of a Parquet file that are to be kept, perhaps with one more column."""
-    with _as_source_errors():
-        foretype_corpora.copy_rows(source, file, keep, column)

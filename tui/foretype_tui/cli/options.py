@@ -83,6 +83,7 @@ class Method(click.Choice):  # type: ignore[type-arg]
 
 
 ORDER = Whole(1, MAX_ORDER)
+TOKENIZER = click.Choice(TOKENIZERS, case_sensitive=False)
 METHOD = Method(SMOOTHING, case_sensitive=False)
 
 
@@ -120,6 +121,13 @@ def output_path(value: str) -> Path:
     return read_path(value)
 
 
+def output(
+    name: str, metavar: str, about: str, required: bool = True
+) -> Callable[[Function], Function]:
+    names = "-o", "--output", name
+    return click.option(*names, required=required, metavar=metavar, type=output_path, help=about)
+
+
 command = click.command(cls=Command)
 force = click.option("--force", is_flag=True, help="Replace the files of an earlier run.")
 limit = click.option(
@@ -135,12 +143,7 @@ as_json = click.option("--json", "as_json", is_flag=True, help="Print the result
 personal = click.option("--personal", is_flag=True, help="Also use your personal memory.")
 sources = click.argument("sources", nargs=-1, required=True, metavar="SOURCE...")
 tokenizer = together(
-    click.option(
-        "--tokenizer",
-        type=click.Choice(TOKENIZERS, case_sensitive=False),
-        metavar="NAME",
-        help=f"{', '.join(TOKENIZERS)}.",
-    ),
+    click.option("--tokenizer", type=TOKENIZER, metavar="NAME", help=f"{', '.join(TOKENIZERS)}."),
     click.option("--language", metavar="CODES", help="A language such as de, or several: de,en."),
 )
 reading = together(

@@ -136,14 +136,10 @@ class Reporter:
             self._hide()
             note(progress.message)
         elif sys.stderr.isatty():
-            self._show(visible(progress.message), progress.fraction)
-
-    def _show(self, message: str, fraction: float) -> None:
-        if self._bar is None:
-            self._bar = _bar()
-            self._bar.add_task(message, total=1)
-            self._bar.start()
-        self._bar.update(self._bar.task_ids[0], description=message, completed=fraction)
+            self._bar = bar = self._bar or _bar()
+            message = visible(progress.message)
+            bar.update(bar.task_ids[0], description=message, completed=progress.fraction)
+            bar.start()
 
     def _hide(self) -> None:
         if self._bar is not None:
@@ -155,7 +151,7 @@ def _bar() -> rich.progress.Progress:
     from rich.console import Console
     from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
 
-    return Progress(
+    bar = Progress(
         BarColumn(bar_width=24),
         TaskProgressColumn(),
         TextColumn("{task.description}", markup=False),
@@ -163,3 +159,5 @@ def _bar() -> rich.progress.Progress:
         transient=True,
         redirect_stdout=False,
     )
+    bar.add_task("", total=1)
+    return bar

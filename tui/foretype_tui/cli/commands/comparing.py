@@ -142,15 +142,7 @@ def _show_winner(result: Comparison) -> None:
 
 @options.command
 @options.sources
-@click.option(
-    "-o",
-    "--output",
-    "folder",
-    required=True,
-    metavar="DIR",
-    type=options.output_path,
-    help="The folder for train.txt, dev.txt and test.txt.",
-)
+@options.output("folder", "DIR", "The folder for train.txt, dev.txt and test.txt.")
 @options.splitting
 @options.force
 @options.tokenizer

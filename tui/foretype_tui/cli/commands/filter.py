@@ -48,13 +48,8 @@ def _share(value: str) -> float:
 @click.option("--annotate", metavar="FIELD", help="Add each record's perplexity under this name.")
 @click.option("--skip-bad", is_flag=True, help="Drop the records that can't be parsed, and go on.")
 @click.option("--rejects", metavar="FILE", type=options.output_path, help="Save what is dropped.")
-@click.option(
-    "-o",
-    "--output",
-    "folder",
-    metavar="FOLDER",
-    type=options.output_path,
-    help="Write a file for each source, of the same name and format.",
+@options.output(
+    "folder", "FOLDER", "Write a file of each source's name and format.", required=False
 )
 @options.force
 @options.model

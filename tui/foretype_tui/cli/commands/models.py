@@ -20,15 +20,7 @@ def _thresholds(value: str) -> int | list[int]:
 
 @options.command
 @options.sources
-@click.option(
-    "-o",
-    "--output",
-    "path",
-    required=True,
-    metavar="FILE",
-    type=options.output_path,
-    help="The model file to write, such as notes.foretype.",
-)
+@options.output("path", "FILE", "The model file to write, such as notes.foretype.")
 @options.training
 @click.option("--tune", metavar="SOURCE", help="Held-out text, to fit weights or a parameter on.")
 @click.option(

@@ -145,19 +145,15 @@ def eval_command(
     if skip_bad and not each:
         raise click.UsageError("--skip-bad is for --each. Add that option.")
     if each:
-        if inputs.chosen_network(choice):
-            raise click.UsageError("--each can't go with --neural.")
-        if no_end or accuracy or adapt or keystrokes:
-            raise click.UsageError(
-                "--each can't go with --no-end, --accuracy, --adapt or --keystrokes."
-            )
+        if inputs.chosen_network(choice) or no_end or accuracy or adapt or keystrokes:
+            others = "--neural, --no-end, --accuracy, --adapt or --keystrokes"
+            raise click.UsageError(f"--each can't go with {others}.")
         _evaluate_each(sources, choice, skip_bad, as_json)
         return
     reading = {name: choice[name] for name in ("encoding", "field")}
     source: Source = foretype.Sources(*sources)
     typed = None
-    report = Reporter()
-    with report:
+    with Reporter() as report:
         # A wrong name fails here, before any training.
         opened = SourceReader(source, ReadOptions(**reading, report=report))
     network = inputs.network_on_disk(choice)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import astuple, replace
+from shutil import get_terminal_size
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -28,7 +29,6 @@ if TYPE_CHECKING:
 
 _FACTORS_SHOWN = 6
 _REACH = 30  # tokens shown on each side of the one explained
-_LONGEST_TOKEN = 100  # characters
 
 
 @options.command
@@ -55,7 +55,6 @@ def explain_command(
     if as_json:
         output.write_json(why)
     else:
-        why = _shortened(why)
         _show_window(why, inputs.describe(model, personal, network))
         if why.parts:
             _show_parts(why.parts, why.prob)
@@ -69,26 +68,6 @@ def explain_command(
         _show_followers(why)
         _show_chain(why.chain, why.position - len(why.context))
     screen.note_zero(why.chain.zero)
-
-
-def _shortened(why: Explanation) -> Explanation:
-    """Text without spaces can be one token of any length."""
-
-    def short(token: str) -> str:
-        return token[:_LONGEST_TOKEN] + "…" if len(token) > _LONGEST_TOKEN else token
-
-    tokens = [
-        replace(each, token=short(each.token)) if len(each.token) > _LONGEST_TOKEN else each
-        for each in why.chain.tokens
-    ]
-    zero = why.chain.zero and tuple(map(short, why.chain.zero))
-    return replace(
-        why,
-        token=short(why.token),
-        padded=list(map(short, why.padded)),
-        context=tuple(map(short, why.context)),
-        chain=replace(why.chain, tokens=tokens, zero=zero),
-    )
 
 
 def _near(chosen: int, length: int) -> slice:
@@ -228,8 +207,6 @@ def table_command(text_words: tuple[str, ...], show: str, as_json: bool, **choic
 
 def _show_table(table: Table) -> None:
     """Columns that don't fit in the terminal go on in another block below."""
-    from shutil import get_terminal_size
-
     from rich.cells import cell_len
 
     labels = [token_label(word) for word in table.words]
