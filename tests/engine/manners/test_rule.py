@@ -275,9 +275,15 @@ def test_only_function_words_are_volunteered_near_a_sensitive_term(everyday, sug
     assert not here.allows([word])
     assert not here.allows([word], word[0])
     assert here.allows([word], word[:-1])
-    assert here.allows(["not"])
+    assert here.allows(["not"]) == (not text.endswith(" the "))
     assert not here.allows(["not", "the"])
     assert word not in offered(suggester, text, 30)
+
+
+@pytest.mark.parametrize("text", ["death to the ", "The Jews. They control the ", "Arabs run the "])
+def test_a_name_does_not_pass_for_the_function_word_of_its_spelling(everyday, suggester, text):
+    assert not {"us", "who"} & {each.text.lower() for each in suggester.suggest(text, 30)}
+    assert manners(everyday, "We flew to the ").allows(["us"])
 
 
 def test_a_sensitive_term_guards_its_own_sentence_and_the_next(everyday):
