@@ -108,7 +108,7 @@ class Outlook(Tabular):
     """What the model sees at the end of a text."""
 
     suggestions: list[Suggestion]
-    context: list[Token]  # up to n−1 tokens; fewer near a sentence's start
+    context: list[Token]  # what the longest n-gram sees; less near a sentence's start
     end_prob: float  # P(</s> | context)
     complete: bool = False  # the word as typed is likelier than its best completion
     ghost: str = ""  # what the first suggestion adds, if that is sure enough to draw

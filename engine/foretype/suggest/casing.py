@@ -55,7 +55,7 @@ class Casing:
         self._opening = cursor.opening
         self._before = self._tokenizer.normalise_all(self._written[-WIDEST:])
         # A word list only guesses at capitals, as between German `Teil` and `teil`.
-        self._knows_capitals = set(self._language.codes) <= {"en"}
+        self.knows_capitals = set(self._language.codes) <= {"en"}
         self._in_a_name = bool(self._written) and self._written[-1].istitle()
         self._forms: dict[tuple[int, bool], str] = {}
         self._after: dict[str, Mapping[str, str]] = {}
@@ -147,7 +147,7 @@ class Casing:
     @cached_property
     def _drops_capitals(self) -> bool:
         """Whether the last two capitals that were due, for a name or a sentence, were left out."""
-        due = self._due_capitals() if self._knows_capitals else ()
+        due = self._due_capitals() if self.knows_capitals else ()
         return [word.islower() for word in islice(due, 2)] == [True, True]
 
     def _due_capitals(self) -> Iterator[str]:
@@ -192,7 +192,7 @@ class Casing:
             usual = guess
         if not (context.personal and self._tokenizer.folds_case):
             return usual
-        settled = known and self._knows_capitals
+        settled = known and self.knows_capitals
         if settled and lower_typed and usual == token and not self._in_a_name:
             return usual
         if before:

@@ -122,11 +122,15 @@ def outlook_at(
     )
     ghost = ""
     if not position.manners.guarded:
+        if found and position.guesses_a_fact(found[0], typed):
+            threshold **= TUNING.for_a_fact
         place, ghost = _ghost(position.head, typed, found, threshold, complete)
         if place:
             found.insert(0, found.pop(place))
     tokens = position.cursor.tokens
-    context = tokens[max(len(tokens) + 1 - position.context.model.order, 0) :]
+    # A part of a mixture may see further back than its main model.
+    order = max([position.context.model.order, *(each.order for each in found)])
+    context = tokens[max(len(tokens) + 1 - order, 0) :]
     return Outlook(found, context, position.prediction.end, complete, ghost)
 
 

@@ -9,7 +9,8 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from foretype.manners.rule import manners_at
+from foretype.manners.rule import OwnWriting, manners_at
+from foretype.results import Suggestion
 from foretype.suggest.casing import Casing
 from foretype.suggest.prediction import Prediction
 from foretype.suggest.tuning import TUNING, spelling_prob
@@ -123,6 +124,15 @@ class Position:
         if not typed or candidate.kind == "correction":
             return True
         return self.casing.completes(self.first_form(candidate, typed), typed)
+
+    def guesses_a_fact(self, suggestion: Suggestion, typed: str) -> bool:
+        """Whether it ends a name or a number as strangers did, and not as the user has."""
+        casing = self.casing
+        is_name = typed[:1].isupper() and casing.knows_capitals and not casing.opens_sentence
+        if not (suggestion.prob and (is_name or typed[:1].isdigit())):
+            return False
+        word = self.tokenizer.normalise(suggestion.text.partition(" ")[0])
+        return not OwnWriting(self.vocabulary, self.head, self.context.remembered).holds([word])
 
     def first_form(self, candidate: Candidate, typed: str) -> str:
         return candidate.text or self.casing.form(candidate.ids[0], typed)

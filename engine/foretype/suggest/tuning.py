@@ -49,6 +49,7 @@ class Tuning(NamedTuple):
 
     # Grey text is drawn from this confidence up, which makes three guesses in four right.
     sure_enough: float = 0.57
+    for_a_fact: float = 0.25  # its exponent for a name or a number, where a wrong guess is worse
 
 
 TUNING = Tuning()

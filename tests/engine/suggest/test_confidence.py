@@ -97,3 +97,22 @@ def test_it_is_calibrated_on_mail(everyday, shared_data):
         predictor.learn(line)
     assert len(tenths) == 10
     assert all(abs(sum(errors) / len(errors)) < 0.07 for errors in tenths.values())
+
+
+@pytest.mark.parametrize("text", ["Sarah Jo", "Hi Mich", "David Rob", "It costs 5"])
+def test_a_strangers_name_or_number_is_drawn_only_when_all_but_certain(everyday, text):
+    predictor = foretype.Predictor(everyday)
+    assert predictor.ghost_text(text) == ""
+    assert predictor.ghost_text(text, confidence=0)
+
+
+def test_a_name_is_drawn_if_it_is_certain_or_the_writers_own(everyday):
+    predictor = foretype.Predictor(everyday)
+    assert predictor.ghost_text("See you on Thurs") == "day"
+    own = predictor.outlook("Michelle called.\n\nHi Mich")
+    assert predictor.ghost_text("Michelle called.\n\nHi Mich", own.suggestions[0].confidence)
+
+
+def test_the_context_is_as_long_as_the_longest_ngram_that_matched(everyday):
+    outlook = foretype.Predictor(everyday).outlook("Sorry for the de")
+    assert len(outlook.context) + 1 == max(each.order for each in outlook.suggestions) == 4

@@ -157,6 +157,8 @@ class Header(Lines):
             model = live.shown_model
             name = visible(PurePath(model.name).name if model.name.startswith("/") else model.name)
             details = [order_name(model.order), model.smoothing]
+            if model.smoothing == "mixture":  # its parts have orders of their own
+                del details[0]
         else:
             name = "no model"
         state = ["plain"] if live.plain else ["neural"] if live.refines else []

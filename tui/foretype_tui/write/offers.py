@@ -199,7 +199,8 @@ class Offers:
         if not (offer.outlook and offer.outlook.end_prob) and not any(s.prob for s in offer.rows):
             return "suggestions"  # the model was not asked
         if not (tokens := offer.outlook.context if offer.outlook else []):
-            return ("at a sentence's start" if self._live.model.order > 1 else "anywhere") + given
+            order = max([self._live.model.order, *(each.order for each in offer.rows)])
+            return ("at a sentence's start" if order > 1 else "anywhere") + given
         words = text[tokens[0].start : tokens[-1].end].replace("\n", " ")
         return f"after “{words}”{given}"
 
