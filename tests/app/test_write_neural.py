@@ -2,8 +2,9 @@ from threading import Event
 
 import pytest
 
-from app.playing import idle, press, run_command, show, toasts, until
+from app.playing import idle, press, show, toasts, until
 from foretype.neural.transformer import Transformer
+from foretype_tui.live import PRIVATE
 from tiny_network import write_network
 
 
@@ -104,12 +105,15 @@ async def test_explain_and_compare_include_it(writing, network, tiny_corpus):
         assert "with neural" in user.sees(compare.summary)
 
 
-async def test_it_stays_on_after_the_palette_has_learned_from_notes(writing, network, tmp_path):
-    (notes := tmp_path / "notes.txt").write_text("We met at noon.\n")
-    async with writing() as user:
+async def test_explain_leaves_out_a_word_that_a_private_run_forgot(writing, network):
+    async with writing(storage=PRIVATE, size=(120, 40)) as user:
         await turn_on(user, network)
-        await run_command(user, "Learn from your notes or mail")
-        await user.type(f"{notes}\n")
-        await until(lambda: not user.write.importer.progress)
-        await idle(user.app)
-        assert user.app.live.predictor.neural
+        await user.type("I would like tea")
+        explain = await show(user, "explain")
+        listed = []
+        for _ in range(2):
+            explain.read("I would like tea", 14)
+            await idle(user.app)
+            listed.append([each.follower.token for each in explain.followers.branches])
+            user.app.live.forget("to")
+        assert ["to" in each for each in listed] == [True, False]

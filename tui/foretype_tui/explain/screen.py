@@ -1,5 +1,6 @@
 """The Explain screen: why this number?"""
 
+from dataclasses import replace
 from functools import partial
 from typing import ClassVar
 
@@ -146,6 +147,11 @@ Trying another method or order here leaves the live model as it is."""
             scorer = model = self._tried[1]
         slow = live.refines and scorer is live.predictor  # and Write's keys would wait for its lock
         found = passage.explain(live.aside() if slow else scorer, neural=True)
+        if slow:  # only the predictor in use knows what was forgotten for this run
+            context = scorer.text_context()
+            gone, normal = context.holds_forgotten, context.tokenizer.normalise
+            kept = [each for each in found.followers if not gone([normal(each.token)])]
+            found = replace(found, followers=kept)
         try:
             return scorer, found, grid_around(model, found, view) if view else None
         except Error as problem:  # such as a unigram, whose working can still be shown
