@@ -5,7 +5,7 @@ import subprocess
 import pytest
 
 import foretype
-from app.playing import run_command, until
+from app.playing import until
 from foretype.paths import memory_file
 from foretype.personal.suggester import PersonalSuggester
 from foretype.results import Outlook, Suggestion
@@ -46,9 +46,9 @@ def remembered():
         (["isn't"], (2, 14)),
         (["sat", "x"], (0, 0)),
         (["the", "<escape>", "<ctrl+f>", "<enter>"], (1, 8)),
-        (["<ctrl+g>", "2", "<enter>", "<ctrl+f>"], (1, 0)),
-        (["<ctrl+g>", "99", "<enter>", "<ctrl+f>"], (3, 0)),
-        (["<ctrl+g>", "x", "<enter>"], (0, 0)),
+        (["<escape>", "<alt+g>", "2", "<enter>", "<ctrl+f>"], (1, 0)),
+        (["<escape>", "<alt+g>", "99", "<enter>", "<ctrl+f>"], (3, 0)),
+        (["<escape>", "<alt+g>", "x", "<enter>"], (0, 0)),
     ],
 )
 async def test_finding(writing, path, keys, place):
@@ -199,27 +199,22 @@ async def test_a_commit_message(writing, tmp_path, monkeypatch):
 
 async def test_the_tip_shows_until_it_is_dismissed(writing):
     async with writing(storage=PRIVATE) as user:
-        assert "can learn" not in user.sees(user.write.editor)
-        assert not [each for each in user.write.commands() if each.title.startswith("Learn")]
+        assert "foretype learn" not in user.sees(user.write.editor)
     async with writing() as user:
-        assert "can learn" in user.sees(user.write.editor)
+        assert "foretype learn" in user.sees(user.write.editor)
         await user.type("<escape>")
-        assert "can learn" not in user.sees(user.write.editor)
+        assert "foretype learn" not in user.sees(user.write.editor)
     async with writing(settings=load_settings()) as user:
-        assert "can learn" not in user.sees(user.write.editor)
+        assert "foretype learn" not in user.sees(user.write.editor)
 
 
-async def test_the_palette_learns_from_notes(writing, tmp_path):
-    (notes := tmp_path / "notes.txt").write_text("We met Okonkwo. I like Okonkwo.\n")
+async def test_an_open_editor_follows_what_a_command_has_learned(writing, tiny_model):
     async with writing() as user:
-        await run_command(user, "Learn from your notes or mail")
-        await user.type("missing\n")
-        assert user.app.screen is not user.write
-        await user.type("<ctrl+u>", f"{notes}\n")
-        await until(lambda: not user.write.importer.progress)
+        with foretype.Predictor(tiny_model, memory_file()) as other:
+            other.learn("We met Okonkwo. I like Okonkwo.")
         await user.type("The Oko")
         assert "Okonkwo" in user.sees(user.write.suggestions)
-        assert "can learn" not in user.sees(user.write.editor)
+        assert "foretype learn" not in user.sees(user.write.editor)
 
 
 async def test_choosing_inside_an_old_word_replaces_all_of_it(writing):

@@ -7,7 +7,6 @@ import os
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from importlib import import_module
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from textual.app import App, SystemCommand
@@ -179,13 +178,6 @@ class ForetypeApp(App[str]):
             if mode != self.current_mode and not self.inline:
                 yield SystemCommand(f"Go to {mode.title()}", "", partial(self.action_show, mode))
         yield SystemCommand("Change the theme", "", self.action_change_theme)
-        if len(self.live.specs) == 1 and self.live.storage.writes_user_data:
-            yield SystemCommand("Make this corpus or model the default", "", self._keep_model)
-
-    def _keep_model(self) -> None:
-        path = Path(spec := self.live.specs[0])
-        if self.live.change_setting("model", str(path.absolute()) if path.exists() else spec):
-            self.say(f"{spec} is now the default.")
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return not (self.inline and action in ("next_screen", "show"))

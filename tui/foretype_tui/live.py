@@ -164,16 +164,14 @@ class LiveModel:
             self._reported.add(message)
             self.warn(message)
 
-    def change_setting(self, name: str, value: Any) -> bool:
-        """Changes it for this run, and says whether the settings file keeps it too."""
+    def change_setting(self, name: str, value: Any) -> None:
+        """Changes it for this run and, where that may be written, in the settings file."""
         self.settings = replace(self.settings, **{name: value})
         try:
             if self.storage.writes_user_data:
                 save_setting(name, value)
         except Error as error:
             self.warn(str(error))
-            return False
-        return self.storage.writes_user_data
 
     def learn(self, text: str) -> None:
         if text and self.storage.writes_user_data:

@@ -71,12 +71,11 @@ class Prompt(Dialog):
 class Find(Prompt):
     """Searches as the term is typed, from the cursor on and then from the top."""
 
-    LABEL, KEYS = "Find", "↑↓ · ^r replace · ^g line · esc"
+    LABEL, KEYS = "Find", "↑↓ · ^r replace · esc"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("down,ctrl+f", "step(1)", "Next", priority=True),
         Binding("up", "step(-1)", "Previous", priority=True),
         Binding("ctrl+r,ctrl+backslash", "replace", "Replace"),
-        Binding("ctrl+g", "go_to_line", "Go to line"),
     ]
 
     def __init__(self, editor: Editor) -> None:
@@ -126,9 +125,6 @@ class Find(Prompt):
         if self._matches:
             ahead = self._matches[self._index :] + self._matches[: self._index]
             await self.app.switch_screen(ReplaceWith(self.editor, ahead))
-
-    async def action_go_to_line(self) -> None:
-        await self.app.switch_screen(GoToLine(self.editor))
 
 
 class FindToReplace(Find):

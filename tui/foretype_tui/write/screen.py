@@ -30,7 +30,6 @@ from foretype_tui.widgets.tints import MUTED, tints
 from foretype_tui.write import keys
 from foretype_tui.write.editor import Editor
 from foretype_tui.write.figures import Figures, word_count
-from foretype_tui.write.importing import Importer
 from foretype_tui.write.input import InputController
 from foretype_tui.write.offers import Offer, Offers, Suggestions, label_of
 from foretype_tui.write.saving import DocumentController, document_for
@@ -52,7 +51,6 @@ class WriteScreen(BaseScreen):
         self.offers = Offers(app.live, self.input, self.update)
         self.suggestions = Suggestions(self.action_pick)
         self.figures = Figures(self.editor)
-        self.importer = Importer(app, self.update)
         self.controller = DocumentController(app, self.input, self.update)
         self._always_quiet = bool(app.inline or self._commit)  # at its start
         self.quiet = self._always_quiet or app.live.settings.quiet
@@ -190,8 +188,12 @@ class WriteScreen(BaseScreen):
 
     @property
     def _shows_tip(self) -> bool:
+        """Whether to say that it can learn from files: only while the memory is empty."""
+        live, predictor = self.live, self.live.predictor
         busy = self.quiet or self.app.inline or self.controller.awaited or self.controller.note
-        return not busy and self.importer.has_tip
+        if busy or not (live.settings.learning_tip and live.storage.writes_user_data and predictor):
+            return False
+        return not (predictor.problem or predictor.personal.store.counts.total)
 
     def _label_editor(self) -> None:
         file, state = self.controller.file, self.live.learning_state
@@ -201,7 +203,7 @@ class WriteScreen(BaseScreen):
             columns = self._commit.subject_columns
             title.append(f"subject {columns}/{SUBJECT_COLUMNS}")
             title[-1] += ", too long" if columns > SUBJECT_COLUMNS else ""
-        notes = [self.importer.progress or self.controller.note]
+        notes = [self.controller.note]
         if self.live.loading and self.suggestions.at_cursor:  # no panel shows the progress
             notes = [self.live.loading.progress.message]
         if self.quiet:  # there is no header or footer
@@ -209,8 +211,7 @@ class WriteScreen(BaseScreen):
             leaves = self._key("write.quiet") or self._key("app.palette")
             notes += [word_count(self.document.prose), f"{leaves} full view"]
         elif not notes[0] and self._shows_tip:
-            palette = self._key("app.palette") or "The menu"
-            notes = [f"{palette} can learn from your notes, mail or commits", "esc hides this"]
+            notes = ["“foretype learn FOLDER” teaches it your words", "esc hides this"]
         shown = [visible(" · ".join(filter(None, parts))) for parts in (title, notes)]
         if shown != self._labels:
             self._labels = shown
@@ -241,7 +242,6 @@ class WriteScreen(BaseScreen):
         editor.paste(f" {text}" if after_word else text)
 
     def commands(self) -> Iterator[SystemCommand]:
-        yield from self.importer.commands()  # first, to lead the results for "learn"
         yield from super().commands()
         for each in Binding.make_bindings(self.BINDINGS):
             if each.id and each.id not in self._keys:  # the settings gave its key away
@@ -256,7 +256,6 @@ class WriteScreen(BaseScreen):
             yield SystemCommand("Abort", "Leave with status 1", partial(self.action_leave, True))
         if self._forgotten:
             yield SystemCommand("Offer the last forgotten word again", "", self._allow_forgotten)
-        yield SystemCommand("Copy all the text", "", lambda: self.app.copy(self.editor.text))
         yield SystemCommand("Insert a tab character", "", lambda: self.input.type("\t"))
 
     def _set(self, name: str, value: Any) -> None:
