@@ -7,9 +7,8 @@ import os
 import re
 import zlib
 from codecs import BOM_UTF8
-from collections import defaultdict
-from collections.abc import Iterator
-from itertools import pairwise
+from collections.abc import Iterable, Iterator
+from itertools import chain, pairwise
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 
@@ -59,7 +58,7 @@ READ_ERRORS = (OSError, EOFError, zlib.error, lzma.LZMAError)
 _MAGIC = {b"\x1f\x8b": gzip, b"BZh": bz2, b"\xfd7zXZ": lzma}
 _BLOCK_BYTES = 1 << 21
 _TAIL = 1 << 16  # bytes at a block's end in which \end\ is looked for
-_HEADING = re.compile(rb"(?m)^[ \t]*\\(data\\|end\\|\d+-grams:)[ \t\r]*(?:\n|\Z)")
+_HEADING = re.compile(rb"(?m)^[ \t]*\\(?:end\\|(\d+)-grams:)[ \t\r]*(?:\n|\Z)")
 # A preamble may describe the format, but only the real header has a number here.
 _OPENING = re.compile(rb"\\data\\\s+ngram\s+1\s*=\s*\d")
 _FIRST_ENTRY = re.compile(rb"\\1-grams:\s+-?\d")
@@ -72,11 +71,9 @@ _IRSTLM = re.compile(rb"\s*([iq]ARPA)\b[ \d]*\s+\\data\\|(Q?blmt)I? +\d+ +\d")
 def _open(path: Path) -> IO[bytes]:
     with path.open("rb") as file:
         head = file.read(6)
-    for magic, module in _MAGIC.items():
-        if head.startswith(magic):
-            opened: IO[bytes] = module.open(path, "rb")
-            return opened
-    return path.open("rb")
+    opener = next((module.open for magic, module in _MAGIC.items() if head.startswith(magic)), open)
+    opened: IO[bytes] = opener(path, "rb")
+    return opened
 
 
 def looks_like_arpa(path: Path) -> bool:
@@ -96,33 +93,47 @@ def looks_like_arpa(path: Path) -> bool:
     return bool(_FIRST_ENTRY.search(model)) and not after.strip()
 
 
-def _refuse_irstlm(path: Path, head: bytes) -> None:
+def _blocks(file: IO[bytes]) -> Iterator[bytes]:
+    while block := file.read(_BLOCK_BYTES):
+        block += file.readline(_BLOCK_BYTES)
+        if len(block) == 2 * _BLOCK_BYTES or (len(block) >= _BLOCK_BYTES and block.isspace()):
+            raise ValueError("it has a line, or a gap, of over 2 MB")
+        yield block
+
+
+def _header(path: Path, head: bytes) -> tuple[list[int], bytes]:
+    """The number of n-grams that a file's first block lists for each order, and its rest."""
     if found := _IRSTLM.match(head):
         name = (found[1] or found[2]).decode()
         quantised = name[0] in "qQ"
         fix = "Give the ARPA file that it was made from." if quantised else _CONVERT
         raise ModelFileError(f"{path} is in IRSTLM's {name} format, not ARPA. {fix}")
+    opening = _OPENING.search(head)
+    after_data = head[opening.start() :].removeprefix(b"\\data\\") if opening else b""
+    header, backslash, rest = after_data.partition(b"\\")
+    counts = {int(order): int(count) for order, count in _COUNT.findall(header)}
+    if not counts or sorted(counts) != list(range(1, len(counts) + 1)):
+        raise ValueError("it has no \\data\\ header that lists orders 1 and up")
+    if len(counts) > MAX_ORDER:
+        raise ValueError(f"it has order {len(counts)}, and the limit is {MAX_ORDER}")
+    return [counts[order] for order in sorted(counts)], backslash + rest
 
 
-def sections(path: Path) -> Iterator[tuple[str, bytes]]:
-    """Blocks of lines, each with the heading that it comes under, such as `2-grams:`."""
-    heading = ""
-    with _open(path) as file:
-        while block := file.read(_BLOCK_BYTES):
-            block = (block + file.readline(_BLOCK_BYTES)).removeprefix(BOM_UTF8)
-            if len(block) == 2 * _BLOCK_BYTES or (len(block) >= _BLOCK_BYTES and block.isspace()):
-                raise ValueError("it has a line, or a gap, of over 2 MB")
-            if not heading:
-                _refuse_irstlm(path, block)
-                if not (opening := _OPENING.search(block)):
-                    raise ValueError("it has no \\data\\ header that lists orders 1 and up")
-                block = block[opening.start() :]
-            start = 0
-            may_have_one = not heading or b"-grams:" in block or b"\\end\\" in block[-_TAIL:]
-            for found in _HEADING.finditer(block) if may_have_one else ():
-                yield heading, block[start : found.start()]
-                heading, start = found[1].decode(), found.end()
-            yield heading, block[start:]
+def _sections(blocks: Iterable[bytes], orders: int) -> Iterator[tuple[int, bytes]]:
+    """Blocks of lines up to `\\end\\`, each with the order of the heading that it comes under."""
+    order = 0
+    for block in blocks:
+        may_have_one = b"-grams:" in block or b"\\end\\" in block[-_TAIL:]
+        lines, *headed = _HEADING.split(block) if may_have_one else [block]
+        if order:
+            yield order, lines
+        for heading, lines in zip(headed[::2], headed[1::2], strict=True):
+            if heading is None:
+                return
+            if not 1 <= (order := int(heading)) <= orders:
+                raise ValueError(f"its header does not list the {order}-grams")
+            yield order, lines
+    raise ValueError("it stops before \\end\\")
 
 
 _LN_10 = np.log(10)  # NumPy vectorises `exp`, but not powers
@@ -145,7 +156,8 @@ class _Entries(NamedTuple):
 def read_arpa(path: Path, tokenizer: str, report: Report) -> NGramModel:
     rules = tokenizer_named(tokenizer)
     try:
-        spellings, orders = _parse(path, report)
+        with _open(path) as file:
+            spellings, orders = _parse(path, _blocks(file), report)
         tokens = [unescape(spelling) for spelling in spellings]
         for marker in (START, END):
             if marker not in tokens:
@@ -168,57 +180,32 @@ def read_arpa(path: Path, tokenizer: str, report: Report) -> NGramModel:
     return NGramModel(path.name, vocabulary, levels, ArpaBackoff())
 
 
-def _parse(path: Path, report: Report) -> tuple[list[str], list[_Entries]]:
-    declared: dict[int, int] = {}
-    ended = False
-
-    def blocks() -> Iterator[tuple[int, bytes]]:
-        nonlocal ended
-        for heading, block in sections(path):
-            if heading == "data\\":
-                declared.update((int(order), int(count)) for order, count in _COUNT.findall(block))
-            elif heading.endswith("-grams:"):
-                if (order := int(heading.partition("-")[0])) not in declared:
-                    raise ValueError(f"its header does not list the {order}-grams")
-                if not 1 <= order <= MAX_ORDER:
-                    raise ValueError(f"it has order {order}, and the limit is {MAX_ORDER}")
-                yield order, block
-            elif heading:
-                ended = True
-                return
-
-    index = PieceIndex()
-    parts: dict[int, _Entries] = {}
-    counted: dict[int, int] = defaultdict(int)
-    words = 0
-    for order, pieces, hashes, logprobs, backoffs in in_parallel(_parse_block, blocks()):
+def _parse(path: Path, blocks: Iterator[bytes], report: Report) -> tuple[list[str], list[_Entries]]:
+    """The words, in the order of their numbers, and the entries of each order."""
+    declared, rest = _header(path, next(blocks, b"").removeprefix(BOM_UTF8))
+    parts = [_Entries.room_for(count, order) for order, count in enumerate(declared, 1)]
+    index, counted, words = PieceIndex(), [0] * len(declared), 0
+    sections = _sections(chain([rest], blocks), len(declared))
+    for order, pieces, hashes, logprobs, backoffs in in_parallel(_parse_block, sections):
         numbers = index.numbers(pieces, hashes).reshape(-1, order)
         if order == 1:
             words = len(index.pieces)
         elif len(index.pieces) > words:
             raise ValueError(f"{index.pieces[-1][:40]!r} is in a {order}-gram but is no 1-gram")
-        rows = slice(counted[order], counted[order] + len(logprobs))
-        counted[order] = rows.stop
-        if counted[order] > declared[order]:
+        rows = slice(counted[order - 1], counted[order - 1] + len(logprobs))
+        counted[order - 1] = rows.stop
+        if rows.stop > declared[order - 1]:
             break
-        if order not in parts:
-            parts[order] = _Entries.room_for(declared[order], order)
-        for column, values in zip(parts[order], (numbers, logprobs, backoffs), strict=True):
+        for column, values in zip(parts[order - 1], (numbers, logprobs, backoffs), strict=True):
             # Rows left untouched, such as the highest order's back-off weights, take no memory.
             if values.any():
                 column[rows] = values
-        report(
-            Progress(f"Reading {path.name}", sum(counted.values()) / (sum(declared.values()) or 1))
-        )
-    if not declared or sorted(declared) != list(range(1, len(declared) + 1)):
-        raise ValueError("it has no \\data\\ header that lists orders 1 and up")
-    for order, count in declared.items():
-        if counted[order] != count or order not in parts:
-            found = "more" if counted[order] > count else f"{counted[order]:,}"
+        report(Progress(f"Reading {path.name}", sum(counted) / (sum(declared) or 1)))
+    for order, (count, held) in enumerate(zip(declared, counted, strict=True), 1):
+        if held != count:
+            found = "more" if held > count else f"{held:,}"
             raise ValueError(f"its header lists {count:,} {order}-grams, and it holds {found}")
-    if not ended:
-        raise ValueError("it stops before \\end\\")
-    return index.pieces, [parts[order] for order in sorted(parts)]
+    return index.pieces, parts
 
 
 def _parse_block(numbered: tuple[int, bytes]) -> tuple[int, Pieces, Ints, Floats, Floats]:

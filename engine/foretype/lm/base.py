@@ -15,17 +15,11 @@ if TYPE_CHECKING:
 
 
 class TrainingCounts(Protocol):
-    @property
-    def tokens(self) -> int:
-        """N of the training text; 0 if that is not known."""
+    """What a model knows of its training text, for sampling and explaining."""
 
-    @property
-    def sizes(self) -> list[int]:
-        """The number of n-grams of each order."""
-
-    @property
-    def saw_unknown(self) -> bool:
-        """Whether the text held `<unk>`."""
+    tokens: int  # N of the text; 0 if that is not known
+    sizes: list[int]  # the number of n-grams of each order
+    saw_unknown: bool  # whether the text held `<unk>`
 
     def neighbours(
         self, ids: Sequence[int], backward: bool = False
@@ -40,9 +34,6 @@ class TrainingCounts(Protocol):
 
     def after(self, history: Sequence[int]) -> dict[int, int] | None:
         """How often each token followed the last n−1 of a history, if that is known."""
-
-    def matched(self, ids: Ints) -> Ints:
-        """The length of the longest n-gram that was seen, at each position."""
 
     def recognise(self, ids: Ints, partly: bool) -> Flags | None:
         """Marks the sentences that were in the training text, wholly or, if `partly`, mostly."""
@@ -128,10 +119,6 @@ class Component(ABC):
         """Plain values and arrays, for the model file. `kind` names the class that restores it."""
         raise TypeError(f"{self.name} is not part of a model file")
 
-    def part_state(self) -> State:
-        """`state`, as a part of a mixture."""
-        return self.state()
-
 
 class LanguageModel(Component):
     """A component that can stand alone, because it has a vocabulary and was trained on a text."""
@@ -165,11 +152,6 @@ class LanguageModel(Component):
     def with_fallback(self) -> "LanguageModel":
         """The model itself or, under mle, one that uses the longest context that was seen."""
         return self
-
-    @property
-    def with_own_caches(self) -> "LanguageModel | None":
-        """The model with the caches that it was trained beside, if there were any."""
-        return None
 
     def map_blocks(self, work: Callable[[slice], Summary], tokens: int) -> Iterator[Summary]:
         """Does some work for each block of a stream, and yields the results in order."""

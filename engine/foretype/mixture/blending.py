@@ -220,26 +220,13 @@ class BlendedCounts(TrainingCounts):
     def __init__(self, adapters: Sequence[VocabularyAdapter], weights: Floats) -> None:
         self._parts = [(each, each.model.counts) for each in adapters]
         self._weights = weights
-
-    @property
-    def tokens(self) -> int:
-        return sum(counts.tokens for _, counts in self._parts)
-
-    @property
-    def sizes(self) -> list[int]:
+        self.tokens = sum(counts.tokens for _, counts in self._parts)
         columns = zip_longest(*(counts.sizes for _, counts in self._parts), fillvalue=0)
-        return [sum(column) for column in columns]
-
-    @property
-    def saw_unknown(self) -> bool:
-        return any(counts.saw_unknown for _, counts in self._parts)
+        self.sizes = [sum(column) for column in columns]
+        self.saw_unknown = any(counts.saw_unknown for _, counts in self._parts)
 
     def after(self, history: Sequence[int]) -> None:
         """Counts from texts of different sizes and weights would mean nothing when added up."""
-
-    def matched(self, ids: Ints) -> Ints:
-        orders: Ints = np.max([c.matched(each.narrow(ids)) for each, c in self._parts], axis=0)
-        return orders
 
     def recognise(self, ids: Ints, partly: bool) -> Flags | None:
         verdicts = [counts.recognise(each.narrow(ids), partly) for each, counts in self._parts]

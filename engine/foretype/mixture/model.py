@@ -20,6 +20,7 @@ from foretype.lm.proposals import Proposal, choose
 from foretype.mixture import MIXTURE
 from foretype.mixture.caches import EMPTY, word_caches
 from foretype.mixture.gate import ComponentScores, Gate, feature_names, tuned_gate
+from foretype.ngram.model import NGramModel
 from foretype.results import Parameter
 from foretype.support.arrays import Flags, Floats, Ints, keep_freed_memory
 from foretype.text.vocabulary import UNKNOWN_ID, Vocabulary, known
@@ -92,13 +93,6 @@ class Mixture(LanguageModel):
     @property
     def plain(self) -> LanguageModel:
         return self.main.plain
-
-    @property
-    def with_own_caches(self) -> LanguageModel | None:
-        if self.adapting_gate is None:
-            return None
-        parts = {**self.parts, **self.caches}
-        return replace(self, parts=parts, gate=self.adapting_gate, caches={}, adapting_gate=None)
 
     def weights_for(self, features: Floats, inactive: Flags) -> Floats:
         return self.gate.weights(features[self._feature_rows], inactive)
@@ -188,17 +182,26 @@ class Mixture(LanguageModel):
             "kind": self.method,
             "name": self.name,
             "lexicon": self.vocabulary.state(),
-            "parts": [part.part_state() for part in self._parts],
+            "parts": [_part_state(part) for part in self._parts],
             "gate": self.gate.state(self.parts),
-            "caches": [part.part_state() for part in self.caches.values()],
+            "caches": [_part_state(part) for part in self.caches.values()],
             "adapting_gate": self.adapting_gate
             and self.adapting_gate.state({**self.parts, **self.caches}),
             "unknown_words": self.unknown_words,
         }
 
 
+def _part_state(part: Component) -> State:
+    # Stored unigrams are ready at once, and stay the very array that other parts rest on.
+    return part.state() | ({"unigrams": part.unigrams} if isinstance(part, NGramModel) else {})
+
+
 def adapting(model: LanguageModel) -> LanguageModel:
-    return model.with_own_caches or Mixture(
+    """The model with caches: those that it was trained beside, or else the usual ones."""
+    if isinstance(model, Mixture) and model.adapting_gate:
+        parts = {**model.parts, **model.caches}
+        return replace(model, parts=parts, gate=model.adapting_gate, caches={}, adapting_gate=None)
+    return Mixture(
         model.name,
         model.vocabulary,
         {MAIN: model.with_fallback, **by_name(word_caches())},

@@ -23,22 +23,13 @@ def weights_of(level: Level, entries: Ints | slice) -> Floats:
 
 class NGramCounts(TrainingCounts):
     def __init__(self, levels: list[Level], tokens: int, fingerprint: Fingerprint | None) -> None:
-        self._levels, self._tokens, self._fingerprint = levels, tokens, fingerprint
+        self._levels, self.tokens, self._fingerprint = levels, tokens, fingerprint
         self._tables: dict[int, CumulativeTable] = {}  # by order
-
-    @property
-    def tokens(self) -> int:
-        return self._tokens
-
-    @property
-    def sizes(self) -> list[int]:
-        return [len(level.table) for level in self._levels]
-
-    @cached_property
-    def saw_unknown(self) -> bool:
-        if self._levels[0].occurrences is None:
-            return any(level.has(UNKNOWN_ID) for level in self._levels[1:2])
-        return bool(weights_of(self._levels[0], np.array([UNKNOWN_ID]))[0])
+        self.sizes = [len(level.table) for level in levels]
+        if levels[0].occurrences is None:  # ARPA always lists <unk>, so look for a word after it
+            self.saw_unknown = len(levels) > 1 and UNKNOWN_ID in levels[1].table.contexts(slice(1))
+        else:
+            self.saw_unknown = bool(weights_of(levels[0], np.array([UNKNOWN_ID]))[0])
 
     def after(self, history: Sequence[int]) -> dict[int, int] | None:
         _, level, context = matches(self._levels, history)[-1]
@@ -47,13 +38,6 @@ class NGramCounts(TrainingCounts):
         entries = level.table.after(context, range(level.table.vocab_size))
         counts = weights_of(level, entries).astype(int)
         return dict(zip(level.table.words(entries).tolist(), counts.tolist(), strict=True))
-
-    def matched(self, ids: Ints) -> Ints:
-        orders, entries = np.ones(len(ids), np.uint8), ids
-        for order, level in enumerate(self._levels[1:], 2):
-            entries = np.append(len(level.table), level.table.find(entries[:-1], ids[1:]))
-            orders[entries < len(level.table)] = order
-        return orders
 
     def recognise(self, ids: Ints, partly: bool) -> Flags | None:
         if self._fingerprint is None:

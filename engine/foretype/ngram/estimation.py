@@ -143,8 +143,8 @@ def _weigh_contexts(
         return owners, *_share_rows(np.stack(weigh_block(block, starts, owners)))
 
     # No block may cut a context in two.
-    firsts = table.contexts(np.arange(0, len(table), _BLOCK))
-    edges = sorted({*table.bounds(firsts)[0].tolist(), len(table)})
+    firsts = table.contexts(slice(None, None, _BLOCK)) * (table.vocab_size << table.shift)
+    edges = sorted({*table.keys.searchsorted(firsts).tolist(), len(table)})
     context_rows = np.zeros(contexts + 1, np.uint32)
     rows, taken = [np.array([[1.0], [unseen_weight]])], 1
     for owners, member, block_rows in in_parallel(rows_of, map(slice, edges, edges[1:])):

@@ -93,11 +93,6 @@ class NGramTable:
         place = int(self.keys.searchsorted(wanted << self.shift))
         return place if place < none and self.keys.item(place) >> self.shift == wanted else none
 
-    def bounds(self, contexts: Any) -> tuple[Any, Any]:
-        """Where the entries after each context start and end."""
-        step, search = self.vocab_size << self.shift, self.keys.searchsorted
-        return search(contexts * step), search((contexts + 1) * step)
-
     def after(self, context: int, words: range) -> slice:
         """The entries that follow one context with a word in a range."""
         first = context * self.vocab_size
@@ -144,7 +139,6 @@ def count_of_counts(table: NGramTable, counts: Ints) -> list[int]:
     return list(sum(in_parallel(of_block, blocks(len(table), 1 << 17)), np.zeros(9, int)).tolist())
 
 
-_LONG, _MOST_LONG_LISTS = 1000, 300
 _ZERO = np.array(0.0)
 _NOTHING = np.zeros(0, np.intp), np.zeros(0)
 _KEYS_IN_FILE = {
@@ -218,25 +212,10 @@ class Level:
         if context == len(self.context_rows) - 1:
             return _NOTHING
         words = range(words.start, min(words.stop, table.vocab_size))
-        if found := self._long_lists.get((context, words)):
-            return found
         entries = table.after(context, words)
         places = table.keys[entries] >> table.shift
         places -= context * table.vocab_size + words.start
-        found = places, self.discounted.take(table.count_rows(entries))
-        # The few contexts with long lists are also the ones that come up again and again.
-        if len(places) > _LONG and len(self._long_lists) < _MOST_LONG_LISTS:
-            self._long_lists[context, words] = found
-        return found
-
-    @cached_property
-    def _long_lists(self) -> dict[tuple[int, range], tuple[Ints, Floats]]:
-        return {}
-
-    def has(self, context: int) -> bool:
-        """Whether any word was seen after a context."""
-        start, end = self.table.bounds(context)
-        return bool(start < end)
+        return places, self.discounted.take(table.count_rows(entries))
 
     def subset(self, live: Flags, live_contexts: Flags | None) -> "Level":
         """Only the `live` entries and, if some contexts were dropped, the `live_contexts`."""

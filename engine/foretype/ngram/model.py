@@ -216,10 +216,6 @@ class NGramModel(LanguageModel):
             "fingerprint": self.fingerprint and vars(self.fingerprint),
         }
 
-    def part_state(self) -> State:
-        # Stored unigrams are ready at once, and stay the very array that other parts rest on.
-        return self.state() | {"unigrams": self.unigrams}
-
     @classmethod
     def restore(cls, state: State, vocabulary: Vocabulary) -> "NGramModel":
         method, parameter = state["smoothing"], state["parameter"]

@@ -91,7 +91,7 @@ class Prompt:
         for part in parts:
             if isinstance(part, NGramModel) and part.fingerprint and part.order > self.model.order:
                 context = np.array(self.history[1 - part.order :])
-                if part.counts.matched(context)[-1] == len(context):
+                if part.token_probs(context).order[-1] == len(context):
                     return Prompt(part, self.text, self.model)
         return self
 
@@ -122,7 +122,7 @@ class Prompt:
 
     def texts(self, drawn: Endings) -> list[str]:
         """The prompt with each of its endings."""
-        used, ids = compact(drawn.words, int(drawn.words.max(initial=0)) + 1)
+        used, ids = compact(drawn.words)
         texts = joined(*self._spell(self.forms(used), ids, drawn.lengths), drawn.lengths)
         if not self.text:
             return texts

@@ -250,7 +250,7 @@ def _smoothest(
         seams.append(len(ids))
         ids += tail[:context_length]
         ends.append(len(ids))
-    found = sampler.model.counts.matched(np.array(ids)).astype(int)
+    found = sampler.model.plain.token_probs(np.array(ids)).order.clip(max=order).astype(int)
     shortfall = np.append(0, (order - found).cumsum())
     gaps = shortfall[ends] - shortfall[seams] + np.where(found[seams] == 1, order, 0)
     return int((gaps + sampler.random.random(len(joins))).argmin())

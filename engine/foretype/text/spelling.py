@@ -5,7 +5,6 @@ table's keys are hashes of the tokens in a context, so it suits any vocabulary, 
 what the shorter contexts before it get wrong.
 """
 
-from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
@@ -96,14 +95,10 @@ class Contexts:
         return np.fromiter(closing_quotes(zip(sentences, before, marks, strict=True)), bool)
 
 
-def compact(ids: Ints, size: int) -> tuple[list[int], Ints]:
+def compact(ids: Ints) -> tuple[list[int], Ints]:
     """The different ids, and the ids as places in that list."""
-    used = np.zeros(size, bool)
-    used[ids] = True
-    different = used.nonzero()[0]
-    places = np.empty(size, np.intp)
-    places[different] = np.arange(len(different))
-    return different.tolist(), places.take(ids)
+    examples, places = group(ids.astype(np.int64))
+    return ids.take(examples).tolist(), places
 
 
 class Exceptions:
@@ -119,13 +114,9 @@ class Exceptions:
         return cls(keys, values[places].astype(np.int32))
 
     def get(self, key: int) -> int | None:
-        place = bisect_left(self._listed, key)
-        found = place < len(self._listed) and self._listed[place] == key
-        return int(self.values[place]) if found else None
-
-    @cached_property
-    def _listed(self) -> Sequence[int]:
-        return self.keys.astype(np.int64).data
+        place = self.keys.searchsorted(key)
+        found = place < len(self.keys) and self.keys.item(place) == key
+        return self.values.item(place) if found else None
 
     def correct(self, keys: Ints, values: Ints) -> None:
         """Overwrites the values of those keys that have an exception."""
@@ -223,15 +214,11 @@ class Speller:
         spelled: Strings = np.array(forms, object).take(ids)
         variants >>= 1
         unusual = variants.nonzero()[0]
-        spelled[unusual] = self._variants.take(variants[unusual])
+        spelled[unusual] = [self.variants[place] for place in variants[unusual].tolist()]
         if tokenizer.folds_case:
             leading = _first_words(contexts)
             spelled[leading] = [capitalise(form, self.language) for form in spelled[leading]]
         return self.gaps_in(contexts), spelled
-
-    @cached_property
-    def _variants(self) -> Strings:
-        return np.array(self.variants, object)
 
     @classmethod
     def union(cls, language: Language, spellers: Sequence["Speller"]) -> "Speller":

@@ -42,7 +42,7 @@ def learn_spelling(stream: Stream, vocabulary: Vocabulary, words: Ints, least: i
     """`words` has the id of each of the stream's spellings. An exception needs `least` uses."""
     inner = (stream.ids != START_ID) & (stream.ids != END_ID)
     first = (np.roll(stream.ids, 1) == START_ID)[inner]
-    used, ids = compact(stream.ids[inner], len(stream.spellings))
+    used, ids = compact(stream.ids[inner])
     words = words[used]
     tokens = [vocabulary.tokens[word] for word in words.tolist()]
     # A word that was left out of the vocabulary must not be stored as a spelling of <unk>.
@@ -88,7 +88,7 @@ def _learn_forms(
     actual = np.where(contexts.first, leading.take(ids), inside.take(ids))
     # Capitals in a heading or at a sentence's start say nothing of a word in general.
     capital = np.fromiter(map(str.isupper, map(itemgetter(0), spellings)), bool).take(ids)
-    heading = _in_headings(spellings, contexts, capital)
+    heading = _in_headings(spellings, contexts)
     votes: Floats = weights.take(ids) * ~(capital & (heading | contexts.first))
     expected, tables = np.zeros(len(ids), np.int32), []
     for width, keys in enumerate(contexts.keys):
@@ -102,16 +102,12 @@ def _learn_forms(
     return Speller(language, _keep_used_variants(["", *numbers], tables), tables)
 
 
-def _in_headings(spellings: list[str], contexts: Contexts, capital: Flags) -> Flags:
-    """Only the sentences that have a capital are judged."""
+def _in_headings(spellings: list[str], contexts: Contexts) -> Flags:
+    """Marks the tokens of the sentences that are headings."""
     starts = contexts.first.nonzero()[0]
-    lengths = np.diff(starts, append=len(capital))
-    judged = np.logical_or.reduceat(capital, starts).repeat(lengths)
-    used, _ = compact(contexts.ids[judged], len(spellings))
-    scores = np.zeros(len(spellings), np.int64)
-    scores[used] = [heading_score(spellings[place]) for place in used]
+    scores = np.fromiter(map(heading_score, spellings), np.int64)
     headings: Flags = np.add.reduceat(scores.take(contexts.ids), starts) >= 0
-    return headings.repeat(lengths)
+    return headings.repeat(np.diff(starts, append=len(contexts.ids)))
 
 
 def _keep_used_variants(variants: list[str], tables: list[Exceptions]) -> list[str]:
