@@ -46,7 +46,8 @@ class WordLists:
     def __init__(self, files: Iterable[Mapping[str, str]], english: bool = False) -> None:
         self._english = english
         self._listed: dict[str, set[str]] = defaultdict(set)
-        self._starred: list[tuple[str, str]] = []
+        # By how a word must begin for them to match, or "".
+        self._starred: dict[str, list[tuple[str, str]]] = defaultdict(list)
         self._phrases: list[tuple[str, list[str]]] = []
         for lists in files:
             for kind, entries in lists.items():
@@ -64,7 +65,8 @@ class WordLists:
                 for word in place.split("/") if place[0] != "@" else []:
                     self._add(f"/{place}", word)
         elif "*" in entry:
-            self._starred.append((kind, f"^{entry}$".replace("^*", "").replace("*$", "")))
+            part = f"^{entry}$".replace("^*", "").replace("*$", "")
+            self._starred[entry[0].strip("*")].append((kind, part))
         else:
             for form in _inflections(entry):
                 self._listed[form].add(kind)
@@ -77,8 +79,8 @@ class WordLists:
         kinds = set(self._listed.get(word, ()))
         if "function" in kinds:  # German `die` is no threat, even beside English
             return frozenset(kinds - OFFENSIVE - {"loaded"})
-        bounded = f"^{word}$"
-        kinds.update([kind for kind, part in self._starred if part in bounded])
+        bounded, starred = f"^{word}$", [*self._starred.get(word[0], ()), *self._starred[""]]
+        kinds.update([kind for kind, part in starred if part in bounded])
         if "innocent" in kinds:
             return frozenset({"content", "innocent"})
         if self._english and is_obscene(word):

@@ -125,6 +125,13 @@ def score_tokens(
     context: Context, sentences: Sequence[Sequence[Token]], before: str = ""
 ) -> tuple[Score, Ints]:
     """The score, and the stream of ids that the model read."""
+    (fields, logprob, zero), stream = _score_sentences(context, sentences, before)
+    return with_totals(list(map(TokenScore, *fields)), logprob, len(fields[0]), zero), stream
+
+
+def _score_sentences(
+    context: Context, sentences: Sequence[Sequence[Token]], before: str = ""
+) -> tuple[Scored, Ints]:
     ids = []
     for sentence in sentences:
         ended = bool(sentence) and sentence[-1].start == sentence[-1].end
@@ -133,8 +140,7 @@ def score_tokens(
     stream = context.stream(before, ids)
     start, found = len(stream) - len(ids), stream.astype(np.intp)
     found[start:][found[start:] != ids] = -1  # the context read these as <unk>
-    fields, logprob, zero = _scored(context.model, found, start, chain(*sentences))
-    return with_totals(list(map(TokenScore, *fields)), logprob, len(fields[0]), zero), stream
+    return _scored(context.model, found, start, chain(*sentences)), stream
 
 
 def with_totals(
@@ -144,9 +150,13 @@ def with_totals(
     return Score(tokens, perplexity(logprob, count), entropy, logprob, zero)
 
 
-def score_in_parts(model: LanguageModel, text: str) -> Iterator[Scored]:
+def score_in_parts(context: Context, text: str) -> Iterator[Scored]:
     """`score` for megabytes: runs of whole lines, which are read in bulk as for training."""
-    vocabulary, tokenizer = model.vocabulary, model.vocabulary.tokenizer
+    model, vocabulary, tokenizer = context.model, context.vocabulary, context.tokenizer
+    if context.personal:  # it gives ids to new words as it reads
+        with context.current():
+            yield _score_sentences(context, marked_tokens(tokenizer, text))[0]
+        return
     lines = tokenizer.join_lines(text).replace("\n", "\r")  # which is never joined again
     most = len(lines) + 1 if model.text_gap else _PART  # it looks back past a line's start
     for part in re.finditer(rf".{{1,{most}}}[^\r]*", lines):

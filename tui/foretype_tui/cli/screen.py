@@ -37,6 +37,11 @@ def heading(title: str, aside: str = "") -> None:
     line((title, STRONG), (f"  {aside}" if aside else "", MUTED))
 
 
+def section(title: str, aside: str = "") -> None:
+    line()
+    heading(title, aside)
+
+
 def table(titles: Sequence[str], rows: Iterable[Sequence[Cell]], align: str) -> None:
     """`align` has `<` or `>` for each column. Without `titles` there is no header."""
     rows = list(rows)
@@ -58,7 +63,7 @@ def table(titles: Sequence[str], rows: Iterable[Sequence[Cell]], align: str) -> 
     _print(Padding.indent(drawn, 2))
 
 
-def figures(rows: Iterable[tuple[str, str, str]]) -> None:
+def figures(*rows: tuple[str, str, str]) -> None:
     """Each row is a name, a figure and a remark."""
     cells = ((name, (figure, STRONG), (remark, MUTED)) for name, figure, remark in rows)
     table((), cells, "<><")

@@ -127,17 +127,14 @@ def _show_winner(result: Comparison) -> None:
     unknown = f"{number(test.perplexity, 2)} with the {percent(test.unknown_rate)} unknown words"
     parts = " / ".join(f"{count:,}" for count in result.sentences)
     screen.figures(
-        [
-            ("dev perplexity", number(best.dev_perplexity, 2), ""),
-            ("test perplexity", number(test.perplexity_known, 2), unknown if test.unknown else ""),
-            ("sentences", f"{sum(result.sentences):,}", f"train / dev / test = {parts}"),
-        ]
+        ("dev perplexity", number(best.dev_perplexity, 2), ""),
+        ("test perplexity", number(test.perplexity_known, 2), unknown if test.unknown else ""),
+        ("sentences", f"{sum(result.sentences):,}", f"train / dev / test = {parts}"),
     )
     if trial := result.neural:
-        screen.line()
-        screen.heading("With the neural part", f"on the first {trial.tokens:,} tokens of test")
+        screen.section("With the neural part", f"on the first {trial.tokens:,} tokens of test")
         alone = f"{number(trial.alone, 2)} without it"
-        screen.figures([("test perplexity", number(trial.with_neural, 2), alone)])
+        screen.figures(("test perplexity", number(trial.with_neural, 2), alone))
 
 
 @options.command

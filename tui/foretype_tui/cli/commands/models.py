@@ -85,7 +85,7 @@ def _show_saved(model: foretype.Model, path: Path, as_json: bool) -> None:
         if model.tokens:  # an ARPA model doesn't know them
             remark = f"by the {model.tokenizer.name} tokenizer, with each </s>"
             rows.insert(0, ("tokens", f"{model.tokens:,}", remark))
-        screen.figures([*rows, *((name, f"{count:,}", "") for name, count in sizes[1:])])
+        screen.figures(*rows, *((name, f"{count:,}", "") for name, count in sizes[1:]))
     else:
         output.write_rows([*facts.items(), *sizes, *(("weight", each) for each in weights)])
 
@@ -143,8 +143,7 @@ def _show_corpora(entries: list[foretype.Entry]) -> None:
         if entry not in books
     )
     screen.table(["", "name", "size", "text", "licence"], rows, "<<><<")
-    screen.line()
-    screen.heading("Books", ", ".join(sorted({book.licence for book in books})))
+    screen.section("Books", ", ".join(sorted({book.licence for book in books})))
     screen.table((), map(_corpus_row, books), "<<><")
     screen.line()
     screen.line(("  ● present   ○ fetched on first use (git needs a repository)", screen.MUTED))

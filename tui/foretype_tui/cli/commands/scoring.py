@@ -18,7 +18,7 @@ from foretype_tui.cli.output import Reporter
 from foretype_tui.display import bar, number, percent, visible
 
 if TYPE_CHECKING:
-    from foretype import Evaluation, Keystrokes, Model, Score, Scores
+    from foretype import Evaluation, Keystrokes, Model, Predictor, Score, Scores
     from foretype.text.sources import Part, Source
 
 _LONGEST_DRAWN = 50_000  # characters
@@ -40,32 +40,24 @@ def score_command(words: tuple[str, ...], personal: bool, as_json: bool, **choic
     """
     text = inputs.read_text(() if words == ("-",) else words, choice)
     model = inputs.open_model(choice)
-    if output.on_terminal() and not as_json and len(text) <= _LONGEST_DRAWN:
-        with inputs.open_scorer(model, personal) as scorer:
+    with inputs.open_scorer(model, personal) as scorer:
+        if output.on_terminal() and not as_json and len(text) <= _LONGEST_DRAWN:
             _show_score(score := scorer.score(text), inputs.describe(model, personal))
-    else:
-        score = _write_score(model, text, personal, as_json)
+        else:
+            score = _write_score(scorer, text, as_json)
     screen.note_zero(score.zero)
     if len(words) == 1 and os.path.isfile(words[0]):  # noqa: PTH113 - any text may be given
         output.note("That scored the file's name. For its text, use `foretype eval`.")
 
 
-def _write_score(model: Model, text: str, personal: bool, as_json: bool) -> Score:
+def _write_score(scorer: Model | Predictor, text: str, as_json: bool) -> Score:
     """Writes the text's `Score` a part at a time, and returns it without its tokens."""
-    from foretype.query.scoring import Scored, score_in_parts, with_totals
+    from foretype.query.scoring import score_in_parts, with_totals
 
-    parts = score_in_parts(model.lm, text)
-    if personal:
-        with inputs.open_scorer(model, personal) as scorer:
-            whole = scorer.score(text)
-        columns = [
-            [getattr(t, each.name) for t in whole.tokens] for each in fields(foretype.TokenScore)
-        ]
-        parts = iter([Scored(columns, whole.logprob, whole.zero)])
     logprob, count, zero = 0.0, 0, None
     quoted = lru_cache(_TOKENS_KEPT)(output.as_json)
     print('{"tokens": [' if as_json else "", end="")
-    for part in parts:
+    for part in score_in_parts(scorer.scoring_context(), text):
         rows = list(zip(*part.fields, strict=True))
         if not as_json:
             output.write_lines(
@@ -96,16 +88,11 @@ def _show_score(score: Score, model: str) -> None:
     screen.show_tokens(score)
     screen.line()
     unknown = sum(token.unknown for token in score.tokens)
+    caveat = f"with {output.counted(unknown, 'unknown word')}" if unknown else ""
     screen.figures(
-        [
-            ("log₂ p", number(score.logprob, 2), "of the whole text"),
-            ("entropy", number(score.entropy, 2), "bits a token"),
-            (
-                "perplexity",
-                number(score.perplexity, 2),
-                f"with {output.counted(unknown, 'unknown word')}" if unknown else "",
-            ),
-        ]
+        ("log₂ p", number(score.logprob, 2), "of the whole text"),
+        ("entropy", number(score.entropy, 2), "bits a token"),
+        ("perplexity", number(score.perplexity, 2), caveat),
     )
 
 
@@ -213,9 +200,8 @@ def _show_evaluation(result: Evaluation, typed: Keystrokes | None) -> None:
     if typed:
         detail = f"{typed.keys:,} keys for {typed.characters:,} characters"
         rows.append(("keys saved", f"{typed.savings:.1f}%", detail))
-    screen.figures(rows)
-    screen.line()
-    screen.heading("Longest n-gram found")
+    screen.figures(*rows)
+    screen.section("Longest n-gram found")
     shares = {order: count / result.tokens for order, count in reversed(result.matched.items())}
     bars: list[list[screen.Cell]] = [
         [f"{order}-gram", (bar(share, 30), screen.ACCENT), percent(share)]

@@ -95,9 +95,8 @@ def _show_window(why: Explanation, model: str) -> None:
 
 
 def _show_steps(title: str, steps: list[Step], token: str) -> None:
-    screen.line()
     stored = steps[0].counted == "stored"
-    screen.heading(title, "an ARPA model has no counts" if stored else "by order")
+    screen.section(title, "an ARPA model has no counts" if stored else "by order")
     rows: list[list[screen.Cell]] = []
     for step in steps:
         ngram = words([*step.context, token]) + ("*" if step.counted == "contexts" else "")
@@ -111,8 +110,7 @@ def _show_steps(title: str, steps: list[Step], token: str) -> None:
 
 
 def _show_parts(parts: list[Part], prob: float) -> None:
-    screen.line()
-    screen.heading("Parts", f"the sum of weight × p is {figure(prob)}")
+    screen.section("Parts", f"the sum of weight × p is {figure(prob)}")
     rows: list[list[screen.Cell]] = [
         [
             part.name,
@@ -127,14 +125,12 @@ def _show_parts(parts: list[Part], prob: float) -> None:
     if note := unknown_share(parts):
         screen.line(f"  {note}")
     if classes := [[part.name, " ".join(part.classmates)] for part in parts if part.classmates]:
-        screen.line()
-        screen.heading("Other words in its class")
+        screen.section("Other words in its class")
         screen.table((), classes, "<<")
 
 
 def _show_followers(why: Explanation) -> None:
-    screen.line()
-    screen.heading(f"After {screen.quoted(why.context)}" if why.context else "Likeliest tokens")
+    screen.section(f"After {screen.quoted(why.context)}" if why.context else "Likeliest tokens")
     scale = max((each.prob for each in why.followers), default=0) or 1
     rows: list[list[screen.Cell]] = [
         [
@@ -149,8 +145,7 @@ def _show_followers(why: Explanation) -> None:
 
 
 def _show_chain(chain: Score, chosen: int) -> None:
-    screen.line()
-    screen.heading("The chain rule", "a sentence's probability is the product of its tokens'")
+    screen.section("The chain rule", "a sentence's probability is the product of its tokens'")
     near = _near(chosen, len(chain.tokens))
     screen.show_tokens(replace(chain, tokens=chain.tokens[near]), chosen - near.start)
     if near.stop - near.start < len(chain.tokens):
@@ -164,12 +159,10 @@ def _show_chain(chain: Score, chosen: int) -> None:
         factors[_FACTORS_SHOWN - 2 : -1] = ["…"]
     total, entropy = number(chain.logprob, 2), number(chain.entropy, 3)
     screen.figures(
-        [
-            ("product", power_of_two(chain.logprob), "= " + " × ".join(factors)),
-            ("sum of log₂ p", total, ""),
-            ("entropy", entropy, f"= {number(-chain.logprob, 2)} / {len(chain.tokens)} tokens"),
-            ("perplexity", number(chain.perplexity, 2), f"= 2^{entropy}"),
-        ]
+        ("product", power_of_two(chain.logprob), "= " + " × ".join(factors)),
+        ("sum of log₂ p", total, ""),
+        ("entropy", entropy, f"= {number(-chain.logprob, 2)} / {len(chain.tokens)} tokens"),
+        ("perplexity", number(chain.perplexity, 2), f"= 2^{entropy}"),
     )
 
 
@@ -282,7 +275,7 @@ def ngrams_command(
     elif drawn:
         (_show_good_turing if good_turing else _show_ngrams)(listing, n, limit)
         screen.line()
-        screen.figures(_totals(listing, n))
+        screen.figures(*_totals(listing, n))
     else:
         if good_turing:
             output.write_rows(map(astuple, listing.count_of_counts[:limit]))
