@@ -6,7 +6,7 @@ import pytest
 import foretype
 from app.playing import burst, press, show
 from foretype.pipeline.methods import SMOOTHING
-from foretype_tui.compare.panes import source_of
+from foretype_tui.compare.screen import source_of
 
 
 @pytest.fixture(scope="module")

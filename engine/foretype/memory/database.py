@@ -454,7 +454,7 @@ class Memory:
         tokens = forgotten_tokens(word)
         marks = {self.hash(text) for text in hashed_spellings(tokens)}
         if self.on_disk:
-            cache.forget(tokens)
+            cache.forget()
         with self.writing():
             self._db.executemany("INSERT OR IGNORE INTO blocked VALUES (?)", zip(marks))
             self._db.executemany("INSERT INTO erasures (hash) VALUES (?)", zip(marks))

@@ -14,7 +14,6 @@ from foretype.formats import native
 from foretype.lm.base import LanguageModel
 from foretype.results import Progress, Report, abridged
 from foretype.support.files import remove_abandoned
-from foretype.text.language import any_language
 
 MOST_MODELS = 16
 MOST_BYTES = 2**30
@@ -93,13 +92,8 @@ def _trim(newest: Path) -> None:
 
 def tidy() -> None:
     """Deletes what killed runs left, and the models of the user's text that have outlived it."""
-    folder = paths.models_folder()
     with suppress(OSError):  # a cache that can't be changed must not stop the work
-        remove_abandoned(folder)
-        for path in folder.glob(".*.tmp"):
-            # Those of version 0.1 hold no lock, so only their age shows that their run is over.
-            if ".foretype-" not in path.name and time.time() - path.stat().st_mtime > 3600:
-                path.unlink()
+        remove_abandoned(paths.models_folder(), ".*.tmp")
     for path in personal_files():
         with suppress(OSError):
             if path.suffix == native.SUFFIX and _has_outlived_its_use(path):
@@ -145,23 +139,12 @@ def personal_files() -> list[Path]:
     return list(paths.models_folder().glob(f"*{_PERSONAL}*"))
 
 
-def forget(tokens: Sequence[str]) -> None:
-    """Deletes each model of the user's text that may hold all these tokens."""
+def forget() -> None:
+    """Deletes the models of the user's text, since any of them may hold a forgotten word."""
     tidy()
     for path in personal_files():
-        if path.suffix == native.SUFFIX and _may_hold(path, tokens):
-            try:
+        try:
+            if path.suffix == native.SUFFIX:
                 path.unlink(missing_ok=True)
-            except OSError as error:
-                raise PersonalMemoryError(f"Can't erase {path}: {error.strerror}.") from error
-
-
-def _may_hold(path: Path, tokens: Sequence[str]) -> bool:
-    try:
-        vocabulary = native.ModelFile(path).read().vocabulary
-    except ModelFileError:
-        return True
-    # Another tokenizer may have cut the word into pieces.
-    fold = any_language().fold
-    spelled = fold(" ".join(vocabulary.tokens))
-    return vocabulary.tokenizer.name != "words" or all(fold(token) in spelled for token in tokens)
+        except OSError as error:
+            raise PersonalMemoryError(f"Can't erase {path}: {error.strerror}.") from error

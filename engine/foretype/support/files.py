@@ -86,8 +86,6 @@ def _overwrite(target: Path, data: bytes) -> None:
 if sys.platform != "win32":
     import fcntl
 
-_PATTERN = ".*.foretype-????????.tmp"
-
 
 @contextmanager
 def temporary_beside(target: Path, mode: int) -> Iterator[Path]:
@@ -112,9 +110,9 @@ def temporary_beside(target: Path, mode: int) -> Iterator[Path]:
             os.close(descriptor)
 
 
-def remove_abandoned(folder: Path) -> None:
+def remove_abandoned(folder: Path, pattern: str = ".*.foretype-????????.tmp") -> None:
     """Deletes the half-written files of runs that were killed."""
-    for path in folder.glob(_PATTERN):
+    for path in folder.glob(pattern):
         with suppress(OSError):  # it is in use, already gone, or another user's
             if sys.platform == "win32":
                 path.unlink()

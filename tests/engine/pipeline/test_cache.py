@@ -88,11 +88,17 @@ def test_the_model_used_longest_ago_makes_room(text, home, monkeypatch, bound):
 
 
 @pytest.mark.parametrize("version", [1, 2])
-def test_forgetting_reaches_the_models_that_hold_the_word(text, home, monkeypatch, version):
+def test_forgetting_reaches_the_cached_models(text, home, monkeypatch, version):
     monkeypatch.setattr(native, "VERSION", version)
     foretype.load(text("a.txt", "Zorblax's"))
-    foretype.load(text("b.txt", "narwhal"))
     with closing(foretype.Memory(foretype.paths.memory_file())) as memory:
         memory.forget("ZORBLAX")
+    assert not holding(home, "zorblax")
+
+
+def test_any_half_written_model_goes(text, home):
+    foretype.load(text("a.txt", "narwhal"))
+    (home / "models" / ".own-1234.foretype.abc.tmp").write_text("zorblax")
+    cache.tidy()
     assert not holding(home, "zorblax")
     assert holding(home, "narwhal")
