@@ -69,12 +69,13 @@ def count_ngrams(ids: Ints, vocab_size: int, order: int) -> list[OrderCounts]:
     """Counts for orders 1 to `order`. `ids` are whole sentences, and all are below `vocab_size`."""
     tables, occurrences = _occurrences(ids, vocab_size, order)
     counted: list[OrderCounts] = []
-    # Packing changes a table's keys, so the search in each table must come before it.
-    for table, suffixes in zip(tables, all_suffix_entries(tables), strict=False):
+    suffixes = None
+    for table, longer in pairwise(tables):
+        if counted:
+            suffixes = _suffix_entries(table, counted[-1].table, suffixes)
         return_freed_memory()
-        counts, continuations = occurrences.pop(0), count_ids(suffixes, len(table))
-        # Only an n-gram that begins with <s> has nothing before it.
-        np.copyto(continuations, counts, where=continuations == 0)
+        counts = occurrences.pop(0)
+        continuations = _continuations(table, longer, suffixes, counts)
         counted.append(OrderCounts.pack(table.keys, vocab_size, counts, continuations))
     return [*counted, OrderCounts.pack(tables[-1].keys, vocab_size, occurrences[0], occurrences[0])]
 
@@ -145,6 +146,25 @@ def _next_order(codes: Ints, unit: int, stage: Sequence[NGramTable]) -> tuple[NG
         keys[place], counts[place] = new_keys, new_counts
     keys.resize(size, refcheck=False)
     return NGramTable(keys, vocab_size), narrowest(counts[:size])
+
+
+def _continuations(
+    table: NGramTable, longer: NGramTable, suffixes: Ints | None, occurrences: Ints
+) -> Ints:
+    """For each entry, how many `longer` ones end in it. Sorting those is quicker than searching."""
+
+    def without_first(block: slice) -> Ints:
+        contexts = 0 if suffixes is None else suffixes.take(longer.contexts(block))
+        return contexts * np.int64(table.vocab_size) + longer.words(block)
+
+    def count(block: slice) -> Ints:
+        starts = keys.searchsorted(table.keys[block.start : block.stop + 1])
+        counts = np.diff(starts, append=len(keys))[: block.stop - block.start]
+        # Only an n-gram that begins with <s> has nothing before it.
+        return np.where(counts, counts, occurrences[block])
+
+    keys = sort(fill(np.empty(len(longer), np.int64), without_first, _BLOCK))
+    return fill(np.empty_like(occurrences), count, _BLOCK)
 
 
 def _digits(codes: Ints, base: int, length: int) -> list[Ints]:
