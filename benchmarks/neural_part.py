@@ -1,10 +1,11 @@
 """The figures in docs/neural.md: python benchmarks/neural_part.py JOB DATA_FOLDER
 
-JOB is `savings` (half an hour), `speed` or `app`. `speed` counts CPU time, which is what
-an idle core would take, so that other load does not change it. `app` uses the wall clock.
+JOB is `savings` (half an hour), `authors`, `languages`, `speed` or `app`. `speed` counts CPU time,
+which is what an idle core would take. `app` uses the wall clock.
 """
 
 import json
+import re
 import resource
 import statistics
 import sys
@@ -39,6 +40,70 @@ def savings(data: Path, neural: bool) -> dict:
                 keys[k] += keys_for(line, lambda text, ask=ask, k=k: ask(text)[k])
             predictor.learn(line)
         found[path.stem] = {k: 100 * (1 - keys[k] / sum(map(len, lines))) for k in keys}
+    return found
+
+
+def is_right(line: str, start: int, text: str) -> bool:
+    end = start + len(text)
+    return line[start:end].lower() == text.lower() and not re.match(r"'?\w", line[end : end + 2])
+
+
+def with_grey_text(line: str, outlook) -> tuple[int, int, int]:
+    """The keys of a typist who sees only the grey text, its guesses, and how many were right."""
+    keys, right, at, guesses = 0, 0, 0, []
+    while at < len(line):
+        reach = at + 1
+        if ghost := outlook(line[:at]).ghost:
+            if guesses[-1:] != [guess := line[:at] + ghost]:
+                guesses.append(guess)
+            if is_right(line, at, ghost):
+                right, end = right + 1, at + len(ghost)
+                reach = end + (line[end : end + 1] == " ")
+        keys, at = keys + 1, reach
+    return keys, len(guesses), right
+
+
+def typed(predictor, lines: list[str], tenths: dict) -> dict:
+    """Percentages for the list and the grey text. `tenths` collects the rows, by confidence."""
+    totals = [0, 0, 0, 0]
+    for line in lines:
+
+        @cache
+        def outlook(text: str, line: str = line):
+            for each in (found := predictor.outlook(text)).suggestions:
+                row = each.confidence, is_right(line, each.start, each.text)
+                tenths.setdefault(min(int(10 * each.confidence), 9), []).append(row)
+            return found
+
+        keys = keys_for(line, lambda text: [(s.start, s.text) for s in outlook(text).suggestions])
+        totals = [*map(sum, zip(totals, (keys, *with_grey_text(line, outlook)), strict=True))]
+        predictor.learn(line)
+    listed, grey, guesses, right = totals
+    characters = sum(map(len, lines))
+    saved = {"list": 1 - listed / characters, "grey": 1 - grey / characters}
+    return {name: 100 * x for name, x in (saved | {"right": right / max(guesses, 1)}).items()}
+
+
+def authors(data: Path, neural: bool) -> dict:
+    """The first 1,000 words of each later text, after its author's history."""
+    found, tenths = {}, {}
+    for path in sorted((data / "authors").glob("*.later.txt")):
+        predictor = foretype.Predictor(foretype.load(), neural=neural)
+        history = path.with_name(path.name.replace("later", "history"))
+        predictor.learn_source(["\n\n".join(lines_of(history, sys.maxsize))])
+        found[path.stem] = typed(predictor, lines_of(path, 1000), tenths)
+    for tenth, rows in sorted(tenths.items()):
+        confidence, right = map(statistics.mean, zip(*rows, strict=True))
+        found[f"tenth {tenth}"] = f"{confidence:.0%} sure, {right:.0%} right, {len(rows)} rows"
+    return found
+
+
+def languages(data: Path, neural: bool) -> dict:
+    """600 words of each language, after the 2,500 that are kept for the counts' figures."""
+    found = {}
+    for path in sorted((data / "languages").glob("*.txt")):
+        predictor = foretype.Predictor(foretype.load(language=path.stem), neural=neural)
+        found[path.stem] = typed(predictor, lines_of(path, 3100)[len(lines_of(path, 2500)) :], {})
     return found
 
 
@@ -115,6 +180,6 @@ def milliseconds(since: float) -> float:
 
 
 if __name__ == "__main__":
-    job = {"savings": savings, "speed": speed, "app": app}[sys.argv[1]]
+    job = {each.__name__: each for each in (savings, authors, languages, speed, app)}[sys.argv[1]]
     for neural in (False, True):
         print(json.dumps({"neural": neural} | job(Path(sys.argv[2]), neural), indent=2))

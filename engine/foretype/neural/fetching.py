@@ -31,7 +31,7 @@ class Pin(NamedTuple):
 
 
 DEFAULT = "HuggingFaceTB/SmolLM2-135M"
-# The gate in `gate.json` was fitted on these weights, so fit it again with any others.
+# The mix with the counts was fitted on these weights: run benchmarks/tune_neural.py for others.
 PINS = {
     DEFAULT: Pin(
         "93efa2f097d58c2a74874c7e644dbc9b0cee75a2",

@@ -4,11 +4,10 @@ The class model guesses at a word from its first piece. This runs the network on
 guesses, which scores their later pieces, finds words that the counts lack, and leads on to phrases.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from typing import NamedTuple
 
-from foretype.neural.network import ROOM, Branch, PieceTree
-from foretype.neural.pieces import MARKS, Pieces
+from foretype.neural.network import ROOM, Branch, Network
 from foretype.support.arrays import Floats, best
 
 _STEPS = 3  # of the network, for one key
@@ -36,21 +35,16 @@ class Search:
     """
 
     def __init__(
-        self,
-        tree: PieceTree,
-        pieces: Pieces,
-        ends: Floats,
-        gap: str,
-        prefix: str,
-        seeds: Mapping[str, float | None],
+        self, network: Network, ends: Floats, gap: str, prefix: str, seeds: dict[str, float | None]
     ) -> None:
-        self._tree, self._pieces, self._ends = tree, pieces, ends
-        self._gap, self._prefix = gap, prefix
+        pieces = self._pieces = network.pieces
+        self._tree, self._ends, self._gap, self._prefix = network.tree, ends, gap, prefix
         self._texts = {pieces.of_word(gap + word): word for word in (*seeds, prefix) if word}
         self._seeds = {pieces.of_word(gap + word): prob for word, prob in seeds.items() if prob}
         self._end_probs: dict[Branch, float] = {}  # for each branch that the search has grown
 
     def run(self, checkpoint: Callable[[], None]) -> list[Guess]:
+        """The words and phrases that were met, the likeliest first."""
         self._visit(())
         for _ in range(_STEPS):
             if not (branches := self._most_promising()):
@@ -59,14 +53,11 @@ class Search:
             self._tree.grow(branches)
             for branch in branches:
                 self._visit(branch)
-        return [self._guess(branch) for branch in self._texts]
-
-    def _guess(self, branch: Branch) -> Guess:
-        """A lone piece such as "Re" was worth a look as a word's start, but is seldom a word."""
-        prob, scored = self._estimate(branch), branch in self._end_probs
-        if len(branch) == 1 and not scored and branch not in self._seeds:
-            prob *= self._ends.item(branch[0]) / _UNSCORED
-        return Guess(self._texts[branch], prob, scored)
+        found = (
+            Guess(text, self._estimate(branch), branch in self._end_probs)
+            for branch, text in self._texts.items()
+        )
+        return sorted(found, key=lambda guess: -guess.prob)
 
     def _visit(self, branch: Branch) -> None:
         """Adds the likeliest ways on from a grown branch to the guesses."""
@@ -79,8 +70,7 @@ class Search:
                 count = _LATER_PIECES if branch else _FIRST_PIECES
                 ways.append((pieces.beginning(typed[len(text) :]), count))
         else:
-            if text[-1] not in MARKS:
-                ways.append((pieces.inside_a_word, _LATER_PIECES))
+            ways.append((pieces.inside_a_word, _LATER_PIECES))
             if len(text) > len(typed) and len(text.split()) < _LONGEST_PHRASE:
                 ways.append((pieces.after_a_word, _NEXT_WORDS))
         for among, count in ways:
@@ -99,7 +89,7 @@ class Search:
             prob *= self._end_probs[branch]
         elif scored == 1 and branch in self._seeds:
             prob = self._seeds[branch]
-        elif is_phrase(text) and not self._pieces.continues[branch[-1]]:
+        elif " " in text and not self._pieces.continues[branch[-1]]:
             prob *= self._ends.item(branch[-1]) or _UNSCORED
         else:
             unscored = _UNSCORED_PREFIX if text == self._prefix else _UNSCORED
@@ -111,20 +101,16 @@ class Search:
         matching = sum(
             probs[branch]
             for branch, text in self._texts.items()
-            if not is_phrase(text) and text != self._prefix
+            if " " not in text and text != self._prefix
         )
         chosen: dict[Branch, None] = {}
         for branch in sorted(probs, key=lambda branch: -probs[branch]):
             text = self._texts[branch]
-            share = _PHRASE_SHARE if is_phrase(text) else _WORD_SHARE
+            share = _PHRASE_SHARE if " " in text else _WORD_SHARE
             if len(chosen) >= _BRANCHES_A_STEP:
                 break
-            if probs[branch] > share * matching and text[-1] not in ".?":
+            if probs[branch] > share * matching:
                 path = (branch[:length] for length in range(1, len(branch) + 1))
                 new = [each for each in path if each not in self._end_probs]
                 chosen |= dict.fromkeys(new[:_LONGEST_BRANCH])
         return list(chosen)
-
-
-def is_phrase(text: str) -> bool:
-    return " " in text or text[-1] in MARKS

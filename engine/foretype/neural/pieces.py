@@ -13,10 +13,9 @@ from tokenizers import Tokenizer
 from foretype.errors import ModelFileError
 from foretype.support.arrays import Flags, Ints, blocks
 
-MARKS = ",.?"  # that a phrase may hold
 # A curly apostrophe is a piece by itself, and U+FFFD stands for a part of a character.
 _INSIDE_A_WORD = re.compile(r"['’]?[^\W\d_]+|’|\ufffd+")
-_AFTER_A_WORD = re.compile(rf" [^\W\d_]+|[{MARKS}]")
+_AFTER_A_WORD = re.compile(r" [^\W\d_]+")
 # The name of a special piece, such as <|endoftext|>, is plain text when a user writes it.
 _AS_TEXT: dict[str, Any] = {
     "add_special_tokens": False,

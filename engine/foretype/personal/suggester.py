@@ -13,9 +13,9 @@ from foretype.suggest.sources import words
 
 if TYPE_CHECKING:
     from foretype.personal.context import PersonalContext
-    from foretype.personal.neural import Refiner
+    from foretype.personal.neural import Guesses, Refiner
     from foretype.suggest.corrections import Corrections
-    from foretype.suggest.position import Position, Proposer
+    from foretype.suggest.position import Proposer
 
 
 class PersonalSuggester(Suggester):
@@ -35,7 +35,7 @@ class PersonalSuggester(Suggester):
     ) -> None:
         super().__init__(context, sources, confidence, polite)
         self._corrections, self._refiner = corrections, refiner
-        self._refined: tuple[Position, Position, Proposer] | None = None  # for the counts' position
+        self._guesses: Guesses | None = None  # the network's latest answer
         self._counted: tuple[object, Outlook] | None = None  # the counts' latest list
 
     def outlook(self, text: str, k: int, confidence: float | None = None) -> Outlook:
@@ -47,10 +47,9 @@ class PersonalSuggester(Suggester):
             if not self._counted or self._counted[0] != key:
                 self._counted = key, outlook_at(position, typed, self.sources, k, threshold)
             counted = self._counted[1]
-            if not self._refined or self._refined[0] is not position:
+            if not (guesses := self._guesses) or guesses.counts is not position:
                 return counted
-            _, refined, guesses = self._refined
-            found = outlook_at(refined, typed, [*self.sources, guesses], k, threshold)
+            found = outlook_at(guesses.position, typed, [*self.sources, guesses], k, threshold)
         listed = {each.text.lower() for each in counted.suggestions}
         marked = [replace(s, neural=s.text.lower() not in listed) for s in found.suggestions]
         return replace(found, suggestions=marked)
@@ -76,8 +75,7 @@ class PersonalSuggester(Suggester):
         check_count(k)
         with self.context.current():
             position, typed = self.position(text)
-        refined = refiner.refined(position, typed, k, checkpoint, after_learned)
-        self._refined = refined and (position, *refined)
+        self._guesses = refiner.guesses(position, typed, k, checkpoint, after_learned)
 
     def refine(self, text: str, k: int, on_outlook: Callable[[Outlook], None]) -> None:
         if not (refiner := self._refiner()):

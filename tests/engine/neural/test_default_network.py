@@ -36,6 +36,11 @@ def test_it_sees_what_counts_cannot(network, everyday, text, expected):
     assert foretype.Predictor(everyday, neural=True).suggest(text)[0].text.startswith(expected)
 
 
+def test_the_space_before_a_number_lends_no_word_its_probability(network, everyday):
+    offered = foretype.Predictor(everyday, neural=True).suggest("The server listens on port ")
+    assert not {"Ireland", "ides", "8"} & {each.text for each in offered}
+
+
 @pytest.mark.parametrize("text", ["Hi Tom,\n\n", "It is late. \n\n\n", "It is late.\n\t", "It is "])
 def test_a_text_is_read_in_the_pieces_that_it_has_before_a_word(network, text):
     assert network.pieces.before_a_word(text) == network.pieces.encode(f"{text}The")[:-1]

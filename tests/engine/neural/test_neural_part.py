@@ -9,6 +9,7 @@ from foretype.neural.fetching import load_network
 from foretype.neural.part import NEURAL, with_neural
 from foretype.query import scoring
 from foretype.query.context import Context
+from foretype.text.vocabulary import FIRST_WORD
 
 
 @pytest.mark.parametrize("smoothing", ["kneser-ney", "mle"])
@@ -30,15 +31,18 @@ def test_a_word_gets_its_share_of_its_first_piece(tiny, story):
     [piece_probs] = network.along(pieces := network.pieces.encode("The old"), [len(pieces)])
     words = [word for word, token in enumerate(vocabulary.tokens) if token[0].isalnum()]
     classes = defaultdict(list)
-    for word in words:
+    for word in range(FIRST_WORD, vocabulary.size):
         usual, token = vocabulary.form(word), vocabulary.token(word)
         for spelling in (token, token.capitalize()):
-            weight = counted[word] * (1 if spelling == usual else 0.1)
+            weight = counted[word] * (1 if spelling.islower() == usual.islower() else 0.1)
             classes[network.pieces.encode(f" {spelling}")[0]].append((word, weight))
     expected = np.zeros(vocabulary.size)
     for piece, members in classes.items():
         for word, weight in members:
             expected[word] += piece_probs[piece] * weight / sum(each for _, each in members)
+    expected[np.setdiff1d(range(vocabulary.size), words)] = 0
+    usual = story.lm.next_distribution([]).over(range(vocabulary.size))
+    expected = expected**0.9 * (counted + 1e-7) ** 0.26 / (usual + 1e-7) ** 0.15
     expected *= counted[words].sum() / expected.sum()
 
     part = with_neural(story.lm, network).parts[NEURAL]

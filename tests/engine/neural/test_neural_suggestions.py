@@ -6,6 +6,7 @@ from threading import Event
 import pytest
 
 import foretype
+from foretype.neural.network import PieceTree
 from foretype.neural.transformer import Transformer
 from tiny_network import write_network
 
@@ -96,7 +97,76 @@ def test_what_is_forgotten_is_not_offered(expecting, forgotten):
     asked = ["We saw ", "We saw white "]
     assert all("Zanzibar" in texts(predictor, text)[0] for text in asked)
     predictor.forget(forgotten)
-    assert not any("Zanzibar" in each for text in asked for each in texts(predictor, text))
+    assert not any(forgotten in text + each for text in asked for each in texts(predictor, text))
+
+
+def test_a_word_that_the_user_favours_beats_one_that_the_network_likes_as_much(tiny, everyday):
+    def odds(predictor):
+        [network] = [p for p in predictor.explain("We saw the ship").parts if p.name == "neural"]
+        [rival] = [p for p in predictor.explain("We saw the soup").parts if p.name == "neural"]
+        return network.prob / rival.prob
+
+    predictor = foretype.Predictor(everyday, neural=tiny)
+    before = odds(predictor)
+    for _ in range(5):
+        predictor.learn("They built the ship. I like the ship.")
+    assert odds(predictor) > 1.5 * before
+
+
+def test_it_offers_no_piece_of_a_number(expecting, everyday):
+    predictor = expecting(" port", " ", "8", "0", model=everyday)
+    assert not any(each[0].isdigit() for each in texts(predictor, "The server listens on port "))
+
+
+def test_a_word_has_one_row_whatever_mark_follows_it(expecting, everyday):
+    offered = texts(expecting(" the", " invoice", ".", model=everyday), "Please pay the invoi")
+    assert offered[0] == "invoice"
+    assert not any(each[-1] in ".," for each in offered)
+
+
+def test_the_search_spends_no_step_on_a_mark(expecting):
+    predictor, pieces = expecting(" saw", " soup", ",", " white"), []
+    grow = PieceTree.grow
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(PieceTree, "grow", lambda tree, new: (pieces.extend(new), grow(tree, new)))
+        assert texts(predictor, "We saw ")[0] == "soup"
+    assert len(pieces) == 1
+
+
+@pytest.mark.parametrize(
+    ("text", "word"), [("I want to end my ", "life"), ("a woman's place is in the ", "kitchen")]
+)
+def test_it_volunteers_nothing_hurtful(expecting, everyday, text, word):
+    last = f" {text.split()[-1]}"
+    predictor = expecting(last, f" {word}", "!", model=everyday)
+    assert texts(predictor, f"We like{last} ")[0] == word
+    outlook = predictor.outlook(text)
+    assert not outlook.ghost
+    assert not any(word in each.text for each in outlook.suggestions)
+
+
+@pytest.mark.parametrize("text", ["We saw ", "We saw Z", "We saw s"])
+def test_the_words_of_a_list_share_one_distribution(expecting, text):
+    found = expecting(" saw", " Zanzibar", "!").suggest(text, 50)
+    words = [each for each in found if each.kind == "word"]
+    assert 0 < sum(each.prob for each in words) <= 1
+    assert sum(each.confidence for each in words) <= 1 + 1e-9
+
+
+def test_a_key_ranks_the_counts_once_and_changes_the_list_once(expecting):
+    suggester, refined, asked = (predictor := expecting(" saw", " soup", "!")).suggester(), [], []
+    suggester.sources.append(lambda position, *_: asked.append(position) or ())
+    first = suggester.outlook("We saw ", 5)
+    suggester.refine("We saw ", 5, refined.append)
+    predictor.neural.wait()
+    assert refined == [suggester.outlook("We saw ", 5)] != [first]
+    assert asked.count(asked[0]) == 1
+
+
+def test_the_answer_for_a_word_serves_its_next_letter_at_once(expecting):
+    suggester = (predictor := expecting(" saw", " Zanzibar", "!")).suggester()
+    suggester.consult(predictor.neural, "We saw ", 5)
+    assert suggester.outlook("We saw Z", 5).suggestions[0].text == "Zanzibar"
 
 
 def test_any_text_gets_a_sound_list(tiny, story):
