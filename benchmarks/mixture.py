@@ -10,7 +10,7 @@ from pathlib import Path
 
 import foretype
 from foretype.mixture.gate import ComponentScores, fit_gate
-from foretype.query.evaluation import encode_stream
+from foretype.query.scoring import encode_stream
 from foretype.text.sources import SourceReader
 from foretype.text.vocabulary import START_ID
 

@@ -27,9 +27,9 @@ from .pipeline.loading import blend as blend
 from .pipeline.loading import load as load
 from .pipeline.loading import load_blend as load_blend
 from .pipeline.training import train as train
-from .query.evaluation import Evaluation as Evaluation
+from .query.explaining import Table as Table
+from .query.scoring import Evaluation as Evaluation
 from .query.scoring import Scores as Scores
-from .query.table import Table as Table
 from .results import Outlook as Outlook
 from .results import Progress as Progress
 from .results import Score as Score

@@ -26,9 +26,8 @@ from foretype.text.vocabulary import START_ID, UNKNOWN_ID, TokenTuple
 
 if TYPE_CHECKING:
     from foretype.neural.fetching import NeuralSource
-    from foretype.query.evaluation import Evaluation
-    from foretype.query.scoring import Scores
-    from foretype.query.table import Table
+    from foretype.query.explaining import Table
+    from foretype.query.scoring import Evaluation, Scores
     from foretype.results.explanations import Explanation, Follower
     from foretype.sampling.prompt import Sentence
     from foretype.sampling.walk import Walk
@@ -175,13 +174,13 @@ class Model(Queries):
 
     def table(self, words: str | Iterable[object], show: str = "counts") -> Table:
         """The bigram grid for some words: counts, probabilities or reconstituted counts."""
-        from foretype.query.table import table
+        from foretype.query.explaining import table
 
         return table(self._bigram, words, show)
 
     @cached_property
     def _bigram(self) -> LanguageModel:
-        from foretype.query.table import bigram_of
+        from foretype.query.explaining import bigram_of
 
         return bigram_of(self.lm)
 
@@ -203,7 +202,7 @@ class Model(Queries):
         """
         from foretype.mixture.model import adapting
         from foretype.neural.fetching import mixed_with
-        from foretype.query.evaluation import evaluate
+        from foretype.query.scoring import evaluate
         from foretype.text.sources import ReadOptions, SourceReader
 
         reading = ReadOptions(encoding, field, report=report)
@@ -236,8 +235,8 @@ class Model(Queries):
 
         They are `distinct` unless no option but `smoothed` is set: then each is a fresh draw.
         """
-        from foretype.sampling.generation import generate
-        from foretype.sampling.options import Request, SamplingOptions
+        from foretype.sampling.generation import Request, generate
+        from foretype.sampling.tokens import SamplingOptions
 
         include = [include] if isinstance(include, str) else list(include)
         options = SamplingOptions(temperature, top_k, top_p, greedy, smoothed)
@@ -259,7 +258,7 @@ class Model(Queries):
         avoid: Iterable[str] = (),
     ) -> Walk:
         """Samples a token at a time, with the options of `generate` that shape one draw."""
-        from foretype.sampling.options import SamplingOptions
+        from foretype.sampling.tokens import SamplingOptions
         from foretype.sampling.walk import Walk
 
         options = SamplingOptions(temperature, top_k, top_p, greedy, smoothed)

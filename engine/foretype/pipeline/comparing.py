@@ -15,7 +15,7 @@ from foretype.ngram.smoothing import METHODS, MLE, check_order
 from foretype.pipeline.methods import smoothing_name
 from foretype.pipeline.training_text import TrainingText, choose_vocabulary
 from foretype.pipeline.tuning import tuned
-from foretype.query.evaluation import Evaluation, evaluate
+from foretype.query.scoring import Evaluation, evaluate
 from foretype.results import Parameter, Progress, Report, Rows, Tabular, silent
 from foretype.support.capacity import check_capacity
 from foretype.text.language import Languages

@@ -189,7 +189,7 @@ def blend(
     blended = blending.blend((model.lm, weight) for model, weight in pairs)
     if tune is None:
         return Model(blended)
-    from foretype.query.evaluation import encode_stream
+    from foretype.query.scoring import encode_stream
     from foretype.text.sources import ReadOptions, SourceReader
 
     reading = ReadOptions(encoding, field, report=report)

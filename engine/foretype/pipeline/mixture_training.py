@@ -14,7 +14,7 @@ from foretype.mixture.gate import ComponentScores, fit_gate
 from foretype.mixture.model import MAIN, Mixture, by_name
 from foretype.ngram.smoothing import KneserNey
 from foretype.pipeline.training_text import TrainingText
-from foretype.query.evaluation import encode_stream
+from foretype.query.scoring import encode_stream
 from foretype.results import Progress, Report
 from foretype.support.arrays import Floats, Ints, in_parallel
 from foretype.text.stream import Stream

@@ -4,7 +4,7 @@ import numpy as np
 
 from foretype.ngram.model import NGramModel
 from foretype.ngram.smoothing import JelinekMercer
-from foretype.query.evaluation import encode_stream, evaluate
+from foretype.query.scoring import encode_stream, evaluate
 from foretype.support.arrays import Floats, Ints
 from foretype.text.stream import Stream
 from foretype.text.vocabulary import START_ID

@@ -1,12 +1,13 @@
-"""Log-probabilities: of each token of a text, of a whole text, and of many texts at once.
+"""Log-probabilities: of each token of a text, of a whole text, of many texts and of a test set.
 
-`score_block` is the one scorer. It gives columns, and the rest of this file reduces them.
+`_score_block` is the one scorer. It gives columns, and the rest of this file reduces them.
 """
 
 import math
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import chain, repeat
 from typing import Any, NamedTuple, TypeVar
 
@@ -15,10 +16,11 @@ import numpy as np
 from foretype.errors import SourceError, require, require_text
 from foretype.lm.base import LanguageModel
 from foretype.query.context import Context
-from foretype.results import Score, Token, TokenScore, html_table
-from foretype.support.arrays import BLOCK, Flags, Floats, Ints, in_parallel, run_heads
+from foretype.results import Progress, Report, Score, Tabular, Token, TokenScore, html_table, silent
+from foretype.support.arrays import BLOCK, Flags, Floats, Ints, best, gather, in_parallel, run_heads
 from foretype.text.stream import (
     EncodedTexts,
+    Stream,
     encode_batches,
     read_texts,
     read_token_lists,
@@ -27,6 +29,7 @@ from foretype.text.stream import (
 from foretype.text.tokenizers.base import END, START, Tokenizer
 from foretype.text.vocabulary import (
     END_ID,
+    FIRST_WORD,
     START_ID,
     UNKNOWN_ID,
     Vocabulary,
@@ -38,6 +41,8 @@ Result = TypeVar("Result")
 
 _ONE_BLOCK = 1 << 15  # tokens
 _PART = 500_000  # characters
+_TOP = 5
+_HISTORIES_KEPT = 1 << 18
 
 
 class Columns(NamedTuple):
@@ -48,7 +53,7 @@ class Columns(NamedTuple):
     unknown: Flags
 
 
-def score_block(model: LanguageModel, ids: Ints, start: int, unknown: Flags) -> Columns:
+def _score_block(model: LanguageModel, ids: Ints, start: int, unknown: Flags) -> Columns:
     """The columns of a stream from `start` on, given which of those tokens are `unknown`."""
     probs, orders, _, unknown_prob = model.token_probs_from(ids, start)
     if model.open_vocabulary:
@@ -59,12 +64,12 @@ def score_block(model: LanguageModel, ids: Ints, start: int, unknown: Flags) -> 
 
 
 def score_ids(model: LanguageModel, found: Ints, start: int = 0) -> Columns:
-    """`score_block` for a stream of any length, which has −1 for each word that the model lacks."""
+    """`_score_block` for a stream of any length, with −1 for each word that the model lacks."""
     if start == len(found):
         return Columns(np.zeros(0), np.zeros(0, np.uint8), np.zeros(0, bool))
-    ids, unknown = np.maximum(found, UNKNOWN_ID), are_unknown(model, found[start:])
+    ids, unknown = np.maximum(found, UNKNOWN_ID), _are_unknown(model, found[start:])
     parts = [
-        score_block(model, ids[: start + block.stop], start + block.start, unknown[block])
+        _score_block(model, ids[: start + block.stop], start + block.start, unknown[block])
         for block in sentence_blocks(ids[start:], model.block_size(BLOCK))
     ]
     return parts[0] if len(parts) == 1 else Columns(*map(np.concatenate, zip(*parts, strict=True)))
@@ -76,7 +81,7 @@ def _logprobs(probs: Floats, ids: Ints) -> Floats:
     return np.log2(probs, out=probs)
 
 
-def are_unknown(model: LanguageModel, found: Ints) -> Flags:
+def _are_unknown(model: LanguageModel, found: Ints) -> Flags:
     """Marks the words that the model lacks. A literal `<unk>` is known if training saw it."""
     return found < UNKNOWN_ID if model.counts.saw_unknown else found <= UNKNOWN_ID
 
@@ -326,3 +331,97 @@ def score_many(model: LanguageModel, texts: Iterable[Any], field: str | None) ->
     batches = score_batches(model, given.batches(), given.are_token_lists)
     columns = zip(*(each.to_dict().values() for each in batches), strict=True)
     return Scores(*map(np.concatenate, columns))
+
+
+# A test set
+
+
+@dataclass(frozen=True, slots=True)
+class Evaluation(Tabular):
+    tokens: int
+    unknown: int
+    entropy: float
+    perplexity: float
+    perplexity_known: float
+    unknown_rate: float
+    sentences: int
+    matched: dict[int, int]  # order → tokens whose longest n-gram had that length
+    seen_sentences: int | None  # also in the training text; None without a fingerprint
+    zero: tuple[str, ...] | None = None
+    top1: float | None = None
+    top5: float | None = None
+
+
+def encode_stream(vocabulary: Vocabulary, stream: Stream) -> Ints:
+    """A stream in a vocabulary's ids, with `<unk>` for each word that it lacks."""
+    return gather(np.maximum(vocabulary.ids_of(stream.spellings), UNKNOWN_ID), stream.ids)
+
+
+def evaluate(
+    model: LanguageModel,
+    stream: Stream,
+    accuracy: bool = False,
+    report: Report = silent,
+    end: bool = True,
+) -> Evaluation:
+    whole = encode_stream(model.vocabulary, stream)
+    scored = slice(None) if end else whole != END_ID
+    ids, written = whole[scored], stream.ids[scored]
+    unknown_spellings = _are_unknown(model, model.vocabulary.ids_of(stream.spellings))
+    zeros: list[int] = []
+
+    def sums(block: slice) -> list[float]:
+        """The known and unknown tokens' log-probabilities, the unknown, and each order's tokens."""
+        marks = unknown_spellings.take(written[block])
+        logprobs, orders, unknown = _score_block(model, ids[: block.stop], block.start, marks)
+        zeros.extend(np.flatnonzero(np.isinf(logprobs))[:1] + block.start)
+        # A cache may find more than the n-gram could.
+        orders = orders[ids[block] != START_ID].clip(max=model.order)
+        matched = np.bincount(orders, minlength=model.order + 1)[1:]
+        return [logprobs[~unknown].sum(), logprobs[unknown].sum(), unknown.sum(), *matched]
+
+    parts, done = [], 0.0
+    for part in model.map_blocks(sums, len(ids)):
+        parts.append(part)
+        report(Progress("Scoring", (done := done + sum(part[3:])) / len(ids)))
+    known, of_unknown, unknowns, *matched = map(math.fsum, zip(*parts, strict=True))
+    tokens, logprob = round(sum(matched)), known + of_unknown
+    recognised = in_parallel(
+        lambda at: model.counts.recognise(whole[at], False), sentence_blocks(whole, BLOCK // 4)
+    )
+    seen = [int(marks.sum()) for marks in recognised if marks is not None]
+    first_zero = last_sentence(written[: min(zeros, default=-1) + 1][-model.order :].tolist())
+    top1, top5 = _top_accuracy(model, whole, report) if accuracy else (None, None)
+    return Evaluation(
+        tokens=tokens,
+        unknown=round(unknowns),
+        entropy=0.0 - logprob / tokens,
+        perplexity=perplexity(logprob, tokens) or math.nan,
+        perplexity_known=perplexity(known, tokens - round(unknowns)) or math.nan,
+        unknown_rate=unknowns / tokens,
+        sentences=int(np.count_nonzero(ids == START_ID)),
+        matched=dict(enumerate(map(round, matched), 1)),
+        seen_sentences=sum(seen) if seen else None,
+        zero=tuple(stream.spellings[number] for number in first_zero) or None,
+        top1=top1,
+        top5=top5,
+    )
+
+
+def _top_accuracy(model: LanguageModel, ids: Ints, report: Report) -> tuple[float, float]:
+    """How often the next token is the first suggestion, and among the first five."""
+    model, words = model.with_fallback, range(FIRST_WORD, model.vocabulary.size)
+
+    @lru_cache(_HISTORIES_KEPT if model.context_length < model.order else 0)  # long ones differ
+    def leaders(history: tuple[int, ...]) -> list[int]:
+        return [words[at] for at in best(model.next_distribution(history).over(words), _TOP)]
+
+    top1 = top5 = 0
+    positions = np.flatnonzero((ids != START_ID) & (ids != END_ID)).tolist()
+    for done, position in enumerate(positions):
+        if done % 2000 == 0:
+            report(Progress("Ranking next words", done / len(positions)))
+        found = leaders(tuple(ids[max(position - model.context_length, 0) : position].tolist()))
+        top1 += ids.item(position) in found[:1]
+        top5 += ids.item(position) in found
+    return top1 / len(positions), top5 / len(positions)

@@ -2,26 +2,36 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
 from enum import Enum
 
 import numpy as np
 
-from foretype.errors import GenerationError
+from foretype.errors import GenerationError, require
 from foretype.lm.base import LanguageModel
-from foretype.sampling.options import Request, SamplingOptions
 from foretype.sampling.prompt import Endings, Prompt, Sentence, Spelled
 from foretype.sampling.sentences import (
     LEAST_IN_BULK,
+    LONGEST,
     Prefix,
     SentenceSampler,
     contains,
     loop_length,
 )
 from foretype.sampling.style import Pairs, Style
-from foretype.sampling.tokens import TokenSampler, as_phrases
+from foretype.sampling.tokens import SamplingOptions, TokenSampler, as_phrases
 from foretype.support.arrays import Flags, Ints
 from foretype.text.vocabulary import END_ID, START_ID, UNKNOWN_ID
 
+MOST_SENTENCES = 1_000_000
+_RANGES = {
+    "count": (1, MOST_SENTENCES),
+    "sentences": (1, 1000),
+    "min_length": (0, LONGEST),
+    "max_length": (1, MOST_SENTENCES),
+    "max_characters": (1, MOST_SENTENCES),
+}
+_LIMITS = ("min_length", "max_length", "max_characters")
 # After so many sentences or tokens in a row are turned down, a requirement is relaxed.
 _MOST_REJECTED, _MOST_REJECTED_TOKENS = 400, 15_000
 _MOST_REJECTED_FOR_STYLE = 60
@@ -29,6 +39,41 @@ _MOST_REJECTED_UNSEEN = 4000  # without replacement, each draw in vain narrows t
 _COST_IN_BULK = 1 / 30  # of a sentence, against one that is drawn alone
 _MOST_SPARE = 5000  # sentences that one round draws beyond those wanted
 _TRIES_FOR_PARAGRAPHS = 8  # rounds in a row that bring no new one
+
+
+@dataclass(frozen=True)
+class Request:
+    count: int
+    sentences: int
+    min_length: int | None
+    max_length: int | None
+    max_characters: int | None
+    include: Iterable[str]
+    original: bool
+    distinct: bool | None
+
+    def __post_init__(self) -> None:
+        for name, (least, most) in _RANGES.items():
+            value = getattr(self, name)
+            require(
+                (value is None and name in _LIMITS)
+                or (isinstance(value, int) and least <= value <= most),
+                f"{name.replace('_', '-')} must be from {least} to {most:,}, not {value!r}.",
+            )
+        require(
+            self.count * self.sentences <= MOST_SENTENCES,
+            f"One call makes at most {MOST_SENTENCES:,} sentences. Ask for fewer.",
+        )
+        require(
+            (self.min_length or 0) <= (self.max_length or LONGEST),
+            f"The least length, {self.min_length}, is above the greatest, {self.max_length}.",
+        )
+
+    @property
+    def plain(self) -> bool:
+        """Whether it takes any sentence that the model gives."""
+        limited = any(getattr(self, name) for name in _LIMITS)
+        return not (limited or self.include or self.original or self.sentences > 1)
 
 
 class Fault(Enum):

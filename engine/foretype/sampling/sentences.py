@@ -6,12 +6,12 @@ from itertools import product
 
 import numpy as np
 
-from foretype.sampling.options import LONGEST, pick
 from foretype.sampling.prompt import Endings
-from foretype.sampling.tokens import TokenSampler
+from foretype.sampling.tokens import TokenSampler, pick
 from foretype.support.arrays import Floats, Ints
 from foretype.text.vocabulary import END_ID, START_ID
 
+LONGEST = 1000  # tokens; a text without sentence ends would never stop
 LEAST_IN_BULK = 64  # sentences; fewer are drawn faster one at a time
 _RAMBLING = 30  # tokens, after which a high temperature no longer holds back `</s>`
 _ALPHABET = 1000  # a smaller vocabulary, unless it is of prose, is one of letters or symbols

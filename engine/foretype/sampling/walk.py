@@ -9,9 +9,8 @@ from foretype.errors import require
 from foretype.lm.base import LanguageModel
 from foretype.results import Tabular
 from foretype.results.explanations import Follower
-from foretype.sampling.options import SamplingOptions, pick
 from foretype.sampling.prompt import Endings, Prompt, Sentence
-from foretype.sampling.tokens import TokenSampler
+from foretype.sampling.tokens import SamplingOptions, TokenSampler, pick
 from foretype.support.arrays import best
 from foretype.text.vocabulary import END_ID
 

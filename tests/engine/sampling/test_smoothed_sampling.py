@@ -11,7 +11,7 @@ from engine.sampling.test_sampling import assert_drawn_from, next_tokens
 from foretype.mixture.languages import multilingual
 from foretype.model import Model
 from foretype.ngram.smoothing import METHODS
-from foretype.sampling.options import SamplingOptions, pick
+from foretype.sampling.tokens import SamplingOptions, pick
 from foretype.text.vocabulary import Vocabulary
 
 SENTENCES, OTHERS = corpus(1, 150, 12), corpus(2, 60, 16)

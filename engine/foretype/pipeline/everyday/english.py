@@ -30,7 +30,7 @@ from foretype.pipeline.everyday.english_words import (
 from foretype.pipeline.everyday.starter import Starter, backing_off_to, tuned_mixture
 from foretype.pipeline.mixture_training import MEDIUM, WORD, View
 from foretype.pipeline.training_text import TrainingText, choose_vocabulary
-from foretype.query.evaluation import encode_stream
+from foretype.query.scoring import encode_stream
 from foretype.results import Progress, Report
 from foretype.support.arrays import Floats, gather
 from foretype.text import sources, word_lists
