@@ -3,8 +3,8 @@
 python benchmarks/corrections.py DATA [--tuning]
 
 DATA/spelling has pupils.tsv and adults.tsv: the text before, what was typed, and what was meant.
-The weights were fitted on the pupils' odd rows and on every eighth adult's row from the fourth,
-which --tuning measures. Otherwise it measures the even rows, and every eighth from the first.
+It measures the pupils' even rows and every eighth adult's row from the first, which are kept out
+of all tuning. --tuning measures the rows that the channel's weights were fitted on.
 """
 
 import sys

@@ -21,9 +21,10 @@ from foretype.text.vocabulary import FIRST_WORD, Vocabulary
 
 _LONGEST, _COMPARED = 24, 14  # letters: of a word that is corrected, and for the shortlist
 _ANY_MISTAKE, _EDIT, _SAID_EDIT, _EARLY, _STRAY_LETTER = 2.0, 2.0, 0.6, 2.1, 1.9
-_DROPPED = -1.7  # there is one way to drop a letter, and there are many to add or change one
+_DROPPED = -1.5  # there is one way to drop a letter, and there are many to add or change one
+_SWAP = 3.5  # for each edit, where only the order is wrong: fingers take no heed of sound
 _OTHER_SOUND, _FIRST_SOUND, _CONSONANT, _ROUGH_SOUND = 1.6, 1.2, 0.9, 1.0
-_UNFINISHED = 0.01  # a mistake is mostly noticed at a word's end: `teh` is `the` before `them`
+_UNFINISHED = 0.008  # a mistake is mostly noticed at a word's end: `teh` is `the` before `them`
 _SHORTLIST, _MOST_UNFINISHED = 150, 40  # words
 _KNOWN_BY_EAR, _MOST_ALIKE = 20_000, 15  # the commonest words, in all and of one sound
 
@@ -122,10 +123,11 @@ class NoisyChannel:
         sounds = _blurred(said)
         strays = map(set(letters).difference, words, said.split(" ")[1:])
         rough = _DOUBLED.sub("", _FAINT.sub("", sounds).translate(_VOICELESS))
+        edits = _compared(spellings, OSA.distance)
         same_sounds = _compared(sounds.split(" "), Prefix.normalized_similarity)
         costs = (
             _ANY_MISTAKE
-            + _EDIT * _compared(spellings, OSA.distance)
+            + _EDIT * edits
             + _SAID_EDIT * _compared(said.split(" "), OSA.distance)
             + _EARLY * _compared(spellings, Prefix.normalized_distance)
             + _STRAY_LETTER * np.fromiter(map(len, strays), int)
@@ -135,6 +137,8 @@ class NoisyChannel:
             + _CONSONANT * _compared(sounds.replace("a", "").split(" "), OSA.distance)
             + _ROUGH_SOUND * _compared(rough.split(" "), Indel.distance)
         )
+        is_swap = [len(word) == len(letters) and sorted(word) == sorted(letters) for word in words]
+        costs = np.where(is_swap, np.minimum(costs, _ANY_MISTAKE + _SWAP * edits), costs)
         return {spelled[at][0]: math.exp(-costs.item(at)) for at in np.argsort(-costs).tolist()}
 
     def _said(self, text: str) -> str:

@@ -43,7 +43,7 @@ class Tuning(NamedTuple):
     far_behind: float = 2e-5  # a correction so much less likely than the best is left out
     # The odds against a new word at which a correction is listed, at which a word in a text is
     # doubtful, and at which one that the user has written is no longer offered.
-    to_correct: float = 0.01
+    to_correct: float = 1e-3
     to_doubt: float = 3
     to_withhold: float = 30
 
