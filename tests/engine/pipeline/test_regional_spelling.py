@@ -8,7 +8,7 @@ PAIRS = """
     color colour   neighbor neighbour   behavior behaviour   realize realise   analyze analyse
     organization organisation   center centre   theater theatre   fiber fibre   gray grey
     traveled travelled   marvelous marvellous   defense defence   skeptical sceptical
-    pediatric paediatric   enrollment enrolment
+    pediatric paediatric   enrollment enrolment   estrogen oestrogen   catalog catalogue
 """
 
 

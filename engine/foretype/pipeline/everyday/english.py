@@ -4,7 +4,6 @@ import re
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import NamedTuple
 
 import numpy as np
 
@@ -19,10 +18,8 @@ from foretype.ngram.model import NGramModel
 from foretype.ngram.smoothing import ArpaBackoff, KneserNey
 from foretype.pipeline.everyday import EVERYDAY, has_speech
 from foretype.pipeline.everyday.english_words import (
-    Pair,
     british_spellings,
     choose_words,
-    estimated_counts,
     listed_names,
     names_in_text,
     with_possessives,
@@ -40,6 +37,8 @@ from foretype.text.spelling_training import learn_spelling
 from foretype.text.stream import Stream
 from foretype.text.tokenizers import tokenizer_named
 from foretype.text.vocabulary import START_ID, UNKNOWN_ID, Vocabulary
+
+Pair = tuple[str, str, int]  # two words, and how often they stand together
 
 _LEAST_FOR_A_SPELLING = 3  # uses; a chat has many slips of the shift key
 _UNIGRAM_SHARES = np.array([0.58, 0.24, 0.18])  # the web, the starter text and the chat
@@ -87,15 +86,10 @@ def english_parts(
     return vocabulary, [chat, *general, web, backing_off_to(web, phrases)]
 
 
-class _Texts(NamedTuple):
-    chat: TrainingText
-    starter: Starter
-    shares: Floats  # of each word on the web
-    pairs: list[Pair]
-
-
-def _read(speech: SphinxTrigram | None, british: bool, report: Report) -> _Texts:
-    """The sources over the vocabulary that is chosen here, with their spelling mended.
+def _read(
+    speech: SphinxTrigram | None, british: bool, report: Report
+) -> tuple[TrainingText, Starter, Floats, list[Pair]]:
+    """The chat, the starter text, and the web's shares and pairs, over the words chosen here.
 
     The texts are American, so for a `british` model the two spellings of a word change places.
     """
@@ -111,23 +105,24 @@ def _read(speech: SphinxTrigram | None, british: bool, report: Report) -> _Texts
         count = max(counts.get(word, 0), counts[other])
         counts[swapped.get(word, word)] = count
         counts[swapped.get(other, other)] = round(_OTHER_REGION * count)
-    counts |= estimated_counts(listed, counts, pairs)
     starter = Starter(_respelled(word_lists.starter_texts(ENGLISH), swapped), tokenizer)
 
     names = listed_names(listed, uses)
-    own_names = names_in_text(dict(zip(chat.tokens, chat.forms, strict=True)), uses, listed)
-    own_names |= names_in_text(starter.forms, starter.uses, listed)
-    words, corrections = choose_words(
-        uses,
+    counts = dict.fromkeys(names, min(counts.values())) | counts
+    words = choose_words(
         counts.keys() | starter.uses.keys(),
-        {first + second for first, second, _ in pairs},
+        listed,
+        uses,
         dict(zip(speech.words, speech.unigrams.tolist(), strict=True)) if speech else {},
-        with_possessives(own_names),
+        {first + second for first, second, _ in pairs},
     )
-    vocabulary = Vocabulary.of(tokenizer, words, with_possessives(names | own_names))
+    capitals = names | names_in_text(dict(zip(chat.tokens, chat.forms, strict=True)), uses, listed)
+    capitals |= names_in_text(starter.forms, starter.uses, listed)
+    vocabulary = Vocabulary.of(tokenizer, words, with_possessives(capitals))
     vocabulary.polite = True
     vocabulary.speller = starter.speller(vocabulary, _chat_speller(stream, vocabulary, names))
-    mended = [corrections.get(token, token) for token in chat.tokens]
+    meant = {word.replace("'", ""): word for word in sorted(words) if uses.get(word, 0) > 1}
+    mended = [token if token in words else meant.get(token, token) for token in chat.tokens]
     if british:
         mended = [swapped.get(word, word) for word in mended]
         if speech:
@@ -139,7 +134,7 @@ def _read(speech: SphinxTrigram | None, british: bool, report: Report) -> _Texts
     pairs = [(own.get(a, a), own.get(b, b), count) for a, b, count in pairs]
     ids = gather(np.maximum(vocabulary.find_all(mended), UNKNOWN_ID), ids)
     text = TrainingText("chat", vocabulary, ids)
-    return _Texts(text, starter, _shares(vocabulary, counts), without_spam(pairs))
+    return text, starter, _shares(vocabulary, counts), without_spam(pairs)
 
 
 def _chat(report: Report) -> Stream:
@@ -175,14 +170,13 @@ def without_spam(pairs: list[Pair]) -> list[Pair]:
     A pair with only one such word, such as `hot water`, stays.
     """
     uses: Counter[str] = Counter()
-    for first, second, count in pairs:
-        uses[first] += count
-        uses[second] += count
-    sexual = set(filter(is_sexual, uses))
     beside: Counter[str] = Counter()
+    sexual = set(filter(is_sexual, {word for pair in pairs for word in pair[:2]}))
     for first, second, count in pairs:
-        if first in sexual or second in sexual:
-            beside.update({first: count, second: count})
+        for word in first, second:
+            uses[word] += count
+            if first in sexual or second in sexual:
+                beside[word] += count
     tainted = {word for word, count in beside.items() if count > _TAINTED * uses[word]}
     return [pair for pair in pairs if pair[0] not in tainted or pair[1] not in tainted]
 
