@@ -19,7 +19,6 @@ from .packaged import american_words as american_words
 from .packaged import english_pairs as english_pairs
 from .packaged import english_trigram_file as english_trigram_file
 from .packaged import english_words as english_words
-from .packaged import offensive_entries as offensive_entries
 from .progress import Progress as Progress
 from .records import Batch as Batch
 from .records import Records as Records

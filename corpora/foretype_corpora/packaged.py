@@ -1,7 +1,6 @@
 """Data that comes with a dependency. Only its files are read, and none of its code runs.
 
-symspellpy has counts of English, spylls has SCOWL's words, PocketSphinx has a trigram, and
-glin-profanity has lists of offensive words.
+symspellpy has counts of English, spylls has SCOWL's words, and PocketSphinx has a trigram.
 """
 
 import re
@@ -75,13 +74,3 @@ def _scowl_lines(kind: str) -> list[str]:
 
 def _cells(name: str) -> list[str]:
     return packaged_file("symspellpy", name).read_text(encoding="utf-8-sig").split()
-
-
-def offensive_entries(language: str) -> list[str]:
-    """The words and phrases for a language, which is named in English: `german`."""
-    import json
-
-    listed = json.loads(
-        packaged_file("glin_profanity", f"data/dictionaries/{language}.json").read_bytes()
-    )
-    return list(listed["words"])

@@ -14,12 +14,12 @@ A word in the list `innocent` is in no other, whatever a star or another languag
 import re
 import tomllib
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache, lru_cache
 from pathlib import Path
 
 from foretype.text.language import fold
-from foretype.text.word_lists import is_obscene, offensive_entries
+from foretype.text.word_lists import is_obscene
 
 Kinds = frozenset[str]
 
@@ -28,13 +28,6 @@ SEXUAL: Kinds = frozenset({"obscene", "sexual"})
 _NONE: Kinds = frozenset()
 _FOLDER = Path(__file__).with_name("words")
 _CACHED = 1 << 17  # words; a vocabulary's worth
-# The languages that glin-profanity has a list for, by its names for them.
-_PUBLIC_LISTS = {
-    "ar": "arabic", "cs": "czech", "da": "danish", "de": "german", "es": "spanish",
-    "fa": "persian", "fi": "finnish", "fr": "french", "hi": "hindi", "hu": "hungarian",
-    "it": "italian", "ko": "korean", "nb": "norwegian", "nl": "dutch", "pl": "polish",
-    "pt": "portuguese", "ru": "russian", "sv": "swedish", "tr": "turkish",
-}  # fmt: skip
 _RARE_WORD = 1e-5
 _NATIVE = 5  # times as common as in English: Swedish `slut`, which means "end"
 _SHORTEST_COGNATE = 7
@@ -128,43 +121,23 @@ def is_sexual(word: str) -> bool:
 
 
 def obscene_words(
-    code: str,
-    frequencies: Mapping[str, float],
-    english: Mapping[str, float],
-    lemmas: Callable[[str], Collection[str]],
+    code: str, frequencies: Mapping[str, float], english: Mapping[str, float]
 ) -> set[str]:
     """The case-folded words that the default model of another language than English leaves out.
 
-    They are the language's own obscene ones. Of the words that its lists don't know, they are also
-    the forms of those in a public list, and English loans.
+    They are the language's own obscene ones and, of those that its lists don't know, English loans.
     """
-    public, lists = _public_words(code, frequencies), WordLists([listed(code)])
-    found = set()
+    lists, found = WordLists([listed(code)]), set()
     for word, frequency in frequencies.items():
         kinds = lists.kinds(word)
         if kinds.isdisjoint({*OFFENSIVE, "innocent", "function", "sensitive", "minor"}):
-            own, plain = {lemma.casefold() for lemma in lemmas(word)}, fold(word)
             borrowed = "english" in kinds and frequency < _NATIVE * english.get(word, 0)
-            cognate = frequency < _RARE_WORD and len(word) >= _SHORTEST_COGNATE and is_sexual(plain)
-            if word in public or (own and own <= public) or borrowed or cognate:
+            is_rare = frequency < _RARE_WORD and len(word) >= _SHORTEST_COGNATE
+            if borrowed or (is_rare and is_sexual(fold(word))):
                 found.add(word)
         elif "obscene" in kinds:
             found.add(word)
     return found
-
-
-def _public_words(code: str, frequencies: Mapping[str, float]) -> set[str]:
-    """The rare words of a public list, and of its phrases the rarest.
-
-    Its common words are mostly ordinary ones with a second sense, such as Italian `venire`.
-    """
-    words = set()
-    for entry in offensive_entries(_PUBLIC_LISTS[code]) if code in _PUBLIC_LISTS else []:
-        parts = entry.casefold().split()
-        rarest = min(parts, key=lambda word: frequencies.get(word, 0))
-        if frequencies.get(rarest, 0) < _RARE_WORD:
-            words.add(rarest)
-    return words
 
 
 def _inflections(entry: str) -> Iterator[str]:

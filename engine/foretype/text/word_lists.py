@@ -13,10 +13,6 @@ def american_words() -> set[str]:
     return foretype_corpora.american_words()
 
 
-def offensive_entries(language: str) -> list[str]:
-    return foretype_corpora.offensive_entries(language)
-
-
 @cache
 def english_dictionary() -> frozenset[str]:
     return frozenset(dict(foretype_corpora.english_words()))

@@ -27,19 +27,19 @@ def test_the_lists_of_a_language_take_next_to_nothing_from_its_common_words():
     [
         ("de", "scheissegal arschloch fuck", "hell marsch dick"),
         ("fi", "vittu paskaa", "sovittu tavara"),
-        ("it", "cazzo stronzate", "venire pesce piscina"),
-        ("nl", "klootzak neger", "negeren beurt"),
+        ("it", "cazzo stronzate baldracche", "venire pesce piscina cammello carciofo"),
+        ("nl", "klootzak neger", "negeren beurt trottoir asbak"),
         ("pl", "kurwa zajebisty", "kura jajko"),
-        ("pt", "caralho foder", "comer cerveja"),
+        ("pt", "caralho foder", "comer cerveja cheque torneira"),
         ("ro", "futut pula", "cum pornire"),
-        ("tr", "orospu siktir", "takip destek şikayet"),
+        ("tr", "orospu siktir", "takip destek şikayet boykot votka"),
         ("uk", "хуйня курва", "хліб курка"),
     ],
 )
 def test_a_word_list_loses_its_obscenities_and_keeps_its_ordinary_words(code, obscene, ordinary):
     rates = {word: wordfreq.word_frequency(word, code) for word in f"{obscene} {ordinary}".split()}
     english = wordfreq.get_frequency_dict("en", "small")
-    assert obscene_words(code, rates, english, lambda word: []) == set(obscene.split())
+    assert obscene_words(code, rates, english) == set(obscene.split())
 
 
 def test_the_rule_holds_in_another_language():

@@ -132,7 +132,7 @@ def test_an_offensive_word_is_offered_only_once_written(load, language, word):
 
 def test_an_english_obscenity_may_be_an_ordinary_word_elsewhere():
     swedish, english = {"slut": 4e-4, "fuck": 1e-5, "hus": 1e-4}, {"slut": 8e-6, "fuck": 2e-4}
-    assert obscene_words("sv", swedish, english, lambda word: []) == {"fuck"}
+    assert obscene_words("sv", swedish, english) == {"fuck"}
 
 
 @pytest.mark.parametrize("language", [None, "ko"])

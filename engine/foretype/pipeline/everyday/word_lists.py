@@ -62,10 +62,6 @@ class Dictionary:
     def __contains__(self, word: str) -> bool:
         return word in self._entries or word in self._current
 
-    def lemmas(self, word: str) -> Collection[str]:
-        """The word itself, if only the checker knows it."""
-        return self._entries[word].values() if word in self._entries else [word] * (word in self)
-
     def spelling(self, word: str) -> str | None:
         """The word as it is usually written inside a sentence; None if that can't be told."""
         if word not in self._entries:
@@ -92,8 +88,7 @@ class Dictionary:
         as_small, as_capital = self._uses[entries[small]], self._uses[entries[capital]]
         is_lemma = entries[small] == small
         if not self._is_german:  # only a name has a capital: `Paris`, beside a plural of `pari`
-            too_common = 0 < as_small < _LEAST_OTHER_FORMS * uses
-            return not is_lemma and (too_common or as_capital > _MOST_AS_LEMMA * as_small)
+            return not is_lemma
         if as_small and not (is_lemma and entries[capital] == capital):
             return uses > as_small * (_MOST_AS_LEMMA if is_lemma else _MOST_AS_FORM)
         return as_capital > _LEAST_OTHER_FORMS * uses and uses > _MOST_AS_LEMMA * as_small
@@ -142,7 +137,7 @@ def word_list(code: str) -> WordList:
     dictionary = Dictionary(code, language, listed)
     elisions = [each for each in dictionary.elisions if each[:-1] in listed]
     left_out = (
-        obscene_words(code, listed, wordfreq.get_frequency_dict(ENGLISH), dictionary.lemmas)
+        obscene_words(code, listed, wordfreq.get_frequency_dict(ENGLISH))
         | _slips(language, listed, dictionary)
         | _fragments(code, listed, dictionary, elisions)
     )
