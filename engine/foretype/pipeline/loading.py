@@ -14,7 +14,7 @@ from foretype.lm.base import LanguageModel
 from foretype.model import Model
 from foretype.pipeline.cache import cached, label_and_stamp, tidy
 from foretype.pipeline.everyday import EVERYDAY
-from foretype.pipeline.everyday.loading import is_british, load_english, load_languages
+from foretype.pipeline.everyday.loading import is_british, load_default
 from foretype.results import Parameter, Progress, Report, silent
 from foretype.support.files import any_private
 from foretype.text.language import ENGLISH, Languages, language_codes
@@ -59,10 +59,8 @@ def load(
     codes = language_codes(language)
     is_default = name == EVERYDAY and options.keys() <= {"order", "smoothing", "parameter"}
     british = is_british(language, is_default, report)
-    if name == EVERYDAY and codes not in ((), (ENGLISH,)):
-        return Model(load_languages(codes, british, options, cache, report))
-    if is_default:
-        return Model(load_english(british, cache, report, **options))
+    if is_default or (name == EVERYDAY and codes not in ((), (ENGLISH,))):
+        return Model(load_default(codes, british, options, cache, report))
     if name != EVERYDAY and (model := _open_file(Path(name).expanduser(), tokenizer, report)):
         require(
             min_count == 1 and vocab_size is None,

@@ -14,6 +14,8 @@ from foretype.text import sources
 def test_no_obscenity_misspelling_link_or_address(everyday):
     words = set(everyday.vocabulary)
     assert not words & {"teh", "recieve", "definately", "seperate", "alot", "definetly", "noone"}
+    assert not words & {"thier", "transfered", "publically", "embarassing", "sooo", "youre"}
+    assert words >= {"onboard", "phony", "u.s.", "spotify", "mother-in-law"}
     assert not words & {"dont", "fuck", "shit", "bitch"}
     assert not [w for w in words if re.search(r"fuck|://|www\.|\w@\w|\d{10}|\b\d{3}-\d{4}", w)]
     assert words >= {"the", "receive", "don't", "london", "class", "assume", "lol", "color"}
@@ -54,6 +56,10 @@ def test_sums_to_one_and_agrees_with_prob(everyday, context):
 )
 def test_the_obvious_word_comes_first(everyday, text, first):
     assert foretype.Predictor(everyday).suggest(text)[0].text.split()[0] == first
+
+
+def test_asking_for_the_mixture_by_name_gives_the_default(everyday):
+    assert foretype.load(smoothing="mixture").prob("the") == everyday.prob("the")
 
 
 def test_the_spam_is_gone(everyday):

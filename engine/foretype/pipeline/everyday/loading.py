@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Sequence
+from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -13,96 +14,66 @@ from foretype.mixture.gate import WEIGHTS
 from foretype.ngram.smoothing import check_order
 from foretype.pipeline.cache import cached
 from foretype.pipeline.everyday import EVERYDAY, has_speech
-from foretype.results import Parameter, Progress, Report
+from foretype.results import Progress, Report
 from foretype.text.language import ENGLISH, Languages, language_regions
 
-_RECIPE = 14  # raise it when a change to the building must reach the cached copies
-_PACKAGES = ("wordfreq", "simplemma", "spellchecker", "glin_profanity")
+_RECIPE = 15  # raise it when a change to the building must reach the cached copies
+_PACKAGES = ("wordfreq", "simplemma", "spellchecker")
 _LISTED_AS = {"hr": "sh", "bs": "sh", "sr": "sh", "no": "nb", "tl": "fil"}
 _UNSPACED = ("ja", "zh")
 _AMERICAN = ("US", "PH", "PR", "LR", "AS", "GU", "MP", "UM", "VI")
-_BETWEEN = ("CA",)  # it has `colour` and `realize`, which either model learns from the writer
+_BETWEEN = "CA"  # it has `colour` and `realize`, which either model learns from the writer
 
 
 def is_british(language: Languages | None, is_default: bool, report: Report) -> bool:
     """Whether a region asks for British spelling. One that changes nothing gets a note."""
-    british = False
-    for code, region in language_regions(language).items():
-        if not is_default:
-            reason = "only the default model has regional spellings"
-        elif code != ENGLISH:
-            reason = f"the model for {code} has one spelling for all regions"
-        elif region in _BETWEEN:
-            reason = "the model begins with American spelling, and follows yours as you write"
-        else:
-            british = region not in _AMERICAN
-            continue
+    regions = language_regions(language)
+    chosen = regions.pop(ENGLISH, None) if is_default and regions.get(ENGLISH) != _BETWEEN else None
+    for code, region in regions.items():
+        reason = "only the default English model has two spellings, the American and the British"
         report(Progress(f"The region in {code}-{region} changes nothing: {reason}."))
-    return british
+    return chosen not in (None, *_AMERICAN)
 
 
-def load_english(
-    british: bool,
-    cache: bool,
-    report: Report,
-    order: int | None = None,
-    smoothing: str | None = None,
-    parameter: Parameter | None = None,
-) -> LanguageModel:
-    """The mixture or, with an order or a method, a plain n-gram of the chat in its vocabulary."""
-
-    def build() -> LanguageModel:
-        from foretype.pipeline.everyday.english import build_english
-
-        return build_english(british, report)
-
-    def build_longer() -> LanguageModel:
-        from foretype.pipeline.everyday.english import chat_ngram
-
-        return chat_ngram(model.vocabulary, longest, report)
-
-    longest = 1 if order is None else order
-    check_order(longest)
-    label, stamp = _label([], british), _stamp([ENGLISH])
-    model = cached(label, stamp, build, cache, report)
-    if smoothing == MIXTURE or (order, smoothing, parameter) == (None, None, None):
-        return model.reestimate(order, smoothing, parameter)
-    if longest <= model.order:
-        return model.plain.reestimate(order, smoothing, parameter)
-    longer = cached(f"{label}-{longest}", stamp, build_longer, cache, report)
-    return longer.reestimate(order, smoothing, parameter)
-
-
-def load_languages(
+def load_default(
     codes: Sequence[str], british: bool, options: dict[str, Any], cache: bool, report: Report
 ) -> LanguageModel:
-    """The model of another language than English, or of several."""
-
-    def build() -> LanguageModel:
-        report(Progress(f"Reading the word lists ({', '.join(listed)})", 0.0))
-        from foretype.pipeline.everyday.languages import build_language, join_languages
-
-        if len(listed) == 1:
-            return build_language(listed[0])
-        return join_languages(listed, [*map(load_one, listed)])
-
-    def load_one(code: str) -> LanguageModel:
-        if code == ENGLISH:
-            return load_english(british, cache, report)
-        return load_languages([code], False, {}, cache, report)
-
-    listed = _list_codes(codes)
+    """The mixture or, for English with an order or a method, a plain n-gram of the chat."""
+    listed = _list_codes(codes or [ENGLISH])
     changed = [key for key, value in options.items() if (key, value) != ("smoothing", MIXTURE)]
     require(
-        not changed,
+        listed == (ENGLISH,) or not changed,
         f"The default model for {', '.join(codes)} is built on word lists, so it can't take "
         f"{' or '.join(sorted(changed))}. Give a text of your own with -m, or --language en.",
     )
-    return cached(_label(listed, british), _stamp(listed), build, cache, report)
+    check_order(order := options.get("order", 1))
+    named = [*(() if listed == (ENGLISH,) else listed), *(["british"] if british else [])]
+    label, stamp = "-".join([EVERYDAY, *named]), _stamp(listed)
+    model = cached(label, stamp, lambda: _build(listed, british, cache, report), cache, report)
+    if not options or options.get("smoothing") == MIXTURE:
+        return model.reestimate(options.get("order"), None, options.get("parameter"))
+    if order > model.order:
+        from foretype.pipeline.everyday.english import chat_ngram
+
+        longer = partial(chat_ngram, model.vocabulary, order, report)
+        model = cached(f"{label}-{order}", stamp, longer, cache, report)
+    return model.plain.reestimate(**options)
 
 
-def _label(codes: Sequence[str], british: bool) -> str:
-    return "-".join([EVERYDAY, *codes, *(["british"] if british else [])])
+def _build(codes: Sequence[str], british: bool, cache: bool, report: Report) -> LanguageModel:
+    if codes == (ENGLISH,):
+        from foretype.pipeline.everyday.english import build_english
+
+        return build_english(british, report)
+    report(Progress(f"Reading the word lists ({', '.join(codes)})", 0.0))
+    from foretype.pipeline.everyday.languages import build_language, join_languages
+
+    if len(codes) == 1:
+        return build_language(codes[0])
+    models = [
+        load_default([each], british and each == ENGLISH, {}, cache, report) for each in codes
+    ]
+    return join_languages(codes, models)
 
 
 def _stamp(codes: Sequence[str]) -> str:
