@@ -51,7 +51,7 @@ class Language:
     # second does only before a capital.
     titles: Sequence[str] = ()
     abbreviations: Sequence[str] = ()
-    elisions: Sequence[str] | None = None  # such as l' and qu'; with None, any word may be one
+    elisions: Sequence[str] | None = None  # such as l' and qu'; None if they are not known
     folding: Mapping[str, str] = field(default_factory=dict)  # letters that `fold` leaves: ł → l
     guillemets: str = "«»"  # the one that opens a quotation, and the one that closes it
     # Text must be cut as it was when a file's tokens were counted.
@@ -67,6 +67,8 @@ class Language:
         return self._raised(text).upper()
 
     def with_capital(self, word: str) -> str:
+        if "nl" in self.codes and word.startswith("ij"):  # Dutch has it as one letter
+            return "IJ" + word[2:]
         return self._raised(word)[0].title() + word[1:]
 
     def _raised(self, text: str) -> str:
@@ -76,7 +78,9 @@ class Language:
 
     def elides(self, head: str, word: str) -> bool:
         """Whether `l'` and `eau` are two words, where `Ankara'` and `ya` are one."""
-        return causes_elision(word) and (self.elisions is None or self.lower(head) in self.elisions)
+        if self.elisions is None:  # a longer word with a capital is taken for a name
+            return causes_elision(word) and (head.islower() or len(head) <= len("Qu'"))
+        return causes_elision(word) and self.lower(head) in self.elisions
 
     def fold(self, text: str) -> str:
         """The spelling under which typed letters match a word."""

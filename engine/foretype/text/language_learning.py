@@ -9,7 +9,6 @@ from itertools import chain
 from foretype.text.language import (
     Language,
     Languages,
-    causes_elision,
     language_codes,
     language_named,
     with_dotless_i,
@@ -28,12 +27,10 @@ _ENGLISH_SHARE = 0.08  # these words make up a fifth of English, and next to non
 _LONGEST_ABBREVIATION = 5
 _MOSTLY = 0.75
 _DOTLESS_SHARE = 0.1  # Turkish has about one ı for two i
-_ENOUGH_APOSTROPHES = 300
 _WIDEST_VERSE = 70  # characters
 _LONGEST_STANZA = 40  # lines
 _MOST_LINES = 0.8
 _SHORT_WORD = re.compile(rf"(?<![\w.'’-]){_WORD}\Z")
-_WITH_APOSTROPHE = re.compile(rf"(?<![\w'’])({_WORD})['’]({_WORD})")
 
 
 def learn_language(language: Language, sample: str) -> Language:
@@ -56,7 +53,6 @@ def learn_language(language: Language, sample: str) -> Language:
         language,
         titles=tuple(sorted({*language.titles, *titles})),
         abbreviations=tuple(sorted({*language.abbreviations, *abbreviations})),
-        elisions=_elisions(sample, uses),
     )
 
 
@@ -98,16 +94,6 @@ def _has_ordinals(sample: str, uses: Counter[str]) -> bool:
     openers = set(re.findall(rf"(?m)(?:^|\D[.!?] )({_WORD})", sample))
     inside = [w for w in following if w.islower() or not (uses[w.lower()] or w in openers)]
     return len(inside) > _MOSTLY * len(following)
-
-
-def _elisions(sample: str, uses: Counter[str]) -> tuple[str, ...] | None:
-    """Beginnings such as `l'`, which often join a vowel. A short text can't list them."""
-    if sample.count("'") + sample.count("’") < _ENOUGH_APOSTROPHES:
-        return None
-    pairs = _WITH_APOSTROPHE.findall(sample)
-    joined = Counter(head for head, tail in pairs if causes_elision(tail) and head.islower())
-    found = (f"{head}'" for head, count in joined.items() if 3 * count >= uses[head])
-    return tuple(sorted(found)) if len(pairs) >= _ENOUGH_APOSTROPHES else None
 
 
 def is_in_stanzas(text: str) -> bool:

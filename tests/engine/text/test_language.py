@@ -176,10 +176,15 @@ def test_a_text_without_spaces_gets_a_hint(text, hinted):
 
 
 def test_a_suffix_after_an_apostrophe_is_not_completed_as_a_word():
-    turkish = foretype.train(["Ankara'da yapmak iyi."] * 400)
+    turkish = foretype.train(["Ankara'da yapmak iyi."])
     assert offers(turkish, "İzmir'ya") == []
-    french = foretype.train(["Voici l'eau et une exposition."] * 400)
-    assert offers(french, "Voici l'expo") == ["exposition"]
+    french = foretype.train(["Voici l'eau et une exposition."])
+    assert offers(french, "Voici l'expo") == offers(french, "L'expo") == ["exposition"]
+
+
+def test_a_dutch_sentence_begins_with_both_letters_of_ij():
+    model = foretype.train(["Ik eet ijs."], language="nl")
+    assert "IJs" in offers(model, "Ik eet. ")
 
 
 def test_a_model_file_keeps_its_language(tmp_path):
