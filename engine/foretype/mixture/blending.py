@@ -106,21 +106,15 @@ class _Adapted(Distribution):
     inner: Distribution
 
     def add_to(self, terms: TermSum, weight: float) -> None:
-        if not self.ascending:
-            own = self.inner.terms(range(len(self.places)))
-            probs, orders = own.probs(), own.orders()
-            for order in np.unique(orders).tolist():
-                found = orders == order
-                Sparse(self.places[found], probs[found], order).add_to(terms, weight)
-            return
-        low, high = self.places.searchsorted((terms.words.start, terms.words.stop)).tolist()
-        own = self.inner.terms(range(low, high))
-        places = self.places[low:high] - terms.words.start
-        terms.add_at(places, own.probs() * weight, 1)
+        low, high = 0, len(self.places)
+        if self.ascending:
+            low, high = self.places.searchsorted((terms.words.start, terms.words.stop)).tolist()
+        own, places = self.inner.terms(range(low, high)), self.places[low:high]
+        Sparse(places, own.probs(), 1).add_to(terms, weight)
         orders = own.orders()
         for order in range(2, int(orders.max(initial=1)) + 1):
             found = places[orders == order]
-            terms.add_at(found, np.zeros(len(found)), order)
+            Sparse(found, np.zeros(len(found)), order).add_to(terms, weight)
 
 
 class Blend(Mixture):

@@ -37,7 +37,6 @@ class PieceTree:
         self._trunk: list[int] = []
         self._branches: list[Branch] = []  # in the order of their slots, which follow the trunk's
         self._probs: dict[Branch, Matrix] = {}
-        self.pieces_run = 0
 
     def move_to(self, pieces: Sequence[int], checkpoint: Callable[[], None]) -> None:
         """Makes these the trunk. If `checkpoint` raises, what was read by then is kept."""
@@ -76,7 +75,6 @@ class PieceTree:
             pieces, first + np.arange(count), self._cache, first, np.tri(count, dtype=bool)
         )
         self._trunk += pieces
-        self.pieces_run += count
 
     def grow(self, branches: Sequence[Branch]) -> None:
         """Runs these branches in one step. Each comes after the branch that it extends."""
@@ -92,7 +90,6 @@ class PieceTree:
         self._states[slot : slot + len(new)] = states
         self._probs.update(zip(new, self._transformer.next_probs(states), strict=True))
         self._branches = every
-        self.pieces_run += len(new)
 
     def after(self, branch: Branch = ()) -> Matrix:
         """The distribution of the piece after a grown branch, or after the trunk."""

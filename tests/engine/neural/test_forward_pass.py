@@ -62,26 +62,34 @@ def test_the_cache_never_changes_an_answer(tiny):
             np.testing.assert_allclose(tree.after(branch), expected, atol=1e-4)
 
 
+class Counting(Transformer):
+    pieces_run = 0
+
+    def run(self, pieces, *rest):
+        self.pieces_run += len(pieces)
+        return super().run(pieces, *rest)
+
+
 def test_a_piece_is_run_once_whether_typed_or_guessed(tiny):
-    tree = PieceTree(Transformer(tiny))
+    tree = PieceTree(network := Counting(tiny))
     tree.move_to([1, 2, 3, 4], go_on)
     tree.grow([(5,), (9,), (5, 6), (5, 6, 7)])
-    before = tree.pieces_run
+    before = network.pieces_run
     tree.move_to([1, 2, 3, 4, 5, 6], go_on)
     tree.grow([(7,)])
     tree.move_to([1, 2, 3], go_on)
-    assert tree.pieces_run == before
+    assert network.pieces_run == before
     tree.move_to([1, 2, 8, 4], go_on)
-    assert tree.pieces_run == before + 2
+    assert network.pieces_run == before + 2
 
 
 def test_reading_that_is_given_up_is_not_lost(tiny):
-    tree, calls = PieceTree(Transformer(tiny)), iter([None, None])
+    tree, calls = PieceTree(network := Counting(tiny)), iter([None, None])
     with pytest.raises(StopIteration):
         tree.move_to([7] * 99, lambda: next(calls))
-    assert 0 < tree.pieces_run < 100
+    assert 0 < network.pieces_run < 100
     tree.move_to([7] * 99, go_on)
-    assert tree.pieces_run == 100
+    assert network.pieces_run == 100
 
 
 def test_the_name_of_a_special_piece_is_text(tiny):
