@@ -1,5 +1,7 @@
 """Everything that bad input can raise. Each message names the cause and the fix."""
 
+from numbers import Integral
+
 
 class Error(Exception):
     """The base of Foretype's errors."""
@@ -42,6 +44,12 @@ def require_no_table(words: object) -> None:
     kind = type(words)
     is_table = hasattr(kind, "columns") or hasattr(kind, "column_names")
     require(not is_table, f"Expected words, not a whole {kind.__name__}. Give one of its columns.")
+
+
+def require_whole(name: str, value: object, least: int, most: int | None = None) -> None:
+    if not isinstance(value, Integral) or not least <= int(value) <= (most or int(value)):
+        span = f"from {least} to {most:,}" if most else f"of {least} or more"
+        raise OptionError(f"{name} must be a whole number {span}, not {value!r}.")
 
 
 def require(condition: object, message: str) -> None:

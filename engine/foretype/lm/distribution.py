@@ -65,7 +65,7 @@ class Distribution(ABC):
         return self.terms(words).probs()
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Dense(Distribution):
     """A probability for every word."""
 
@@ -76,7 +76,7 @@ class Dense(Distribution):
         terms.add_everywhere(self.probs, weight)
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Sparse(Distribution):
     """Probability for a few words, which may be listed more than once."""
 
@@ -93,7 +93,7 @@ class Sparse(Distribution):
         terms.add_at(words, probs * weight, self.order)
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Weighted(Distribution):
     parts: Sequence[tuple[float, Distribution]]
 

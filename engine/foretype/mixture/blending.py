@@ -99,7 +99,7 @@ class VocabularyAdapter(Component):
         return {"kind": "widened", "model": self.model.state(), "places": self.places}
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class _Adapted(Distribution):
     places: Ints
     ascending: bool

@@ -32,7 +32,7 @@ _RIDGE = 12.0  # in tokens: how much evidence it takes to move a slope from 0
 _PRIOR = 20.0  # made-up tokens that the first part explains, for a text too small to judge by
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Gate:
     """weights = softmax(`bias` + `slopes` · log(features)), over the parts that are active."""
 
@@ -100,7 +100,7 @@ def tuned_gate(name: str, file: Path = WEIGHTS) -> Gate:
     return Gate(list(table), features, rows[:, 0].copy(), rows[:, 1:].copy())
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class ComponentScores:
     """What each part says about each position of a stream: a row a part, a column a position."""
 

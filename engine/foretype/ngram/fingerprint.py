@@ -17,7 +17,7 @@ _FEWEST_BITS = 1 << 14
 _MOST_TOKENS_FOR_RUNS = 5_000_000  # beyond this, the table would add a fifth to the training time
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Fingerprint:
     """Sorted 32-bit hashes of every sentence, and of the 8-token windows up to `ceiling`.
 

@@ -16,7 +16,7 @@ from foretype.text.vocabulary import END_ID, START_ID, last_sentence
 _FEW, _RUN = 2048, 32  # keys: too few to sort before a search, and those compared in one step
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class NGramTable:
     """Each entry is `(context × vocab_size + word) << shift | count_row`.
 
@@ -164,7 +164,7 @@ class Terms(NamedTuple):
     prob: Floats
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Level:
     table: NGramTable
     # One entry for each count row. An ARPA model has its probabilities in `discounted`.

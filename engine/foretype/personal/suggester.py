@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from foretype.query.context import check_count
+from foretype.errors import require_whole
 from foretype.results import Outlook, Suggestion
 from foretype.suggest.pipeline import Suggester, checked, outlook_at
 from foretype.suggest.sources import words
@@ -39,7 +39,7 @@ class PersonalSuggester(Suggester):
         self._counted: tuple[object, Outlook] | None = None  # the counts' latest list
 
     def outlook(self, text: str, k: int, confidence: float | None = None) -> Outlook:
-        check_count(k)
+        require_whole("k", k, 1)
         threshold = checked(confidence, self.threshold)
         with self.context.current():
             position, typed = self.position(text)
@@ -55,7 +55,7 @@ class PersonalSuggester(Suggester):
         return replace(found, suggestions=marked)
 
     def corrections(self, text: str, k: int) -> list[Suggestion]:
-        check_count(k)
+        require_whole("k", k, 1)
         with self.context.current():
             position, typed = self.position(text)
             if not typed:
@@ -72,7 +72,7 @@ class PersonalSuggester(Suggester):
         after_learned: bool = False,
     ) -> None:
         """Waits for the network, whose answer `outlook` then uses."""
-        check_count(k)
+        require_whole("k", k, 1)
         with self.context.current():
             position, typed = self.position(text)
         self._guesses = refiner.guesses(position, typed, k, checkpoint, after_learned)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from foretype.errors import require
+from foretype.errors import require, require_whole
 from foretype.ngram.counting import count_ngrams
 from foretype.ngram.smoothing import check_order
 from foretype.pipeline.training_text import choose_vocabulary
@@ -63,7 +63,7 @@ def ngrams(
     `padded` adds n−1 `<s>` and one `</s>`. `context` keeps the n-grams that begin with it.
     """
     check_order(n)
-    require(limit is None or limit >= 0, f"The limit must be 0 or more, not {limit}.")
+    require_whole("The limit", limit or 0, 0)
     reader = LanguageReader(source, ReadOptions(encoding, field, report=report))
     rules = reader.tokenizer(tokenizer, language)
     vocabulary, ids = choose_vocabulary(reader.stream(rules), rules)

@@ -6,7 +6,6 @@ from functools import cached_property
 
 import numpy as np
 
-from foretype.errors import require
 from foretype.lm.base import LanguageModel
 from foretype.manners.rule import Remembered
 from foretype.support.arrays import Floats, Ints
@@ -139,7 +138,3 @@ class Context:
 def history_at(vocabulary: Vocabulary, cursor: Cursor) -> list[int]:
     ids = [max(found, UNKNOWN_ID) for found in vocabulary.encode(cursor.words())]
     return [START_ID, *ids] if cursor.whole else ids
-
-
-def check_count(k: int) -> None:
-    require(isinstance(k, int) and k >= 1, f"k must be a whole number of 1 or more, not {k!r}.")

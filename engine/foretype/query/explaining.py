@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 
-from foretype.errors import OptionError, require, require_no_table
+from foretype.errors import OptionError, require, require_no_table, require_whole
 from foretype.lm.base import LanguageModel
 from foretype.manners.rule import MOST_WITHHELD, OwnWriting, manners_after
 from foretype.ngram.model import NGramModel
-from foretype.query.context import Context, check_count
+from foretype.query.context import Context
 from foretype.query.scoring import marked_tokens, score_tokens
 from foretype.results import Token, html_table
 from foretype.results.explanations import Explanation, Follower
@@ -67,7 +67,7 @@ def _locate(sentences: Sequence[Sequence[Token]], index: int | None) -> tuple[in
 
 
 def followers(context: Context, tokens: Iterable[object], k: int, polite: bool) -> list[Follower]:
-    check_count(k)
+    require_whole("k", k, 1)
     words = _listed(tokens)
     with context.current():
         may_show = _may_show(context, words, context.tokenizer.separator.join(words))

@@ -7,7 +7,7 @@ from enum import Enum
 
 import numpy as np
 
-from foretype.errors import GenerationError, require
+from foretype.errors import GenerationError, require, require_whole
 from foretype.lm.base import LanguageModel
 from foretype.sampling.prompt import Endings, Prompt, Sentence, Spelled
 from foretype.sampling.sentences import (
@@ -54,12 +54,8 @@ class Request:
 
     def __post_init__(self) -> None:
         for name, (least, most) in _RANGES.items():
-            value = getattr(self, name)
-            require(
-                (value is None and name in _LIMITS)
-                or (isinstance(value, int) and least <= value <= most),
-                f"{name.replace('_', '-')} must be from {least} to {most:,}, not {value!r}.",
-            )
+            if (value := getattr(self, name)) is not None or name not in _LIMITS:
+                require_whole(name.replace("_", "-"), value, least, most)
         require(
             self.count * self.sentences <= MOST_SENTENCES,
             f"One call makes at most {MOST_SENTENCES:,} sentences. Ask for fewer.",

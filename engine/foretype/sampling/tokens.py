@@ -9,7 +9,7 @@ from itertools import islice
 
 import numpy as np
 
-from foretype.errors import GenerationError, require, require_no_table
+from foretype.errors import GenerationError, require, require_no_table, require_whole
 from foretype.lm.base import LanguageModel
 from foretype.manners.rule import Manners, OwnWriting, manners_after
 from foretype.support.arrays import Floats, Ints, best
@@ -33,10 +33,8 @@ class SamplingOptions:
             isinstance(self.temperature, int | float) and 0 <= self.temperature < math.inf,
             f"The temperature must be 0 or more, not {self.temperature}.",
         )
-        require(
-            self.top_k is None or (isinstance(self.top_k, int) and self.top_k >= 1),
-            f"top-k must be a whole number, 1 or more, not {self.top_k}.",
-        )
+        if self.top_k is not None:
+            require_whole("top-k", self.top_k, 1)
         require(
             self.top_p is None or (isinstance(self.top_p, int | float) and 0 < self.top_p <= 1),
             f"top-p must be above 0 and at most 1, not {self.top_p}.",
@@ -124,13 +122,10 @@ class TokenSampler:
         asked_for: Iterable[str],
     ) -> None:
         """To manners, the texts `asked_for` are the user's own writing."""
-        require(
-            seed is None or (isinstance(seed, int) and seed >= 0),
-            f"The seed must be a whole number, 0 or more, not {seed!r}.",
-        )
         self.model, self.options = model, options
         self._written = OwnWriting(model.vocabulary, "\0".join(map(str, asked_for)))
         self.seed = int.from_bytes(os.urandom(3)) % 1_000_000 if seed is None else seed
+        require_whole("The seed", self.seed, 0)
         self.random = np.random.default_rng(self.seed)
         phrases = [
             ids for ids in as_phrases(model.vocabulary, avoid).values() if min(ids) > UNKNOWN_ID

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from foretype.errors import require, require_text
-from foretype.query.context import Context, check_count
+from foretype.errors import require, require_text, require_whole
+from foretype.query.context import Context
 from foretype.results import Outlook, Suggestion
 from foretype.suggest.position import Candidate, Position, Proposer, falling
 from foretype.suggest.prediction import Prediction
@@ -61,7 +61,7 @@ class Suggester:
 
     def outlook(self, text: str, k: int, confidence: float | None = None) -> Outlook:
         """The list at the end of a text, at once."""
-        check_count(k)
+        require_whole("k", k, 1)
         threshold = checked(confidence, self.threshold)
         with self.context.current():
             return outlook_at(*self.position(text), self.sources, k, threshold)
