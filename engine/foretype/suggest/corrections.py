@@ -43,7 +43,8 @@ class Corrections:
     def __call__(
         self, position: Position, typed: str, found: Sequence[Candidate], k: int
     ) -> list[Candidate]:
-        if not (typed[1:] and _is_letters(typed)):
+        # No one is corrected away from a word for being offensive.
+        if not (typed[1:] and _is_letters(typed)) or is_offensive(typed.lower()):
             return []
         if len(typed) < _SHORTEST or not self._matches_little(position, typed, found):
             return self._by_ear(position, typed, found, k)
@@ -76,7 +77,7 @@ class Corrections:
         return (
             (known.sum() < TUNING.little or not (found or typed.lower() in likeliest))
             and position.manners.allows(likeliest, typed)
-            and not is_offensive(typed.lower())
+            and not any(map(is_offensive, likeliest))
             and not position.casing.is_acronym(typed)
         )
 
