@@ -31,14 +31,14 @@ READERS = {
 SHARED_MODULES = {
     **dict.fromkeys(["compressed", "zip", "tar"], "reading"),
     **dict.fromkeys(["html", "epub", "docx", "opendocument"], "documents"),
-    **dict.fromkeys(["markdown", "org"], "markup"),
+    **dict.fromkeys(["markdown", "org", "rst"], "markup"),
     **dict.fromkeys(["eml", "mbox"], "mail"),
     **dict.fromkeys(["csv", "jsonl", "tweets"], "tables"),
 }
 
 # The extra that installs each optional library, by the name that it is imported under.
 EXTRAS = {
-    **dict.fromkeys(["docutils", "pylatexenc", "pypdf", "srt", "webvtt"], "documents"),
+    **dict.fromkeys(["pylatexenc", "pypdf", "srt", "webvtt"], "documents"),
     "pyarrow": "tables",
 }
 

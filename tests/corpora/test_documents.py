@@ -11,7 +11,6 @@ from foretype_corpora import CorpusError, open_corpus
 PROSE = ["The plan", "The café is very good, I think.", "We left at noon."]
 LIBRARIES = {
     "tex": "pylatexenc",
-    "rst": "docutils",
     "pdf": "pypdf",
     "srt": "srt",
     "vtt": "webvtt",
@@ -181,7 +180,6 @@ def needs_library(kind):
 def test_each_type_gives_its_prose_and_opens_no_other_file(save, paragraphs, monkeypatch, kind):
     needs_library(kind)
     monkeypatch.chdir(save("secret.txt", "Secret words.").parent)
-    save("docutils.conf", "[general]\nfile_insertion_enabled: yes\n")
     names = [f"a.{kind}"] if kind in ("rst", "org") else [f"a.{kind}", "nameless"]
     for name in names:
         assert [" ".join(text.split()) for text in paragraphs(save(name, SAMPLES[kind]))] == PROSE
@@ -294,11 +292,14 @@ def test_a_pdf_that_only_restricts_editing_is_read(save, paragraphs):
 
 
 def test_data_in_restructuredtext_is_left_out(save, paragraphs):
-    needs_library("rst")
     data = base64.b64encode(random.Random(1).randbytes(150_000)).decode()
     assert paragraphs(save("a.rst", f"Before.\n\n{data}\n\nAfter.")) == ["Before.", "After."]
-    with pytest.raises(CorpusError, match="Line 2 has too much markup"):
-        paragraphs(save("a.rst", "Before.\n" + "*a " * 50_000))
+    assert paragraphs(save("a.rst", "*a " * 50_000)) == [("*a " * 50_000).strip()]
+
+
+def test_restructuredtexts_tables_references_and_quotations(save, paragraphs):
+    text = "See Python_ and **more**.\n\n..\n\n  Quoted.\n\n+---+---+\n| a | b |\n+---+---+\n"
+    assert paragraphs(save("a.rst", text)) == ["See Python and more.", "Quoted.", "a", "b"]
 
 
 def test_a_link_by_its_label_alone_gives_its_words(save, paragraphs):

@@ -1,4 +1,4 @@
-"""Markdown and Org, read by the rules that an editor judges them by."""
+"""Markdown, Org and reStructuredText, read by the rules that an editor judges them by."""
 
 import re
 from collections.abc import Iterator
@@ -7,7 +7,7 @@ from foretype_corpora.formats.item import Item
 from foretype_corpora.prose.html import single_spaced
 from foretype_corpora.prose.markdown import markdown
 from foretype_corpora.prose.spans import prose_of
-from foretype_corpora.prose.syntaxes import ORG
+from foretype_corpora.prose.syntaxes import ORG, RST
 
 _LABEL = r"\[([^\[\]\n]+)\]"
 
@@ -31,3 +31,11 @@ def read_org(item: Item) -> Iterator[str]:
     """An Org file's headings and prose: no keywords, drawers, comments, code or time stamps."""
     text = _HEADING.sub(r"\n\1\n", prose_of(item.text(), ORG))
     yield single_spaced(_EMPHASIS.sub(r"\2", _EMPHASIS.sub(r"\2", text)))  # one may hold another
+
+
+_STARRED = re.compile(r"(?<![\w\\*])(\*\*?)(?=[^\s*])([^*]{0,300}[^\s*])\1(?!\w)")
+
+
+def read_rst(item: Item) -> Iterator[str]:
+    """reStructuredText's prose: no code, comments, targets or options."""
+    yield single_spaced(_STARRED.sub(r"\2", prose_of(item.text(), RST)))

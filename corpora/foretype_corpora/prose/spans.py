@@ -116,7 +116,7 @@ class Rules:
     @cached_property
     def _pattern(self) -> re.Pattern[str]:
         # The group that names a rule comes last, so that `re` can try first characters at speed.
-        named = (f"{rule.pattern}(?P<_{number}>)" for number, rule in enumerate(self._rules))
+        named = (f"(?:{rule.pattern})(?P<_{at}>)" for at, rule in enumerate(self._rules))
         return re.compile("|".join(named), re.MULTILINE)
 
     def __call__(self, text: str, start: int, longest: int) -> Part:

@@ -64,35 +64,39 @@ def commit_syntax(comment: str) -> Rules:
     )
 
 
-# docutils is an extra and tells no columns, so an editor goes by rules with these names.
-RST_CODE_DIRECTIVES = (
+# docutils tells no columns, knows none of Sphinx's directives, and is quadratic in a paragraph.
+_CODE_DIRECTIVES = (
     r"[\w:-]*(?:code|include|test|graph|plot|python|summary|list|index|literal)[\w:-]*"
     r"|jupyter[\w-]*|exec\w*|prompt|console|tikz|toctree|mermaid|uml|math|raw|image|contents|meta"
 )
-RST_TEXT_ROLES = "term|dfn|abbr|guilabel"
+_TEXT_ROLES = "term|dfn|abbr|guilabel"
 _ADMONITIONS = "note|tip|hint|important|attention|caution|warning|danger|error|todo|seealso"
 _BLANK_LINES = r"(?:\n[ \t]*+(?=\n))*+\n"
 
 RST = Rules(
     # Prose may follow a footnote's label or an admonition's name, and most directives' options.
-    Rule(rf"^[ \t]*\.\. +(?:\[[^\]\n]+\] |(?:{_ADMONITIONS})::)", Role.BREAK),
-    rf"^[ \t]*\.\. +(?:list-table|(?!(?:{RST_CODE_DIRECTIVES})::)[\w:-]+)::.*(?:\n +:[\w-]+:.*)*+",
+    Rule(rf"^[ \t]*\.\. +(?:\[[^\]\n]+\] |(?:{_ADMONITIONS})::)", Role.BREAK, BREAK),
+    rf"^[ \t]*\.\. +(?:list-table|(?!(?:{_CODE_DIRECTIVES})::)[\w:-]+)::.*(?:\n +:[\w-]+:.*)*+",
+    r"^[ \t]*\.\.$(?=\n[ \t]*\n)",  # an empty comment, which a quotation may follow
     # Other directives and comments, a block after `::`, and a doctest.
     rf"^(?P<margin>[ \t]*+)\.\.(?!\S).*(?:{_BLANK_LINES}(?P=margin)[ \t].*)*+",
     rf":(?<=::)[ \t]*(?=\n[ \t]*\n){_BLANK_LINES}(?P<indent>[ \t]++).*"
     rf"(?:{_BLANK_LINES}(?P=indent).*)*+",
     rf"^[ \t]*>>> {REST_OF_PARAGRAPH}",
-    # A title's underline, a field's name and a line block's bar.
-    Rule(r"^[ \t]*(?:[-=~^\"'`#*+_]{3,}[-=+ ]*$|:[^:`\n]+:(?: |$)|\| )", Role.BREAK),
+    r"^[ \t]*+[!-~]{1000,}",  # data, such as base64
+    # A title's underline, a table's rules, a field's name and a line block's bar.
+    Rule(r"^[ \t]*(?:[-=~^\"'`#*+_]{3,}[-=+ ]*$|:[^:`\n]+:(?: |$))", Role.BREAK, BREAK),
+    Rule(r"\|(?<!\S\|)(?!\S)", Role.BREAK, BREAK),
     _ITEM,
     # Code, roles, a link's target, a substitution and a footnote's mark.
     r"``(?=\S)[^\n]{1,300}?(?:\n[^\n]{1,300}?)??``",
-    rf":(?:(?:{RST_TEXT_ROLES}):`|[\w:.-]{{1,60}}+(?<=:)`(?:(?=[^`<]++(?<=\s)<)|[^`]{{0,300}}+`))",
+    rf":(?:(?:{_TEXT_ROLES}):`|[\w:.-]{{1,60}}+(?<=:)`(?:(?=[^`<]++(?<=\s)<)|[^`]{{0,300}}+`))",
     r"<[^<>`]{1,2000}>`_*",
     r"\|[^|\s][^|\n]{0,80}(?<=\S)\|_*",
     r"\[[\w#*.-]+\]_",
     Rule(r"``.*", Role.UNFINISHED),
-    Rule(r"`_*", Role.GAP),
+    Rule(r"`_*|_(?<=[^\W_]_)_?(?!\w)", Role.GAP),
+    Rule(r"\\ ?", Role.STYLE),
 )
 
 _ORG_BLOCKS = "src|example|export|comment"

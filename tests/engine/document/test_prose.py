@@ -141,8 +141,8 @@ def test_what_is_not_prose(kind, marked):
 
 @pytest.mark.parametrize(("name", "marked"), FILES)
 def test_the_reader_agrees_with_the_editor(tmp_path, name, marked):
-    if library := {"a.rst": "docutils", "a.tex": "pylatexenc"}.get(name):
-        pytest.importorskip(library, reason="needs the documents extra")
+    if name == "a.tex":
+        pytest.importorskip("pylatexenc", reason="needs the documents extra")
     (path := tmp_path / name).write_text(unmarked(marked))
     typed = Document(unmarked(marked), kind=kind_of(path)).prose
     assert words(" ".join(open_corpus(path).texts())) == words(typed)
