@@ -134,6 +134,13 @@ def test_inline_prints_only_the_text(run, command, tmp_path):
     assert (tmp_path / "out").read_text() == "in London"
 
 
+@pytest.mark.parametrize("columns", [50, 70])
+def test_inline_fits_the_terminal_though_its_output_is_a_pipe(run, command, columns):
+    terminal = run(f"unset COLUMNS; stty cols {columns}; msg=$({command} --inline)", ready=QUIET)
+    terminal.sees("╯")
+    assert {row.index("╯") for row in terminal.screen.display if "╯" in row} == {columns - 1}
+
+
 def test_private_writes_only_the_saved_file(run, command, tmp_path):
     terminal = run(f"{command} --private a.txt")
     terminal.send(f"We like tea. {SAVE}{QUIT}")

@@ -91,7 +91,14 @@ def run(app: "ForetypeApp") -> int:
     if sys.platform != "win32":
         signal.signal(signal.SIGHUP, hang_up)
     app.call_later(app.set_timer, 1, _collect_often)  # by when a saved model has opened
-    if (text := app.run(inline=app.inline)) is not None:
+    # Textual draws on standard error, but takes its size from standard output, or else 80 by 24.
+    output = sys.__stdout__
+    sys.__stdout__ = output if sys.stdout.isatty() else sys.__stderr__  # type: ignore[misc]
+    try:
+        text = app.run(inline=app.inline)
+    finally:
+        sys.__stdout__ = output  # type: ignore[misc]
+    if text is not None:
         print(text)
     if app.failure:
         raise app.failure
