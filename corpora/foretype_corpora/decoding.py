@@ -72,7 +72,7 @@ def decode(
     # One byte is found many times faster than three.
     if not settled and _JIS_ESCAPE[0] in data and _JIS_ESCAPE in data and data.isascii():
         bad = data.index(_JIS_ESCAPE)
-    codec = settled or ("utf-8" if bad is None else _guess(data, bad))
+    codec = settled or ("utf-8" if bad is None or shows_utf8(data) else _guess(data, bad))
     if bad is not None and not settled and codec != "utf-8":
         guessed = (
             f"Read as {codec}, a guess, because line {_line_at(data, bad, 'utf-8', first_line)} is "
@@ -105,6 +105,13 @@ def _attempt(data: bytes, codec: str) -> tuple[str, int | None]:
         return data.decode(codec), None
     except UnicodeDecodeError as error:
         return data.decode(codec, "replace"), error.start
+
+
+def shows_utf8(data: bytes) -> bool:
+    """Whether the bytes beyond ASCII are mostly UTF-8, which other encodings seldom form."""
+    text = data.decode("utf-8", "replace")
+    beyond_ascii = len(text) - len(text.encode("ascii", "ignore"))
+    return beyond_ascii > 4 * text.count("\ufffd")
 
 
 def _guess(data: bytes, bad: int) -> str:

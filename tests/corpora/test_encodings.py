@@ -64,6 +64,18 @@ def test_a_damaged_byte_is_found_by_its_line(save, paragraphs, monkeypatch, part
 
 
 @pytest.mark.parametrize(
+    "text", [RUSSIAN, "Größe zählt für Mäuse.", "“It’s fine” — 😀", "今日は晴れ"]
+)
+@pytest.mark.parametrize("damage", [b"\xff", b"\xc3", b"\xe2\x80", b"\x92"])
+def test_a_damaged_byte_leaves_the_rest_utf8(text, damage):
+    data = damage + b" " + text.encode()
+    decoded = decode(data)
+    assert decoded.readable.lstrip("\ufffd") == f" {text}"
+    assert decoded.damaged
+    assert decoded.encode(decoded.text) == data
+
+
+@pytest.mark.parametrize(
     ("label", "codec", "text"),
     [
         ("Windows-1252", "cp1252", "I’m in. It’s fine."),
