@@ -368,3 +368,20 @@ def test_the_summary_warns_of_a_text_that_the_model_cannot_know(cli, text, share
     notes = cli("filter", "-", "--keep", "1", "-m", "pets.txt", stdin=text.encode()).err
     assert f"Unknown words: {share}" in notes
     assert ("Warning" in notes) == (text != GOOD)
+
+
+@pytest.mark.parametrize("codec", ["none", "snappy", "gzip", "brotli", "lz4", "zstd"])
+def test_parquet_keeps_its_compression(kept, codec):
+    parquet.write_table(pa.table({"text": [GOOD, NONSENSE]}), "a.parquet", compression=codec)
+    kept("a.parquet", "--keep", "50%", "-o", "out")
+    before, after = (parquet.read_metadata(f"{at}/a.parquet").row_group(0) for at in (".", "out"))
+    assert (after.num_rows, after.column(0).compression) == (1, before.column(0).compression)
+
+
+@pytest.mark.parametrize("column", ["text", "id"])
+def test_annotating_parquet_replaces_only_figures(cli, kept, column):
+    parquet.write_table(pa.table({"id": [7], "text": [GOOD], "ppl": [0.5]}), "a.parquet")
+    refused = cli("filter", "a.parquet", "--annotate", column, "-o", "no", "-m", "pets.txt")
+    assert "another name" in refused.error
+    kept("a.parquet", "--annotate", "ppl", "-o", "out")
+    assert parquet.read_table("out/a.parquet")["ppl"][0].as_py() > 1

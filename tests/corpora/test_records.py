@@ -162,9 +162,9 @@ def test_parquet_is_read_from_a_file_or_a_pipe(shard, paragraphs, monkeypatch):
 
 
 def test_parquet_rows_are_copied_with_a_new_column(shard):
-    copy_rows(shard, out := io.BytesIO(), [False, True, True], ("lang", [0.5, 1.5, 2.5]))
-    copied = parquet.read_table(out).to_pydict()
-    assert copied == {"id": [2, 3], "text": [None, "It is three."], "lang": [1.5, 2.5]}
+    copy_rows(shard, out := io.BytesIO(), [False, True, True], ("ppl", [0.5, 1.5, 2.5]))
+    copied = parquet.read_table(out).drop_columns("lang").to_pydict()
+    assert copied == {"id": [2, 3], "text": [None, "It is three."], "ppl": [1.5, 2.5]}
 
 
 def test_parquet_names_its_damage_or_its_extra(shard, paragraphs, monkeypatch):

@@ -10,6 +10,7 @@ import pyarrow
 from pyarrow import parquet
 
 from foretype_corpora.corpus import Text
+from foretype_corpora.errors import CorpusError
 from foretype_corpora.formats.item import Item, unpacking
 from foretype_corpora.formats.tables import record_texts
 
@@ -39,10 +40,12 @@ def copy_rows(
         file = parquet.ParquetFile(source)
     schema, done = file.schema_arrow, 0
     if column:
-        # A column that is already there, as after an earlier filter, gives way to the new one.
-        others = [each for each in schema if each.name != column[0]]
+        # The figures of an earlier filter give way to the new ones.
+        others = [each for each in schema if (each.name, each.type) != (column[0], "double")]
+        if any(each.name == column[0] for each in others):
+            raise CorpusError(f"{source} has a column {column[0]!r}. Choose another name.")
         schema = pyarrow.schema([*others, (column[0], pyarrow.float64())], schema.metadata)
-    with file, parquet.ParquetWriter(target, schema) as writer:
+    with file, parquet.ParquetWriter(target, schema, compression=_compression(file)) as writer:
         for batch in file.iter_batches():
             part = slice(done, done := done + len(batch))
             arrays = [
@@ -51,6 +54,12 @@ def copy_rows(
             ]
             kept = pyarrow.array(keep[part], pyarrow.bool_())
             writer.write_batch(pyarrow.record_batch(arrays, schema=schema).filter(kept))
+
+
+def _compression(file: parquet.ParquetFile) -> str:
+    """The file's codec, by the writer's name for it. Hadoop's LZ4 is read but not written."""
+    stored: str = file.metadata.row_group(0).column(0).compression if file.num_row_groups else ""
+    return {"": "NONE", "UNCOMPRESSED": "NONE", "UNKNOWN": "LZ4"}.get(stored, stored)
 
 
 def _unpacking() -> AbstractContextManager[None]:
