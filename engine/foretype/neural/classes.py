@@ -4,10 +4,9 @@ A word's first piece is its class, and the counts divide each class among its wo
 
     P(word | text) = P_network(class | text) × P_counts(word) / Σ P_counts(words of that class)
 
-This is summed over the word's spellings with and without a capital. The result is then weighed by
-what the counts know and the network does not, above all the user's own habits; see `weighed`. The
-network only moves probability between words. Punctuation, `</s>` and `<unk>` keep what the counts
-gave them, and so do numbers, which it spells a digit at a time.
+This is summed over the word's spellings with and without a capital, and then `weighed` by the
+counts, which know the user's habits. The network only moves probability between words. Marks,
+`</s>` and `<unk>` keep what the counts gave them, and so do numbers, which it spells in digits.
 """
 
 from functools import cache
@@ -21,7 +20,7 @@ from foretype.neural.linear import Matrix
 from foretype.neural.pieces import Pieces
 from foretype.support.arrays import Flags, Floats, Ints, best
 from foretype.text.case import capitalise
-from foretype.text.vocabulary import FIRST_WORD
+from foretype.text.vocabulary import END_ID, FIRST_WORD, START_ID, UNKNOWN_ID
 
 _UNUSUAL_CASE = 0.1  # the weight of "london" or "Table" within its class
 POWERS = 0.9, 0.26, -0.15  # from benchmarks/tune_neural.py
@@ -60,7 +59,7 @@ class WordClasses:
         self._spellings = vocabulary.tokens, capitalised
         usually_lower = np.array([form.islower() for form in forms])
         self._weights = np.where([usually_lower, ~usually_lower], 1, _UNUSUAL_CASE)
-        self._weights[:, :FIRST_WORD] = 0
+        self._weights[:, [START_ID, END_ID]] = 0
         self._first_pieces = cache(self._find_first_pieces)
         # For each piece that may follow a word, the chance that no more letters are added.
         (classes, whole), usual = self._first_pieces(" "), self._weights * self.unigrams
@@ -68,6 +67,7 @@ class WordClasses:
 
     def _find_first_pieces(self, gap: str) -> tuple[Ints, Flags]:
         spelled = [gap + word for row in self._spellings for word in row]
+        spelled[UNKNOWN_ID] = gap + "0"  # most numbers are unknown to the counts
         first, whole = self._pieces.first_of(spelled)
         return first.reshape(2, -1), whole.reshape(2, -1)
 
