@@ -26,7 +26,7 @@ from foretype_corpora.filetypes import (
 )
 from foretype_corpora.formats.columns import SAMPLE_ROWS, choose_field
 from foretype_corpora.formats.item import Allowance, Item, check_record_size, drain, unpacking
-from foretype_corpora.formats.plain import Part, stored_parts, wide_codec
+from foretype_corpora.formats.plain import FilePart, stored_parts, wide_codec
 from foretype_corpora.formats.reading import import_reader, named_errors, open_packed
 from foretype_corpora.formats.tables import line_values, read_table
 from foretype_corpora.prose.html import valid_text
@@ -206,7 +206,7 @@ def _all_normalized(texts: list[str]) -> list[str]:
     return texts if normalized(joined) == joined else list(map(normalized, texts))
 
 
-def _lines(part: Part, codec: str | None) -> Batch:
+def _lines(part: FilePart, codec: str | None) -> Batch:
     """A part's lines, whose texts have no line ends."""
     if wide := wide_codec(codec):
         with unpacking(f"It is cut short, or not valid {wide}."):
@@ -220,7 +220,7 @@ def _lines(part: Part, codec: str | None) -> Batch:
     return Batch(raw, texts[: len(raw)])
 
 
-def _whole_lines(part: Part, codec: str | None) -> Batch:
+def _whole_lines(part: FilePart, codec: str | None) -> Batch:
     """The lines as `wc` and `paste` see them: a stray carriage return ends none."""
     lines = _lines(part, codec)
     if b"\r" not in part.data or not re.search(rb"\r(?!\n)", part.data):

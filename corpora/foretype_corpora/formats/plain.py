@@ -39,13 +39,13 @@ def parts(item: Item) -> Iterator[str]:
     return (part.text for part in stored_parts(item, codec, PART_BYTES, check_size))
 
 
-class Part(NamedTuple):
+class FilePart(NamedTuple):
     data: bytes
     text: str
     first_line: int
 
 
-def stored_parts(item: Item, codec: str | None, size: int, limit: Limit) -> Iterator[Part]:
+def stored_parts(item: Item, codec: str | None, size: int, limit: Limit) -> Iterator[FilePart]:
     """The rest of a file in one or more parts of about `size` bytes. `limit` checks long lines."""
     line, damaged = 1, False  # the first damaged line is enough to report
     for data in _cut(item.stream, wide_codec(codec) or "latin-1", size, limit):
@@ -54,7 +54,7 @@ def stored_parts(item: Item, codec: str | None, size: int, limit: Limit) -> Iter
             item.note(note, doubts_encoding=True)
         if not decoded.text.isascii():
             codec = decoded.encoding  # a file has one, and its later parts may say less
-        yield (part := Part(data, as_text(decoded), line))
+        yield (part := FilePart(data, as_text(decoded), line))
         line, damaged = line + part.text.count("\n"), damaged or bool(decoded.damaged)
 
 

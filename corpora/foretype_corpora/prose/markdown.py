@@ -16,13 +16,13 @@ from mdit_py_plugins.footnote import footnote_plugin
 from foretype_corpora.prose.html import BLOCK_TAGS, UNREAD_TAGS
 from foretype_corpora.prose.spans import (
     PARAGRAPH_BREAK,
-    Part,
     Role,
     Rule,
     Rules,
+    Section,
     Span,
     part_end,
-    part_of,
+    section_of,
 )
 from foretype_corpora.prose.syntaxes import (
     FORMULAS,
@@ -69,10 +69,10 @@ _EXTENSIONS = Rules(
 )
 
 
-def markdown(text: str, start: int, longest: int) -> Part:
+def markdown(text: str, start: int, longest: int) -> Section:
     """The `Syntax` of Markdown."""
     if start == 0 and (front := _front_matter(text)):
-        return Part(front.end, [front])
+        return Section(front.end, [front])
     end = part_end(text, start, longest)
     if _PLAIN_LINES.fullmatch(text, start, end):  # most paragraphs, which need no parser
         spans = list(_line_ends(text, start, start + len(text[start:end].rstrip())))
@@ -83,7 +83,7 @@ def markdown(text: str, start: int, longest: int) -> Part:
         spans = extensions + spans
     if start == 0 and text.startswith(("---", "+++")):  # it may yet become front matter
         spans.insert(0, Span(0, 0, Role.UNCLOSED))
-    return part_of(text, start, end, spans)
+    return section_of(text, start, end, spans)
 
 
 def _front_matter(text: str) -> Span | None:

@@ -42,12 +42,12 @@ class Span(NamedTuple):
     reads_as: str | None = ""  # what a corpus has in its place; None keeps it
 
 
-class Part(NamedTuple):
+class Section(NamedTuple):
     end: int
     spans: list[Span]  # in order, and apart but for unfinished ones
 
 
-Syntax = Callable[[str, int, int], Part]
+Syntax = Callable[[str, int, int], Section]
 """Reads the part of a text that begins at an offset, and ends it early if it is past a length."""
 
 
@@ -59,7 +59,7 @@ def part_end(text: str, start: int, longest: int) -> int:
     return found.end()
 
 
-def part_of(text: str, start: int, end: int, spans: Iterable[Span]) -> Part:
+def section_of(text: str, start: int, end: int, spans: Iterable[Span]) -> Section:
     """A part with these spans and its addresses. Where two overlap, the earlier one holds."""
     spans = [*spans, *_addresses(text, start, end)]
     apart = []
@@ -69,7 +69,7 @@ def part_of(text: str, start: int, end: int, spans: Iterable[Span]) -> Part:
         elif span.start <= end and (span.start >= start or span.end > start):
             apart.append(Span(max(span.start, start), min(span.end, end), *span[2:]))
             start = apart[-1].end
-    return Part(end, apart)
+    return Section(end, apart)
 
 
 def _addresses(text: str, start: int, end: int) -> Iterator[Span]:
@@ -119,10 +119,10 @@ class Rules:
         named = (f"(?:{rule.pattern})(?P<_{at}>)" for at, rule in enumerate(self._rules))
         return re.compile("|".join(named), re.MULTILINE)
 
-    def __call__(self, text: str, start: int, longest: int) -> Part:
+    def __call__(self, text: str, start: int, longest: int) -> Section:
         end = part_end(text, start, longest)
         spans = list(self.spans(text, start, end))
-        return part_of(text, start, max(end, spans[-1].end) if spans else end, spans)
+        return section_of(text, start, max(end, spans[-1].end) if spans else end, spans)
 
     def spans(self, text: str, start: int, end: int) -> Iterator[Span]:
         """Those that begin between the offsets. The last may end after them."""

@@ -9,6 +9,7 @@ from enum import Enum, auto
 from typing import TYPE_CHECKING, NamedTuple
 
 from foretype.results import Outlook, Suggestion
+from foretype.text.language import straight
 from foretype_corpora.prose import LIST_MARKER
 
 if TYPE_CHECKING:
@@ -182,7 +183,7 @@ def _paragraph(text: str, end: int) -> str:
 
 
 def _folded(word: str) -> str:
-    return word.casefold().replace("’", "'")
+    return straight(word.casefold())
 
 
 def _is_letter(character: str) -> bool:

@@ -65,7 +65,7 @@ class CommitMessage:
         below = document.line(row + 1) if end < len(document.text) else ""
         goes_on = below.strip() and Opening.of(below).text == opening.hanging
         if cursor < end and goes_on and self._is_body(end + 1, end + 1 + len(below)):
-            space = " " * (not line.endswith(" "))
+            space = "" if line.endswith(" ") else " "
             edits.insert(0, Replacement(end, end + 1 + len(opening.hanging), space))
         return edits
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from foretype.document import accepting, learning
 from foretype.document.accepting import Replacement, Spacing
-from foretype.document.lines import Lines
+from foretype.document.lines import LinedText
 from foretype.document.marks import LINE_ENDS, OTHER, TYPED, Marked
 from foretype.document.passage import Passage
 from foretype.document.prose import Kind, NonProse, Span
@@ -33,7 +33,7 @@ _AROUND = 200  # characters on each side of a word, which show its language
 _NOT_BLANK = re.compile(r"\S")
 
 
-class Document(Lines):
+class Document(LinedText):
     """Offsets count the characters of `text`, in which every line ends with `\\n`.
 
     `scorer` is a `Predictor` or a `Model`. Until there is one, the text can be edited and its
@@ -271,7 +271,7 @@ class Document(Lines):
         """The sentences that were typed and finished. If `ended`, so is the last line."""
         if TYPED not in self.marks:
             return []
-        prose = self.prose + "\n" * ended
+        prose = self.prose + "\n" if ended else self.prose
         spans = learning.new_sentences(self.tokenizer, prose, self.marks, cursor)
         return [span for span in spans if self._is_all_prose(*span)]
 

@@ -4,7 +4,7 @@ import re
 from bisect import bisect_right
 
 
-class Lines:
+class LinedText:
     def __init__(self) -> None:
         self.text = ""
         self._starts = [0, 1]  # of each line, and of one more after the last

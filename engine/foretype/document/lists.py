@@ -49,9 +49,9 @@ def new_line(document: Document, cursor: int) -> Replacement:
     if kind is None or column < len(opening.text):
         return Replacement(cursor, cursor, "\n")
     if kind == "mail" and opening.quote:  # a reply follows, unless the quotation is being split
-        return Replacement(cursor, cursor, "\n" + opening.quote * bool(line[column:].strip()))
+        return Replacement(cursor, cursor, "\n" + (opening.quote if line[column:].strip() else ""))
     if opening.text and not document.is_prose(cursor - column + 1):  # in a block of code
-        return Replacement(cursor, cursor, "\n" + opening.indent * (not opening.quote))
+        return Replacement(cursor, cursor, "\n" if opening.quote else "\n" + opening.indent)
     if line and line == opening.text:
         ended = opening.quote.rstrip() + "\n" + opening.quote if opening.marker else "\n"
         moved = opening.indent and shifted(document, cursor, outwards=True)

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from foretype.manners.lists import OFFENSIVE, SEXUAL, Kinds, lists_for
 from foretype.text.cursor import Cursor
-from foretype.text.language import fold
+from foretype.text.language import fold, straight
 from foretype.text.vocabulary import SPECIALS, Vocabulary
 
 Remembered = Callable[[Sequence[str]], bool]
@@ -167,7 +167,7 @@ class Polite(Manners):
         if len(tokens) == 1 and not self._separator:
             return True  # a letter is no word yet: `hell` must be able to grow into `hello`
         if len(tokens) == 1 and (tokens[0].isalpha() or _WORD_OR_MARK.fullmatch(tokens[0])):
-            return self._allows_word(self._lower(tokens[0]).replace("’", "'"), typed)
+            return self._allows_word(straight(self._lower(tokens[0])), typed)
         words, kinds, first = self._continued(tokens)
         for at in range(first, len(words)):
             volunteered = len(tokens) > 1 and at > first and not typed
@@ -260,4 +260,4 @@ def _joined(vocabulary: Vocabulary, tokens: Sequence[str]) -> str:
 
 
 def _lowered(vocabulary: Vocabulary, text: str) -> str:
-    return vocabulary.tokenizer.language.lower(text).replace("’", "'")
+    return straight(vocabulary.tokenizer.language.lower(text))

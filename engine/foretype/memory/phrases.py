@@ -9,6 +9,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from foretype.text.cursor import Cursor
+from foretype.text.language import straight
 
 STOCK_USES = 3  # that a phrase needs before its text is stored
 _MOST_WORDS = 12  # of one suggestion; a longer sentence is offered in parts
@@ -97,5 +98,5 @@ class PhraseBook:
 
 def _key(text: str) -> str:
     """The text in lower case and of the same length, so that places in the two agree."""
-    lowered = text.lower().replace("’", "'")
+    lowered = straight(text.lower())
     return lowered if len(lowered) == len(text) else text

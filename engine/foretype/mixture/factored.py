@@ -10,8 +10,7 @@ import numpy as np
 from foretype.lm.base import Breakdown, Component, History, State, TokenProbs
 from foretype.lm.distribution import Dense, Distribution
 from foretype.lm.proposals import CumulativeTable, Proposal
-from foretype.ngram.distribution import NGramDistribution, feature_names
-from foretype.ngram.level import Level, Match, NGramTable
+from foretype.ngram.level import Level, Match, NGramDistribution, NGramTable, feature_names
 from foretype.ngram.proposals import Orders
 from foretype.ngram.smoothing import KneserNey
 from foretype.support.arrays import Floats, Ints, best, distinct, tally

@@ -76,7 +76,7 @@ class NeuralPart(Component):
         lengths, gaps = [0], [""]
         for word in ids:
             if word in (START_ID, END_ID):
-                text, sentence = "\n" * (word == END_ID), []
+                text, sentence = "\n" if word == END_ID else "", []
             else:
                 forms = with_first_capital(
                     ["…" if word == UNKNOWN_ID else self.form(word)], sentence

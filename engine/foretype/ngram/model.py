@@ -19,9 +19,8 @@ from foretype.lm.base import (
     TrainingCounts,
 )
 from foretype.lm.proposals import Proposal
-from foretype.ngram.distribution import NGramDistribution, feature_names
 from foretype.ngram.fingerprint import Fingerprint
-from foretype.ngram.level import Level, Terms, matches
+from foretype.ngram.level import Level, NGramDistribution, Terms, feature_names, matches
 from foretype.ngram.proposals import Orders, contexts_of
 from foretype.ngram.smoothing import (
     ALIASES,

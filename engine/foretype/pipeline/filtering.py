@@ -24,7 +24,7 @@ from foretype.lm.base import LanguageModel
 from foretype.query.scoring import Scores, TextTotals, map_batches, score_batches
 from foretype.support.arrays import Flags, Floats
 from foretype.support.files import any_private
-from foretype.text.sources import Part, Shard, Texts, copy_rows, open_compressed
+from foretype.text.sources import Shard, ShardBatch, Texts, copy_rows, open_compressed
 from foretype.text.vocabulary import END_ID, UNKNOWN_ID, UNKNOWN_WORDS
 
 if TYPE_CHECKING:
@@ -131,11 +131,11 @@ def _with_results(
         raise failures[0]
 
 
-def _texts(parts: Iterable[Part]) -> Iterator[list[str]]:
+def _texts(parts: Iterable[ShardBatch]) -> Iterator[list[str]]:
     return (part.batch.texts for part in parts)
 
 
-def score_records(model: Model, parts: Iterable[Part]) -> Iterator[tuple[Part, Scores]]:
+def score_records(model: Model, parts: Iterable[ShardBatch]) -> Iterator[tuple[ShardBatch, Scores]]:
     return _with_results(parts, lambda each: score_batches(model.lm, _texts(each)))
 
 
@@ -143,13 +143,16 @@ def score_records(model: Model, parts: Iterable[Part]) -> Iterator[tuple[Part, S
 
 
 class Judged(NamedTuple):
-    part: Part
+    part: ShardBatch
     ranks: Ranks
     keep: Flags
 
 
 def judge_records(
-    model: Model, against: Model | None, parts: Iterable[Part], limits: tuple[float, float] | None
+    model: Model,
+    against: Model | None,
+    parts: Iterable[ShardBatch],
+    limits: tuple[float, float] | None,
 ) -> Iterator[Judged]:
     """Keeps the records within the lowest and highest perplexity, or with no `limits`, all."""
     other = against.lm if against else None
@@ -186,7 +189,7 @@ def keep_best(judged: Iterable[Judged], share: float) -> Iterator[Judged]:
             keep = eligible & (ranks.perplexity < limit)
             tied = np.flatnonzero(eligible & (ranks.perplexity == limit))[:ties]
             keep[tied], ties = True, ties - len(tied)
-            yield Judged(Part(shard, records, batch), ranks, keep)
+            yield Judged(ShardBatch(shard, records, batch), ranks, keep)
 
 
 @dataclass
@@ -211,7 +214,7 @@ class Summary:
 # Writing
 
 
-def with_one_header(parts: Iterable[Part]) -> Iterator[Part]:
+def with_one_header(parts: Iterable[ShardBatch]) -> Iterator[ShardBatch]:
     """The parts, for one output. A file without records may have any header."""
     headers = set()
     for part in parts:
@@ -255,13 +258,13 @@ class RecordWriter:
         self._header = None
 
 
-def _codec(part: Part) -> str:
+def _codec(part: ShardBatch) -> str:
     """A codec that reads the records' line ends and separators, and gives their bytes back."""
     named = codecs.lookup(part.records.encoding or "utf-8").name
     return named if named.startswith(("utf-16", "utf-32")) else "utf-8"
 
 
-def _annotated(part: Part, field: str, figures: list[float]) -> tuple[bytes, list[bytes]]:
+def _annotated(part: ShardBatch, field: str, figures: list[float]) -> tuple[bytes, list[bytes]]:
     """The header and the records, with each one's figure as a last field, cell or column."""
     records, codec = part.records, _codec(part)
     errors = "surrogateescape" if codec == "utf-8" else "surrogatepass"

@@ -21,11 +21,16 @@ _REGION = re.compile(r"[-_]([a-z]{2}|\d{3})(?![^-_.@])", re.IGNORECASE)
 _ACCENTS = re.compile("[\u0300-\u036f]")
 
 
+def straight(text: str) -> str:
+    """The text with straight apostrophes in place of curly ones."""
+    return text.replace("’", "'")
+
+
 def fold(text: str) -> str:
     """The spelling without case or accents, in any language. Stored hashes rest on it."""
     if text.isascii():
         return text.lower()
-    return _ACCENTS.sub("", unicodedata.normalize("NFKD", text).casefold()).replace("’", "'")
+    return straight(_ACCENTS.sub("", unicodedata.normalize("NFKD", text).casefold()))
 
 
 def causes_elision(word: str) -> bool:

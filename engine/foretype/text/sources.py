@@ -282,7 +282,7 @@ class Shard:
     finished: bool = False  # it has been read to its end
 
 
-class Part(NamedTuple):
+class ShardBatch(NamedTuple):
     """A batch of records, and the file that it is from."""
 
     shard: Shard
@@ -308,13 +308,13 @@ def find_shards(names: Sequence[str], options: ReadOptions) -> list[Shard]:
     return shards
 
 
-def read_records(shards: Sequence[Shard], options: ReadOptions) -> Iterator[Part]:
+def read_records(shards: Sequence[Shard], options: ReadOptions) -> Iterator[ShardBatch]:
     """Each shard's batches, after an empty one. Of several, one that can't be read is reported."""
     for shard in shards:
         try:
             with _open_shard(shard.source, options) as records:
                 for batch in chain([foretype_corpora.Batch([], [])], records.batches):
-                    yield Part(shard, records, batch)
+                    yield ShardBatch(shard, records, batch)
             shard.finished = True
         except foretype_corpora.BadRecordError as error:
             raise SourceError(f"{error} Or pass over such records with --skip-bad.") from error

@@ -73,7 +73,7 @@ class ModelChoice:
 
 
 @dataclass(frozen=True)
-class Step:
+class Scene:
     caption: str  # the one before's, unless the step has its own
     model: ModelChoice | None
     screen: str | None
@@ -87,7 +87,7 @@ class Step:
 class Tour:
     name: str
     theme: str
-    steps: tuple[Step, ...]
+    steps: tuple[Scene, ...]
 
 
 @contextmanager
@@ -106,7 +106,7 @@ def read_tour(path: Path) -> Tour:
         _check_names([str(theme)], tuple(BUILTIN_THEMES), "theme")
         listed = isinstance(tables, list) and all(isinstance(each, dict) for each in tables)
         require(listed and tables, "it has no steps. Start each one with a line [[step]].")
-    steps: list[Step] = []
+    steps: list[Scene] = []
     for number, fields in enumerate(table["step"], 1):
         with _blaming(f"{path.name}, step {number}"):
             step = _step(fields, f"{number:02}", steps[-1].caption if steps else "", path.parent)
@@ -141,7 +141,7 @@ def _check_names(given: Any, known: tuple[str, ...], kind: str = "field") -> Non
             raise Error(f"there is no {kind} {name!r}. {hint}")
 
 
-def _step(fields: Mapping[str, Any], number: str, caption: str, folder: Path) -> Step:
+def _step(fields: Mapping[str, Any], number: str, caption: str, folder: Path) -> Scene:
     require(fields, "it is empty. Give it a caption, type, press, model or wait.")
     _check_names(fields, tuple(_FIELDS))
     for name, value in fields.items():
@@ -170,7 +170,7 @@ def _step(fields: Mapping[str, Any], number: str, caption: str, folder: Path) ->
     picture = fields.get("picture", number)
     require(re.fullmatch(r"[\w-]{1,60}", picture), "name a picture with letters, digits and -.")
     model = _model(fields, folder)
-    return Step(caption, model, screen, tuple(strokes), wait, picture, fields.get("neural", False))
+    return Scene(caption, model, screen, tuple(strokes), wait, picture, fields.get("neural", False))
 
 
 def _model(fields: Mapping[str, Any], folder: Path) -> ModelChoice | None:

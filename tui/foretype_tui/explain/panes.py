@@ -113,24 +113,21 @@ class Derivation(Pane):
             lines += self._step(step, counted_as(found), width, last=step is found.steps[-1])
             if roomy:
                 lines.append(Text())
-        return Page([*lines, *self._derivations(found.steps, width), *formula])
+        for step in reversed(found.steps):  # below them all, so a small screen shows the result
+            lines += self._under(step, MUTED, [*map(Text, step.derivation)], width)
+        return Page([*lines, *formula])
 
-    def _derivations(self, steps: list[Step], width: int) -> Iterator[Text]:
-        """Below all the steps, so that a small screen shows the result first."""
-        for step in reversed(steps):
-            lines = [line for each in step.derivation for line in self.wrap(Text(each), width - 9)]
-            for place, line in enumerate(lines):
-                yield Text.assemble((f"{'' if place else order_name(step.order):9}", MUTED), line)
+    def _under(self, step: Step, style: Style, texts: list[Text], width: int) -> Iterator[Text]:
+        """Some texts, wrapped beside the name of a step's order."""
+        for place, line in enumerate(line for text in texts for line in self.wrap(text, width - 9)):
+            yield Text.assemble((f"{'' if place else order_name(step.order):9}", style), line)
 
     def _step(self, step: Step, token: str, width: int, *, last: bool) -> Iterator[Text]:
         styles = tints(self.app)
-        heading = Text.assemble((f"{order_name(step.order):9}", styles.primary + BOLD))
         derivation, equals, result = step.arithmetic.rpartition("= ")
         sum_ = Text.assemble(derivation + equals, (result, styles.accent + BOLD if last else BOLD))
         facts = Text.assemble(words([*step.context, token]), (f"  {_counts(step)}", MUTED))
-        for line in (*self.wrap(facts, width - 9), *self.wrap(sum_, width - 9)):
-            yield Text.assemble(heading, line)
-            heading = Text(" " * 9)
+        return self._under(step, styles.primary + BOLD, [facts, sum_], width)
 
     def _mixture(self, found: Explanation, width: int) -> Iterator[Text]:
         styles = tints(self.app)

@@ -172,7 +172,7 @@ class Prose(Tokenizer):
 
     def _space(self, token: str) -> str:
         attaches, joins = self.spacing(token)
-        return " " * (not attaches) + self.shown(token) + _JOIN * joins
+        return ("" if attaches else " ") + self.shown(token) + (_JOIN if joins else "")
 
 
 def _turn_quotes(tokens: Sequence[str], spaced: list[str]) -> None:

@@ -154,7 +154,7 @@ def _join_broken_words(text: str, joined: str) -> str:
         head, tail = word[0] if word else "", found[1]
         if tail[0].isupper() and not (head + tail).isupper():
             continue  # more likely a dash, and then a new line
-        hyphen = "-" * _is_compound(lower(head), lower(tail), seen, listed)
+        hyphen = "-" if _is_compound(lower(head), lower(tail), seen, listed) else ""
         parts += [joined[done:start], hyphen.ljust(end - start, SOFT_HYPHEN)]
         done = end
     return "".join([*parts, joined[done:]])

@@ -19,7 +19,7 @@ from foretype_tui.display import bar, number, percent, visible
 
 if TYPE_CHECKING:
     from foretype import Evaluation, Keystrokes, Model, Predictor, Score, Scores
-    from foretype.text.sources import Part, Source
+    from foretype.text.sources import ShardBatch, Source
 
 _LONGEST_DRAWN = 50_000  # characters
 _TOKENS_KEPT = 1 << 16
@@ -210,7 +210,7 @@ def _show_evaluation(result: Evaluation, typed: Keystrokes | None) -> None:
     screen.table((), bars, "<<>")
 
 
-def _write_each(scored: Iterable[tuple[Part, Scores]], as_json: bool) -> None:
+def _write_each(scored: Iterable[tuple[ShardBatch, Scores]], as_json: bool) -> None:
     import msgspec  # it writes NaN and ∞ as null
 
     result = msgspec.defstruct("Result", [each.name for each in fields(foretype.Scores)], gc=False)
