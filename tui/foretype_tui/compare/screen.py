@@ -81,12 +81,14 @@ def source_of(model: Model, specs: list[str], options: Mapping[str, Any]) -> dic
 
 
 class _Comparing(Widget):
+    """A pane that reads its screen. It is the last base, as CSS sees only the first."""
+
     @property
     def owner(self) -> "CompareScreen":
         return cast("CompareScreen", self.screen)
 
 
-class Setup(_Comparing, Lines):
+class Setup(Lines, _Comparing):
     def _settings(self) -> Iterator[list[tuple[str, str, str]]]:
         """For each line: the name of each setting's action, its label and its value."""
         experiment = self.owner.experiment
@@ -121,7 +123,7 @@ _NAME = 14  # cells
 _CURSOR = Style(reverse=True)
 
 
-class Grid(_Comparing, Pane):
+class Grid(Pane, _Comparing):
     """Its cells are numbered row by row, as a comparison's rows are."""
 
     def page(self, width: int) -> Page:
@@ -154,7 +156,7 @@ class Grid(_Comparing, Pane):
         return clickable(Text.assemble(" " * (width - len(shown)), figure), index)
 
 
-class Summary(_Comparing, Pane):
+class Summary(Pane, _Comparing):
     def page(self, width: int) -> Page:
         owner = self.owner
         if progress := owner.jobs.progress:
@@ -204,7 +206,7 @@ def _name(row: Row) -> str:
     return f"{row.smoothing}{tuned} {order_name(row.order)}"
 
 
-class Plot(_Comparing, Pane):
+class Plot(Pane, _Comparing):
     def page(self, width: int) -> Page:
         if not (result := self.owner.result):
             return Page([])
