@@ -1,4 +1,4 @@
-"""UTF-8 with a damaged byte is never read as other letters without a word."""
+"""UTF-8 with a damaged byte is still read as UTF-8, and a note names the line."""
 
 from pathlib import Path
 
@@ -28,13 +28,13 @@ def damaged(folder):
 )
 def test_each_command_names_the_line_and_the_advice(cli, command):
     told = cli(*command.split()).err
-    assert "line 21" in told.lower()
-    assert "--encoding utf-8" in told
+    assert "Line 21" in told
+    assert "--encoding" in told
 
 
-def test_python_warns_and_the_advice_works():
-    with pytest.warns(UnicodeWarning, match="line 21 .* --encoding utf-8"):
-        foretype.train("notes/a.txt")
+def test_python_warns_and_keeps_the_other_letters():
+    with pytest.warns(UnicodeWarning, match="Line 21 .* --encoding"):
+        assert "café" in foretype.train("notes/a.txt").vocabulary
     told = []
     model = foretype.train("notes/a.txt", encoding="utf-8", report=told.append)
     assert "café" in model.vocabulary
@@ -44,15 +44,14 @@ def test_python_warns_and_the_advice_works():
 @pytest.mark.parametrize("source", ["notes/a.txt", "notes"])
 def test_a_cached_model_repeats_the_note(cli, source):
     first, again = (cli("suggest", "the ca", "-m", source).err for _ in range(2))
-    assert "line 21" in first
-    assert "--encoding utf-8" in first
+    assert "Line 21" in first
     assert again == first
-    assert cli("suggest", "the ca", "-m", source, "--encoding", "utf-8").rows[0][0] == "café"
+    assert cli("suggest", "the ca", "-m", source).rows[0][0] == "café"
 
 
 def test_a_cached_model_counts_the_notes_that_it_leaves_out(cli):
     for number in range(9):
         Path(f"notes/{number}.txt").write_bytes(DAMAGED)
     first, again = (cli("suggest", "the ca", "-m", "notes").err for _ in range(2))
-    assert (first.count("line 21"), again.count("line 21")) == (10, 3)
+    assert (first.count("Line 21"), again.count("Line 21")) == (10, 3)
     assert "7 more notes" in again
