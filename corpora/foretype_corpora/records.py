@@ -70,8 +70,8 @@ def open_records(
     Keywords take the place of `options`, as for `open_corpus`.
     """
     options = replace(options, **changes)
-    name = "standard input" if source == "-" else Path(source).name
-    reader = reader_for(inner := unpacked_name(name) or name)
+    name = "standard input" if source == "-" else os.fspath(source)  # shards may share a file name
+    reader = reader_for(inner := Path(unpacked_name(name) or name).name)
     if is_binary(inner) or reader not in (None, "plain", "csv", "jsonl", "parquet"):
         raise NotTextError(
             f"{name}: A {suffix(inner)} file is not made of lines or records. "

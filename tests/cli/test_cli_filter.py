@@ -385,3 +385,38 @@ def test_annotating_parquet_replaces_only_figures(cli, kept, column):
     assert "another name" in refused.error
     kept("a.parquet", "--annotate", "ppl", "-o", "out")
     assert parquet.read_table("out/a.parquet")["ppl"][0].as_py() > 1
+
+
+def test_a_damaged_byte_changes_no_later_record(kept, monkeypatch):
+    monkeypatch.setattr(lines, "BATCH_BYTES", 300)
+    last = '{"text": "the “cat” sat — near a dog"}\n'.encode()
+    Path("clean.jsonl").write_bytes(last)
+    Path("a.jsonl").write_bytes(b'{"text": "the \xe9 cat"}\n' + record(GOOD) * 30 + last)
+    assert kept("a.jsonl", "--annotate", "p").endswith(kept("clean.jsonl", "--annotate", "p"))
+
+
+def test_shards_of_one_name_are_told_apart(cli):
+    for day, data in (("mon", record(GOOD)), ("tue", record(GOOD) + b"{oops\n")):
+        Path("days", day).mkdir(parents=True)
+        Path("days", day, "0.jsonl").write_bytes(data)
+    assert "days/tue/0.jsonl: " in cli("filter", "days", "--keep", "50%", "-m", "pets.txt").error
+
+
+@pytest.mark.parametrize("stray", [b"[1]\n", b"null\n", b"5\n"])
+def test_annotate_passes_over_a_stray_value(kept, stray):
+    data = record(GOOD) * 2 + stray + record(FAIR)
+    found = kept("-", "--annotate", "p", "--keep", "75%", stdin=data)
+    assert len(found.splitlines()) == 2
+
+
+def test_annotate_never_replaces_an_id(cli):
+    refused = cli("filter", "-", "--annotate", "id", "-m", "pets.txt", stdin=record(GOOD, id=7))
+    assert "another name" in refused.error
+
+
+def test_filter_perplexity_takes_a_field_but_no_path():
+    model, table = foretype.load("pets.txt"), {"a": [GOOD, NONSENSE], "b": [NONSENSE, GOOD]}
+    assert foretype.filter_perplexity(model, table, field="b").argmin() == 1
+    for first, second in (("pets.txt", None), (model, "pets.txt")):
+        with pytest.raises(foretype.Error, match="Expected a model"):
+            foretype.filter_perplexity(first, [GOOD], second)

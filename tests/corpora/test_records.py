@@ -95,7 +95,7 @@ def test_a_damaged_byte_is_passed_on_and_reported(save):
     notes = []
     found = read(save("a.txt", b"ok\nb\xffd\n"), encoding="utf-8", report=notes.append)
     assert found == (b"", [(b"ok\n", "ok"), (b"b\xffd\n", "b\ufffdd")])
-    assert notes[0].message.startswith("a.txt: Line 2")
+    assert notes[0].message.partition("a.txt: ")[2].startswith("Line 2")
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ from itertools import chain
 from typing import IO, NamedTuple
 
 from foretype_corpora.corpus import Text
-from foretype_corpora.decoding import byte_order_mark, decode
+from foretype_corpora.decoding import byte_order_mark, decode, shows_utf8
 from foretype_corpora.errors import CorpusError
 from foretype_corpora.formats.item import Item, as_text, check_size, unpacking
 
@@ -48,7 +48,10 @@ class FilePart(NamedTuple):
 def stored_parts(item: Item, codec: str | None, size: int, limit: Limit) -> Iterator[FilePart]:
     """The rest of a file in one or more parts of about `size` bytes. `limit` checks long lines."""
     line, damaged = 1, False  # the first damaged line is enough to report
+    named = codec
     for data in _cut(item.stream, wide_codec(codec) or "latin-1", size, limit):
+        if not named and codec not in (None, "utf-8") and shows_utf8(data):
+            codec = "utf-8"  # the guess came of a damaged byte amid ASCII
         decoded = decode(data, codec, first_line=line)
         if not damaged and (note := decoded.guessed or decoded.damaged):
             item.note(note, doubts_encoding=True)

@@ -15,20 +15,18 @@ from dataclasses import dataclass, replace
 from itertools import chain, compress, groupby
 from pathlib import Path
 from tempfile import TemporaryFile
-from typing import IO, TYPE_CHECKING, NamedTuple, TypeVar
+from typing import IO, Any, NamedTuple, TypeVar
 
 import numpy as np
 
 from foretype.errors import SourceError, require
 from foretype.lm.base import LanguageModel
+from foretype.model import Model
 from foretype.query.scoring import Scores, TextTotals, map_batches, score_batches
 from foretype.support.arrays import Flags, Floats
 from foretype.support.files import any_private
 from foretype.text.sources import Shard, ShardBatch, Texts, copy_rows, open_compressed
 from foretype.text.vocabulary import END_ID, UNKNOWN_ID, UNKNOWN_WORDS
-
-if TYPE_CHECKING:
-    from foretype.model import Model
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -44,7 +42,7 @@ class Ranks(NamedTuple):
 
 
 def filter_perplexity(
-    model: Model, texts: Iterable[str | None], against: Model | None = None
+    model: Model, texts: Iterable[Any], against: Model | None = None, field: str | None = None
 ) -> Floats:
     """The figure by which `foretype filter` ranks each text. Lower is better.
 
@@ -52,7 +50,9 @@ def filter_perplexity(
     gets NaN. With a model to rank `against`, it is the ratio of the two perplexities, which is 2 to
     the power of Moore and Lewis's difference of cross-entropies.
     """
-    given = Texts(texts)
+    loaded = isinstance(model, Model) and isinstance(against, Model | None)
+    require(loaded, "Expected a model, such as foretype.load(path).")
+    given = Texts(texts, field)
     require(not given.are_token_lists, "Expected texts, not lists of tokens.")
     ranked = _rank_batches(model.lm, against.lm if against else None, given.batches())
     return np.concatenate([ranks.perplexity for ranks in ranked])
@@ -296,11 +296,11 @@ def _annotated(part: ShardBatch, field: str, figures: list[float]) -> tuple[byte
 
 def _with_field(record: str, field: str, value: str) -> str:
     """A JSON object with one more field. A figure from an earlier run gives way to it."""
-    if not (body := record.rstrip()):
-        return record
+    if not (body := record.rstrip()).endswith("}") and value == "null":
+        return record  # a blank line, or a stray value among objects
     require(body.endswith("}"), "--annotate needs records that are JSON objects.")
     if f'"{field}"' in body and field in (fields := json.loads(body, strict=False)):
-        is_figure = isinstance(fields[field], int | float | None)
+        is_figure = isinstance(fields[field], float | None)
         require(is_figure, f"The records have a field {field!r}. Choose another name.")
         return json.dumps(fields | {field: json.loads(value)})
     body = body[:-1].rstrip()
