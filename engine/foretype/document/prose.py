@@ -2,7 +2,6 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from itertools import islice
 from pathlib import PurePath
 from typing import Literal, NamedTuple
 
@@ -55,7 +54,6 @@ _SECRET = re.compile(
 
 _LONG_PART = 1000  # characters, after which a part ends early: a key costs the reading of one
 _LOOKAHEAD = 20  # characters after a part that may decide where it ends
-_MOST_UNCLOSED = 4  # the nearest unclosed constructs above an edit, which it may have closed
 _NOT_OFFERED = (Role.HIDDEN, Role.UNCLOSED, Role.UNFINISHED)
 
 
@@ -111,7 +109,6 @@ class NonProse:
         self._parts: list[_Part] = []
         self._starts = [0]  # of each part, and then the text's end
         self._masked: str | None = None
-        self._unclosed = 0  # how many of the parts are
         self._length = 0
         self._unchanged: tuple[int, int] | None = None  # how much of each end, after edits
 
@@ -160,10 +157,10 @@ class NonProse:
         (head, tail), starts, self._unchanged = self._unchanged, self._starts, None
         shift, self._masked = len(text) - starts[-1], None
         first = max(bisect_right(starts, head - _LOOKAHEAD) - 1, 0)
-        above = range(first - 1, -1, -1) if self._unclosed else ()
-        for index in islice((i for i in above if self._parts[i].unclosed), _MOST_UNCLOSED):
-            if self._read(text, starts[index], shift=0) != self._parts[index]:
-                first = index
+        # An edit may have closed any unclosed construct above it.
+        above = [at for at, part in enumerate(self._parts[:first]) if part.unclosed]
+        changed = (at for at in above if self._read(text, starts[at], shift=0) != self._parts[at])
+        first = next(changed, first)
         parts, ends, last = [], [starts[first]], len(starts) - 1
         while ends[-1] < len(text):
             parts.append(self._read(text, ends[-1], shift))
@@ -174,8 +171,6 @@ class NonProse:
                 if starts[same] == ends[-1] - shift:
                     last = same
                     break
-        self._unclosed += sum(part.unclosed for part in parts)
-        self._unclosed -= sum(part.unclosed for part in self._parts[first:last])
         self._parts[first:last] = parts
         starts[first:] = ends + [start + shift for start in starts[last + 1 :]]
 

@@ -177,6 +177,13 @@ def test_edits_give_what_a_fresh_reading_gives(kind):
             assert document.non_prose(*whole) == fresh.non_prose(*whole)
 
 
+def test_an_edit_closes_a_construct_above_many_unclosed_ones():
+    document = Document("<!-- a\n\n" + "Run <code>it\n\n" * 9 + "Last ", kind="markdown")
+    assert "Last" in document.prose
+    document.replace(len(document.text), len(document.text), "-->")
+    assert not document.prose.strip()
+
+
 @pytest.mark.parametrize(
     ("kind", "code"),
     [
