@@ -148,6 +148,22 @@ async def test_a_draft_is_private_offered_again_and_removed_by_saving(writing, t
     assert not drafts()
 
 
+@pytest.mark.parametrize(
+    ("name", "typed", "kept"),
+    [
+        (".env", "A=b", 0),
+        ("app.toml", "api_key = 1", 0),
+        ("app.toml", "a = 1", 1),
+        ("a.md", "PIN", 1),
+    ],
+)
+async def test_settings_that_may_hold_secrets_leave_no_draft(writing, tmp_path, name, typed, kept):
+    async with writing(tmp_path / name) as user:
+        await user.type(typed)
+        user.write.controller.keep_draft()
+    assert len(drafts()) == kept
+
+
 def test_two_apps_keep_their_own_drafts():
     first, second = Draft(None), Draft(None)
     first.write(Marked.of("first", TYPED))

@@ -50,6 +50,12 @@ def without_credentials(text: str, spans: list[Span]) -> list[Span]:
     ]
 
 
+def mentions_credential(text: str) -> bool:
+    from foretype_corpora import credentials  # slow to compile
+
+    return credentials.mentions_credential(text)
+
+
 def joined(prose: str, spans: Iterable[Span]) -> str:
     """A paragraph for each sentence, except that short lines stay together, as in a sign-off."""
     parts, last = [], (0, 0)

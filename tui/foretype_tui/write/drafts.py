@@ -14,7 +14,9 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
+from foretype.document.learning import mentions_credential
 from foretype.document.marks import OTHER, Marked
+from foretype.document.prose import kind_of
 from foretype.paths import drafts_folder
 from foretype.support.files import take_lock, write_atomically
 from foretype_tui import git_files
@@ -114,7 +116,13 @@ class DraftKeeper:
         document = self._editor.source
         if document.version != self._kept_version:
             self._kept_version, text = document.version, document.marked
-            self._on_disk((lambda draft: draft.write(text)) if modified else Draft.remove)
+            # An edit to settings is soon made again, where lost prose is not.
+            path = self._path
+            name = path.name if path and modified and kind_of(path, text=text) is None else ""
+            if withheld := name and (name[0] == "." or mentions_credential(f"{name}\n{text}")):
+                self._app.live.warn_once("This file may hold secrets, so no draft is kept.")
+            wanted = modified and not withheld
+            self._on_disk((lambda draft: draft.write(text)) if wanted else Draft.remove)
 
     def saved_as(self, file: TextFile) -> None:
         self._on_disk(Draft.remove)
