@@ -26,29 +26,31 @@ _INNER_END = (
     rf"|(?={_PARTICLE})|(?<=[가-힣]{{3}})|(?<![가-힣])(?=[가-힣])"
 )
 _ENDINGS = "ll", "re", "ve"  # of contractions, which are no words
-_LONGEST_INNER = 40  # characters
+_LONGEST_INNER, _SHORTEST_INFLECTED, _LONGEST_ENDING = 40, 4, 3  # characters
+_LAST_LETTERS = "aаяйь"  # that an ending replaces, as in `Martę` for `Marta` and `Анну` for `Анна`
 
 
 class Forgotten:
     """Words and phrases that are known only by their hashes.
 
-    A word that `is_ordinary` could be forgotten with underscores around it in format 1, and stay.
+    A text that `is_ordinary` is a word in its own right, and no inflection of a forgotten one: a
+    forgotten slip such as `nich` must not bar `nicht`. Format 1 could forget `_it_` and keep `it`.
     """
 
     def __init__(
         self,
         hashes: Set[int],
         hashed: Callable[[str], int],
-        is_ordinary: Callable[[str], bool] = bool,
+        is_ordinary: Callable[[str], bool] = lambda text: False,
     ) -> None:
         self.hashes, self._hashed, self._is_ordinary = hashes, hashed, is_ordinary
         self.reaches = lru_cache(maxsize=50_000)(self._reaches)
 
     def _reaches(self, text: str) -> bool:
         """Whether a token, or two or three with spaces between, is a form of a forgotten one."""
-        texts = [" ".join(run) for run in product(*map(words_in, text.split(" ")))]
-        if " " not in text and not self._is_ordinary(text):
-            texts += underscored(text)
+        ordinary = self._is_ordinary(text)
+        words = map(_parts_of if ordinary else words_in, text.split(" "))
+        texts = [*map(" ".join, product(*words)), *([] if ordinary else underscored(text))]
         spellings = {folded(each) for each in texts for folded in (fold, fold_any)}
         return not self.hashes.isdisjoint(map(self._hashed, spellings))
 
@@ -60,18 +62,21 @@ class Forgotten:
 
 
 def words_in(token: str) -> set[str]:
-    """A token and the words inside it, as `okonkwo` is in `d'okonkwo` and `김철수` in `김철수는`.
+    """A token, the words inside it, and those that it may inflect, as `иваном` does `иван`.
 
-    Letters that run on in the same word make another word, so `anna` does not hold `ann`.
+    An English word inflects none, so `anna` and `regards` stay when `Ann` and `regard` go.
     """
-    # A name's genitive or plural, as in `Müllers`. But `regards` and `James` are words themselves.
-    if len(token) > 4 and token[-1] == "s" and token[-2].isalpha():
-        stems = set() if token in english_dictionary() else _parts_of(token[:-1])
-        return stems | _parts_of(token)
-    return _parts_of(token)
+    words = _parts_of(token)
+    for word in words.copy():
+        if word.isalpha() and len(word) >= _SHORTEST_INFLECTED and word not in english_dictionary():
+            for length in range(1, _LONGEST_ENDING + 1):
+                stems = (word[:-length] + last for last in ("", *_LAST_LETTERS))
+                words.update(s for s in stems if len(s) >= max(_SHORTEST_INFLECTED, length + 2))
+    return words
 
 
 def _parts_of(token: str) -> set[str]:
+    """A token and the words inside it: `okonkwo` in `d'okonkwo`, and `김철수` in `김철수는`."""
     if (token.isascii() and token.isalpha()) or token.endswith("n't"):  # `don't` holds no `Don`
         return {token}
     starts = [found.start() for found in re.finditer(_INNER_START, token)]

@@ -31,13 +31,11 @@ _GROUPED_CODE = re.compile(rf"{_GROUP}(?: {_GROUP})+")
 _ODD_INSIDE = re.compile(
     r"\w[!#$%^&*+=~_|\\?]+\w|[a-z][A-Z]+[a-z]+[A-Z]+[a-z]+[A-Z]|[a-z][A-Z]{3}[a-z]"
 )
-_LONG_WORD = 28  # letters; a longer one must look like a compound
+_LONG_WORD = 28  # letters; the few longer ones can be added by name
 _SHORTEST_ODD = 6  # characters, if all are letters
 _LONGEST_PIECE = 100
 _ONE_SOUND = re.compile(r"sch|[cpst]h|ck|ng|s?st|tz|pf")
 _UNPRONOUNCEABLE = re.compile(r"[b-df-hj-np-tv-xz]{7}|^[a-f]{12,}$")
-_CONSONANT = re.compile(r"[b-df-hj-np-tv-xz]")
-_RARE_SPELLING = re.compile(r"q(?!u)|(?<![aeiouy])x|(?<![aeiouy])j(?![aeiouyäöå])")
 _GENERATED_PHRASE = re.compile(r"[a-z]{4,}(?:-[a-z]{4,}){3,}")  # no "of", "the" or "in" joins it
 
 
@@ -76,7 +74,7 @@ def _is_odd(written: str) -> bool:
         (numbered and not harmless_number and not _HARMLESS.fullmatch(piece))
         or (len(piece) > 5 and _ODD_INSIDE.search(piece))
         or _GENERATED_PHRASE.fullmatch(piece)
-        or any(len(part) > _LONG_WORD and not _is_compound(part) for part in parts)
+        or any(len(part) > _LONG_WORD for part in parts)
         or (len(piece) > 6 and _UNPRONOUNCEABLE.search(_sounds(written.strip(_WRAPPING))))
     )
 
@@ -84,14 +82,3 @@ def _is_odd(written: str) -> bool:
 def _sounds(word: str) -> str:
     """The word with one letter for each group that German or English says as one: Angstschweiß."""
     return _ONE_SOUND.sub("s", word.lower())
-
-
-def _is_compound(word: str) -> bool:
-    """Whether a long run of characters is spelled as words are, unlike a random key."""
-    sounds = _sounds(word)
-    return (
-        word.isalpha()
-        and (word[1:].islower() or word.isupper())
-        and len(_CONSONANT.findall(sounds)) <= 0.75 * len(sounds)
-        and not _RARE_SPELLING.search(sounds)
-    )

@@ -170,7 +170,10 @@ class UserStore:
         if erasures := memory.erasures(after=self._last_erasure):
             self._drop(set(erasures.values()))
             self._last_erasure = max(erasures)
-        self._forgotten = Forgotten(memory.blocked(), memory.hash, self._in_model)
+        # Trying the endings of every pair and triple would take an import many times as long.
+        self._forgotten = Forgotten(
+            memory.blocked(), memory.hash, lambda text: " " in text or self._in_model(text)
+        )
         self.added = frozenset(memory.added())
         self.phrases = PhraseBook(memory.phrases())
         self.counts.load(memory)

@@ -96,12 +96,9 @@ def test_secrets_and_addresses_are_not_stored(stored, text):
         "HbA1c",
         "5G",
         "20-year-old",
-        "Kraftfahrzeughaftpflichtversicherung",
-        "Donaudampfschifffahrtsgesellschaftskapitän",
+        "Krankenversicherungsbeitrag",
         "Geschichtsschreibung",
         "Frühstücksbrötchen",
-        "pneumonoultramicroscopicsilicovolcanoconiosis",
-        "arbeidsongeschiktheidsverzekering",
     ],
 )
 def test_long_and_hyphenated_words_are_stored(stored, word):

@@ -32,7 +32,10 @@ def offered(predictor, text):
     [
         ("Okonkwo", "d'Okonkwo okonkwo'll Okonkwo’s dell'Okonkwo Okonkwo-Smith", "Okonkwoland"),
         ("Ann", "Ann's Mary-Ann l'Ann", "Anna annual Joann Anna's"),
-        ("Müller", "Müllers Schmidt-Müllers", "Müllerin"),
+        ("Müller", "Müllers Schmidt-Müllers", "Müllerstraße"),
+        ("Иван", "Ивана Ивану Иваном", "Иванович Ива"),
+        ("Анна", "Анны Анну Анной", "Аня"),
+        ("Kowalski", "Kowalskiego Kowalskim", "Kowal"),
         ("regard", "regard's", "regards"),
         ("Don", "Don's", "don't done"),
         ("Li", "Li's Li-Wang", "lit Lisa"),
@@ -54,6 +57,12 @@ def test_forgetting_reaches_a_words_forms_and_no_other_word(predictor, path, wor
         for form in forms.split():
             assert form not in offered(predictor, f"{text} I saw {form[:-1]}")
         predictor.learn(text)
+
+
+def test_a_forgotten_slip_does_not_bar_the_models_word(path):
+    with foretype.Predictor(foretype.train(["Das ist nicht gut."]), path) as predictor:
+        predictor.forget("nich")
+        assert "nicht" in offered(predictor, "Das ist ni")
 
 
 @pytest.mark.parametrize("word", ["Okonkwo", "zolmitriptan", "iPhonic", "ISO9001", "O'Brien-Ng"])
