@@ -1,8 +1,7 @@
-"""Bytes to text, and edited text back to bytes, leaving what was not edited as it was stored."""
+"""Bytes to text, and edited text back to bytes in the same encoding."""
 
 import codecs
 import re
-from contextlib import suppress
 from dataclasses import dataclass, field
 
 from foretype_corpora.errors import CorpusError, NotTextError
@@ -36,20 +35,11 @@ class Decoded:
         return _STAND_IN.sub("\ufffd", self.text) if self.damaged else self.text
 
     def encode(self, text: str) -> bytes:
-        """An edited text, with its unedited parts byte for byte. Raises UnicodeEncodeError."""
-        with suppress(UnicodeEncodeError):
-            if not self.data or self.bom + self._afresh(self.text) == self.data:
-                return self.bom + self._afresh(text)
-        # CP932 stores "≒" as 81 E0 or as 87 90, so each character takes the bytes that it had.
-        had = _spellings(self.data.removeprefix(self.bom), self.encoding)
-        data = b"".join(had[c].pop() if had.get(c) else self._afresh(c) for c in [*text, ""])
-        # With shift states, as in ISO-2022-JP, an edit can change the meaning of later bytes.
-        reads_back = data.decode(self.encoding, _KEEP_DAMAGE) == text
-        return self.bom + (data if reads_back else self._afresh(text))
-
-    def _afresh(self, text: str) -> bytes:
+        """An edited text as the file stores it, damaged bytes too. Raises UnicodeEncodeError."""
+        if self.data and text == self.text:
+            return self.data  # some encodings can store one character in two ways
         runs = _STAND_IN.split(text) if self.damaged else [text]
-        return b"".join(
+        return self.bom + b"".join(
             bytes([ord(run) - _FIRST_STAND_IN]) if at % 2 else _encode_exactly(run, self.encoding)
             for at, run in enumerate(runs)
         )
@@ -159,19 +149,6 @@ def _encode_exactly(text: str, codec: str) -> bytes:
         at = next((at for at, c in enumerate(text) if again[at : at + 1] != c), 0)
         raise UnicodeEncodeError(codec, text, at, at + 1, "it would be read as another character")
     return data
-
-
-def _spellings(data: bytes, codec: str) -> dict[str, list[bytes]]:
-    """The bytes of each use of each character, the last use first."""
-    decoder, start = codecs.getincrementaldecoder(codec)(_KEEP_DAMAGE), 0
-    found: dict[str, list[bytes]] = {}
-    for end in range(1, len(data) + 1):
-        if (text := decoder.decode(data[end - 1 : end], end == len(data))) or end == len(data):
-            # Only the next character shows that the one before it was damaged.
-            for at, character in enumerate(list(text) or [""]):
-                found.setdefault(character, []).append(b"" if at else data[start:end])
-            start = end
-    return {character: uses[::-1] for character, uses in found.items()}
 
 
 # Mail programs write these when they don't know, whatever the bytes are.

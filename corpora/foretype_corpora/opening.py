@@ -77,7 +77,7 @@ def _open_path(path: Path, options: ReadOptions) -> Corpus:
         return _open_folder(path.absolute(), name, options)
     if not stat.S_ISREG(status.st_mode):
         return _open_pipe(path, name, key, options)
-    read = partial(_read_file, name, _opener(path.absolute()), options)
+    read = partial(_read_file, name, partial(path.absolute().open, "rb"), options)
     stamp = f"{file_stamp(status)} {name} {options} {_installed()}"
     return Corpus(
         name, key, stamp, status.st_size, personal=True, read=read, authors=options.authors
@@ -116,8 +116,7 @@ def _open_folder(folder: Path, name: str, options: ReadOptions) -> Corpus:
     def read() -> Iterator[Text]:
         from foretype_corpora.formats.reading import read_folder
 
-        files = [(label, _opener(path)) for label, path in paths]
-        return read_folder(name, files, options)
+        return read_folder(name, paths, options)
 
     key = str(folder.resolve())
     return Corpus(name, key, stamp, size, personal=True, read=read, authors=options.authors)
@@ -137,10 +136,6 @@ def _installed() -> list[str]:
     from importlib.util import find_spec
 
     return [library for library in EXTRAS if find_spec(library)]
-
-
-def _opener(path: Path) -> Callable[[], io.BufferedReader]:
-    return lambda: path.open("rb")
 
 
 def _may_be_text(label: str) -> bool:

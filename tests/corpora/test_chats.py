@@ -203,13 +203,6 @@ def test_whatsapp_in_any_locale(save, paragraphs, monkeypatch, stamp):
         "01/02/2024, 09:15 - Monday: it rained.\n" + "And then it went on raining.\n" * 9,
         "[2024-02-01 09:15:00] INFO: started\n[2024-02-01 09:15:01] ERROR: stopped",
         "01/02/2024, 12:15 - Lunch: soup",
-        "[01.02.24, 08:00] Mood: fine\n[01.02.24, 12:15] Lunch: soup\n[02.02.24, 08:10] Mood: low",
-        "".join(f"{day}.02.24, 12:15 - Mittagessen: Suppe\n" for day in range(1, 9)),
-        "".join(
-            f"2/{day}/24, 8:00 AM - Breakfast: eggs\n2/{day}/24, 8:30 AM - Weight: 70 kg\n"
-            f"2/{day}/24, 8:00 PM - Dinner: rice\n"
-            for day in range(1, 9)
-        ),
         "[2024-02-01 09:15:00] app.server: started",
         "She showed me the message.\n[01.02.24, 09:15:00] Ann: see you at the station",
         "Ann: Hello.\nBo: Hello to you.",
@@ -233,9 +226,16 @@ def test_prose_is_not_taken_for_a_chat_or_a_mail(save, text):
         ("[2/1/24, 9:1{}:07\u202fAM]", ["Mum", "Zoë"]),
     ],
 )
-def test_a_renamed_chat_is_told_by_its_names_or_its_pace(save, paragraphs, stamp, people):
+def test_a_renamed_chat_is_told_by_its_names(save, paragraphs, stamp, people):
     chat = "".join(f"{stamp.format(at)} {people[at % 2]}: line {at}\n" for at in range(1, 6))
     assert paragraphs(save("a.txt", chat), author=people[0]) == ["line 2", "line 4"]
+
+
+def test_a_diary_that_looks_like_a_chat_gets_a_note_whose_advice_works(save, paragraphs):
+    diary, notes = "\n\n".join(f"{day}.02.24, 12:15 - Lunch: soup" for day in (1, 2, 3)), []
+    assert paragraphs(save("a.txt", diary), report=notes.append) == ["soup"] * 3
+    assert "end its name in .md" in notes[0].message
+    assert paragraphs(save("a.md", diary)) == diary.split("\n\n")
 
 
 def test_a_table_is_filtered_only_when_an_author_is_named(save, paragraphs):

@@ -3,11 +3,10 @@ import pytest
 from foretype_corpora import CorpusError
 
 
-@pytest.mark.parametrize("depth", [101, 1500])
 @pytest.mark.parametrize("name", ["a.eml", "a.mbox"])
-def test_a_deeply_nested_mail_is_refused(save, paragraphs, name, depth):
-    levels = (f"Content-Type: multipart/mixed; boundary=b{n}x\n\n--b{n}x\n" for n in range(depth))
-    with pytest.raises(CorpusError, match="nested more than 100 deep"):
+def test_a_deeply_nested_mail_is_refused(save, paragraphs, name):
+    levels = (f"Content-Type: multipart/mixed; boundary=b{n}x\n\n--b{n}x\n" for n in range(1500))
+    with pytest.raises(CorpusError, match="nested too deeply"):
         paragraphs(save(name, "".join(levels) + "\nHello"))
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from pylatexenc import latex2text, latexwalker, macrospec
+from pylatexenc import latex2text
 
 from foretype_corpora.filetypes import unreadable
 from foretype_corpora.formats.item import Item, unpacking
@@ -12,39 +12,19 @@ from foretype_corpora.prose.html import single_spaced
 from foretype_corpora.prose.spans import PARAGRAPH_BREAK, prose_of
 from foretype_corpora.prose.syntaxes import LATEX
 
-_HEADING_MACROS = (
-    *("title", "part", "chapter", "section", "subsection", "subsubsection", "paragraph"),
-    *("subparagraph", "caption", "frametitle", "framesubtitle"),
-)
-# Each macro's arguments, in the parser's notation: "*" and "[" are optional, and "{" is not.
-_HEADINGS = dict.fromkeys(_HEADING_MACROS, "*[{")
-_NOTES = dict.fromkeys(["footnote", "footnotetext", "marginpar"], "[{")
-_PLAIN = dict.fromkeys(["mbox", "textsf", "textup", "textnormal", "enquote"], "{")
-
 
 def read(item: Item) -> Iterator[str]:
     source = prose_of(item.text(), LATEX)
     if re.search(r"(?m)^\\(?:bye|input texinfo)\b", source):
         raise unreadable("plain TeX or Texinfo")
     notes: list[str] = []
-    syntax = _syntax()
     writer = latex2text.LatexNodes2Text(_meanings(notes), strict_latex_spaces=True)
     with unpacking("Its LaTeX can't be parsed.", LookupError, TypeError, AttributeError):
         # One at a time, so that a brace that is never closed ends with its paragraph.
-        paragraphs = [
-            writer.latex_to_text(paragraph, latex_context=syntax)
-            for paragraph in re.split(r"\n\s*\n", source)
-        ]
+        paragraphs = list(map(writer.latex_to_text, re.split(r"\n\s*\n", source)))
     # A citation or a formula leaves a gap before the stop that follows it.
     text = single_spaced(PARAGRAPH_BREAK.join([*paragraphs, *notes]))
     yield re.sub(r" ?\(\)| (?=[.,](?:\s|$))", "", text)
-
-
-def _syntax() -> Any:
-    macros = [macrospec.MacroSpec(*each) for each in (_HEADINGS | _NOTES | _PLAIN).items()]
-    context = latexwalker.get_default_latex_context_db()
-    context.add_context_category("prose", macros=macros, prepend=True)
-    return context
 
 
 def _meanings(notes: list[str]) -> Any:
@@ -59,14 +39,8 @@ def _meanings(notes: list[str]) -> Any:
         notes.append(last_argument(node, l2tobj))
         return ""
 
-    meanings = {
-        **dict.fromkeys([*_HEADINGS, "item"], heading),
-        **dict.fromkeys(_NOTES, note),
-        **dict.fromkeys(_PLAIN, last_argument),
-        "par": PARAGRAPH_BREAK,
-        "LaTeX": "LaTeX",
-        "TeX": "TeX",
-    }
+    meanings = {"section": heading, "item": heading, "footnote": note, "par": PARAGRAPH_BREAK}
+    meanings |= {"LaTeX": "LaTeX", "TeX": "TeX"}
     macros = [latex2text.MacroTextSpec(*each) for each in meanings.items()]
     context = latex2text.get_default_latex_context_db()
     context.add_context_category("prose", macros=macros, prepend=True)

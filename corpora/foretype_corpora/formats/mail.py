@@ -18,11 +18,9 @@ from foretype_corpora.credentials import mentions_credential
 from foretype_corpora.decoding import declared_encoding
 from foretype_corpora.errors import CorpusError
 from foretype_corpora.filetypes import POSTMARK
-from foretype_corpora.formats.item import MAX_MAIL_NESTING, MAX_NOTES, Item
+from foretype_corpora.formats.item import MAX_NOTES, Item
 from foretype_corpora.progress import Progress
 from foretype_corpora.prose.html import html_prose
-
-_TOO_DEEP = f"The mail's parts are nested more than {MAX_MAIL_NESTING} deep. Save it as text."
 
 
 def read_eml(item: Item) -> Iterator[corpus.Message]:
@@ -38,9 +36,9 @@ def read_mail(mail: bytes, item: Item) -> Iterator[corpus.Message]:
     try:
         message = message_from_bytes(mail)
         name, address = _sender(message)
+        text, quoted = split_reply(_text(message, item))
     except RecursionError as error:
-        raise CorpusError(_TOO_DEEP) from error
-    text, quoted = split_reply(_text(message, item))
+        raise CorpusError("The mail's parts are nested too deeply. Save it as text.") from error
     subject = _decoded(_raw_header(message, "subject")) if item.options.own else ""
     # The answer to "What is the password?" is not for learning.
     if item.options.own and mentions_credential(f"{subject}\n{quoted}"):
@@ -65,18 +63,14 @@ def _decoded(header: str) -> str:
     return str(policy.default.header_factory("subject", header))
 
 
-def _text(part: Message, item: Item, depth: int = 0) -> str:
+def _text(part: Message, item: Item) -> str:
     """The text of the mail itself, not that of an attachment or of an attached mail."""
-    if depth > MAX_MAIL_NESTING:
-        raise CorpusError(_TOO_DEEP)
-    if _is_attached(part) and depth:
-        return ""
     if part.get_content_maintype() == "multipart" and part.is_multipart():
-        inner = cast(list[Message], part.get_payload())
+        inner = [each for each in cast(list[Message], part.get_payload()) if not _is_attached(each)]
         if part.get_content_subtype() != "alternative":
-            return "\n\n".join(filter(None, [_text(each, item, depth + 1) for each in inner]))
-        inner = sorted(inner, key=lambda each: each.get_content_type() != "text/plain")
-        return next((text for each in inner if (text := _text(each, item, depth + 1)).strip()), "")
+            return "\n\n".join(filter(None, [_text(each, item) for each in inner]))
+        inner.sort(key=lambda each: each.get_content_type() != "text/plain")
+        return next((text for each in inner if (text := _text(each, item)).strip()), "")
     if part.get_content_type() == "text/html":
         return html_with_quotes(_body(part, item))
     if part.get_content_type() != "text/plain":

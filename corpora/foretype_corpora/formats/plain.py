@@ -27,7 +27,7 @@ def read(item: Item) -> Iterator[Text]:
     if _MAY_BE_STAMPED.match(first):
         from foretype_corpora.formats import whatsapp
 
-        if whatsapp.is_chat(first, item.name):
+        if whatsapp.is_chat(first, item):
             return whatsapp.messages(chain([first], texts))
     return without_boilerplate(chain([first], texts))
 
@@ -89,10 +89,9 @@ def _last_break(text: str) -> int:
     return text.rfind(line_end, 0, end) + 1
 
 
-_START = re.compile(r"\*\*\* ?START OF TH(?:E|IS) PROJECT GUTENBERG[^*]{0,300}\*\*\*")
-# In the 1990s the licence came first, as "small print", and nothing else marked the book's start.
-_SMALL_PRINT_END = re.compile(
-    r"""^ ?(?:\*END[* ]+THE SMALL PRINT!|\["Small Print" V\.).*""", re.MULTILINE
+_START = re.compile(
+    r"\*\*\* ?START OF TH(?:E|IS) PROJECT GUTENBERG[^*]{0,300}\*\*\*"
+    r'|\*END[* ]+THE SMALL PRINT!.*|\["Small Print" V\..*'  # as the header ended in the 1990s
 )
 _END = re.compile(
     r"\*\*\* ?END OF TH(?:E|IS) PROJECT GUTENBERG"
@@ -105,26 +104,18 @@ def without_boilerplate(parts: Iterable[str]) -> Iterator[str]:
     """Keep what lies between each book's markers. Text that opens with no header stays whole."""
     parts = iter(parts)
     first = next(parts, "")
-    if not (start := _start_marker(first[:_HEADER_LENGTH])):
+    start = _START.search(first, 0, _HEADER_LENGTH)
+    # Small print that follows the end of a short book is no header.
+    if not start or _END.search(first, 0, start.start()):
         yield first
         yield from parts
         return
     inside = False
     for part in chain([first], parts):
         position = 0
-        while marker := (_END if inside else start).search(part, position):
+        while marker := (_END if inside else _START).search(part, position):
             if inside:
                 yield part[position : marker.start()]
             position, inside = marker.end(), not inside
         if inside:
             yield part[position:]
-
-
-def _start_marker(head: str) -> re.Pattern[str] | None:
-    if "GUTENBERG" not in head and "Gutenberg" not in head:
-        return None
-    if _START.search(head):
-        return _START
-    # Small print that follows the end of a short book is no header.
-    found = _SMALL_PRINT_END.search(head)
-    return _SMALL_PRINT_END if found and not _END.search(head, 0, found.start()) else None

@@ -12,7 +12,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from importlib import import_module
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 from tempfile import SpooledTemporaryFile
 from types import ModuleType
 from typing import IO, Any, Literal, cast
@@ -61,7 +61,10 @@ def read_source(name: str, opener: Opener, options: ReadOptions) -> Iterator[Tex
         yield from read_item(Item(name, stream, options, allowance))
 
 
-def read_folder(name: str, files: Files, options: ReadOptions) -> Iterator[Text]:
+def read_folder(
+    name: str, paths: Iterable[tuple[str, Path]], options: ReadOptions
+) -> Iterator[Text]:
+    files = [(label, partial(path.open, "rb")) for label, path in paths]
     with named_errors(name):
         yield from _read_each(files, partial(read_source, options=options), options.report)
 

@@ -2,11 +2,10 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import pairwise
 
 from foretype_corpora.corpus import Message
 from foretype_corpora.formats.chats import message, unstyled
-from foretype_corpora.packaged import american_words
+from foretype_corpora.formats.item import Item
 
 _DIRECTION_MARKS = "\u200e\u200f\u061c\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"
 _MARK = re.compile(f"[{_DIRECTION_MARKS}]")
@@ -39,12 +38,10 @@ _ANDROID_NOTICE = re.compile(
     r"| <[^<>\n]+ [^<>\n]+>\s*\Z",
     re.MULTILINE,
 )
-_MINUTES = re.compile(r"(?::| h | min )\d\d|(?:\.\d\d){1,2}(?=\D*$)")
 _HEAD_LENGTH = 20_000
-_FEWEST_FOR_A_PACE = 4  # entries
 
 
-def is_chat(text: str, name: str) -> bool:
+def is_chat(text: str, item: Item) -> bool:
     """A diary or a log may have time stamps too, but not a few people's names after them."""
     head = text[:_HEAD_LENGTH].lstrip()
     if not _ENTRY.match(head):
@@ -53,40 +50,20 @@ def is_chat(text: str, name: str) -> bool:
     senders = [found[1] for body in entries if (found := _SENDER.match(body))]
     if not senders or 2 * sum(bool(_LOG_LEVEL.search(each)) for each in senders) > len(senders):
         return False
-    if re.search(r"(?i)whatsapp|(?:^|/)_chat\.txt$", name) or _SURE_SIGN.search(head):
+    if re.search(r"(?i)whatsapp|(?:^|/)_chat\.txt$", item.name) or _SURE_SIGN.search(head):
         return True
     names = [sender for sender in senders if _is_name(sender)]
     lines = sum(bool(line.strip()) for line in head.split("\n"))
-    return (
-        2 * len(names) >= len(entries)
+    likely = (
+        len(names) > len(set(names))
+        and 2 * len(names) >= len(entries)
         and 5 * len(names) >= 4 * len(senders)
         and 4 * len(entries) >= lines
         and len(set(names)) <= max(4, len(names) // 2)
-        and not _is_diary(head, names)
     )
-
-
-def _is_diary(head: str, labels: list[str]) -> bool:
-    """Its entries are hours apart, and they open with `Lunch:` where a chat's open with `Ann:`."""
-    stamps = list(_ENTRY.finditer(head))
-    hours = [_MINUTES.sub("", stamp[0]) for stamp in stamps]
-    same_hour = sum(earlier == later for earlier, later in pairwise(hours))
-    if 2 * same_hour >= max(len(hours) - 1, 1):
-        return False
-    words = american_words()
-    firsts = [label.lstrip("~").split()[0] for label in labels]
-    # A word that English lacks may be either. A phone shows itself by seconds or an opening notice.
-    from_phone = len(re.findall(r"\d+", stamps[0][0])) > 5 or not _SENDER.match(
-        head, stamps[0].end()
-    )
-    topics = [
-        word
-        for word in firsts
-        if word.isalpha()
-        and word.capitalize() not in words
-        and (word.lower() in words or (len(hours) >= _FEWEST_FOR_A_PACE and not from_phone))
-    ]
-    return 2 * len(topics) > len(labels)
+    if likely:
+        item.note("Read as a WhatsApp chat. If it is a diary, end its name in .md.")
+    return likely
 
 
 def _is_name(sender: str) -> bool:

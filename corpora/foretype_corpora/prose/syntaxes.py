@@ -149,6 +149,7 @@ _UNREAD_MACROS = (
     r"|thanks|[vh]space|color|cline|graphicspath|set(?:length|counter)|addto\w+|addcontentsline"
     r"|(?:re)?new(?:command(?:\\\w+)?|environment|theorem|columntype)|[egx]?def\\\w+[#\d]*"
 )
+_HEADING_MACROS = r"(?:frame(?:sub)?)?title|part|chapter|(?:sub)*(?:section|paragraph)|caption"
 # Packages and authors name their own after the standard ones: `IEEEeqnarray`, `dmath`, `pycode`.
 _UNREAD_ENVIRONMENTS = (
     r"(?=\w*?(?i:verbatim|listing|minted|code(?:block|box)?\b|console|tikz|picture|algorithm|alltt"
@@ -176,7 +177,7 @@ LATEX = Rules(
         Role.UNCLOSED,
     ),
     # Of an environment's arguments, only a slide's title is prose.
-    Rule(rf"\\begin\{{(?:frame|\w*block)\}}{_OPTIONS}(?=\{{)", reads_as=r"\frametitle"),
+    Rule(rf"\\begin\{{(?:frame|\w*block)\}}{_OPTIONS}(?=\{{)", reads_as=r"\section"),
     Rule(rf"\\begin(?:{_OPTIONS}(?!\{{\\[a-z]+ ){_GROUP})++{_OPTIONS}", reads_as=BREAK),
     Rule(rf"\\end{_GROUP}", reads_as=BREAK),
     rf"\\(?:{_UNREAD_MACROS})\*?(?:{_OPTIONS}{_GROUP})++",
@@ -194,6 +195,10 @@ LATEX = Rules(
     r"\\b(?P<short>eq?[an]?)\b(?:[^\\\n]++|\\(?![be](?P=short)\b)|\n(?![ \t]*\n))*+\\e(?P=short)\b",
     rf"\$(?P<double>\$?){_FORMULA}(?:\$(?P=double))?",
     Rule(rf"\\\\\*?{_OPTIONS}", Role.BREAK, "\n"),
+    # The parser is given one name for each kind of macro whose argument is prose.
+    Rule(rf"\\(?:{_HEADING_MACROS})\b\*?", reads_as=r"\section"),
+    Rule(r"\\(?:footnotetext|marginpar)\b", reads_as=r"\footnote"),
+    r"\\(?:mbox|text(?:sf|up|normal)|enquote)\b",
     Rule(r"\\item\b", Role.BREAK, None),
     Rule(r"\\[a-zA-Z@]+\*?", reads_as=None),
     Rule(r"\\.", Role.STYLE, None),

@@ -2,12 +2,12 @@
 
 import re
 from functools import cache
-from itertools import groupby
 from operator import add
 
 from foretype_corpora.prose import LIST_MARKER
 
 _LIST_ITEM = re.compile(rf"(?:{LIST_MARKER}|[-*+#>|]+)\s")
+_LINES = re.compile(r"(?m)^[^\S\n]*+\S.*+(?:\n[^\S\n]*+\S.*+)++")  # two or more, and none blank
 _OPENERS, _CLOSERS = "\"'‘“([ ", "\"'’”)]-—_* \r"
 _NARROWEST, _USUAL, _WIDEST = 30, 55, 135
 _EDITOR_WIDTHS = range(60, 81)
@@ -19,22 +19,8 @@ def join_wrapped_lines(text: str, stops: str) -> str:
     """Replaces each line end that only wrapping explains with a space, so offsets stay."""
     if "\n" not in text:
         return text
-    paragraphs = text.replace("\r\n", " \n").split("\n\n")
-    return "\n\n".join(
-        _join_blocks(paragraph, stops) if "\n" in paragraph else paragraph
-        for paragraph in paragraphs
-    )
-
-
-def _join_blocks(text: str, stops: str) -> str:
-    """Lines of nothing but spaces separate paragraphs too."""
-    lines = text.split("\n")
-    if all(map(str.strip, lines)):
-        return _join_paragraph(lines, stops)
-    blocks = groupby(lines, lambda line: bool(line.strip()))
-    return "\n".join(
-        _join_paragraph([*block], stops) if filled else "\n".join(block) for filled, block in blocks
-    )
+    text = text.replace("\r\n", " \n")
+    return _LINES.sub(lambda found: _join_paragraph(found[0].split("\n"), stops), text)
 
 
 def _join_paragraph(lines: list[str], stops: str) -> str:
