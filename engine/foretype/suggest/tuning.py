@@ -1,4 +1,4 @@
-"""The numbers that rank suggestions. `benchmarks/suggesting.py` measures what they save."""
+"""The numbers that rank suggestions. `benchmarks/savings.py` measures what they save."""
 
 from typing import NamedTuple
 
