@@ -79,6 +79,12 @@ def test_help_lists_every_command(cli):
     assert cli("--version").out == f"foretype {foretype.__version__}\n"
 
 
+@pytest.mark.parametrize("name", COMMANDS)
+def test_each_command_has_its_own_help(cli, name):
+    summary = command_named(name).callback.__doc__.splitlines()[0]
+    assert summary in " ".join(cli(name, "--help").out.split())
+
+
 def test_the_manual_names_every_command_and_help_explains_every_option():
     manual = (Path(__file__).parents[2] / "docs" / "commands.md").read_text(encoding="utf-8")
     params = [each for name in ["app", *COMMANDS] for each in command_named(name).params]

@@ -128,7 +128,11 @@ def output(
     return click.option(*names, required=required, metavar=metavar, type=output_path, help=about)
 
 
-command = click.command(cls=Command)
+def command(function: Callable[..., Any]) -> Command:
+    # A decorator from click keeps the first help that it sees, so each command needs its own.
+    return click.command(cls=Command)(function)
+
+
 force = click.option("--force", is_flag=True, help="Replace the files of an earlier run.")
 limit = click.option(
     "--limit",
