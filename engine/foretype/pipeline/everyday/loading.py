@@ -17,7 +17,7 @@ from foretype.pipeline.everyday import EVERYDAY, has_speech
 from foretype.results import Progress, Report
 from foretype.text.language import ENGLISH, Languages, language_regions
 
-_RECIPE = 15  # raise it when a change to the building must reach the cached copies
+_RECIPE = 16  # raise it when a change to the building must reach the cached copies
 _PACKAGES = ("wordfreq", "simplemma", "spellchecker")
 _LISTED_AS = {"hr": "sh", "bs": "sh", "sr": "sh", "no": "nb", "tl": "fil"}
 _UNSPACED = ("ja", "zh")
