@@ -77,7 +77,8 @@ def _open_path(path: Path, options: ReadOptions) -> Corpus:
         return _open_folder(path.absolute(), name, options)
     if not stat.S_ISREG(status.st_mode):
         return _open_pipe(path, name, key, options)
-    read = partial(_read_file, name, partial(path.absolute().open, "rb"), options)
+    file = path.absolute()
+    read = partial(_read_file, name, lambda: file.open("rb"), options)
     stamp = f"{file_stamp(status)} {name} {options} {_installed()}"
     return Corpus(
         name, key, stamp, status.st_size, personal=True, read=read, authors=options.authors

@@ -202,7 +202,6 @@ def test_whatsapp_in_any_locale(save, paragraphs, monkeypatch, stamp):
         "01/02/2024, 09:15 - Went to the shop: bought milk.\n02/02/2024, 10:00 - Slept late.",
         "01/02/2024, 09:15 - Monday: it rained.\n" + "And then it went on raining.\n" * 9,
         "[2024-02-01 09:15:00] INFO: started\n[2024-02-01 09:15:01] ERROR: stopped",
-        "01/02/2024, 12:15 - Lunch: soup",
         "[2024-02-01 09:15:00] app.server: started",
         "She showed me the message.\n[01.02.24, 09:15:00] Ann: see you at the station",
         "Ann: Hello.\nBo: Hello to you.",

@@ -183,7 +183,7 @@ _READERS: list[tuple[set[str], Reader]] = [
 ]
 
 
-def reader_for_keys(record: Record) -> Reader | None:
+def _reader_for(record: Record) -> Reader | None:
     reader = next((reader for keys, reader in _READERS if keys <= record.keys()), None)
     return reader if reader is None or _fits(reader, record) else None
 
@@ -204,7 +204,7 @@ def _fits(reader: Reader, record: Record) -> bool:
 def chat_reader(sample: Sequence[object]) -> Reader | None:
     """The reader that most of the first messages call for, if they are a chat's."""
     first = islice(chain.from_iterable(map(messages_in, sample)), SAMPLE_ROWS)
-    readers = list(map(reader_for_keys, first))
+    readers = list(map(_reader_for, first))
     if sample and not readers:
         return telegram  # any reader does for a chat with no messages, whose title is not prose
     best = max(dict.fromkeys(readers), key=readers.count, default=None)

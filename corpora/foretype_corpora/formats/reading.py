@@ -64,7 +64,7 @@ def read_source(name: str, opener: Opener, options: ReadOptions) -> Iterator[Tex
 def read_folder(
     name: str, paths: Iterable[tuple[str, Path]], options: ReadOptions
 ) -> Iterator[Text]:
-    files = [(label, partial(path.open, "rb")) for label, path in paths]
+    files = [(label, cast(Opener, partial(path.open, "rb"))) for label, path in paths]
     with named_errors(name):
         yield from _read_each(files, partial(read_source, options=options), options.report)
 

@@ -11,7 +11,7 @@ from itertools import chain, islice
 
 from foretype_corpora.corpus import Message, Text
 from foretype_corpora.errors import BadRecordError, CorpusError
-from foretype_corpora.formats.chats import Reader, chat_reader, messages_in, reader_for_keys
+from foretype_corpora.formats.chats import chat_reader, messages_in
 from foretype_corpora.formats.columns import (
     SAMPLE_ROWS,
     author_columns,
@@ -26,7 +26,7 @@ from foretype_corpora.prose.html import valid_text
 
 Row = list[str]
 _NO_SEPARATOR = "\0"
-_DISCORD = re.compile(r"(?:ID,Timestamp|AuthorID,Author,Date),(Contents?),Attachments")
+_DISCORD = re.compile(r"(?:ID,Timestamp|AuthorID,Author,Date),Contents?,Attachments")
 _LONGEST_NAME = 3
 # A cell that opens with a quotation, as in: "Hi," she said
 _LITERAL_QUOTE = re.compile(r'(?:^|\t)"[^"\t]*"[^"\t\n]')
@@ -67,22 +67,15 @@ def read_csv(item: Item) -> Iterator[Text]:
     lines = (line for part in parts(item) for line in io.StringIO(part))
     opening = next(lines, "")
     # Discord's tables may hold more links than words, which would mislead the choice of column.
-    discord = _DISCORD.match(opening)
-    field = discord[1] if discord and item.options.field is None else item.options.field
-    table = read_table(chain([opening], lines), field)
+    if _DISCORD.match(opening):
+        yield from record_texts(csv.DictReader(chain([opening], lines), restkey=""), item)
+        return
+    table = read_table(chain([opening], lines), item.options.field)
     names = [name.casefold() for name in table.header]
-    author = next(
-        (names.index(name) for name in author_columns(item.options.authors) if name in names), None
-    )
-    reader = reader_for_keys(dict.fromkeys(table.header)) if discord else None
+    authors = [names.index(name) for name in author_columns(item.options.authors) if name in names]
     for _, row in table.rows:
-        text: Text | None = table.text(row)
-        if text and reader:
-            text = reader(dict(zip(table.header, row, strict=False)))
-        elif text and author is not None:
-            text = Message(table.text(row), _cell(row, author))
-        if text:
-            yield text
+        if text := table.text(row):
+            yield Message(text, _cell(row, authors[0])) if authors else text
 
 
 def read_table(lines: Iterator[str], field: str | None) -> Table:
@@ -211,10 +204,9 @@ def read_jsonl(item: Item) -> Iterator[Text]:
 def read_tweets(item: Item) -> Iterator[Text]:
     """A file of a Twitter archive: JSON after "window.YTD.tweets.part0 =", which is never run."""
     records = list(records_in(iter([item.text().partition("=")[2]])))
-    if reader := chat_reader(records):
-        yield from read_chat(records, reader)
-    elif records:
+    if not chat_reader(records) and records:
         raise CorpusError("This part of a Twitter archive holds no tweets. Give tweets.js.")
+    return record_texts(iter(records), item)
 
 
 def record_texts(records: Iterator[object], item: Item) -> Iterator[Text]:
@@ -224,16 +216,12 @@ def record_texts(records: Iterator[object], item: Item) -> Iterator[Text]:
     records = chain(sample, records)
     wants_messages = wanted is None or is_text_name(wanted)
     if wants_messages and (reader := chat_reader(sample)):
-        yield from read_chat(records, reader)
+        yield from filter(None, map(reader, chain.from_iterable(map(messages_in, records))))
     elif field := choose_field(sample, wanted):
         authors = field.of_authors(sample, author_columns(item.options.authors))
         for record in records:
             texts = list(map(valid_text, field.texts(record)))
             yield from _with_authors(texts, authors.texts(record)) if authors else texts
-
-
-def read_chat(records: Iterable[object], reader: Reader) -> Iterator[Text]:
-    return filter(None, map(reader, chain.from_iterable(map(messages_in, records))))
 
 
 def _with_authors(texts: list[str], authors: list[str]) -> Iterator[Message]:

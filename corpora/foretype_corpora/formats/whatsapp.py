@@ -55,8 +55,7 @@ def is_chat(text: str, item: Item) -> bool:
     names = [sender for sender in senders if _is_name(sender)]
     lines = sum(bool(line.strip()) for line in head.split("\n"))
     likely = (
-        len(names) > len(set(names))
-        and 2 * len(names) >= len(entries)
+        2 * len(names) >= len(entries)
         and 5 * len(names) >= 4 * len(senders)
         and 4 * len(entries) >= lines
         and len(set(names)) <= max(4, len(names) // 2)

@@ -5,7 +5,7 @@ import re
 import subprocess
 from collections.abc import Iterator
 
-from foretype_corpora.corpus import Authors, Corpus, name_key
+from foretype_corpora.corpus import Authors, Corpus, Message
 from foretype_corpora.errors import CorpusError
 
 _TRAILER = re.compile(
@@ -38,17 +38,12 @@ def open_git(authors: Authors) -> Corpus:
             *("--no-show-signature", "--encoding=UTF-8", "-z", "--format=%ae%n%an%n%B", "--"),
             problem="git can't read this repository's history. Run `git log` to see why.",
         )
-        commits = [entry.split("\n", 2) for entry in log.split("\0") if entry]
-        wanted = set(map(name_key, [*authors.names, *filter(None, [email])]))
-        messages = [
-            text
+        commits = (entry.split("\n", 2) for entry in log.split("\0") if entry)
+        messages = (
+            Message(_TRAILER.sub("", text).strip(), address, (name,))
             for address, name, text in commits
-            if not wanted or wanted & {name_key(address), name_key(name)}
-        ]
-        if wanted and not messages:
-            who = " or ".join(authors.names) or email
-            raise CorpusError(f"No commit here is by {who}. Check `git config user.email`.")
-        return (_TRAILER.sub("", message).strip() for message in messages)
+        )
+        return Authors((*authors.names, *filter(None, [email]))).keep(messages)
 
     stamp = f"{commit} {email} {authors}"
     return Corpus("git", f"git:{folder}", stamp, 0, personal=True, read=read)

@@ -26,7 +26,7 @@ from foretype.memory.forgetting import (
     underscored,
     words_in,
 )
-from foretype.memory.learning import Counts
+from foretype.memory.learning import Grams, Spelling
 from foretype.memory.phrases import STOCK_USES
 from foretype.pipeline import cache
 from foretype.support.arrays import Floats, Ints
@@ -387,9 +387,8 @@ class Memory:
             statement = f"INSERT INTO {table} VALUES {','.join([row] * len(some))}"
             self._db.execute(f"{statement} ON CONFLICT {conflict}", [*chain.from_iterable(some)])
 
-    def add(self, counts: Counts) -> None:
+    def add(self, grams: Grams, spelling: Spelling) -> None:
         """Adds counts of one, two and three tokens, and their spellings."""
-        grams, spelling = counts
         tokens, words = list(dict.fromkeys(chain.from_iterable(grams))), grams.words()
         self._insert(
             "words (token, form, count)",

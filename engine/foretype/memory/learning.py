@@ -8,6 +8,7 @@ from itertools import chain, filterfalse, pairwise, repeat
 from typing import TYPE_CHECKING, NamedTuple
 from unicodedata import normalize
 
+from foretype.memory.forgetting import Forgotten
 from foretype.memory.phrases import WrittenSentence, phrases_in
 from foretype.text.case import is_emphatic, is_evidence, is_heading, is_opening, last_apostrophe
 from foretype.text.tokenizers.base import END, SOFT_HYPHEN, START, UNKNOWN, Tokenizer, as_text
@@ -102,8 +103,16 @@ class Spelling(NamedTuple):
 
 
 class Counts(NamedTuple):
+    """An `Update` that is counted, and ready for its transaction."""
+
     grams: Grams
     spelling: Spelling
+    sentences: Counter[str]
+    phrases: dict[str, int]
+
+    def without(self, erased: Forgotten) -> "Counts":
+        phrases = {text: uses for text, uses in self.phrases.items() if not erased.is_in(text)}
+        return self._replace(grams=self.grams.without(erased.reaches), phrases=phrases)
 
 
 class Update:
@@ -136,12 +145,9 @@ class Update:
             row = [START, *map(tokens.__getitem__, sentence), END]
             triples = zip(row, row[1:], row[2:], strict=False)
             grams.update(chain(zip(row[1:]), pairwise(row), triples))
-        barred = {
-            SECRET,
-            UNKNOWN,
-            *filter(_is_long_number, set(tokens.values()).difference(wanted)),
-        }
-        return Counts(grams.lacking(barred), self._spelling(tokens, in_model))
+        numbers = filter(_is_long_number, set(tokens.values()).difference(wanted))
+        grams = grams.lacking({SECRET, UNKNOWN, *numbers})
+        return Counts(grams, self._spelling(tokens, in_model), self.sentences, self.phrases)
 
     def _spelling(self, tokens: dict[str, str], in_model: Callable[[str], bool]) -> Spelling:
         """The votes, given each spelling's token. A heading decides only what the model lacks."""

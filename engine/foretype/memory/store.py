@@ -11,7 +11,6 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing, suppress
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 
@@ -42,19 +41,6 @@ _SIGHTINGS = 3  # in separate runs, so that a slip made twice in a year does not
 _COMMIT_SECONDS = 2  # another program bars reading only while it commits
 
 
-class _Unsaved(NamedTuple):
-    """An update that is counted, and waits for its transaction."""
-
-    counts: Counts
-    sentences: Counter[str]
-    phrases: dict[str, int]
-
-    def without(self, erased: Forgotten) -> "_Unsaved":
-        counts = self.counts._replace(grams=self.counts.grams.without(erased.reaches))
-        phrases = {text: uses for text, uses in self.phrases.items() if not erased.is_in(text)}
-        return _Unsaved(counts, self.sentences, phrases)
-
-
 class UserStore:
     """Its caller lets one thread in at a time."""
 
@@ -72,7 +58,7 @@ class UserStore:
         self.lately_written = ""  # the same sentences, as text
         self._secrets = SecretFilter(self._tokenizer)
         self._held = Grams()  # the counts around new words that wait for another use
-        self._unsaved: list[_Unsaved] = []  # they met a busy file
+        self._unsaved: list[Counts] = []  # they met a busy file
         self._forgotten_in_ram: list[str] = []
         self._failure: PersonalMemoryError | None = None  # of the database in use
         self._revision: object = None  # of the database, when RAM last agreed with it
@@ -231,12 +217,9 @@ class UserStore:
         lines = (self._tokenizer.write(list(each.tokens)) for each in sentences)
         if written := " ".join(lines).replace(SECRET, "…"):
             self.lately_written = recent(f"{self.lately_written}{written}\n")
-        self._unsaved.append(self._counted(update))
+        self._unsaved.append(update.counts(self._in_model))
         self._save(wait=False)
         return len(sentences)
-
-    def _counted(self, update: Update) -> _Unsaved:
-        return _Unsaved(update.counts(self._in_model), update.sentences, update.phrases)
 
     def _save(self, wait: bool = True) -> None:
         """Writes the updates in turn. If the file is busy, they wait for the next or the exit."""
@@ -263,9 +246,9 @@ class UserStore:
                 del self._unsaved[0]
                 self._count(counts, held)
 
-    def _write(self, update: _Unsaved) -> tuple[Counts, Grams]:
+    def _write(self, update: Counts) -> tuple[Counts, Grams]:
         """Adds an update in a transaction. Gives its allowed counts, and all that are now held."""
-        memory, (grams, spelling) = self._memory, update.counts
+        memory, grams, spelling = self._memory, update.grams, update.spelling
         if self.has_forgotten:
             grams = grams.without(self.is_blocked)
         words, waiting = grams.words(), self._held.words().keys()
@@ -282,12 +265,12 @@ class UserStore:
         joined.update(self._held)
         spelling = spelling._replace(forms=self.counts.waiting_forms | spelling.forms)
         held = once | (waiting - words.keys())
-        memory.add(Counts(joined.lacking(held), spelling))
+        memory.add(joined.lacking(held), spelling)
         memory.tally("sightings", dict.fromkeys(once, 1))
         memory.tally("sentences", update.sentences)
         if memory.add_phrases(update.phrases, self.is_allowed):
             self.phrases = PhraseBook(memory.phrases())
-        return Counts(grams, spelling), joined.holding(held)
+        return update._replace(grams=grams, spelling=spelling), joined.holding(held)
 
     def _count(self, counts: Counts, held: Grams) -> None:
         """Brings RAM up to date after a transaction of our own, without reading everything."""
@@ -315,7 +298,7 @@ class UserStore:
                 if done % 200 == 0:
                     report(Progress("Learning", done / len(texts)))
                 new += self._add_new(update, text, learned)
-            counts, held = self._write(self._counted(update))
+            counts, held = self._write(update.counts(self._in_model))
         # A large source has thousands of words that it uses once, too many to wait in RAM.
         left_out = held.words().keys() & counts.grams.words().keys()
         stored = counts._replace(grams=counts.grams.lacking(left_out))
@@ -369,9 +352,9 @@ class UserStore:
                     self._memory.unblock(each)
                 if not new.isdisjoint(tokens):
                     update.add_sentence(name)
-            grams, spelling = update.counts(self._in_model, wanted=forms)
+            counts = update.counts(self._in_model, wanted=forms)
             # A name in a list begins and ends no sentence.
-            self._memory.add(Counts(grams.lacking({START, END}), spelling))
+            self._memory.add(counts.grams.lacking({START, END}), counts.spelling)
             self._memory.mark_added(forms)
         self._reload()
         return len(new)
