@@ -23,7 +23,7 @@ from foretype.text.vocabulary import Vocabulary
 
 MAGIC = b"\x89FORETYP"
 SUFFIX = ".foretype"
-VERSION = 2
+VERSION = 3  # raise it for any new field, or an earlier release calls the file damaged
 _PREFIX = struct.Struct("<8sIIQ")  # magic, version, CRC-32 of the header, length of the header
 _ALIGNMENT = 64
 _ROW = 4096  # words of 64 bits
@@ -37,7 +37,8 @@ def _row_sums(data: memoryview) -> int:
     return zlib.crc32(data[8 * whole :], zlib.crc32(sums.astype("<u8").tobytes()))
 
 
-_CHECKSUMS: dict[int, Callable[[memoryview], int]] = {1: _row_sums, 2: xxhash.xxh3_64_intdigest}
+_xxh3 = xxhash.xxh3_64_intdigest
+_CHECKSUMS: dict[int, Callable[[memoryview], int]] = {1: _row_sums, 2: _xxh3, 3: _xxh3}
 
 
 def _padding(length: int) -> bytes:
