@@ -91,7 +91,7 @@ async def test_starting_at_a_line(writing, tmp_path):
 
 async def test_a_list_is_continued_indented_and_ended(writing):
     async with writing(plain=True) as user:
-        await user.type("- I wo", "<tab>", "\n", "<tab>", "b\n", "<shift+tab>", "c\n\nd")
+        await user.type("- I wo", "<tab>", "\n", "<tab>", "b\n", "<shift+tab>", "- c\n\nd")
         assert user.text == "- I would\n  - b\n- c\n\nd"
 
 

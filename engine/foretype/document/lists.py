@@ -84,6 +84,16 @@ def shifted(document: Document, cursor: int, *, outwards: bool) -> Replacement |
     return Replacement(cursor - column, cursor, moved._replace(checkbox=opening.checkbox).text)
 
 
+def repeated_marker(document: Document, cursor: int) -> Replacement | None:
+    """For a space: habit types a marker that Enter has already written, and one is enough."""
+    row, column = document.location(cursor)
+    typed = document.line(row)[:column] + " "
+    opening = Opening.of(typed)
+    if opening.marker and typed == opening.text + opening.marker:
+        return Replacement(cursor + 1 - len(opening.marker), cursor, "")
+    return None
+
+
 def _above(document: Document, row: int) -> Iterator[Opening]:
     """The openings of the lines above, the nearest first, as far as the list may go."""
     for line in map(document.line, range(row - 1, max(row - _LONGEST_LIST, -1), -1)):

@@ -75,6 +75,11 @@ def test_only_an_item_with_no_word_begun_moves(marked):
     assert after(lists.shifted, marked, outwards=False) is None
 
 
+def test_a_marker_typed_by_habit_is_not_doubled():
+    assert after(lists.repeated_marker, "1. a\n2. 2.|") == "1. a\n2. |"
+    assert after(lists.repeated_marker, "- 2.|") is None
+
+
 def test_markers_are_not_learned():
     document = foretype.Document(kind="markdown")
     document.replace(0, 0, "# The plan\n\n1. Buy tea\n2. Make it\n- [ ] Drink it\n", typed=True)

@@ -30,7 +30,13 @@ class InputController:
         editor = self.editor
         start, end = editor.selected
         self.characters += end - start  # typing over a selection takes nothing off the count
-        if self._spacing is Spacing.NONE:
+        if (
+            character == " "
+            and start == end
+            and (edit := lists.repeated_marker(editor.source, end))
+        ):
+            self._enter(edit)
+        elif self._spacing is Spacing.NONE:
             self._enter(Replacement(start, end, character))
         else:
             self._enter(editor.source.type(end, character, self._spacing))
