@@ -48,7 +48,7 @@ class Tuning(NamedTuple):
     to_withhold: float = 30
 
     # Grey text is drawn from this confidence up, which makes three guesses in four right.
-    sure_enough: float = 0.57
+    sure_enough: float = 0.55
     for_a_fact: float = 0.25  # its exponent for a name or a number, where a wrong guess is worse
 
 
