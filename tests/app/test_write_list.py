@@ -147,6 +147,20 @@ async def test_a_list_at_the_cursor_touches_its_line_and_fits_the_screen(writing
         assert cursor.y in (box.y - 1, box.bottom)
 
 
+@pytest.mark.parametrize(
+    ("quiet", "size"), [(True, (80, 24)), (False, (80, 24)), (False, (140, 40))]
+)
+@pytest.mark.parametrize("length", [1, 9])
+async def test_a_list_never_covers_what_was_just_written(writing, quiet, size, length):
+    settings = Settings(list="cursor", quiet=quiet, suggestions=length)
+    async with writing(settings=settings, size=size) as user:
+        await user.paste("The cat sat.\n" * 50)
+        await user.type("I would ")
+        await user.settle()
+        box = user.write.suggestions.region
+        assert (box.y - 1, box.height - 2) == (user.write.editor.cursor_screen_offset.y, length)
+
+
 async def test_arrows_move_through_a_list_at_the_cursor_only_after_ctrl_n(writing):
     async with writing(settings=AT_CURSOR, plain=True) as user:
         await user.type("The cat sat.\nI would ")
@@ -215,7 +229,28 @@ async def test_the_voice_is_given_text_as_data_and_holds_up_no_key(writing, voic
         await until(lambda: "--stdin|The cat sat" in voice())
 
 
-async def test_a_missing_voice_is_named_once(writing, tmp_path, monkeypatch):
+@pytest.mark.skipif(os.name == "nt", reason="The stand-in voice is a shell script.")
+@pytest.mark.parametrize("broken", ["#!/bin/sh\nexit 1\n", "#!/no/such/shell\n"])
+async def test_a_voice_that_fails_gives_way_to_the_next(writing, voice, tmp_path, broken):
+    (tmp_path / "spd-say").write_text(broken)
+    (tmp_path / "spd-say").chmod(0o700)
+    async with writing(settings=Settings(speak=True), plain=True) as user:
+        await user.type("I would ")
+        await until(lambda: voice()[-1:] == ["--stdin|like"])
+
+
+@pytest.mark.skipif(os.name == "nt", reason="The stand-in voice is a shell script.")
+async def test_the_same_word_is_spoken_again_at_another_place(writing, voice):
+    async with writing(settings=Settings(speak=True)) as user:
+        await user.paste("I would like your lettr, and we like your lettr.")
+        for times in (1, 2):
+            await user.type("<f12>")
+            await until(lambda times=times: voice().count("--stdin|letter") == times)
+
+
+async def test_a_missing_voice_is_named_once_and_whenever_it_is_asked_for(
+    writing, tmp_path, monkeypatch
+):
     monkeypatch.setenv("PATH", str(tmp_path))
     async with writing(settings=Settings(speak=True)) as user:
         said = toasts(user.app, monkeypatch)
@@ -223,7 +258,9 @@ async def test_a_missing_voice_is_named_once(writing, tmp_path, monkeypatch):
             await user.type(keys)
             await idle(user.app)
         assert len(said) == 1
-        assert "Install espeak-ng" in said[0]
+        await user.type("<f10>")
+        await idle(user.app)
+        assert ["Install espeak-ng" in each for each in said] == [True, True]
 
 
 @pytest.fixture
@@ -239,7 +276,8 @@ async def test_one_key_goes_round_the_doubtful_words_and_changes_nothing(
     async with writing(misspelled, settings=settings) as user:
         for word, meant in [("recieve", "receive"), ("lettr", "letter"), ("recieve", "receive")]:
             await user.type("<f12>")
-            assert (listed(user)[0], listed(user)[-1]) == (meant, f"Add “{word}” to my words")
+            assert (listed(user)[0], listed(user)[-1]) == (meant, "Add to my words")
+            assert user.write.offers.title == f"in place of “{word}”"
         await user.type("<escape>")
         assert not user.write.controller.modified
         await user.type("<f12>", "<tab>", "<f12>", "<alt+1>")
@@ -251,9 +289,19 @@ async def test_a_word_that_is_added_is_doubted_no_more(writing, misspelled):
         await user.type("<alt+s>", "<up>", "<enter>")
         assert not user.write.controller.modified
         await user.type("<ctrl+home>", "<alt+s>")
-        assert listed(user)[-1] == "Add “lettr” to my words"
+        assert listed(user)[0] == "letter"
     with foretype.Predictor(user.app.live.model, memory_file()) as predictor:
         assert "recieve" in [each.text for each in predictor.suggest("I would rec")]
+
+
+@pytest.mark.parametrize("settings", [Settings(), AT_CURSOR])
+async def test_tab_keeps_a_word_that_was_just_added_and_undo_takes_it_out(writing, settings):
+    async with writing(settings=settings) as user:
+        await user.type("Your lettr", "<f12>", "<up>", "<enter>", "<ctrl+z>", "<f12>")
+        assert (user.text, listed(user)[-1]) == ("Your lettr", "Add to my words")
+        await user.type("<up>", "<enter>", "<tab>", "<f12>")
+        assert user.text == "Your lettr"
+        assert "Add to my words" not in listed(user)
 
 
 @pytest.mark.parametrize(("name", "inline"), [("COMMIT_EDITMSG", False), ("a.txt", True)])

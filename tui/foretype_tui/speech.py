@@ -4,6 +4,7 @@ import asyncio
 import re
 import shutil
 from asyncio.subprocess import DEVNULL, PIPE
+from contextlib import suppress
 
 from foretype.errors import Error
 
@@ -21,22 +22,22 @@ _PAUSE = 0.15  # seconds; a fast typist's suggestions pass unspoken
 async def speak(text: str, language: str = "") -> None:
     """Returns once the text is spoken. Cancelling it stops the voice. Raises `Error`."""
     await asyncio.sleep(_PAUSE)
-    if (program := next(filter(shutil.which, _VOICES), None)) is None:
+    if not (programs := list(filter(shutil.which, _VOICES))):
         raise Error("There is no voice to speak with. Install espeak-ng or speech-dispatcher.")
-    arguments, language_option = _VOICES[program]
-    if language and language_option:
-        arguments = [*arguments, language_option, language]
-    try:
-        voice = await asyncio.create_subprocess_exec(
-            program, *arguments, stdin=PIPE, stdout=DEVNULL, stderr=DEVNULL
-        )
-    except OSError as error:
-        raise Error(f"{program} can't be started: {error.strerror}.") from error
-    try:
-        await voice.communicate(_ORDERS.sub(" ", text).encode() + b"\n")
-    finally:
-        if voice.returncode is None:
-            voice.kill()
-            await voice.wait()
-    if voice.returncode:
-        raise Error(f"{program} could not speak. Try it in a shell, or install espeak-ng.")
+    for program in programs:  # spd-say is often installed where its server can't run
+        arguments, language_option = _VOICES[program]
+        if language and language_option:
+            arguments = [*arguments, language_option, language]
+        with suppress(OSError):
+            voice = await asyncio.create_subprocess_exec(
+                program, *arguments, stdin=PIPE, stdout=DEVNULL, stderr=DEVNULL
+            )
+            try:
+                await voice.communicate(_ORDERS.sub(" ", text).encode() + b"\n")
+            finally:
+                if voice.returncode is None:
+                    voice.kill()
+                    await voice.wait()
+            if voice.returncode == 0:
+                return
+    raise Error(f"{programs[-1]} could not speak. Try it in a shell, or install espeak-ng.")

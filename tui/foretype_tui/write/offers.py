@@ -77,23 +77,21 @@ class Offers:
         def from_the_networks_thread(refined: Outlook) -> None:
             editor.call_later(refine, refined)
 
-        first = self._document.outlook(
-            editor.cursor, settings.suggestions, from_the_networks_thread
-        )
-        self._offer = self._listing(
-            first or self._document.extra_outlook(editor.cursor, settings.suggestions)
-        )
+        cursor, length = editor.cursor, settings.suggestions
+        first = self._document.outlook(cursor, length, from_the_networks_thread)
+        self._offer = self._listing(first or self._document.extra_outlook(cursor, length))
         if first and settings.steady and self._live.refines:
             self._offer = replace(self._offer, awaited=True)
             editor.set_timer(_PATIENCE, partial(refine, first))
 
     def _listing(self, outlook: Outlook | None) -> Offer:
         editor, settings, rest = self._editor, self._live.settings, self._input.rest
-        hidden = settings.list == "cursor" and not editor.is_writing
         if outlook and rest:
             return Offer(led_by(rest, outlook, editor.cursor, settings.suggestions), 0)
+        if settings.list == "cursor" and not editor.is_writing:
+            return Offer(outlook, hidden=True)
         highlighted = default_choice(editor.text, editor.cursor, outlook) if outlook else None
-        return Offer(outlook, highlighted, hidden=hidden)
+        return Offer(outlook, highlighted)
 
     def _refine(self, request: object, outlook: Outlook) -> None:
         """Only the first answer counts, so that the list changes at most once after a key."""
@@ -133,19 +131,16 @@ class Offers:
         """Whether there is a list to move through. A hidden one is shown first."""
         if not (offer := self.current).rows:
             return False
-        if offer.highlighted is None or offer.hidden:
-            index = min(step, 0)
-        else:
-            index = offer.highlighted + step
+        index = min(step, 0) if offer.highlighted is None else offer.highlighted + step
         self._hold(replace(offer, highlighted=index % len(offer.rows), choosing=True, hidden=False))
         return True
 
     def dismiss(self) -> None:
-        """Closes a list of corrections, and any list at the cursor."""
+        """Closes a list of corrections, and any list at the cursor. No row stays highlighted."""
         if self.current.doubted:
             self._read()
-        if self._live.settings.list == "cursor":
-            self._hold(replace(self._offer, choosing=False, hidden=True))
+        hidden = self._live.settings.list == "cursor"
+        self._hold(replace(self._offer, highlighted=None, choosing=False, hidden=hidden))
 
     def doubt_next(self) -> bool:
         """Goes to the next doubtful word, round from the top, and lists its corrections."""
@@ -158,8 +153,7 @@ class Offers:
             return False
         editor.reveal(span[1], span[1])
         rows = document.corrections(span[0] + 1, max(self._live.settings.suggestions - 1, 1))
-        add = Suggestion(f"Add “{editor.text[slice(*span)]}” to my words", span[0], 0.0, 0)
-        outlook = Outlook([*rows, add], [], 0.0)
+        outlook = Outlook([*rows, Suggestion("Add to my words", span[0], 0.0, 0)], [], 0.0)
         self._moment = editor.moment
         self._hold(Offer(outlook, 0 if rows else None, choosing=True, doubted=span))
         return True
@@ -171,11 +165,8 @@ class Offers:
     def ghost(self) -> str:
         """The grey text: the engine's own, or else a preview of the row that the user is on."""
         editor, offer, suggestion = self._editor, self.current, self.suggestion()
-        if (
-            not (suggestion and offer.outlook and editor.is_writing)
-            or offer.doubted
-            or offer.awaited
-        ):
+        wanted = editor.is_writing and not (offer.doubted or offer.awaited)
+        if not (wanted and suggestion and offer.outlook):
             return ""
         ghost = offer.outlook.ghost
         if offer.choosing or self._input.rest:

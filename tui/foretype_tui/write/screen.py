@@ -57,8 +57,9 @@ class WriteScreen(BaseScreen):
         self._labels: object = None
         self._shown: object = None
         self._keys: dict[str, list[str]] = {}  # by binding id, as they are shown
-        self._spoken = self._forgotten = ""
-        self._just_forgot = False
+        self._spoken: object = None
+        self._forgotten = ""
+        self._undo: Callable[[], object] | None = None  # of a change to the memory, by Ctrl+Z
         self._opened = asyncio.Event()  # the first model has come, or is taking its time
         self._fit()
 
@@ -130,6 +131,9 @@ class WriteScreen(BaseScreen):
         sizes["-wide"] = width >= 120 and not sizes["-short"]
         classes = {name: fits and not self.quiet for name, fits in sizes.items()}
         classes |= {"-quiet": self.quiet, "-cursor": panel.at_cursor}
+        # Where no panels lie below the text, its last line needs room for the list under it.
+        needs_room = panel.at_cursor and (self.quiet or sizes["-wide"]) and not sizes["-short"]
+        self.editor.styles.padding = (0, 0, panel.length + 2 if needs_room else 0, 1)
         self.update_classes(classes, update=self.is_mounted, animate=False)
 
     def reanalyse(self) -> None:
@@ -168,9 +172,9 @@ class WriteScreen(BaseScreen):
         else:
             self.suggestions.explain(Text("Only prose is scored and learned.", MUTED))
         chosen = None if offer.awaited else self.offers.suggestion()
-        said, self._spoken = self._spoken, chosen.text if chosen else ""
-        if self.live.settings.speak and self._spoken not in (said, ""):
-            self._speak(self._spoken)
+        said, self._spoken = self._spoken, chosen and (chosen.text, chosen.start, offer.choosing)
+        if self.live.settings.speak and chosen and self._spoken != said:
+            self._speak(chosen.text, self.live.warn_once)
 
     def _follow_view(self) -> None:
         """Marks the rows in view, and keeps a list at the cursor by the word that it completes."""
@@ -221,9 +225,9 @@ class WriteScreen(BaseScreen):
         self.set_focus(self.editor)
         self.figures.last_key = time.monotonic()
         self.offers.keep_what_is_drawn()
-        just_forgot, self._just_forgot = self._just_forgot, False
-        if just_forgot and isinstance(event, Key) and event.key == "ctrl+z":
-            self._allow_forgotten()
+        undo, self._undo = self._undo, None
+        if undo and isinstance(event, Key) and event.key == "ctrl+z":
+            undo()
         else:
             await super().take(event)
         if not self.app.message_queue_size:  # in a burst, only the last key needs drawing
@@ -263,7 +267,7 @@ class WriteScreen(BaseScreen):
         if not (name == "quiet" and self._always_quiet):
             self.live.change_setting(name, value)
         self.suggestions.set_styles(width=None, height=None, offset=None)  # of a list at the cursor
-        self._spoken = ""
+        self._spoken = None
         self._fit()
         self.reanalyse()
         self.refresh(layout=True)
@@ -294,9 +298,15 @@ class WriteScreen(BaseScreen):
         elif suggestion and offer.doubted and rank < len(offer.rows):
             self.input.correct(suggestion, offer.doubted[1])
         elif suggestion and offer.doubted:
-            word = self.editor.text[slice(*offer.doubted)]
-            self._change_memory(self.live.add_word, word, f"“{word}” is one of your words.")
+            self._add_word(self.editor.text[slice(*offer.doubted)])
         self.update()
+
+    def _add_word(self, word: str) -> None:
+        note = f"“{word}” is one of your words. Ctrl+Z takes it out."
+        if self._change_memory(word, note, self.live.add_word) and self.live.predictor:
+            steps = self.live.forget, self.live.predictor.allow  # erased, but not banned
+            self._undo = partial(self._change_memory, word, f"“{word}” is taken out.", *steps)
+            self.offers.dismiss()  # or else Tab would correct the word that was just added
 
     def action_accept_word(self) -> None:
         """Only straight after typing, so that moving through the text never changes it."""
@@ -334,22 +344,18 @@ class WriteScreen(BaseScreen):
     def action_read(self) -> None:
         """Speaks the selection, or else the sentence at the cursor."""
         self.update()  # or else a suggestion that is still to be spoken would cut in
-        editor, prose = self.editor, self.document.prose
-        if editor.selected_text:
-            self._speak(editor.selected_text)
-        elif self.live.predictor and (
-            found := Passage.around(prose, editor.cursor, self.live.model)
-        ):
-            self._speak(found.text[slice(*found.span)])
+        text, prose = self.editor.selected_text, self.document.prose
+        found = self.live.predictor and Passage.around(prose, self.editor.cursor, self.live.model)
+        self._speak(text or (found.text[slice(*found.span)] if found else ""), self.app.say)
 
     @work(group="voice", exclusive=True)
-    async def _speak(self, text: str) -> None:
+    async def _speak(self, text: str, on_problem: Callable[[str], None]) -> None:
         from foretype_tui.speech import speak
 
         try:
             await speak(text, self.live.options.get("language", "").split(",")[0])
         except Error as error:
-            self.live.warn_once(str(error))
+            on_problem(str(error))
 
     async def action_prompt(self, name: str) -> None:
         from foretype_tui.write import finding
@@ -392,8 +398,8 @@ class WriteScreen(BaseScreen):
         def forget() -> None:
             lasting = "" if self.live.storage.writes_user_data else " for this run"
             note = f"“{word}” is forgotten{lasting}. Ctrl+Z brings it back."
-            if self._change_memory(self.live.forget, word, note):
-                self._forgotten, self._just_forgot = word, True
+            if self._change_memory(word, note, self.live.forget):
+                self._forgotten, self._undo = word, self._allow_forgotten
 
         message = f"Erase “{label_of(suggestion)}” from the memory, and stop offering it?"
         # No letter confirms: after a stray key, the question meets text meant for the editor.
@@ -402,13 +408,14 @@ class WriteScreen(BaseScreen):
 
     def _allow_forgotten(self) -> None:
         word, predictor = self._forgotten, self.live.predictor
-        if predictor and self._change_memory(predictor.allow, word, f"“{word}” is offered again."):
+        if predictor and self._change_memory(word, f"“{word}” is offered again.", predictor.allow):
             self._forgotten = ""
 
-    def _change_memory(self, change: Callable[[str], object], word: str, done: str) -> bool:
+    def _change_memory(self, word: str, done: str, *steps: Callable[[str], object]) -> bool:
         """Whether it worked. Either way, the user is told."""
         try:
-            change(word)
+            for step in steps:
+                step(word)
         except Error as error:
             self.app.say(error, "error")
             return False
