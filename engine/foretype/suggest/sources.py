@@ -131,8 +131,8 @@ def abbreviations(
     k: int,
 ) -> Iterator[Candidate]:
     """The phrase for a short form that the user has defined, once that is typed in full."""
-    piece = re.split(r"\s", position.head[-_LONGEST_ABBREVIATION:])[-1] + typed
-    for short in (piece, typed):
+    end = position.head[-_LONGEST_ABBREVIATION:] + typed
+    for short in (*(end[word.start() :] for word in re.finditer(r"\S+", end)), typed):
         if text := expansions.get(short) or expansions.get(short.lower()):
             kept = len(typed) - len(short)
             yield Candidate((), 1.0, 1.0, math.inf, "correction", text, kept, verbatim=True)

@@ -115,6 +115,12 @@ def test_an_abbreviation_is_offered_first_and_replaces_its_short_form():
     assert predictor.ghost_text("To add") == ""
 
 
+def test_the_longest_abbreviation_wins_even_if_it_is_several_words():
+    predictor = predicting(["I add it."], abbreviations={"addr": "Leeds", "work addr": "York"})
+    for text, first in [("To work addr", ("York", 3)), ("Homework addr", ("Leeds", 9))]:
+        assert [(s.text, s.start) for s in predictor.suggest(text, 1)] == [first]
+
+
 def test_a_commit_subject_begins_with_a_verb_and_its_body_need_not(everyday):
     document = foretype.Document("\n# Please enter it.\n", foretype.Predictor(everyday), "commit")
     assert {"Fix", "Add"} <= {each.text for each in document.outlook(0).suggestions}
