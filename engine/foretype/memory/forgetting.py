@@ -49,7 +49,9 @@ class Forgotten:
     def _reaches(self, text: str) -> bool:
         """Whether a token, or two or three with spaces between, is a form of a forgotten one."""
         ordinary = self._is_ordinary(text)
-        words = map(_parts_of if ordinary else words_in, text.split(" "))
+        # Only the last word's endings are tried, since those of three would multiply to thousands.
+        *first, last = text.split(" ")
+        words = *map(_parts_of, first), _parts_of(last) if ordinary else words_in(last)
         texts = [*map(" ".join, product(*words)), *([] if ordinary else underscored(text))]
         spellings = {folded(each) for each in texts for folded in (fold, fold_any)}
         return not self.hashes.isdisjoint(map(self._hashed, spellings))
