@@ -190,7 +190,7 @@ class Document(LinedText):
             return []
         words = self._words(start - _AROUND, end + _AROUND)
         with context.current():
-            if context.is_foreign(context.vocabulary.id_of(word.text) for word, _ in words):
+            if context.is_foreign(word.text for word, _ in words):
                 return []
             return [
                 (word.start, word.end)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from functools import cached_property
+from itertools import islice
 
 import numpy as np
 
@@ -100,15 +101,13 @@ class Context:
         """
         return False
 
-    def is_foreign(self, words: Iterable[int]) -> bool:
-        """Whether a text has more words that the model lacks than of the model's commonest."""
-        words = list(words)
-        lacking = sum(not 0 <= word < self.vocabulary.size for word in words)
-        common = sum(word >= FIRST_WORD and self._is_common_word(word) for word in words)
-        return lacking > common + 1
-
-    def _is_common_word(self, word: int) -> bool:
-        return self.unigram(word) > _COMMON and self.token(word).isalpha()
+    def is_foreign(self, forms: Iterable[str]) -> bool:
+        """Whether more of a text's words are unknown, and no slips, than are very common."""
+        ids = [(form, self.vocabulary.id_of(form)) for form in forms if form[:1].isalpha()]
+        common = sum(word >= FIRST_WORD and self.unigram(word) > _COMMON for _, word in ids)
+        lacking = (form for form, word in ids if not 0 <= word < self.vocabulary.size)
+        strange = (form for form in lacking if not self.is_misspelling(form, offered=True))
+        return any(islice(strange, common + 1, None))  # judges no more words than it must
 
     def own_words(self, prefix: str) -> list[int]:
         """The words beyond the model's that begin with a prefix."""

@@ -164,7 +164,8 @@ class Position:
 
     @cached_property
     def _is_foreign(self) -> bool:
-        return self.context.is_foreign(self.prediction.history[-_LANGUAGE_TOKENS:].tolist())
+        words = self.prediction.history[-_LANGUAGE_TOKENS:].tolist()
+        return self.context.is_foreign(self.casing.form(word, "") for word in words)
 
     @cached_property
     def _before(self) -> list[str]:

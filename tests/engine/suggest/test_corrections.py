@@ -124,6 +124,13 @@ def test_a_name_or_term_is_learned_by_itself_and_corrected_to(everyday, word, sl
     assert doubted(predictor, f"Tell me about {word} now.") == []
 
 
+def test_a_page_full_of_misspellings_is_not_taken_for_another_language(everyday):
+    text = "Deer Mum, i hav bin verry bizy at skool. Mi teecher sed I cud hav anuther go. "
+    predictor = foretype.Predictor(everyday)
+    assert {"verry", "skool", "teecher", "anuther"} <= set(doubted(predictor, text))
+    assert "anuther" not in texts(predictor, text * 3 + "I cud hav anu")
+
+
 def test_a_language_that_the_model_lacks_is_neither_marked_nor_withheld(everyday):
     text = "Wir haben gestern über unsere neue Adresse gesprochen, und morgen ziehen wir um."
     predictor = foretype.Predictor(everyday)
