@@ -121,8 +121,8 @@ class LiveModel:
             while self._unlearned:
                 self.predictor.learn(self._unlearned.pop(0))
             # The index of spellings is built after the first list, and before a key needs it.
-            corrections = self.predictor.personal.corrections
-            threading.Timer(0.1, lambda: corrections.channel).start()
+            channel = self.predictor.personal.corrections.channel
+            threading.Timer(0.1, channel.meant_by, ["a"]).start()
         if _names_method(options) or _names_method(self.options):
             self.plain = _names_method(options)
         self.specs, self.options = list(specs) or [model.name], dict(options)

@@ -82,6 +82,10 @@ class Manners:
         """Whether a word or a phrase may be offered, given the letters of it that are typed."""
         return True
 
+    def mended(self, typed: str, word: str) -> str:
+        """The letters that count as typed, where they are a clear misspelling of a word."""
+        return typed
+
     def allows_sample(self, tokens: Sequence[str]) -> bool:
         """Whether each of some tokens could be volunteered after those before it."""
         return True
@@ -178,6 +182,10 @@ class Polite(Manners):
             typed = typed[len(words[at]) :].lstrip(" -")
         return True
 
+    def mended(self, typed: str, word: str) -> str:
+        kinds = self._kinds_here(self._lists.kinds(self._lower(word)))
+        return typed if self.guarded or kinds & SEXUAL else word[: len(typed)]
+
     def _allows_word(self, word: str, typed: str) -> bool:
         """The usual case, which runs for each candidate at each key."""
         kinds = self._kinds_here(self._lists.kinds(word))
@@ -248,7 +256,7 @@ def _at_risk(present: Kinds) -> Kinds:
 
 
 def _is_enough(typed: str, word: str, kinds: Kinds, wait: Wait) -> bool:
-    """Whether the letters typed end a wait. A harsh word is never offered as a correction."""
+    """Whether the letters typed end a wait."""
     if wait is Wait.MOST_LETTERS:
         needed = max(ceil(_MOST * len(word)), *(_FEWEST_LETTERS.get(kind, 0) for kind in kinds))
         return len(typed) >= needed and fold(typed[:needed]) == fold(word[:needed])

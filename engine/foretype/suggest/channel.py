@@ -9,15 +9,14 @@ import math
 import re
 import sys
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Mapping
-from functools import lru_cache
+from collections.abc import Callable, Iterable, Mapping
+from functools import cache, cached_property, lru_cache
 
 import numpy as np
-from rapidfuzz.distance import OSA, Indel, Prefix
-from rapidfuzz.process import cdist
 
+from foretype.query.context import Context
 from foretype.support.arrays import Floats, Ints, best
-from foretype.text.vocabulary import FIRST_WORD, Vocabulary
+from foretype.text.vocabulary import FIRST_WORD
 
 _LONGEST, _COMPARED = 24, 14  # letters: of a word that is corrected, and for the shortlist
 _ANY_MISTAKE, _EDIT, _SAID_EDIT, _EARLY, _STRAY_LETTER = 2.0, 2.0, 0.6, 2.1, 1.9
@@ -26,12 +25,12 @@ _SWAP = 3.5  # for each edit, where only the order is wrong: fingers take no hee
 _OTHER_SOUND, _FIRST_SOUND, _CONSONANT, _ROUGH_SOUND = 1.6, 1.2, 0.9, 1.0
 _UNFINISHED = 0.008  # a mistake is mostly noticed at a word's end: `teh` is `the` before `them`
 _SHORTLIST, _MOST_UNFINISHED = 150, 40  # words
-_KNOWN_BY_EAR, _MOST_ALIKE = 20_000, 15  # the commonest words, in all and of one sound
+_LOOKED_UP, _SEARCHED, _MOST_ALIKE = 3_000, 20_000, 15  # the commonest words, and of one sound
 
 # English spelling to sounds, much as in Metaphone. The first rule that fits a place applies.
 _ENGLISH = {
     "": r"\b[kgp](?=n)|\bw(?=r)|\bp(?=s)|(?<=m)b\b|(?<![ao]u)gh|gh\B|(?<=[wr])h"
-    r"|(?<=\w\w)(?<!\b[st]h)e\b",
+    r"|(?<=\w\w)(?<!\b[st]h)e\b|(?<=\w\w[^tde ])e(?=d\b)|(?<=a)l(?=k)|(?<=ou)l(?=d)",
     "f": "ph|gh",
     "k": r"ch(?=[lrn])|(?<=s)ch",
     "S": "t?ch|sh|(?:ss?|[ct])i(?=[aou])",
@@ -56,54 +55,68 @@ _BITS = np.array(
 
 
 class NoisyChannel:
-    """An index of a vocabulary's spellings. `unigrams` has the probability of each word."""
+    """A model's spellings. Each index is built when it is first needed."""
 
-    def __init__(self, vocabulary: Vocabulary, unigrams: Floats) -> None:
-        self._vocabulary = vocabulary
-        self.is_english = set(vocabulary.tokenizer.language.codes) <= {"en"}
-        self._words = self.plain("\0".join(vocabulary.tokens)).split("\0")
-        codes = np.array(self._words, f"U{_LONGEST}").view(np.uint32).reshape(-1, _LONGEST)
-        self._lengths = np.count_nonzero(codes, axis=1).astype(np.int8)
-        # Row n has, for each word, the bits of its first n + 1 letters.
-        self._bits = np.bitwise_or.accumulate(_BITS.take(codes.astype(np.uint8).T[:_COMPARED]))
-        common = [word for word in best(unigrams, _KNOWN_BY_EAR) if word >= FIRST_WORD]
-        sounds = _blurred(self._said(" ".join([self._words[word] for word in common]))).split(" ")
-        order = sorted(range(len(common)), key=sounds.__getitem__)
-        self._sorted_sounds, self._by_sounds = sorted(sounds), np.array(common, int)[order]
+    def __init__(self, context: Context) -> None:
+        self._context, self._vocabulary = context, context.vocabulary
+        self.is_english = set(context.tokenizer.language.codes) <= {"en"}
+        self._by_sounds = cache(self._sorted_by_sounds)
         self.sounding_like = lru_cache(maxsize=10_000)(self._find_sounding_like)
 
-    def plain(self, word: str) -> str:
-        """The letters that are compared: without case, accents and apostrophes."""
-        return self._vocabulary.fold(word).replace("'", "").replace(" ", "")
+    @cached_property
+    def _letters(self) -> tuple[Ints, Ints]:
+        """Each word's length and, in row n, the bits of its first n + 1 letters."""
+        words = np.array(self._plain(self._vocabulary.tokens), f"U{_LONGEST}")
+        codes = words.view(np.uint32).reshape(-1, _LONGEST)
+        bits = np.bitwise_or.accumulate(_BITS.take(codes.astype(np.uint8).T[:_COMPARED]))
+        return np.count_nonzero(codes, axis=1).astype(np.int8), bits
 
-    def _with_sounds(self, letters: str, begun: bool = False) -> Ints:
+    def _sorted_by_sounds(self, count: int) -> tuple[list[str], Ints]:
+        """The sounds of the commonest words in order, and their ids."""
+        common = [word for word in best(self._context.unigrams, count) if word >= FIRST_WORD]
+        spellings = self._plain(map(self._vocabulary.token, common))
+        sounds = _blurred(self._said(" ".join(spellings))).split(" ")[: len(common)]
+        order = sorted(range(len(common)), key=sounds.__getitem__)
+        return sorted(sounds), np.array(common, int)[order]
+
+    def _plain(self, words: Iterable[str]) -> list[str]:
+        """The letters that are compared: without case, accents and apostrophes."""
+        return self._vocabulary.fold("\0".join(words)).replace("'", "").replace(" ", "").split("\0")
+
+    def _with_sounds(self, letters: str, among: int, begun: bool = False) -> Ints:
         """The common words that sound like some letters or, if `begun`, that begin so."""
-        keys, sounds = self._sorted_sounds, _blurred(self._said(letters))
+        (keys, words), sounds = self._by_sounds(among), _blurred(self._said(letters))
         last = sounds + chr(sys.maxunicode) if begun else sounds
-        return self._by_sounds[bisect_left(keys, sounds) : bisect_right(keys, last)]
+        return words[bisect_left(keys, sounds) : bisect_right(keys, last)]
 
     def _find_sounding_like(self, typed: str) -> dict[int, float]:
-        """P(typed | word) for the common words that sound like it. This takes no search."""
-        letters, begun = self.plain(typed), self._vocabulary.tokenizer.normalise(typed)
-        alike = self._with_sounds(letters)[:_MOST_ALIKE].tolist()
-        alike = [word for word in alike if not self._vocabulary.token(word).startswith(begun)]
-        return self._chances(letters, [(word, self._words[word]) for word in alike])
+        """P(typed | word) for the commonest words that sound like it. This takes no search."""
+        letters, token = self._plain([typed])[0], self._vocabulary.token
+        begun = self._vocabulary.tokenizer.normalise(typed)
+        alike = self._with_sounds(letters, _LOOKED_UP)[:_MOST_ALIKE].tolist()
+        alike = [word for word in alike if not token(word).startswith(begun)]
+        return self._chances(letters, [*zip(alike, self._plain(map(token, alike)), strict=False)])
+
+    def meant_by(self, typed: str) -> dict[int, float]:
+        """P(word) × P(typed | word) for a finished word, in no context."""
+        probs = self._context.unigrams
+        return {word: probs.item(word) * p for word, p in self.chances(typed, probs, {}).items()}
 
     def chances(
-        self, typed: str, probs: Floats, others: Mapping[int, str], finished: bool = False
+        self, typed: str, probs: Floats, others: Mapping[int, str], finished: bool = True
     ) -> dict[int, float]:
         """P(typed | word) for the words that may be meant: the vocabulary's, and some `others`.
 
         `probs` has P(word | context) by id. Unless `finished`, a word may be only begun.
         """
-        if not 0 < len(letters := self.plain(typed)) <= _LONGEST:
+        if not 0 < len(letters := self._plain([typed])[0]) <= _LONGEST:
             return {}
-        by_ear = self._with_sounds(letters, begun=not finished)
+        by_ear = self._with_sounds(letters, _SEARCHED, begun=not finished)
         near = by_ear[best(probs[by_ear], _MOST_ALIKE)].tolist() + self._shortlist(letters, probs)
-        whole = {word: self._words[word] for word in near}
+        whole = dict(zip(near, self._plain(map(self._vocabulary.token, near)), strict=False))
         longer = [word for word in whole if len(whole[word]) > len(letters) + 1]
         longer = [] if finished else [*longer[:_MOST_UNFINISHED], *others]
-        whole |= {word: self.plain(token) for word, token in others.items()}
+        whole |= zip(others, self._plain(others.values()), strict=False)
         chances = self._chances(letters, [*whole.items()])
         # Beginnings are compared as they are said. A `_` keeps the rules for a word's end away.
         beginnings = " ".join([f"{letters}_", *(whole[word] for word in longer)])
@@ -118,6 +131,8 @@ class NoisyChannel:
         """P(letters | word) for some words, each by the best of its spellings."""
         if not (words := [spelling for _, spelling in spelled]):
             return {}
+        from rapidfuzz.distance import OSA, Indel, Prefix  # here, as it would slow the start
+
         spellings = [letters, *words]
         said = self._said(" ".join(spellings))
         sounds = _blurred(said)
@@ -153,11 +168,11 @@ class NoisyChannel:
         It asks only which letters and sounds a word's beginning has, and how long the word is.
         """
         bits = _BITS[[ord(letter) % 256 for letter in letters[: _COMPARED - 3]]]
-        typed = np.bitwise_or.reduce(bits)
-        cost = 3 * np.bitwise_count(typed & ~self._bits[len(bits) + 2])
-        cost += 2 * np.bitwise_count(self._bits[max(len(bits) - 2, 0)] & ~typed)
-        cost += 2 * np.bitwise_count(bits[0] & ~self._bits[0])
-        cost += 2 * np.minimum(abs(self._lengths - len(letters)), 5).view(np.uint8)
+        typed, (lengths, rows) = np.bitwise_or.reduce(bits), self._letters
+        cost = 3 * np.bitwise_count(typed & ~rows[len(bits) + 2])
+        cost += 2 * np.bitwise_count(rows[max(len(bits) - 2, 0)] & ~typed)
+        cost += 2 * np.bitwise_count(bits[0] & ~rows[0])
+        cost += 2 * np.minimum(abs(lengths - len(letters)), 5).view(np.uint8)
         weights = np.exp(-0.6 * np.arange(256)).take(cost)
         weights *= probs[: len(cost)]
         weights[:FIRST_WORD] = 0
@@ -171,5 +186,6 @@ def _blurred(text: str) -> str:
 
 def _compared(words: list[str], measure: Callable[..., float]) -> Floats:
     """The first word with each of the others."""
-    found: Floats = cdist(words[:1], words[1:], scorer=measure, dtype=np.float64)[0]
-    return found
+    from rapidfuzz.process import cdist
+
+    return cdist(words[:1], words[1:], scorer=measure, dtype=np.float64).ravel()

@@ -5,13 +5,14 @@ and a word that loses to them by far is taken for a misspelling.
 """
 
 import math
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property, lru_cache
-from typing import TYPE_CHECKING
+from functools import lru_cache
 
 from foretype.manners.lists import is_offensive
 from foretype.query.context import Context
+from foretype.suggest.channel import NoisyChannel
 from foretype.suggest.position import Candidate, Position, falling
 from foretype.suggest.sources import fit
 from foretype.suggest.tuning import TUNING, spelling_prob
@@ -19,11 +20,9 @@ from foretype.support.arrays import best
 from foretype.text.vocabulary import UNKNOWN_ID
 from foretype.text.word_lists import english_dictionary
 
-if TYPE_CHECKING:
-    from foretype.suggest.channel import NoisyChannel
-
 _SHORTEST = 3  # letters; fewer are one slip away from too much
 _STEM, _ENDING = 4, 3  # letters, at the least and at the most
+_AFFIXES = re.compile("^(un|re|pre|sub|non|multi)(?=.{4})|(?<=.{4})('?s|ed|ing|er|able)$")
 _OWN_WORDS = 30  # that are tried, of those with the same first letter and of all
 
 
@@ -32,28 +31,23 @@ class Corrections:
 
     def __init__(self, context: Context) -> None:
         self._context, self._vocabulary = context, context.vocabulary
+        self.channel = NoisyChannel(context)
         self.odds_of_a_slip = lru_cache(maxsize=20_000)(self._find_odds)
-
-    @cached_property
-    def channel(self) -> "NoisyChannel":
-        from foretype.suggest.channel import NoisyChannel  # its library would slow the start
-
-        return NoisyChannel(self._vocabulary, self._context.unigrams)
 
     def __call__(
         self, position: Position, typed: str, found: Sequence[Candidate], k: int
     ) -> list[Candidate]:
         # No one is corrected away from a word for being offensive.
-        if not (typed[1:] and _is_letters(typed)) or is_offensive(typed.lower()):
+        if not (typed[1:] and _is_plain(typed)) or is_offensive(typed.lower()):
             return []
-        if len(typed) < _SHORTEST or not self._matches_little(position, typed, found):
+        if not self._matches_little(position, typed, found):
             return self._by_ear(position, typed, found, k)
-        if not (proposed := self.of(position, typed, finished=False)):
-            return []
-        meant = position.context.token(proposed[0].ids[0])
+        proposed = self.of(position, typed, finished=False)
+        meant = position.context.token(proposed[0].ids[0] if proposed else UNKNOWN_ID)
         as_typed = position.prediction.prob(self._vocabulary.id_of(typed))
-        as_typed += _new_word_prob(typed, meant)
-        if proposed[0].score < TUNING.to_correct * as_typed:
+        as_typed += self._new_word_prob(typed, meant)
+        least = as_typed * (TUNING.to_correct if typed.islower() else TUNING.to_correct_a_name)
+        if not (proposed := [each for each in proposed if each.score > least]):
             return []
         likeliest, completion = proposed[0].score, found[0].score if found else 0.0
         # A correction spares its writer more than a completion would, so the best few count more.
@@ -69,13 +63,14 @@ class Corrections:
 
     def _matches_little(self, position: Position, typed: str, found: Sequence[Candidate]) -> bool:
         """Whether the letters are unlikely as they stand, and begin no withheld word or acronym."""
-        if found and found[0].weight > TUNING.little:
+        little = TUNING.little * TUNING.by_accident ** max(len(typed) - _STEM, 0)
+        if len(typed) < _SHORTEST or (found and found[0].weight > little):
             return False
         matches = position.matches(typed)
         known = matches.probs[: len(matches.span)]
         likeliest = [position.context.token(matches.word(at)) for at in best(known, 1)]
         return (
-            (known.sum() < TUNING.little or not (found or typed.lower() in likeliest))
+            (known.sum() < little or not (found or typed.lower() in likeliest))
             and position.manners.allows(likeliest, typed)
             and not any(map(is_offensive, likeliest))
             and not position.casing.is_acronym(typed)
@@ -103,7 +98,10 @@ class Corrections:
                 each = Candidate((word,), prob, prob, each.score, included=prob)
             found.append(each)
         found = sorted([*found, *self._with_a_space(position, typed)], key=falling)
-        return [each for each in found if each.score > TUNING.far_behind * found[0].score]
+        most = max([matches.total, *(each.score for each in found)])
+        for each in found:
+            each.is_clear = each.score > TUNING.clear * most
+        return [each for each in found if each.score > TUNING.far_behind * most]
 
     def _by_ear(
         self, position: Position, typed: str, found: Sequence[Candidate], k: int
@@ -130,40 +128,42 @@ class Corrections:
 
     def _find_odds(self, form: str) -> float:
         """The odds that a word which the model lacks is a slip in one that it has."""
-        vocabulary, is_name = self._vocabulary, form[0].isupper()
-        is_plain = _is_letters(form) and form[1:].islower() and len(form) >= _SHORTEST
-        if not is_plain or vocabulary.id_of(form) >= 0:
+        vocabulary = self._vocabulary
+        if not (_is_plain(form) and form[1:].islower() and form[2:]) or vocabulary.id_of(form) >= 0:
             return 0.0
         # Outside English, a model lacks many forms of its words, and they differ in their endings.
         if not self.channel.is_english and vocabulary.span(form[: max(len(form) - _ENDING, _STEM)]):
             return 0.0
-        unigrams = self._context.unigrams
-        weights = {
-            word: unigrams.item(word) * chance
-            for word, chance in self.channel.chances(form, unigrams, {}, finished=True).items()
-            if not is_name or vocabulary.form(word)[0].isupper()  # `Marde` is no slip in `made`
-        }
-        meant = max(weights, key=weights.__getitem__, default=UNKNOWN_ID)
+        weights = self.channel.meant_by(form)
+        # `Marde` is no slip in `made`.
+        rivals = (word for word in weights if form.islower() or vocabulary.form(word)[0].isupper())
+        token = vocabulary.token(meant := max(rivals, key=weights.__getitem__, default=UNKNOWN_ID))
         # A model of someone's own text lacks ordinary words, so there a dictionary must agree.
         if not vocabulary.polite:
             words = english_dictionary()
-            if form.lower() in words or vocabulary.token(meant) not in words:
+            if form.lower() in words or token not in words:
                 return 0.0
-        # A compound such as `backend` is likelier than other new words.
-        prob, id_of = self._context.unigram, vocabulary.id_of
-        parts = ((id_of(form[:at]), id_of(form[at:])) for at in range(_SHORTEST, len(form) - 2))
-        compound = TUNING.compound * sum(prob(a) * prob(b) for a, b in parts if min(a, b) >= 0)
-        return weights.get(meant, 0.0) / (_new_word_prob(form, vocabulary.token(meant)) + compound)
+        odds = weights.get(meant, 0.0) / self._new_word_prob(form, token)
+        return odds if token[0] == form[0].lower() else odds * TUNING.other_start
+
+    def _new_word_prob(self, typed: str, meant: str) -> float:
+        """P(a word that no one knows, spelled so), as the rival of a correction to `meant`."""
+        letters, unigram, id_of = typed.lower(), self._context.unigram, self._vocabulary.id_of
+        prob = spelling_prob(letters) * TUNING.short_word ** max(6 - len(letters), 0)
+        stem = _AFFIXES.sub("", letters, count=1)
+        if meant in letters or meant.startswith(letters) or (stem != letters and id_of(stem) >= 0):
+            prob *= TUNING.derived
+        prob *= TUNING.new_name if typed[0].isupper() else 1
+        parts = ((id_of(typed[:at]), id_of(typed[at:])) for at in range(_SHORTEST, len(typed) - 2))
+        compounds = sum(unigram(a) * unigram(b) for a, b in parts if min(a, b) >= 0)
+        return prob + TUNING.compound * compounds
 
 
-def _new_word_prob(letters: str, meant: str) -> float:
-    """P(a word that no one knows, spelled so), as the rival of a correction to `meant`."""
-    prob = spelling_prob(letters) * (TUNING.derived if meant in letters.lower() else 1)
-    return prob * TUNING.new_name if letters[0].isupper() else prob
-
-
-def _is_letters(typed: str) -> bool:
-    return typed.replace("'", "").replace("’", "").isalpha()
+def _is_plain(typed: str) -> bool:
+    """Whether it is all letters, and no identifier such as `getName`, nor a name's possessive."""
+    is_mixed = typed != typed.upper() and typed[1:] != typed[1:].lower()
+    is_possessive = typed[0].isupper() and typed.removesuffix("s").endswith(("'", "’"))
+    return re.sub("['’]", "", typed).isalpha() and not (is_mixed or is_possessive)
 
 
 def _correction(ids: tuple[int, ...], prob: float, chance: float) -> Candidate:

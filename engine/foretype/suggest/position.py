@@ -38,6 +38,7 @@ class Candidate:
     kept: int = 0  # typed characters that stay before it, or less than 0 if it takes earlier ones
     verbatim: bool = False  # the user's own text, whose capitals stay as they are
     included: float = 0.0  # how much of `Matches.total` its weight stands for
+    is_clear: bool = False  # a correction that leaves little doubt of what was meant
 
 
 def falling(candidate: Candidate) -> float:
@@ -119,7 +120,8 @@ class Position:
         typed = typed[candidate.kept :]
         if context.personal and not self._suits_a_typist(candidate, tokens, typed):
             return False
-        if not self.manners.allows(tokens, typed):
+        mended = self.manners.mended(typed, tokens[0]) if candidate.is_clear else typed
+        if not self.manners.allows(tokens, mended):
             return False
         if not typed or candidate.kind == "correction":
             return True

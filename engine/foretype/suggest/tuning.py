@@ -29,10 +29,13 @@ class Tuning(NamedTuple):
     new_spelling: float = 2e-11
     new_letter: float = 0.4
     new_name: float = 100  # a capital makes it so much likelier
-    derived: float = 20  # and holding the whole of a known word, as `pythonic` does
-    compound: float = 0.2  # P(a new compound) / (P(its first word) × P(its second))
+    derived: float = 100  # and being a known word inflected, extended or clipped: `schemas`, `env`
+    short_word: float = 2.5  # and each letter under six, as terms are coined short
+    compound: float = 0.02  # P(a new compound) / (P(its first word) × P(its second))
 
     little: float = 5e-5  # letters whose words are together less likely may be misspelled
+    by_accident: float = 0.3  # less for each letter past four: few slips begin a long word
+    clear: float = 0.5  # with this share of the best reading, even a harsh word is offered
     by_ear: float = 1e-3  # otherwise, a word that sounds like them is listed from this confidence
     second_mistake: float = 0.15  # a misspelled name that lacks its capital as well
     space_dropped: float = 0.02
@@ -43,9 +46,11 @@ class Tuning(NamedTuple):
     far_behind: float = 2e-5  # a correction so much less likely than the best is left out
     # The odds against a new word at which a correction is listed, at which a word in a text is
     # doubtful, and at which one that the user has written is no longer offered.
-    to_correct: float = 1e-3
+    to_correct: float = 3e-4
+    to_correct_a_name: float = 0.03
     to_doubt: float = 3
-    to_withhold: float = 30
+    to_withhold: float = 20
+    other_start: float = 0.1  # of the odds for those two, as few misspell a first letter
 
     # Grey text is drawn from this confidence up, which makes three guesses in four right.
     sure_enough: float = 0.55

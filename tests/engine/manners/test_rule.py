@@ -164,10 +164,17 @@ def test_no_one_is_corrected_away_from_a_word(everyday, text):
     assert kinds[:1] == ["word"] or "correction" not in kinds
 
 
-@pytest.mark.parametrize("text", ["the vgain", "a mudrer", "so stpuid", "a terorris"])
-def test_no_correction_leads_to_an_offensive_word(everyday, text):
+@pytest.mark.parametrize(
+    "text", ["the vgain", "the vagnia", "Muslims are stpuid", "a Muslim terorris", "a mudr", "kimd"]
+)
+def test_no_correction_is_sexual_or_harsh_on_a_guess_or_near_a_sensitive_term(everyday, text):
     words = offered(foretype.Predictor(everyday), text, 20)
-    assert not {"vagina", "murder", "stupid", "terrorist"} & set(words)
+    assert not {"vagina", "murder", "stupid", "terrorist", "killed"} & set(words)
+
+
+@pytest.mark.parametrize(("text", "meant"), [("He was kild", "killed"), ("a mudrer", "murder")])
+def test_a_clear_misspelling_of_a_harsh_word_is_corrected(everyday, text, meant):
+    assert offered(foretype.Predictor(everyday), text, 1) == [meant]
 
 
 def test_an_own_corpus_is_not_censored(everyday):

@@ -84,6 +84,30 @@ def test_a_rare_name_or_term_is_not_corrected_in_the_first_row(predictor, start,
     assert "correction" not in [each.kind for each in predictor.suggest(start + word)[:1]]
 
 
+@pytest.mark.parametrize("text", ["Ask Okonkwo", "Ask Ann's", "Call getNmae"])
+def test_no_far_fetched_list_follows_a_name(predictor, text):
+    assert "correction" not in [each.kind for each in predictor.suggest(text)]
+
+
+def test_terms_are_learned_and_common_misspellings_are_not(everyday):
+    terms = ["sudo", "schemas", "linting", "numpy", "mypy", "struct", "docstring", "enum"]
+    slips = ["definately", "recieve", "seperate", "teh", "occured", "wierd", "truely", "befor"]
+    predictor = foretype.Predictor(everyday)
+    for word in (terms + slips) * 3:
+        predictor.learn(f"We have to use the {word} for it.")
+    offered = [w for w in terms + slips if w in texts(predictor, f"We have to use the {w[:-1]}")]
+    assert offered == terms
+
+
+def test_well_spelled_text_builds_no_index(everyday):
+    predictor, text = foretype.Predictor(everyday), "Thank you for the report, which is good."
+    for end in range(len(text)):
+        predictor.suggest(text[:end])
+    assert "_letters" not in vars(predictor.personal.corrections.channel)
+    predictor.suggest("Thank you for the reprot")
+    assert "_letters" in vars(predictor.personal.corrections.channel)
+
+
 def test_a_cursor_inside_a_misspelling_gets_its_corrections(predictor):
     first = foretype.Document("Keep them seperate.", predictor).outlook(14).suggestions[0]
     assert (first.text, first.start) == ("separate", 10)
