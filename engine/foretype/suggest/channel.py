@@ -7,8 +7,7 @@ that `benchmarks/corrections.py --tuning` measures and on thirty model-written s
 
 import math
 import re
-import sys
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left
 from collections.abc import Callable, Iterable, Mapping
 from functools import cache, cached_property, lru_cache
 
@@ -25,7 +24,7 @@ _SWAP = 3.5  # for each edit, where only the order is wrong: fingers take no hee
 _OTHER_SOUND, _FIRST_SOUND, _CONSONANT, _ROUGH_SOUND = 1.6, 1.2, 0.9, 1.0
 _UNFINISHED = 0.008  # a mistake is mostly noticed at a word's end: `teh` is `the` before `them`
 _SHORTLIST, _MOST_UNFINISHED = 150, 40  # words
-_LOOKED_UP, _SEARCHED, _MOST_ALIKE = 3_000, 20_000, 15  # the commonest words, and of one sound
+_LOOKED_UP, _SEARCHED, _MOST_ALIKE = 5_000, 20_000, 15  # the commonest words, and of one sound
 
 # English spelling to sounds, much as in Metaphone. The first rule that fits a place applies.
 _ENGLISH = {
@@ -71,39 +70,37 @@ class NoisyChannel:
         bits = np.bitwise_or.accumulate(_BITS.take(codes.astype(np.uint8).T[:_COMPARED]))
         return np.count_nonzero(codes, axis=1).astype(np.int8), bits
 
-    def _sorted_by_sounds(self, count: int) -> tuple[list[str], Ints]:
-        """The sounds of the commonest words in order, and their ids."""
+    def _sorted_by_sounds(self, count: int) -> list[tuple[str, int]]:
+        """The sounds of the commonest words in order, each with its id."""
         common = [word for word in best(self._context.unigrams, count) if word >= FIRST_WORD]
-        spellings = self._plain(map(self._vocabulary.token, common))
-        sounds = _blurred(self._said(" ".join(spellings))).split(" ")[: len(common)]
-        order = sorted(range(len(common)), key=sounds.__getitem__)
-        return sorted(sounds), np.array(common, int)[order]
+        said = self._said(" ".join(self._plain(map(self._vocabulary.token, common))))
+        return sorted(zip(_blurred(said).split(" "), common, strict=False))
 
     def _plain(self, words: Iterable[str]) -> list[str]:
         """The letters that are compared: without case, accents and apostrophes."""
         return self._vocabulary.fold("\0".join(words)).replace("'", "").replace(" ", "").split("\0")
 
-    def _with_sounds(self, letters: str, among: int, begun: bool = False) -> Ints:
+    def _with_sounds(self, letters: str, among: int, begun: bool = False) -> list[int]:
         """The common words that sound like some letters or, if `begun`, that begin so."""
-        (keys, words), sounds = self._by_sounds(among), _blurred(self._said(letters))
-        last = sounds + chr(sys.maxunicode) if begun else sounds
-        return words[bisect_left(keys, sounds) : bisect_right(keys, last)]
+        index, first = self._by_sounds(among), _blurred(self._said(letters))
+        past = first + ("\U0010ffff" if begun else "\0")
+        return [w for _, w in index[bisect_left(index, (first,)) : bisect_left(index, (past,))]]
 
     def _find_sounding_like(self, typed: str) -> dict[int, float]:
         """P(typed | word) for the commonest words that sound like it. This takes no search."""
         letters, token = self._plain([typed])[0], self._vocabulary.token
         begun = self._vocabulary.tokenizer.normalise(typed)
-        alike = self._with_sounds(letters, _LOOKED_UP)[:_MOST_ALIKE].tolist()
+        alike = self._with_sounds(letters, _LOOKED_UP)
         alike = [word for word in alike if not token(word).startswith(begun)]
         return self._chances(letters, [*zip(alike, self._plain(map(token, alike)), strict=False)])
 
     def meant_by(self, typed: str) -> dict[int, float]:
         """P(word) × P(typed | word) for a finished word, in no context."""
         probs = self._context.unigrams
-        return {word: probs.item(word) * p for word, p in self.chances(typed, probs, {}).items()}
+        return {w: probs.item(w) * p for w, p in self.chances(typed, probs, {}, True).items()}
 
     def chances(
-        self, typed: str, probs: Floats, others: Mapping[int, str], finished: bool = True
+        self, typed: str, probs: Floats, others: Mapping[int, str], finished: bool = False
     ) -> dict[int, float]:
         """P(typed | word) for the words that may be meant: the vocabulary's, and some `others`.
 
@@ -112,7 +109,8 @@ class NoisyChannel:
         if not 0 < len(letters := self._plain([typed])[0]) <= _LONGEST:
             return {}
         by_ear = self._with_sounds(letters, _SEARCHED, begun=not finished)
-        near = by_ear[best(probs[by_ear], _MOST_ALIKE)].tolist() + self._shortlist(letters, probs)
+        near = [by_ear[at] for at in best(probs[by_ear], _MOST_ALIKE)]
+        near += self._shortlist(letters, probs)
         whole = dict(zip(near, self._plain(map(self._vocabulary.token, near)), strict=False))
         longer = [word for word in whole if len(whole[word]) > len(letters) + 1]
         longer = [] if finished else [*longer[:_MOST_UNFINISHED], *others]
@@ -186,6 +184,4 @@ def _blurred(text: str) -> str:
 
 def _compared(words: list[str], measure: Callable[..., float]) -> Floats:
     """The first word with each of the others."""
-    from rapidfuzz.process import cdist
-
-    return cdist(words[:1], words[1:], scorer=measure, dtype=np.float64).ravel()
+    return np.array([measure(words[0], word) for word in words[1:]], float)

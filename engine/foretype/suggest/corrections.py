@@ -41,8 +41,9 @@ class Corrections:
         if not (typed[1:] and _is_plain(typed)) or is_offensive(typed.lower()):
             return []
         if not self._matches_little(position, typed, found):
-            return self._by_ear(position, typed, found, k)
-        proposed = self.of(position, typed, finished=False)
+            is_full = len(typed) >= _SHORTEST and len(found) >= k > 2
+            return self._by_ear(position, typed, found[k - 2].score if is_full else 0.0)
+        proposed = self.of(position, typed)
         meant = position.context.token(proposed[0].ids[0] if proposed else UNKNOWN_ID)
         as_typed = position.prediction.prob(self._vocabulary.id_of(typed))
         as_typed += self._new_word_prob(typed, meant)
@@ -76,15 +77,14 @@ class Corrections:
             and not position.casing.is_acronym(typed)
         )
 
-    def of(self, position: Position, typed: str, finished: bool = True) -> list[Candidate]:
+    def of(self, position: Position, typed: str) -> list[Candidate]:
         """The corrections of some letters, best first."""
         prediction, casing = position.prediction, position.casing
         probs, first = prediction.over(range(prediction.size)), self._vocabulary.size
         alike = [word for word in position.context.own_words(typed[0]) if word < len(probs)]
         own = [alike[at] for at in best(probs[alike], _OWN_WORDS)]
         own += [first + at for at in best(probs[first:], _OWN_WORDS)]
-        others = {word: position.context.token(word) for word in own}
-        chances = self.channel.chances(typed, probs, others, finished)
+        chances = self.channel.chances(typed, probs, {w: position.context.token(w) for w in own})
         chances.pop(position.context.find(position.tokenizer.normalise(typed)), None)
         leading = sorted(chances, key=lambda word: -probs.item(word) * chances[word])
         matches, found = position.matches(typed), []
@@ -103,18 +103,14 @@ class Corrections:
             each.is_clear = each.score > TUNING.clear * most
         return [each for each in found if each.score > TUNING.far_behind * most]
 
-    def _by_ear(
-        self, position: Position, typed: str, found: Sequence[Candidate], k: int
-    ) -> list[Candidate]:
+    def _by_ear(self, position: Position, typed: str, last_row: float) -> list[Candidate]:
         """`wat` and `lets` match too much to be searched for. Their sound is looked up."""
         chances, prob = self.channel.sounding_like(typed), position.prediction.prob
         word = max(chances, key=lambda word: prob(word) * chances[word], default=-1)
         if word < 0 or prob(word) * chances[word] < TUNING.by_ear * position.matches(typed).total:
             return []
         each = _correction((word,), prob(word), chances[word] * fit(position, typed, word))
-        if len(typed) >= _SHORTEST and len(found) >= k > 2:
-            each.score = max(each.score, found[k - 2].score)  # the last row, at the least
-        return [each]
+        return [replace(each, score=max(each.score, last_row))]
 
     def _with_a_space(self, position: Position, typed: str) -> Iterator[Candidate]:
         """`alot` for `a lot`. Only the likeliest cut is tried, as each costs a distribution."""

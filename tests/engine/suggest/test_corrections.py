@@ -108,6 +108,11 @@ def test_well_spelled_text_builds_no_index(everyday):
     assert "_letters" in vars(predictor.personal.corrections.channel)
 
 
+def test_a_doubtful_beginning_keeps_the_word_that_was_listed_while_it_was_typed(predictor):
+    found = foretype.Document("I saw the elef today.", predictor).corrections(11)
+    assert "elephant" in [each.text for each in found]
+
+
 def test_a_cursor_inside_a_misspelling_gets_its_corrections(predictor):
     first = foretype.Document("Keep them seperate.", predictor).outlook(14).suggestions[0]
     assert (first.text, first.start) == ("separate", 10)
