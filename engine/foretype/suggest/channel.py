@@ -23,7 +23,7 @@ _DROPPED = -1.5  # there is one way to drop a letter, and there are many to add 
 _SWAP = 3.5  # for each edit, where only the order is wrong: fingers take no heed of sound
 _OTHER_SOUND, _FIRST_SOUND, _CONSONANT, _ROUGH_SOUND = 1.6, 1.2, 0.9, 1.0
 _UNFINISHED = 0.008  # a mistake is mostly noticed at a word's end: `teh` is `the` before `them`
-_SHORTLIST, _MOST_UNFINISHED = 150, 40  # words
+_SHORTLIST, _MOST_UNFINISHED = 120, 20  # words
 _LOOKED_UP, _SEARCHED, _MOST_ALIKE = 5_000, 20_000, 15  # the commonest words, and of one sound
 
 # English spelling to sounds, much as in Metaphone. The first rule that fits a place applies.

@@ -91,8 +91,6 @@ class Corrections:
         for word in leading[: TUNING.most_corrections]:
             prob = probs.item(word)
             each = _correction((word,), prob, chances[word] * fit(position, typed, word))
-            if typed.islower() and not casing.form(word, typed).islower():
-                each.score *= TUNING.second_mistake
             begun = word in matches.span or word in matches.own
             if begun and casing.completes(casing.form(word, typed), typed):  # `befor` is both
                 each = Candidate((word,), prob, prob, each.score, included=prob)

@@ -37,7 +37,6 @@ class Tuning(NamedTuple):
     by_accident: float = 0.3  # less for each letter past four: few slips begin a long word
     clear: float = 0.5  # with this share of the best reading, even a harsh word is offered
     by_ear: float = 1e-3  # otherwise, a word that sounds like them is listed from this confidence
-    second_mistake: float = 0.15  # a misspelled name that lacks its capital as well
     space_dropped: float = 0.02
     likely_pair: float = 1e-3  # a second word less likely than this was hardly run into the first
     worth: tuple[float, ...] = (300, 300, 100, 30, 10)  # of the best corrections, by rank
