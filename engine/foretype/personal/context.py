@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache, cached_property, lru_cache
 from threading import RLock
@@ -82,7 +82,7 @@ class PersonalContext(Context):
     def __init__(self, personal: PersonalModel, memory: bool = True) -> None:
         super().__init__(personal.mixture if memory else personal.adapting)
         self._personal, self._memory, self.store = personal, memory, personal.store
-        self.remembered = personal.remembers
+        self.remembered, self.corrections = personal.remembers, personal.corrections
         self._reset()
 
     def _reset(self) -> None:
@@ -151,7 +151,7 @@ class PersonalContext(Context):
             return False
         is_own = offered or self._personal.remembers([token])
         least = TUNING.to_withhold if is_own else TUNING.to_doubt
-        return self._personal.corrections.odds_of_a_slip(form) > least
+        return self.corrections.odds_of_a_slip(form) > least
 
     def own_words(self, prefix: str) -> list[int]:
         return self.words.own_with_prefix(prefix)
@@ -160,11 +160,10 @@ class PersonalContext(Context):
         earlier = self._earlier(_recent(before)).spellings
         return {**earlier, **own} if (own := self._spellings(sentence)) else earlier
 
-    def remembered_spelling(self, word: int) -> str | None:
-        return self.store.counts.form(word)
-
-    def remembered_spellings(self, previous: str) -> Mapping[str, str]:
-        return self.store.counts.forms_after(self.find(previous))
+    def remembered_spelling(self, previous: str, word: int) -> str | None:
+        if not previous:
+            return self.store.counts.form(word)
+        return self.store.counts.forms_after(self.find(previous)).get(self.token(word))
 
     def remembered_uses(self, words: Ints) -> Floats:
         counts = self.store.counts.counts  # empty, or else one for each of the model's words

@@ -90,12 +90,7 @@ class Predictor(Queries):
 
     def suggester(self) -> PersonalSuggester:
         return PersonalSuggester(
-            self.context(),
-            self._sources,
-            self._confidence,
-            self._manners,
-            self.personal.corrections,
-            lambda: self.neural,
+            self.context(), self._sources, self._confidence, self._manners, lambda: self.neural
         )
 
     def _suggester_for(self, text: str) -> PersonalSuggester:

@@ -14,12 +14,11 @@ from foretype.suggest.sources import words
 if TYPE_CHECKING:
     from foretype.personal.context import PersonalContext
     from foretype.personal.neural import Guesses, Refiner
-    from foretype.suggest.corrections import Corrections
     from foretype.suggest.position import Proposer
 
 
 class PersonalSuggester(Suggester):
-    """What the network said of a word also serves its later letters, until it has seen those.
+    """Suggests for a typist. The network's answer for a word also serves its later letters.
 
     `refiner` gives the network, which may be loaded at any time.
     """
@@ -29,12 +28,11 @@ class PersonalSuggester(Suggester):
         context: PersonalContext,
         sources: Sequence[Proposer],
         confidence: float | None,
-        polite: bool,
-        corrections: Corrections,
+        manners: bool,
         refiner: Callable[[], Refiner | None],
     ) -> None:
-        super().__init__(context, sources, confidence, polite)
-        self._corrections, self._refiner = corrections, refiner
+        super().__init__(context, sources, confidence, manners)
+        self._corrections, self._refiner = context.corrections, refiner
         self._guesses: Guesses | None = None  # the network's latest answer
         self._counted: tuple[object, Outlook] | None = None  # the counts' latest list
 

@@ -10,16 +10,7 @@ import numpy as np
 from foretype.lm.base import LanguageModel
 from foretype.manners.rule import Remembered
 from foretype.support.arrays import Floats, Ints
-from foretype.text.cursor import Cursor
-from foretype.text.vocabulary import (
-    END_ID,
-    FIRST_WORD,
-    START_ID,
-    UNKNOWN_ID,
-    Vocabulary,
-    known,
-    last_sentence,
-)
+from foretype.text.vocabulary import END_ID, UNKNOWN_ID, known, last_sentence
 
 _COMMON = 1e-3  # such words are nearly half of any text in the model's language
 # By the token before, or "" for anywhere, and the token itself.
@@ -87,9 +78,6 @@ class Context:
         """The ids of `</s>` and of the commonest marks that take no space before them."""
         return [END_ID, *filter(lambda word: word >= 0, map(self.vocabulary.find, ".,?!:;)"))]
 
-    def is_forgotten(self, word: int) -> bool:
-        return self.holds_forgotten([self.token(word)])
-
     def holds_forgotten(self, tokens: Sequence[str], before: Sequence[str] = ()) -> bool:
         """Whether some tokens hold a forgotten word, or end a forgotten phrase."""
         return False
@@ -104,7 +92,7 @@ class Context:
     def is_foreign(self, forms: Iterable[str]) -> bool:
         """Whether more of a text's words are unknown, and no slips, than are very common."""
         ids = [(form, self.vocabulary.id_of(form)) for form in forms if form[:1].isalpha()]
-        common = sum(word >= FIRST_WORD and self.unigram(word) > _COMMON for _, word in ids)
+        common = sum(word >= 0 and self.unigram(word) > _COMMON for _, word in ids)
         lacking = (form for form, word in ids if not 0 <= word < self.vocabulary.size)
         strange = (form for form in lacking if not self.is_misspelling(form, offered=True))
         return any(islice(strange, common + 1, None))  # judges no more words than it must
@@ -117,13 +105,9 @@ class Context:
         """How the user has written words in a text and in the sentence that follows it."""
         return {}
 
-    def remembered_spelling(self, word: int) -> str | None:
-        """How the memory has a word."""
+    def remembered_spelling(self, previous: str, word: int) -> str | None:
+        """How the memory has a word after a token, or anywhere if that is empty."""
         return None
-
-    def remembered_spellings(self, previous: str) -> Mapping[str, str]:
-        """How the memory has the tokens that have had a capital after another."""
-        return {}
 
     def remembered_uses(self, words: Ints) -> Floats:
         """How often the memory holds each of some words."""
@@ -132,8 +116,3 @@ class Context:
     def own_apostrophe(self) -> str | None:
         """The shape that the user has written most."""
         return None
-
-
-def history_at(vocabulary: Vocabulary, cursor: Cursor) -> list[int]:
-    ids = [max(found, UNKNOWN_ID) for found in vocabulary.encode(cursor.words())]
-    return [START_ID, *ids] if cursor.whole else ids

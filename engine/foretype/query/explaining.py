@@ -102,7 +102,7 @@ def _followers(
     shown = (
         word
         for word in best(probs, 2 * k + withheld)
-        if not context.is_forgotten(word) and may_show(context.form(word))
+        if not context.holds_forgotten([context.token(word)]) and may_show(context.form(word))
     )
     return [
         Follower(

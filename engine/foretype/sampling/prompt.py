@@ -10,7 +10,7 @@ import numpy as np
 from foretype.lm.base import LanguageModel
 from foretype.mixture.model import Mixture
 from foretype.ngram.model import NGramModel
-from foretype.query.context import Context, history_at
+from foretype.query.context import Context
 from foretype.query.scoring import end_after, score_tokens
 from foretype.results import Score, Tabular, Token
 from foretype.support.arrays import Flags, Ints, ranges
@@ -19,7 +19,7 @@ from foretype.text.cursor import known_gap, read_cursor
 from foretype.text.spelling import Strings, compact, joined
 from foretype.text.tokenizers.base import GAPS
 from foretype.text.tokenizers.prose import is_word
-from foretype.text.vocabulary import END_ID, START_ID
+from foretype.text.vocabulary import END_ID, START_ID, UNKNOWN_ID
 
 _WHOLE_SENTENCE = 1000  # tokens
 
@@ -79,7 +79,8 @@ class Prompt:
     ) -> None:
         self.model, self.text, self._scorer = model, text, scorer or model
         self.cursor = read_cursor(model.vocabulary.tokenizer, text, _WHOLE_SENTENCE, complete=False)
-        self.history = history_at(model.vocabulary, self.cursor)
+        ids = [max(found, UNKNOWN_ID) for found in model.vocabulary.encode(self.cursor.words())]
+        self.history = [START_ID, *ids] if self.cursor.whole else ids
         self.tokens = [model.vocabulary.tokenizer.normalise(word) for word in self.cursor.words()]
 
     def with_longest_counts(self) -> "Prompt":

@@ -58,7 +58,6 @@ class Casing:
         self.knows_capitals = set(self._language.codes) <= {"en"}
         self._in_a_name = bool(self._written) and self._written[-1].istitle()
         self._forms: dict[tuple[int, bool], str] = {}
-        self._after: dict[str, Mapping[str, str]] = {}
         self.opens_sentence = cursor.whole and not any(map(is_word, self._written))
 
     def form(self, word: int, typed: str) -> str:
@@ -195,21 +194,19 @@ class Casing:
         settled = known and self.knows_capitals
         if settled and lower_typed and usual == token and not self._in_a_name:
             return usual
-        if before:
-            previous = before[-1]
-            after = self._own.get((previous, token)) or self._remembered(previous).get(token)
-            # One dropped capital is a slip. Rule 3 sees a habit.
-            if after and not (settled and after.islower() and not vocabulary.form(word).islower()):
-                return after
+        after = self._own_spelling(before[-1], word) if before else None
+        # One dropped capital is a slip. Rule 3 sees a habit.
+        if after and not (settled and after.islower() and not vocabulary.form(word).islower()):
+            return after
         if settled and context.unigram(word) > _COMMON:
             return usual
-        anywhere = self._own.get(("", token)) or context.remembered_spelling(word)
+        anywhere = self._own_spelling("", word)
         return usual if not anywhere or (settled and anywhere.islower()) else anywhere
 
-    def _remembered(self, previous: str) -> Mapping[str, str]:
-        if previous not in self._after:
-            self._after[previous] = self._context.remembered_spellings(previous)
-        return self._after[previous]
+    def _own_spelling(self, previous: str, word: int) -> str | None:
+        """The user's, after a token or anywhere: in this text, or else in the memory."""
+        in_text = self._own.get((previous, self._context.token(word)))
+        return in_text or self._context.remembered_spelling(previous, word)
 
     @cached_property
     def _leading(self) -> Vocabulary | None:

@@ -54,3 +54,12 @@ def test_training_gives_every_number_that_lmplz_wrote(name, tmp_path):
         entries(tmp_path / "ours.arpa"), entries(FOLDER / f"{name}.arpa"), strict=True
     ):
         assert ours == pytest.approx(theirs, abs=1e-5)
+
+
+def test_kenlm_files_in_the_wrong_place_are_named(story, tmp_path):
+    story.export(tmp_path / "story.arpa")
+    with pytest.raises(foretype.SourceError, match="is a model"):
+        foretype.train(tmp_path / "story.arpa")
+    (tmp_path / "story.bin").write_bytes(b"mmap lm " + bytes(100))
+    with pytest.raises(foretype.ModelFileError, match="KenLM"):
+        foretype.load(tmp_path / "story.bin")

@@ -62,3 +62,8 @@ def test_any_other_model_pickles_whole(path, home):
     path.unlink()
     for model, pickled in zip(models, pickles, strict=True):
         assert pickle.loads(pickled).score("I am w1") == model.score("I am w1")
+
+
+def test_models_can_go_to_other_processes(story):
+    for model in (story, foretype.blend([(story, 1), (foretype.train(["I am Sam"]), 2)])):
+        assert pickle.loads(pickle.dumps(model)).score("I am") == model.score("I am")

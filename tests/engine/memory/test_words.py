@@ -136,3 +136,12 @@ def test_a_text_is_not_scored_by_what_was_learned_from_it(story, predictor, path
         assert perplexity(reopened) == pytest.approx(before)
     document.replace(len(document.text), len(document.text), "\n", typed=True)
     assert perplexity(document) == pytest.approx(before)
+
+
+def test_a_word_forgotten_by_mistake_can_be_allowed_again(story):
+    predictor = foretype.Predictor(story, foretype.paths.memory_file())
+    predictor.forget("narwhal")
+    assert predictor.suggest("A narw") == []
+    assert predictor.allow("Narwhal")
+    assert not predictor.allow("narwhal")
+    assert predictor.suggest("A narw")[0].text == "narwhal"

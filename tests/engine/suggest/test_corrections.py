@@ -191,3 +191,12 @@ def test_a_rare_inflection_is_no_misspelling(german):
 )
 def test_another_script_goes_by_its_letters(text, slip, meant):
     assert texts(foretype.Predictor(foretype.train([text] * 3)), slip)[0] == meant
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [("I dont", "don't"), ("I think thats", "that's"), ("Yes im", "I'm"), ("I saw teh", "the")],
+)
+def test_the_commonest_slips_are_mended_first(everyday, typed, meant):
+    first = foretype.Predictor(everyday).suggest(typed)[0]
+    assert (first.text, first.kind) == (meant, "correction")
