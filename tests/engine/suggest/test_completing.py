@@ -62,8 +62,8 @@ def test_a_beginning_is_not_complete(suggester, text):
 
 
 def test_an_acronym_keeps_its_small_ending_unless_the_sentence_is_shouted(suggester):
-    assert "CEO's" in [each.text for each in suggester.suggest("I met the CEO")]
-    assert "CEO'S" in [each.text for each in suggester.suggest("I MET THE CEO")]
+    assert "FBI's" in [each.text for each in suggester.suggest("I met the FBI")]
+    assert "FBI'S" in [each.text for each in suggester.suggest("I MET THE FBI")]
 
 
 def test_an_acronym_is_not_the_start_of_a_shouted_word(suggester):
