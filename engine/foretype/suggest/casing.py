@@ -3,8 +3,8 @@
 The first of these rules that applies to a word decides:
 
 1. A capital that was typed stays, and Caps Lock raises every letter.
-2. A sentence begins with a capital, unless this writer's sentences don't.
-3. A writer who drops capitals is not given them.
+2. A sentence begins with a capital, unless this writer drops capitals.
+3. Such a writer, who left out the last two that were due, gets names without them too.
 4. A name goes on with a capital: `United` leads to `Nations`.
 5. The user's spelling after the same word, in this text or else in the memory.
 6. The user's spelling anywhere, unless the word is too ordinary for that to tell.
@@ -89,7 +89,7 @@ class Casing:
         elif self.opens_sentence and self._capitalises_sentences(typed):
             first, space, rest = text.partition(" ")
             text = capitalise(first, self._language) + space + rest
-        elif text[0].isupper() and self._drops_capitals:
+        elif text[0].isupper() and self.knows_capitals and self._dropped == [True, True]:
             first, space, rest = text.partition(" ")
             # A word that is typed in full is offered only for its capital, so it keeps it.
             text = self._language.lower(first) + space + rest if first[len(typed) :] else text
@@ -132,29 +132,20 @@ class Casing:
     def _capitalises_sentences(self, typed: str) -> bool:
         if typed:  # a small letter is overruled only after a sentence with a capital and a stop
             stopped = _STOPPED.search(self._head, max(self._opening - 20, 0), self._opening)
-            return bool(stopped) and self._initials[-1:].isupper()
-        return len(self._initials) < 2 or not self._initials.islower()
+            return bool(stopped) and self._dropped[:1] == [False]
+        return self._dropped != [True, True]
 
     @cached_property
-    def _initials(self) -> str:
-        """The first letters of the last two sentences."""
-        start = max(self._opening - _LOOK_BACK, 0)
-        sentences = _SENTENCE_BREAK.split(self._head[start : self._opening])
-        sentences = sentences[1:] if start else sentences  # the first may have been cut
-        return "".join(word[0][0] for word in map(_LETTERS.search, sentences) if word)[-2:]
-
-    @cached_property
-    def _drops_capitals(self) -> bool:
-        """Whether the last two capitals that were due, for a name or a sentence, were left out."""
-        due = self._due_capitals() if self.knows_capitals else ()
-        return [word.islower() for word in islice(due, 2)] == [True, True]
+    def _dropped(self) -> list[bool]:
+        """Whether each of the last two capitals that were due was left out, the latest first."""
+        return [word.islower() for word in islice(self._due_capitals(), 2)]
 
     def _due_capitals(self) -> Iterator[str]:
         """The words that begin a sentence or usually have a capital, the latest first."""
         vocabulary = self._vocabulary
         for sentence in reversed(_SENTENCE_BREAK.split(self._head[-_LOOK_BACK:])):
             first, *rest = _LETTERS.findall(sentence) or [""]
-            for written in reversed(rest):
+            for written in reversed(rest if self.knows_capitals else []):
                 if (word := vocabulary.id_of(written)) >= 0 and vocabulary.form(word)[0].isupper():
                     yield written
             if first:
