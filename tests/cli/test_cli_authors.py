@@ -6,7 +6,9 @@ def test_learning_takes_only_the_named_authors_messages(cli):
         "[01.02.24, 09:15:00] Ann Lee: I like Okonkwo. I am Okonkwo.\n"
         "[01.02.24, 09:16:00] Bo: I like Oktober. It is Oktober.\n"
     )
-    assert "'Ann Lee' (1), 'Bo' (1)" in cli("learn", "chat.txt", "-m", "sam.txt").error
+    refused = cli("learn", "chat.txt", "-m", "sam.txt")
+    assert refused.status != 0
+    assert "'Ann Lee' (1), 'Bo' (1)" in refused.err
     assert cli("memory").rows == []
     cli("learn", "chat.txt", "--author", "ann lee", "-m", "sam.txt")
     assert cli("memory", "--search", "ok").rows == [["Okonkwo", "2"]]

@@ -59,7 +59,9 @@ class Corrections:
         if completion > likeliest * (TUNING.to_lead if typed.islower() else 1):
             return [replace(each, score=min(each.score, completion)) for each in proposed]
         if as_typed > likeliest and (first := proposed[0]).kind == "correction":
-            proposed.insert(0, Candidate((), 0.0, as_typed, first.score, text=typed, verbatim=True))
+            proposed.insert(
+                0, Candidate((), as_typed, as_typed, first.score, text=typed, verbatim=True)
+            )
         return proposed
 
     def _matches_little(self, position: Position, typed: str, found: Sequence[Candidate]) -> bool:

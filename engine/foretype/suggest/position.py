@@ -184,8 +184,9 @@ class Position:
 
     @cached_property
     def _scripts(self) -> set[str]:
-        """The scripts of the last words. A lone letter may be a symbol, such as α."""
-        tokens = map(self.context.token, self.prediction.history[-_SCRIPT_TOKENS:].tolist())
+        """The scripts of the sentence's last words. A lone letter may be a symbol, such as α."""
+        reach = min(len(self.cursor.tokens) or _SCRIPT_TOKENS, _SCRIPT_TOKENS)
+        tokens = map(self.context.token, self.prediction.history[-reach:].tolist())
         fold = self.vocabulary.fold
         words = [token for token in tokens if token[0].isalpha() and len(fold(token)) > 1]
         return {script_of(word[0]) for word in words[-_SCRIPT_WORDS:]}

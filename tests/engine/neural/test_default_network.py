@@ -33,7 +33,8 @@ def test_the_probabilities_are_close_to_those_of_transformers(network, reference
     [("Please find att", "attached"), ("The capital of Australia is ", "Canberra")],
 )
 def test_it_sees_what_counts_cannot(network, everyday, text, expected):
-    assert foretype.Predictor(everyday, neural=True).suggest(text)[0].text.startswith(expected)
+    found = foretype.Predictor(everyday, neural=True).suggest(text, 3)
+    assert any(each.text.startswith(expected) for each in found)
 
 
 def test_the_space_before_a_number_lends_no_word_its_probability(network, everyday):

@@ -76,7 +76,7 @@ def test_endings_carry_the_starter_texts_grammar_to_words_that_it_lacks(load):
 def test_a_spelling_without_its_umlaut_is_no_word(load):
     words = load("de").vocabulary
     assert not [word for word in ("fuer", "koennen", "waere") if word in words]
-    assert all(word in words for word in ("für", "Feuer", "aktuell", "Poesie"))
+    assert all(word in words for word in ("für", "feuer", "aktuell", "poesie"))
 
 
 def test_the_memory_adds_phrases_to_a_word_list(load):

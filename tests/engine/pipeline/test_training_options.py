@@ -14,7 +14,7 @@ def test_tuning_a_pruned_model_gives_the_model_of_the_tuned_parameter(story_text
 
 
 def test_a_job_too_large_for_memory_is_refused_with_the_fix(story_text, monkeypatch):
-    monkeypatch.setattr(capacity, "memory_limit", lambda: 8000)
-    assert foretype.train([story_text], order=2).order == 2
+    monkeypatch.setattr(capacity, "memory_limit", lambda: capacity.memory_needed(13_000, 100, 3))
+    assert foretype.train([story_text] * 100, order=2).order == 2
     with pytest.raises(foretype.SourceError, match="lower --order"):
-        foretype.train([story_text], order=8)
+        foretype.train([story_text] * 100, order=8)
