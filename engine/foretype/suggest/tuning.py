@@ -52,7 +52,7 @@ class Tuning(NamedTuple):
     other_start: float = 0.1  # of the odds for those two, as few misspell a first letter
 
     # Grey text is drawn from this confidence up, which makes three guesses in four right.
-    sure_enough: float = 0.55
+    sure_enough: float = 0.57
     for_a_fact: float = 0.25  # its exponent for a name or a number, where a wrong guess is worse
 
 
