@@ -163,7 +163,9 @@ def test_threads_and_programs_at_once_lose_no_count_and_keep_nothing_forgotten(p
 
 
 def test_opening_a_second_predictor_keeps_the_lock_of_an_import(model, path):
-    probe = "import sqlite3, sys; sqlite3.connect(sys.argv[1], 0).execute('BEGIN IMMEDIATE')"
+    probe = (
+        "import sqlite3, sys; sqlite3.connect(sys.argv[1], timeout=0).execute('BEGIN IMMEDIATE')"
+    )
     refusals = []
 
     def meanwhile(progress):

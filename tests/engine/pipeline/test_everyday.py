@@ -12,6 +12,7 @@ from foretype.text import sources
 
 
 def test_no_obscenity_misspelling_link_or_address(everyday):
+    pytest.importorskip("pocketsphinx", reason="these words rest on the speech part")
     words = set(everyday.vocabulary)
     assert not words & {"teh", "recieve", "definately", "seperate", "alot", "definetly", "noone"}
     assert not words & {"thier", "transfered", "publically", "embarassing", "sooo", "youre"}

@@ -62,6 +62,7 @@ def test_a_beginning_is_not_complete(suggester, text):
 
 
 def test_an_acronym_keeps_its_small_ending_unless_the_sentence_is_shouted(suggester):
+    pytest.importorskip("pocketsphinx", reason="these words rest on the speech part")
     assert "FBI's" in [each.text for each in suggester.suggest("I met the FBI")]
     assert "FBI'S" in [each.text for each in suggester.suggest("I MET THE FBI")]
 

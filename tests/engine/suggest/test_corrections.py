@@ -53,6 +53,7 @@ def doubted(predictor, text):
     ],
 )
 def test_the_word_that_was_meant_comes_first(predictor, typed, meant):
+    pytest.importorskip("pocketsphinx", reason="these words rest on the speech part")
     first = predictor.suggest(typed)[0]
     assert (first.text, first.kind) == (meant, "correction")
 
@@ -81,6 +82,7 @@ def test_a_slip_of_the_finger_is_mended_anywhere_in_a_word(predictor):
     "word", ["Okonkwo", "zolmitriptan", "kubectl", "Marde", "sokol", "noncore", "numpy"]
 )
 def test_a_rare_name_or_term_is_not_corrected_in_the_first_row(predictor, start, word):
+    pytest.importorskip("pocketsphinx", reason="these words rest on the speech part")
     assert "correction" not in [each.kind for each in predictor.suggest(start + word)[:1]]
 
 
@@ -90,6 +92,7 @@ def test_no_far_fetched_list_follows_a_name(predictor, text):
 
 
 def test_terms_are_learned_and_common_misspellings_are_not(everyday):
+    pytest.importorskip("pocketsphinx", reason="these words rest on the speech part")
     terms = ["sudo", "schemas", "linting", "numpy", "mypy", "struct", "docstring", "enum"]
     slips = ["definately", "recieve", "seperate", "teh", "occured", "wierd", "truely", "befor"]
     predictor = foretype.Predictor(everyday)
