@@ -136,7 +136,8 @@ def test_inline_prints_only_the_text(run, command, tmp_path):
 
 @pytest.mark.parametrize("columns", [50, 70])
 def test_inline_fits_the_terminal_though_its_output_is_a_pipe(run, command, columns):
-    terminal = run(f"unset COLUMNS; stty cols {columns}; msg=$({command} --inline)", ready=QUIET)
+    line = f"unset COLUMNS LINES; stty cols {columns}; msg=$({command} --inline)"
+    terminal = run(line, ready=QUIET)
     terminal.sees("╯")
     assert {row.index("╯") for row in terminal.screen.display if "╯" in row} == {columns - 1}
 
