@@ -138,8 +138,11 @@ def test_inline_prints_only_the_text(run, command, tmp_path):
 def test_inline_fits_the_terminal_though_its_output_is_a_pipe(run, command, columns):
     line = f"unset COLUMNS LINES; stty cols {columns}; msg=$({command} --inline)"
     terminal = run(line, ready=QUIET)
-    terminal.sees("╯")
-    assert {row.index("╯") for row in terminal.screen.display if "╯" in row} == {columns - 1}
+
+    def corners():
+        return {row.index("╯") for row in terminal.screen.display if "╯" in row}
+
+    terminal.until(lambda: corners() == {columns - 1})  # an early frame may have another width
 
 
 def test_private_writes_only_the_saved_file(run, command, tmp_path):
